@@ -1,0 +1,29 @@
+package furlong.backend;
+
+import furlong.process.Environment;
+import furlong.suite.Suite;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What a backend is given for one batch.
+ *
+ * @param id unique, such as {@code 20270101-120000-k3x9}
+ * @param logs a private directory that outlives the batch; the first to write there makes it
+ * @param scratch a private directory that is removed after {@link Backend#close}; the first to use
+ *     it makes it
+ * @param suite loads the suite on first use; only cells need it
+ * @param say shows the user a line without disturbing the progress bar
+ * @param wake makes the scheduler poll now; any thread may call it
+ */
+public record BatchContext(
+    String id,
+    Work work,
+    Environment environment,
+    Notes notes,
+    Path logs,
+    Path scratch,
+    Supplier<Suite> suite,
+    Consumer<String> say,
+    Runnable wake) {}

@@ -1,0 +1,20 @@
+package furlong.backend;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * What a backend must remember through a crash. A note is on disk when {@code put} returns; any
+ * thread may call.
+ */
+public interface Notes {
+  void put(String name, String value) throws IOException;
+
+  void remove(String name) throws IOException;
+
+  /** The notes whose names begin with the prefix. */
+  SortedMap<String, String> startingWith(String prefix);
+
+  Optional<String> get(String name);
+}

@@ -1,0 +1,26 @@
+package furlong.backend;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** What an attempt runs. It is stored in the journal, so it holds only data. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Cell.class, name = "cell"),
+  @JsonSubTypes.Type(value = UserCommand.class, name = "command"),
+  @JsonSubTypes.Type(value = UserWorkflow.class, name = "workflow")
+})
+public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
+  /** The {@code fixture} of its observations. */
+  String fixtureName();
+
+  /** The {@code scenario} of its observations. */
+  String scenarioName();
+
+  /**
+   * What runs once on each arm, unmeasured, before this in a warmed batch. Equal ones are run once.
+   */
+  default Workload warmUp() {
+    return this;
+  }
+}

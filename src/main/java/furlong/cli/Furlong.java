@@ -1,0 +1,131 @@
+package furlong.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.process.Environment;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The whole program as one call. */
+@Command(
+    name = "furlong",
+    description = "Tells you, with evidence, which CI runner is faster and cheaper for your code.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong demo",
+      "  furlong race .github/workflows/ci.yml --arms ubuntu-latest,ubuntu-24.04-arm",
+      "  furlong bench run --providers local,aws --repeats auto -- pnpm test",
+      "  furlong run --fixture sample --scenario leaf --arms local --out results.json",
+      "  furlong compare results.json --format html --out report.html",
+      "",
+      "Exit codes: 0 done; 1 an attempt, a case or a policy failed; 2 bad usage or input."
+    })
+public final class Furlong {
+  private static final List<String> COMMANDS =
+      List.of(
+          "Demo",
+          "Race",
+          "Run",
+          "Bench",
+          "Compare",
+          "Import",
+          "Forecast",
+          "Trend",
+          "Resume",
+          "Clean",
+          "Init",
+          "Validate",
+          "Workflows",
+          "Apply",
+          "Corpus",
+          "Grade",
+          "Doctor");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Furlong() {}
+
+  /** Runs one command line and gives its exit code. */
+  public static int run(List<String> arguments, Environment environment) {
+    int code;
+    try {
+      code = execute(arguments, environment);
+    } catch (ParameterException e) {
+      environment.err().println(Errors.usage(e));
+      code = Action.BAD_INPUT;
+    } catch (InterruptedException e) {
+      code = Action.INTERRUPTED;
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      code = Thread.interrupted() ? Action.INTERRUPTED : Errors.report(e, environment);
+    }
+    environment.out().flush();
+    return code;
+  }
+
+  /** The version in the jar's manifest. */
+  static String version() {
+    return requireNonNullElse(Furlong.class.getPackage().getImplementationVersion(), "dev");
+  }
+
+  private static int execute(List<String> arguments, Environment environment)
+      throws IOException, InterruptedException {
+    ParseResult parsed = commandLine(arguments).parseArgs(arguments.toArray(String[]::new));
+    List<CommandLine> chain = parsed.asCommandLineList();
+    CommandLine last = chain.get(chain.size() - 1);
+    if (parsed.isVersionHelpRequested()) {
+      environment.out().println("furlong " + version());
+      return 0;
+    }
+    if (chain.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      environment.out().print(last.getUsageMessage(Ansi.OFF));
+      return 0;
+    }
+    if (last.getCommand() instanceof Action action) {
+      return action.run(environment);
+    }
+    environment.err().print(last.getUsageMessage(Ansi.OFF));
+    return Action.BAD_INPUT;
+  }
+
+  /** Building a command's model is much of the start-up, so only the one that is named is built. */
+  static CommandLine commandLine(List<String> arguments) {
+    List<String> named =
+        COMMANDS.stream()
+            .filter(
+                name ->
+                    !arguments.isEmpty() && name.toLowerCase(Locale.ROOT).equals(arguments.get(0)))
+            .toList();
+    CommandLine commandLine = new CommandLine(new Furlong());
+    for (String name : named.isEmpty() ? COMMANDS : named) {
+      try {
+        commandLine.addSubcommand(Class.forName("furlong.cli." + name + "Command"));
+      } catch (ClassNotFoundException e) {
+        // Not built yet.
+      }
+    }
+    // A word such as @scope/package belongs to the user's command; it names no file of arguments.
+    return commandLine
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true);
+  }
+}

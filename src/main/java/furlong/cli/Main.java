@@ -1,0 +1,64 @@
+package furlong.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import furlong.process.Environment;
+import furlong.process.Pacer;
+import furlong.process.Streams;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/** The process around {@link Furlong}: its streams, its signals and its exit. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    CountDownLatch finished = new CountDownLatch(1);
+    Thread worker = Thread.currentThread();
+    // Ctrl-C and SIGTERM become an interrupt, and the JVM stays until the work has tidied up.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(worker, finished)));
+    int code;
+    try {
+      code = Furlong.run(List.of(args), environment());
+    } finally {
+      finished.countDown();
+    }
+    System.exit(code);
+  }
+
+  private static void stop(Thread worker, CountDownLatch finished) {
+    worker.interrupt();
+    try {
+      finished.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static Environment environment() {
+    PrintStream out =
+        new PrintStream(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
+            false,
+            UTF_8);
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    // Java cannot tell which of its streams is a terminal, so the launcher does.
+    String terminals = System.getProperty("furlong.terminals", "");
+    Streams.Terminal terminal =
+        new Streams.Terminal(
+            terminals.contains("0"),
+            terminals.contains("1"),
+            terminals.contains("2"),
+            Integer.getInteger("furlong.columns"));
+    return new Environment(
+        System.getenv(),
+        Path.of("").toAbsolutePath(),
+        new Streams(System.in, out, err, true, terminal),
+        Pacer.SYSTEM);
+  }
+}

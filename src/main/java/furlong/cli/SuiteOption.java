@@ -1,0 +1,33 @@
+package furlong.cli;
+
+import furlong.process.Environment;
+import furlong.suite.Arms;
+import furlong.suite.Suite;
+import furlong.suite.SuiteLocation;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --suite} option. */
+final class SuiteOption {
+  @Option(
+      names = "--suite",
+      paramLabel = "DIR",
+      description =
+          "The suite. Default: the current directory if it has fixtures.toml, else the bundled one.")
+  private @Nullable Path directory;
+
+  SuiteLocation location(Environment environment) throws IOException {
+    return SuiteLocation.choose(directory, environment);
+  }
+
+  Suite load(Environment environment) throws IOException {
+    return Suite.load(location(environment), environment);
+  }
+
+  /** The arms and prices alone, which is quicker. */
+  Arms arms(Environment environment) throws IOException {
+    return Arms.load(location(environment), environment);
+  }
+}

@@ -1,0 +1,5 @@
+/** Dated list prices and billing rules. */
+@NullMarked
+package furlong.pricing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package furlong.process;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs the user's own git, so that their configuration and credentials apply. */
+public final class Git {
+  /** Set inside a git hook, these would point every command at the hook's repository. */
+  private static final Set<String> REPOSITORY_VARIABLES =
+      Set.of(
+          "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR");
+
+  private final Environment environment;
+  private final Path directory;
+
+  public Git(Environment environment, Path directory) {
+    this.environment = environment;
+    this.directory = directory;
+  }
+
+  public Program command(String... arguments) {
+    return Program.of(environment, Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+        .in(directory)
+        .without(REPOSITORY_VARIABLES::contains)
+        .trusted();
+  }
+
+  /** The output of a command that must succeed. */
+  public String run(String... arguments) throws IOException, InterruptedException {
+    return command(arguments)
+        .capture()
+        .orFail("git " + arguments[0] + " failed in " + directory)
+        .text();
+  }
+
+  /** The output of a question that may have no answer, as outside a repository. */
+  public Optional<String> ask(String... arguments) throws IOException, InterruptedException {
+    if (environment.find("git").isEmpty()) {
+      return Optional.empty();
+    }
+    Output output = command(arguments).capture();
+    return output.exit().succeeded() ? Optional.of(output.text()) : Optional.empty();
+  }
+}

@@ -1,0 +1,127 @@
+package furlong.suite;
+
+import furlong.observation.BadInputException;
+import furlong.observation.Names;
+import furlong.observation.Problems;
+import furlong.pricing.Price;
+import furlong.pricing.PriceList;
+import furlong.process.Environment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Every arm that a command may name, with today's prices. Names ignore letter case, as the ledger's
+ * do.
+ */
+public final class Arms {
+  private static final String FILE = "arms.toml";
+
+  private final Map<String, Arm> byName = new LinkedHashMap<>();
+  private final PriceList prices;
+  private final List<Arm> declared;
+  private final LocalDate today;
+
+  private Arms(PriceList prices, List<Arm> declared, LocalDate today) {
+    this.prices = prices;
+    this.declared = declared;
+    this.today = today;
+  }
+
+  /** The arms alone, for a command that needs no fixture. */
+  public static Arms load(SuiteLocation suite, Environment environment) throws IOException {
+    Problems problems = new Problems();
+    Arms arms = read(suite, environment, problems);
+    problems.throwIfAny();
+    return arms;
+  }
+
+  /**
+   * The first definition of a name wins: the suite's, the user's, a priced runner, a built-in arm.
+   */
+  static Arms read(SuiteLocation suite, Environment environment, Problems problems)
+      throws IOException {
+    PriceList prices = PricingFile.read(suite.read("pricing.toml", problems));
+    Path own = environment.configDirectory().resolve(FILE);
+    Arms arms =
+        new Arms(
+            prices,
+            ArmsFile.read(suite.read(FILE, problems)),
+            LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC));
+    arms.declared.forEach(arms::add);
+    ArmsFile.read(TomlFile.read(own, own.toString(), problems)).forEach(arms::add);
+    prices.runnerLabels().stream().map(Arms::runner).forEach(arms::add);
+    ArmsFile.builtIn().forEach(arms::add);
+    return arms;
+  }
+
+  /** A github arm that is nothing but its label. */
+  public static Arm runner(String label) {
+    return new Arm(label, new ArmKind.GitHub(List.of(label), null, null), Map.of(), null);
+  }
+
+  public PriceList prices() {
+    return prices;
+  }
+
+  public List<Arm> all() {
+    return List.copyOf(byName.values());
+  }
+
+  public Optional<Arm> find(String name) {
+    return Optional.ofNullable(byName.get(name.strip().toLowerCase(Locale.ROOT)));
+  }
+
+  public Arm named(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    Names.unknown("arm", name, all().stream().map(Arm::name).toList())));
+  }
+
+  /** The named arms in order, without repeats. */
+  public List<Arm> named(List<String> names) {
+    return names.stream().filter(name -> !name.isBlank()).map(this::named).distinct().toList();
+  }
+
+  /** What a {@code run} that names no arms races. */
+  public List<Arm> defaults() {
+    return named(prices.defaultLabels());
+  }
+
+  /**
+   * The arms that get a workflow: the default ones, and the github arms of the suite's own
+   * arms.toml.
+   */
+  public List<Arm> withWorkflows() {
+    Stream<Arm> own = declared.stream().map(arm -> named(arm.name()));
+    return Stream.concat(defaults().stream(), own)
+        .filter(arm -> arm.kind() instanceof ArmKind.GitHub)
+        .distinct()
+        .toList();
+  }
+
+  private void add(Arm arm) {
+    byName.putIfAbsent(
+        arm.name().toLowerCase(Locale.ROOT),
+        new Arm(arm.name(), arm.kind(), arm.env(), price(arm).orElse(null)));
+  }
+
+  private Optional<Price> price(Arm arm) {
+    if (arm.kind() instanceof ArmKind.GitHub github) {
+      Optional<Price> byName = prices.runner(arm.name(), today);
+      boolean oneLabel = github.labels().size() == 1 && github.group() == null;
+      return oneLabel ? prices.runner(github.labels().get(0), today).or(() -> byName) : byName;
+    }
+    return prices.machine(
+        arm.kind() instanceof ArmKind.Cloud cloud ? cloud.type() : arm.name(), today);
+  }
+}

@@ -1,0 +1,63 @@
+package furlong.suite;
+
+import furlong.process.Environment;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pinned project. Its files are {@code fixtures/<name>} in the suite or else its upstream, with
+ * its own edits.
+ *
+ * @param where the file and line that declare it
+ * @param caches variables that each name a cache directory of the arm's own
+ * @param only runs {@code {unit}} alone; adversarial fixtures only, as are {@code except} and
+ *     {@code report}
+ */
+public record Fixture(
+    String where,
+    String name,
+    Toolchain toolchain,
+    @Nullable String upstream,
+    @Nullable String tag,
+    @Nullable String commit,
+    @Nullable String license,
+    @Nullable String install,
+    String test,
+    List<String> caches,
+    List<Edit> edits,
+    @Nullable String only,
+    @Nullable String except,
+    @Nullable TestReport report) {
+  public Fixture {
+    caches = List.copyOf(caches);
+    edits = List.copyOf(edits);
+  }
+
+  /** Each program that its commands need, with how to get it. */
+  public Map<String, String> programs() {
+    Map<String, String> programs = new LinkedHashMap<>();
+    programs.put("bash", "install bash");
+    toolchain.programs().forEach(program -> programs.put(program, toolchain.remedy()));
+    if (test.contains("cargo nextest")) {
+      programs.put("cargo-nextest", "run: cargo install cargo-nextest --locked");
+    }
+    return programs;
+  }
+
+  /** One message, with its remedy, for each program that is not on the PATH. */
+  public List<String> missingPrograms(Environment environment) {
+    return programs().entrySet().stream()
+        .filter(program -> environment.find(program.getKey()).isEmpty())
+        .map(
+            program ->
+                "fixture \""
+                    + name
+                    + "\" needs "
+                    + program.getKey()
+                    + ", which is not on PATH; "
+                    + program.getValue())
+        .toList();
+  }
+}

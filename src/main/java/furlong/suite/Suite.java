@@ -1,0 +1,147 @@
+package furlong.suite;
+
+import furlong.observation.BadInputException;
+import furlong.observation.Names;
+import furlong.observation.Problems;
+import furlong.process.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Fixtures, their scenarios and the arms, read and checked. */
+public final class Suite {
+  private final SuiteLocation location;
+  private final Map<String, Fixture> fixtures;
+  private final Map<String, Map<String, Scenario>> scenarios;
+  private final Arms arms;
+  private final Upstreams upstreams;
+  private final Map<String, Tree> trees = new HashMap<>();
+
+  private Suite(SuiteLocation location, Environment environment, Problems problems)
+      throws IOException {
+    this.location = location;
+    Section fixturesFile = location.read(SuiteLocation.FIXTURES, problems);
+    Section scenariosFile = location.read("scenarios.toml", problems);
+    EditReader edits = new EditReader(scenariosFile.section("snippets"));
+    this.fixtures = FixturesFile.read(fixturesFile, edits);
+    this.scenarios = ScenariosFile.read(scenariosFile, edits, fixtures);
+    this.arms = Arms.read(location, environment, problems);
+    this.upstreams = new Upstreams(environment);
+  }
+
+  /** Reads a suite, and refuses it with all that is wrong in its files. */
+  public static Suite load(SuiteLocation location, Environment environment) throws IOException {
+    Problems problems = new Problems();
+    Suite suite = read(location, environment, problems);
+    problems.throwIfAny();
+    return suite;
+  }
+
+  /** Reads as much as can be read, for a caller that has more problems to look for. */
+  public static Suite read(SuiteLocation location, Environment environment, Problems problems)
+      throws IOException {
+    return new Suite(location, environment, problems);
+  }
+
+  public SuiteLocation location() {
+    return location;
+  }
+
+  public Arms arms() {
+    return arms;
+  }
+
+  public List<Fixture> fixtures() {
+    return List.copyOf(fixtures.values());
+  }
+
+  public Fixture fixture(String name) {
+    return named("fixture", name, fixtures);
+  }
+
+  /** The fixture's scenarios, {@code baseline} and {@code cold} first. */
+  public List<Scenario> scenarios(Fixture fixture) {
+    return List.copyOf(scenariosOf(fixture).values());
+  }
+
+  public Scenario scenario(Fixture fixture, String name) {
+    return named("scenario of " + fixture.name(), name, scenariosOf(fixture));
+  }
+
+  /**
+   * The scenarios of these fixtures that {@code wanted} accepts and that have one of the names, if
+   * any are given.
+   */
+  public List<Scenario> select(
+      List<Fixture> among, List<String> names, Predicate<Scenario> wanted) {
+    List<Scenario> candidates =
+        among.stream().flatMap(fixture -> scenarios(fixture).stream()).filter(wanted).toList();
+    List<String> known = candidates.stream().map(Scenario::name).distinct().toList();
+    Problems problems = new Problems();
+    names.stream()
+        .filter(name -> !known.contains(name))
+        .forEach(name -> problems.add(Names.unknown("scenario", name, known)));
+    problems.throwIfAny();
+    return candidates.stream()
+        .filter(scenario -> names.isEmpty() || names.contains(scenario.name()))
+        .toList();
+  }
+
+  public boolean isAdversarial(Fixture fixture) {
+    return scenarios(fixture).stream().anyMatch(scenario -> scenario.claim() != null);
+  }
+
+  /** Whether the fixture's files are in the suite itself. */
+  public boolean isVendored(Fixture fixture) {
+    return Files.isDirectory(directoryOf(fixture));
+  }
+
+  /** Whether {@link #tree} can answer without the network. */
+  public boolean isAtHand(Fixture fixture) {
+    return isVendored(fixture) || upstreams.isFetched(fixture);
+  }
+
+  /**
+   * The fixture's files. Those of an upstream are fetched on first use, and get the fixture's own
+   * edits.
+   */
+  public synchronized Tree tree(Fixture fixture) throws IOException, InterruptedException {
+    Tree tree = trees.get(fixture.name());
+    if (tree == null) {
+      tree =
+          isVendored(fixture)
+              ? Tree.read(directoryOf(fixture))
+              : upstreams.tree(fixture, location).apply(fixture.edits());
+      trees.put(fixture.name(), tree);
+    }
+    return tree;
+  }
+
+  /**
+   * The fixture's files with the scenario's edits: the same bytes and modes for every arm and for
+   * {@code apply}.
+   */
+  public Tree tree(Fixture fixture, Scenario scenario) throws IOException, InterruptedException {
+    return tree(fixture).apply(scenario.edits());
+  }
+
+  private Path directoryOf(Fixture fixture) {
+    return location.root().resolve("fixtures").resolve(fixture.name());
+  }
+
+  private Map<String, Scenario> scenariosOf(Fixture fixture) {
+    return scenarios.getOrDefault(fixture.name(), Map.of());
+  }
+
+  private static <T> T named(String kind, String name, Map<String, T> known) {
+    T found = known.get(name);
+    if (found == null) {
+      throw new BadInputException(Names.unknown(kind, name, known.keySet()));
+    }
+    return found;
+  }
+}

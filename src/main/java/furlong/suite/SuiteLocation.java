@@ -1,0 +1,76 @@
+package furlong.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.observation.BadInputException;
+import furlong.observation.Problems;
+import furlong.process.Environment;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystemAlreadyExistsException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a suite's files are.
+ *
+ * @param root a directory on disk, or within the jar for the bundled suite
+ * @param prefix what goes before a file's name in a message
+ */
+public record SuiteLocation(Path root, boolean bundled, String prefix) {
+  static final String FIXTURES = "fixtures.toml";
+
+  /**
+   * The suite that {@code --suite} names; else the current directory's, if it has one; else the
+   * bundled one.
+   */
+  public static SuiteLocation choose(@Nullable Path given, Environment environment)
+      throws IOException {
+    if (given == null) {
+      return Files.exists(environment.directory().resolve(FIXTURES))
+          ? new SuiteLocation(environment.directory(), false, "")
+          : ofBundled();
+    }
+    Path root = environment.resolve(given).normalize();
+    if (!Files.isRegularFile(root.resolve(FIXTURES))) {
+      throw new BadInputException(
+          given
+              + " is not a suite: it has no fixtures.toml; give --suite the directory that holds that file");
+    }
+    return new SuiteLocation(root, false, root.equals(environment.directory()) ? "" : given + "/");
+  }
+
+  public static synchronized SuiteLocation ofBundled() throws IOException {
+    URI uri =
+        URI.create(
+            requireNonNull(SuiteLocation.class.getResource("/suite/" + FIXTURES)).toString());
+    try {
+      if (uri.getScheme().equals("jar")) {
+        // It stays open for the life of the process, as the jar itself does.
+        FileSystems.newFileSystem(uri, Map.of());
+      }
+    } catch (FileSystemAlreadyExistsException open) {
+      // An earlier call opened it.
+    }
+    return new SuiteLocation(Path.of(uri).resolve("..").normalize(), true, "(bundled) ");
+  }
+
+  /** The suite that {@link #stored} described. */
+  public static SuiteLocation restore(@Nullable String stored, Environment environment)
+      throws IOException {
+    return stored == null ? ofBundled() : choose(Path.of(stored), environment);
+  }
+
+  /** How a journal refers to this suite: its absolute path, or nothing for the bundled one. */
+  public @Nullable String stored() {
+    return bundled ? null : root.toString();
+  }
+
+  /** One of the suite's TOML files; empty if it is absent. */
+  public Section read(String file, Problems problems) throws IOException {
+    return TomlFile.read(root.resolve(file), prefix + file, problems);
+  }
+}

@@ -1,0 +1,47 @@
+package furlong.suite;
+
+import furlong.observation.Problems;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseResult;
+
+/** Opens a suite's TOML files. */
+public final class TomlFile {
+  private static final long MOST_BYTES = 8 << 20;
+
+  private TomlFile() {}
+
+  /**
+   * The file's top table. A file that is absent, or that has a problem with its syntax, reads as
+   * empty.
+   */
+  public static Section read(Path path, String shownAs, Problems problems) throws IOException {
+    TomlParseResult parsed = Toml.parse("");
+    try {
+      if (Files.exists(path) && Files.size(path) > MOST_BYTES) {
+        problems.add(shownAs, "larger than the limit of 8 MiB; split the suite");
+      } else if (Files.exists(path)) {
+        // A snippet must give the same bytes whichever line ends the editor or git gave this file.
+        TomlParseResult whole =
+            Toml.parse(Files.readString(path).replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
+        whole
+            .errors()
+            .forEach(
+                error ->
+                    problems.add(
+                        shownAs + ":" + error.position().line(),
+                        "not valid TOML: " + error.getMessage()));
+        parsed = whole.hasErrors() ? parsed : whole;
+      }
+    } catch (CharacterCodingException e) {
+      problems.add(shownAs, "not UTF-8 text; save it as UTF-8");
+    } catch (StackOverflowError e) {
+      problems.add(
+          shownAs, "lists or tables are nested too deeply; a suite needs at most five levels");
+    }
+    return new Section(shownAs, 1, parsed, problems);
+  }
+}
