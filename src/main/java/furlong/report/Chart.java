@@ -1,0 +1,44 @@
+package furlong.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lanes of marks over one horizontal axis, in the data's own units. Only HTML draws it, so a table
+ * must give the same figures.
+ *
+ * <p>Bars side by side are one low lane each; a series or a scatter plot is one tall lane.
+ *
+ * @param caption says what the chart shows and how to read it
+ * @param legend the name of each series, by its index
+ */
+public record Chart(String caption, Axis x, List<Lane> lanes, List<String> legend)
+    implements Block {
+  /**
+   * One row of the chart.
+   *
+   * @param figure its result in a few words; may be empty
+   * @param y makes the lane tall; without it, marks lie on the lane's middle
+   */
+  public record Lane(String label, String figure, @Nullable Axis y, List<Mark> marks) {}
+
+  /** Something drawn. A series has a colour, and a shape or a pattern, of its own. */
+  public sealed interface Mark {}
+
+  /** A point; a failed one is a cross. The title shows on hover. */
+  public record Dot(
+      double x, double y, int series, boolean failed, String title, @Nullable String url)
+      implements Mark {}
+
+  /** A stretch of the horizontal axis, such as one part of a stacked bar. */
+  public record Bar(double from, double to, int series, String title) implements Mark {}
+
+  /** A straight line, such as an interval or a level. */
+  public record Line(double x1, double y1, double x2, double y2, int series) implements Mark {}
+
+  /** A dashed line from the lane's top to its bottom, such as a change or a ratio of 1. */
+  public record Rule(double x, String title) implements Mark {}
+
+  /** A few words beside a point. */
+  public record Label(double x, double y, String text) implements Mark {}
+}

@@ -1,0 +1,38 @@
+package furlong.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import furlong.observation.BadInputException;
+import furlong.observation.Json;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/** Writes any report in any format. */
+public final class Reports {
+  private Reports() {}
+
+  /** Writes UTF-8, and leaves the stream open. The screen matters only to a table. */
+  public static void write(Report report, Format format, Screen screen, OutputStream stream)
+      throws IOException {
+    Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8), 1 << 16);
+    switch (format) {
+      case TABLE -> out.write(text(report.document(format), screen));
+      case MARKDOWN -> out.write(Markdown.render(report.document(format)));
+      case HTML -> throw new BadInputException("HTML is not available yet; choose another format");
+      case CSV -> report.sheet().write(out);
+      case JSON -> {
+        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, report.json());
+        out.write('\n');
+      }
+    }
+    out.flush();
+  }
+
+  /** A document as terminal text, for output that has no other format. */
+  public static String text(Document document, Screen screen) {
+    return TerminalText.render(document, screen);
+  }
+}
