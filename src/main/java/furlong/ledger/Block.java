@@ -1,0 +1,109 @@
+package furlong.ledger;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Some whole lines of a store, and what they turn out to be. */
+final class Block {
+  private final byte[] bytes;
+  private final int length;
+
+  /**
+   * What a block held, up to its first invalid line.
+   *
+   * @param lines how many lines were read, the invalid one included
+   * @param torn the numbers, from 1 within the block, of lines that were cut short
+   * @param problem what is wrong with the last line read
+   */
+  record Parsed(
+      List<TimingRecord> records, int lines, List<Integer> torn, @Nullable String problem) {}
+
+  Block(byte[] bytes, int length) {
+    this.bytes = bytes;
+    this.length = length;
+  }
+
+  Parsed parse() {
+    List<TimingRecord> records = new ArrayList<>();
+    List<Integer> torn = new ArrayList<>();
+    // String.indexOf is vectorised, which a loop over the bytes is not.
+    String view = new String(bytes, 0, length, ISO_8859_1);
+    int lines = 0;
+    for (int start = 0; start < length; ) {
+      int feed = view.indexOf('\n', start);
+      int end = feed < 0 ? length : feed;
+      lines++;
+      if (end - start > Blocks.LONGEST_LINE) {
+        return new Parsed(records, lines, torn, "the line is over 10 MiB");
+      }
+      int from = view.startsWith("\u00ef\u00bb\u00bf", start) ? start + 3 : start;
+      int to = end;
+      while (to > from && isSpace(bytes[to - 1])) {
+        to--;
+      }
+      try {
+        if (from < to) {
+          records.add(RecordReader.read(bytes, from, to));
+        }
+      } catch (IOException e) {
+        if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
+          return new Parsed(records, lines, torn, cause(e, view.substring(from, to)));
+        }
+        torn.add(lines);
+      }
+      start = end + 1;
+    }
+    return new Parsed(records, lines, torn, null);
+  }
+
+  private static boolean isSpace(byte character) {
+    return character == ' ' || character == '\r' || character == '\t';
+  }
+
+  /**
+   * Whether the line is the beginning of a record: a parser that expects more input finds no fault
+   * in it. After a power cut, some file systems give zeros for the part that never reached the
+   * disk.
+   */
+  private boolean isCutShort(int from, int to) {
+    int end = to;
+    while (end > from && bytes[end - 1] == 0) {
+      end--;
+    }
+    try (JsonParser json = Cursor.FACTORY.createNonBlockingByteArrayParser()) {
+      ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(bytes, from, end);
+      JsonToken token = json.nextToken();
+      if (token != JsonToken.START_OBJECT) {
+        return end == from;
+      }
+      while (token != JsonToken.NOT_AVAILABLE && !json.getParsingContext().inRoot()) {
+        token = json.nextToken();
+      }
+      return token == JsonToken.NOT_AVAILABLE;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static String cause(IOException error, String line) {
+    if (line.startsWith("\u00ff\u00fe") || line.startsWith("\u00fe\u00ff")) {
+      return "the file is UTF-16, but must be saved as UTF-8";
+    } else if (line.startsWith("\u001f\u008b")) {
+      return "the file is compressed, and must be unpacked first";
+    }
+    int second = line.indexOf("{\"schemaVersion\"", 1);
+    return Causes.of(error)
+        + (line.startsWith("{") && second > 0
+            ? " (another record seems to begin at byte "
+                + (second + 1)
+                + ", and needs a line of its own)"
+            : "");
+  }
+}
