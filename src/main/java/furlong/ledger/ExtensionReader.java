@@ -165,6 +165,7 @@ final class ExtensionReader {
     Boolean defaultBranch = null;
     List<String> labels = List.of();
     String runConclusion = "";
+    boolean neverStarted = false;
     while (in.nextKey(Shape.OPEN)) {
       switch (in.key()) {
         case "id" -> id = in.integer();
@@ -178,6 +179,7 @@ final class ExtensionReader {
         case "defaultBranch" -> defaultBranch = in.optionalFlag();
         case "labels" -> labels = in.texts();
         case "runConclusion" -> runConclusion = in.text();
+        case "neverStarted" -> neverStarted = in.flag();
         default -> in.pass();
       }
     }
@@ -192,6 +194,7 @@ final class ExtensionReader {
         branch,
         defaultBranch,
         labels,
-        runConclusion);
+        runConclusion,
+        neverStarted);
   }
 }

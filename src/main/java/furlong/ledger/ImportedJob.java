@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param workflowPath such as {@code .github/workflows/ci.yml}
  * @param defaultBranch whether it ran on the repository's default branch; absent if unknown
  * @param runConclusion how the whole run's attempt ended, in GitHub's word
+ * @param neverStarted whether it ended before it got a runner, and so cost nothing
  */
 public record ImportedJob(
     long id,
@@ -24,4 +25,5 @@ public record ImportedJob(
     String branch,
     @Nullable Boolean defaultBranch,
     List<String> labels,
-    String runConclusion) {}
+    String runConclusion,
+    boolean neverStarted) {}

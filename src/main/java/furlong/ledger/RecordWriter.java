@@ -202,6 +202,7 @@ final class RecordWriter {
     json.writeFieldName("labels");
     json.writeArray(job.labels().toArray(String[]::new), 0, job.labels().size());
     text("runConclusion", job.runConclusion());
+    flag("neverStarted", job.neverStarted() ? true : null);
     json.writeEndObject();
   }
 
