@@ -1,0 +1,126 @@
+package furlong.backend.shell;
+
+import furlong.backend.Attempt;
+import furlong.backend.Backend;
+import furlong.backend.BatchContext;
+import furlong.backend.Capacity;
+import furlong.backend.Cell;
+import furlong.backend.Status;
+import furlong.backend.UserWorkflow;
+import furlong.backend.Workload;
+import furlong.observation.BadInputException;
+import furlong.observation.Problems;
+import furlong.suite.Arm;
+import furlong.suite.ArmKind;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The backend of local, SSH and cloud arms. Each attempt runs on a thread of its own. */
+public final class ShellBackend implements Backend {
+  private final BatchContext context;
+  private final LocalMachine localMachine;
+  private final Map<String, Host> hosts = new LinkedHashMap<>();
+  private final Map<String, Trial> trials = new HashMap<>();
+  private final Set<String> released = new HashSet<>();
+
+  public ShellBackend(BatchContext context) {
+    this.context = context;
+    this.localMachine = new LocalMachine(context.environment());
+  }
+
+  @Override
+  public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
+    Problems problems = new Problems();
+    for (Arm arm : arms) {
+      host(arm).check(problems);
+    }
+    problems.throwIfAny();
+    for (Workload workload : context.work().workloads()) {
+      if (workload instanceof Cell cell) {
+        context.suite().get().tree(cell.fixture(), cell.scenario());
+      } else if (workload instanceof UserWorkflow) {
+        throw new BadInputException(
+            "arm " + arms.get(0).name() + " cannot run a workflow; choose github arms");
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public List<Capacity> needs(Arm arm) {
+    return host(arm).needs();
+  }
+
+  @Override
+  public void start(Attempt attempt) {
+    if (!trials.containsKey(attempt.key())) {
+      Trial trial = new Trial(context, attempt, host(attempt.arm()));
+      trials.put(attempt.key(), trial);
+      trial.start();
+    }
+  }
+
+  /** A measurement cannot outlive the process that was timing it. */
+  @Override
+  public boolean find(Attempt attempt) throws IOException, InterruptedException {
+    if (trials.containsKey(attempt.key())) {
+      return true;
+    }
+    release(attempt);
+    return false;
+  }
+
+  @Override
+  public Status poll(Attempt attempt) {
+    Trial trial = trials.get(attempt.key());
+    return trial == null ? new Status.Lost("it was interrupted") : trial.status();
+  }
+
+  @Override
+  public void cancel(Attempt attempt) throws InterruptedException {
+    Trial trial = trials.get(attempt.key());
+    if (trial != null) {
+      trial.interrupt();
+      trial.join();
+    }
+  }
+
+  @Override
+  public void release(Attempt attempt) throws IOException, InterruptedException {
+    cancel(attempt);
+    if (trials.remove(attempt.key()) == null && !released.contains(attempt.key())) {
+      host(attempt.arm()).recover(attempt.key());
+    }
+    released.add(attempt.key());
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    trials.values().forEach(Trial::interrupt);
+    for (Trial trial : trials.values()) {
+      trial.join();
+    }
+    for (Arm arm : context.work().arms()) {
+      if (!(arm.kind() instanceof ArmKind.GitHub)) {
+        host(arm).close();
+      }
+    }
+  }
+
+  private Host host(Arm arm) {
+    return hosts.computeIfAbsent(arm.name(), name -> newHost(arm));
+  }
+
+  private Host newHost(Arm arm) {
+    if (arm.kind() instanceof ArmKind.Local local) {
+      return new LocalHost(context, arm, local, localMachine);
+    }
+    throw new BadInputException("arm " + arm.name() + " is not on this machine");
+  }
+}
