@@ -1,0 +1,107 @@
+package furlong.backend.github;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.observation.Outcome;
+import furlong.observation.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One job of a run as GitHub described it, in the API or in a {@code workflow_job} event. */
+public record RunJob(JsonNode json) {
+  /** One step. A skipped one has real times, which measure nothing. */
+  public record Step(
+      String name, @Nullable String conclusion, @Nullable Instant start, @Nullable Instant end) {
+    public boolean ran() {
+      return start != null && !"skipped".equals(conclusion);
+    }
+
+    public @Nullable Duration time() {
+      return ran() ? Fields.between(start, end) : null;
+    }
+  }
+
+  public long id() {
+    return json.path("id").asLong();
+  }
+
+  public long runId() {
+    return json.path("run_id").asLong();
+  }
+
+  public int attempt() {
+    return json.path("run_attempt").asInt(1);
+  }
+
+  public String name() {
+    return json.path("name").asText("");
+  }
+
+  public @Nullable String url() {
+    return Fields.text(json, "html_url");
+  }
+
+  public List<String> labels() {
+    return json.path("labels").valueStream().map(JsonNode::asText).toList();
+  }
+
+  public @Nullable Instant createdAt() {
+    return Fields.time(json, "created_at");
+  }
+
+  /** Absent for a job that no runner took, although GitHub gives such a job a start too. */
+  public @Nullable Instant startedAt() {
+    boolean taken =
+        !json.path("steps").isEmpty()
+            || !json.path("runner_name").asText("").isEmpty()
+            || outcome() == Outcome.SUCCESS;
+    return taken ? Fields.time(json, "started_at") : null;
+  }
+
+  public @Nullable Instant completedAt() {
+    return Fields.time(json, "completed_at");
+  }
+
+  /** From its start to its end: what is billed, before rounding. */
+  public @Nullable Duration time() {
+    return Fields.between(startedAt(), completedAt());
+  }
+
+  public boolean isCompleted() {
+    return Fields.isCompleted(json);
+  }
+
+  public boolean isSkipped() {
+    return "skipped".equals(conclusion());
+  }
+
+  public @Nullable String conclusion() {
+    return Fields.text(json, "conclusion");
+  }
+
+  public Outcome outcome() {
+    return Fields.outcome(json);
+  }
+
+  public List<Step> steps() {
+    return json.path("steps")
+        .valueStream()
+        .map(
+            step ->
+                new Step(
+                    step.path("name").asText(""),
+                    Fields.text(step, "conclusion"),
+                    Fields.time(step, "started_at"),
+                    Fields.time(step, "completed_at")))
+        .toList();
+  }
+
+  /** The steps that ran to an end, with their times. */
+  public List<Phase> phases() {
+    return steps().stream()
+        .flatMap(step -> Stream.ofNullable(step.time()).map(time -> new Phase(step.name(), time)))
+        .toList();
+  }
+}

@@ -1,0 +1,323 @@
+package furlong.backend.github;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.backend.Attempt;
+import furlong.backend.BatchContext;
+import furlong.backend.Notes;
+import furlong.backend.Status;
+import furlong.backend.github.Tickets.State;
+import furlong.backend.github.Tickets.Ticket;
+import furlong.observation.BadInputException;
+import furlong.observation.Json;
+import furlong.observation.Outcome;
+import furlong.process.Disk;
+import furlong.process.Pacer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows all of a batch's runs with one shared listing, and sees to it that no key has two. Its
+ * methods stand behind those of a backend.
+ */
+public final class RunWatch {
+  /** How long a run has to show in the listing. */
+  private static final Duration TO_SHOW = Duration.ofMinutes(2);
+
+  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
+
+  /** Each listing reaches this far back for a twin. The last one reaches all the way. */
+  private static final Duration TWIN_WATCH = Duration.ofMinutes(15);
+
+  /** A run can be listed as over a moment before its jobs are. */
+  private static final int MOST_JOB_READS = 4;
+
+  private final Repository repository;
+  private final Actions actions;
+  private final BatchContext context;
+  private final String event;
+  private final Pacer pacer;
+  private final Tickets tickets;
+  private final Map<String, Followed> followed = new HashMap<>();
+  private final Duration opened;
+  private Duration listed;
+
+  /**
+   * A run that is over.
+   *
+   * @param jobs those of its first attempt, should somebody have re-run it
+   * @param outcome the run's, or what a cancellation of ours is recorded as
+   * @param note why we cancelled it, if we did
+   */
+  public record Ended(Run run, List<RunJob> jobs, Outcome outcome, @Nullable String note) {}
+
+  /** What this process knows of one wanted run. */
+  private final class Followed {
+    final Deadline deadline = new Deadline(actions, context.work().timeout());
+    final Duration since = pacer.ticks();
+    @Nullable Run run;
+    @Nullable Ended ended;
+    boolean missing;
+    int jobReads;
+  }
+
+  /** {@code event} is what starts the runs: {@code workflow_dispatch} or {@code push}. */
+  public RunWatch(Repository repository, BatchContext context, String event) throws IOException {
+    this.repository = repository;
+    this.actions = repository.actions();
+    this.context = context;
+    this.event = event;
+    this.pacer = context.environment().pacer();
+    this.tickets = new Tickets(context.notes());
+    this.opened = pacer.ticks();
+    this.listed = opened;
+  }
+
+  /** Whether the batch may have a run, which can be told without a token. */
+  public static boolean anyIn(Notes notes) {
+    return Tickets.anyIn(notes);
+  }
+
+  /** A request that may start a run, and gives the run's id if it learns it. */
+  @FunctionalInterface
+  public interface Trigger {
+    Optional<Long> pull() throws IOException, InterruptedException;
+  }
+
+  /**
+   * Notes that a run is about to start, and starts it. Without its id, the run is known by a title
+   * that ends with the key, or as the only one of this workflow on this throwaway branch.
+   *
+   * @param workflow its file, from the repository's root
+   */
+  public void start(String key, String branch, String workflow, Trigger trigger)
+      throws IOException, InterruptedException {
+    Ticket ticket = new Ticket(key, branch, workflow, repository.now(), null, State.WANTED);
+    tickets.put(ticket);
+    Optional<Long> id;
+    try {
+      id = trigger.pull();
+    } catch (BadInputException refused) {
+      tickets.remove(key);
+      throw refused;
+    }
+    if (id.isPresent()) {
+      tickets.put(ticket.withRun(id.get()));
+    }
+    followed.put(key, new Followed());
+  }
+
+  /** Takes over from an earlier process; false if that one surely has no run worth measuring. */
+  public boolean find(String key) {
+    if (wanted(key).isEmpty()) {
+      return false;
+    }
+    followed.putIfAbsent(key, new Followed());
+    return true;
+  }
+
+  /** Where the attempt stands; {@code measure} turns its finished run into observations. */
+  public Status poll(Attempt attempt, Function<Ended, Status> measure)
+      throws IOException, InterruptedException {
+    if (!find(attempt.key())) {
+      return new Status.Lost("its run was given up");
+    }
+    if (untilListing().isZero()) {
+      refresh();
+    }
+    Followed state = requireNonNull(followed.get(attempt.key()));
+    Ticket ticket = wanted(attempt.key()).orElseThrow();
+    if (state.ended != null) {
+      return measure.apply(state.ended);
+    }
+    if (!state.missing) {
+      return new Status.Running(untilListing());
+    }
+    if (ticket.runId() != null) {
+      return new Status.Finished(
+          attempt.observe().note("run " + ticket.runId() + " was deleted on GitHub").build());
+    }
+    giveUp(ticket);
+    return new Status.Lost("no run showed on GitHub within 2 minutes");
+  }
+
+  /** Stops the key's run, which will never be measured. */
+  public void cancel(String key) throws IOException, InterruptedException {
+    Followed state = followed.get(key);
+    Optional<Ticket> ticket = wanted(key);
+    if (ticket.isPresent() && (state == null || state.ended == null)) {
+      giveUp(ticket.get());
+    }
+  }
+
+  /** Forgets a run that has been measured. */
+  public void release(String key) throws IOException {
+    if (wanted(key).isPresent()) {
+      tickets.remove(key);
+    }
+    followed.remove(key);
+  }
+
+  /** Whether a run that is still to be measured needs this branch. */
+  boolean uses(String branch) {
+    return tickets.in(State.WANTED).stream().anyMatch(ticket -> ticket.branch().equals(branch));
+  }
+
+  /** Cancels every run that is left, waiting for those that may yet show. */
+  public void close() throws IOException, InterruptedException {
+    for (Ticket ticket : tickets.in(State.WANTED)) {
+      cancel(ticket.key());
+    }
+    boolean told = false;
+    while (!tickets.in(State.ABANDONED).isEmpty()) {
+      Instant now = repository.now();
+      Pages<Run> pages = listingFor(tickets.in(State.ABANDONED));
+      stopTwins(pages.rest());
+      if (tickets.in(State.ABANDONED).stream()
+          .allMatch(ticket -> ticket.askedAt().plus(TO_SHOW).isBefore(now))) {
+        return;
+      }
+      if (!told) {
+        context.say().accept("Waiting up to 2 min for a run that may have started, to cancel it");
+        told = true;
+      }
+      pacer.sleep(SHORTEST_PAUSE.multipliedBy(3));
+    }
+  }
+
+  private Optional<Ticket> wanted(String key) {
+    return tickets.get(key).filter(ticket -> ticket.state() == State.WANTED);
+  }
+
+  private void giveUp(Ticket ticket) throws IOException, InterruptedException {
+    Long id = ticket.runId();
+    if (id != null) {
+      actions.cancel(id, false);
+    }
+    tickets.put(ticket.in(id == null ? State.ABANDONED : State.STOPPED));
+    followed.remove(ticket.key());
+  }
+
+  /** A short batch is followed closely. Pauses change no measure: those are GitHub's. */
+  private Duration untilListing() {
+    Duration pause = Collections.max(List.of(SHORTEST_PAUSE, listed.minus(opened).dividedBy(6)));
+    Duration due = listed.plus(Collections.min(List.of(pause, LONGEST_PAUSE)));
+    return Collections.max(List.of(Duration.ZERO, due.minus(pacer.ticks())));
+  }
+
+  private void refresh() throws IOException, InterruptedException {
+    Duration asked = pacer.ticks();
+    List<Ticket> unseen = new ArrayList<>(tickets.in(State.WANTED));
+    unseen.removeIf(ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended != null);
+    if (unseen.isEmpty()) {
+      return;
+    }
+    Instant recently = repository.now().minus(TWIN_WATCH);
+    List<Ticket> sought = new ArrayList<>(unseen);
+    tickets.in(State.ABANDONED).stream()
+        .filter(ticket -> ticket.askedAt().isAfter(recently))
+        .forEach(sought::add);
+    Pages<Run> pages = listingFor(sought);
+    do {
+      List<Run> page = pages.next();
+      stopTwins(page);
+      for (Ticket ticket : List.copyOf(unseen)) {
+        Optional<Run> run = page.stream().filter(one -> tickets.matches(ticket, one)).findFirst();
+        if (run.isPresent()) {
+          unseen.remove(ticket);
+          advance(ticket, run.get());
+        }
+      }
+    } while (pages.hasNext() && unseen.stream().anyMatch(ticket -> ticket.runId() == null));
+    for (Ticket ticket : unseen) {
+      lookUp(ticket, asked);
+    }
+    listed = pacer.ticks();
+  }
+
+  /** The start is rounded down so that the address, and with it the ETag, holds for a while. */
+  private Pages<Run> listingFor(List<Ticket> sought) {
+    Instant first = sought.stream().map(Ticket::askedAt).min(Instant::compareTo).orElseThrow();
+    Instant from = first.minus(TO_SHOW).truncatedTo(ChronoUnit.MINUTES);
+    return actions.runs(null, Map.of("event", event, "created", ">=" + from));
+  }
+
+  /** Deals with a run that the listing left out: it is too new, too old for the page, or none. */
+  private void lookUp(Ticket ticket, Duration asked) throws IOException, InterruptedException {
+    Followed state = stateOf(ticket);
+    boolean overdue = asked.minus(state.since).compareTo(TO_SHOW) >= 0;
+    Long id = ticket.runId();
+    Optional<Run> run =
+        id != null && (overdue || state.run != null) ? actions.run(id) : Optional.empty();
+    if (run.isPresent()) {
+      advance(ticket, run.get());
+    } else {
+      state.missing = overdue;
+    }
+  }
+
+  private void advance(Ticket ticket, Run run) throws IOException, InterruptedException {
+    if (ticket.runId() == null) {
+      tickets.put(ticket.withRun(run.id()));
+    }
+    Followed state = stateOf(ticket);
+    state.run = run;
+    state.missing = false;
+    boolean over = run.isCompleted() || run.attempt() > 1;
+    if (!over && state.deadline.enforce(run, repository.now())) {
+      return;
+    }
+    List<RunJob> jobs = actions.jobs(run.id()).stream().filter(job -> job.attempt() == 1).toList();
+    boolean settled =
+        jobs.stream().allMatch(RunJob::isCompleted)
+            && (!jobs.isEmpty() || run.outcome() != Outcome.SUCCESS);
+    if (settled || ++state.jobReads >= MOST_JOB_READS) {
+      String reason = !over || run.outcome() == Outcome.CANCELLED ? state.deadline.reason() : null;
+      state.ended =
+          new Ended(run, jobs, reason == null ? run.outcome() : state.deadline.outcome(), reason);
+      keep(ticket.key(), run, jobs);
+    }
+  }
+
+  /** GitHub drops the steps of old runs, so the answers behind each figure are kept. */
+  private void keep(String key, Run run, List<RunJob> jobs) throws IOException {
+    ObjectNode answers = Json.MAPPER.createObjectNode().set("run", run.json());
+    answers.putArray("jobs").addAll(jobs.stream().map(RunJob::json).toList());
+    Files.write(
+        Disk.privateDirectory(context.logs()).resolve(key + ".json"),
+        Json.MAPPER.writeValueAsBytes(answers));
+  }
+
+  private void stopTwins(List<Run> runs) throws IOException, InterruptedException {
+    for (Ticket ticket : tickets.in(State.ABANDONED)) {
+      Optional<Run> twin = runs.stream().filter(run -> tickets.matches(ticket, run)).findFirst();
+      if (twin.isPresent()) {
+        giveUp(ticket.withRun(twin.get().id()));
+        context
+            .say()
+            .accept(
+                "A run that was given up has turned up late; it is "
+                    + (twin.get().isCompleted() ? "over" : "cancelled")
+                    + " and is not measured: "
+                    + twin.get().url());
+      }
+    }
+  }
+
+  private Followed stateOf(Ticket ticket) {
+    return requireNonNull(followed.get(ticket.key()));
+  }
+}

@@ -1,0 +1,102 @@
+package furlong.backend.github;
+
+import furlong.backend.Notes;
+import furlong.observation.Json;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that a batch has asked for and not yet finished with, kept in its notes. */
+final class Tickets {
+  private static final String NOTE = "github/run/";
+
+  private final Notes notes;
+  private final Map<String, Ticket> byKey = new LinkedHashMap<>();
+
+  /** Whether a run is still to be measured. */
+  enum State {
+    WANTED,
+    /** Given up before it showed, so it must be cancelled if it ever does. */
+    ABANDONED,
+    /** Given up and cancelled. */
+    STOPPED
+  }
+
+  /**
+   * A request for one run.
+   *
+   * @param workflow its file, from the repository's root
+   * @param askedAt by GitHub's clock, and no later than the request
+   */
+  record Ticket(
+      String key,
+      String branch,
+      String workflow,
+      Instant askedAt,
+      @Nullable Long runId,
+      State state) {
+    Ticket withRun(long id) {
+      return new Ticket(key, branch, workflow, askedAt, id, state);
+    }
+
+    Ticket in(State next) {
+      return new Ticket(key, branch, workflow, askedAt, runId, next);
+    }
+  }
+
+  Tickets(Notes notes) throws IOException {
+    this.notes = notes;
+    for (String note : notes.startingWith(NOTE).values()) {
+      Ticket ticket = Json.MAPPER.readValue(note, Ticket.class);
+      byKey.put(ticket.key(), ticket);
+    }
+  }
+
+  static boolean anyIn(Notes notes) {
+    return !notes.startingWith(NOTE).isEmpty();
+  }
+
+  Optional<Ticket> get(String key) {
+    return Optional.ofNullable(byKey.get(key));
+  }
+
+  List<Ticket> in(State state) {
+    return byKey.values().stream().filter(ticket -> ticket.state() == state).toList();
+  }
+
+  void put(Ticket ticket) throws IOException {
+    notes.put(NOTE + ticket.key(), Json.MAPPER.writeValueAsString(ticket));
+    byKey.put(ticket.key(), ticket);
+  }
+
+  void remove(String key) throws IOException {
+    notes.remove(NOTE + key);
+    byKey.remove(key);
+  }
+
+  /**
+   * Whether a run is the one that a ticket asked for. A queued run may not show its tag yet and a
+   * pushed one has none, but on a branch of ours, a workflow asked for once can have only one run.
+   */
+  boolean matches(Ticket ticket, Run run) {
+    Long id = ticket.runId();
+    if (id != null) {
+      return id == run.id();
+    }
+    if (!ticket.branch().equals(run.branch())) {
+      return false;
+    }
+    return run.title().endsWith(" " + ticket.key())
+        || (ticket.branch().startsWith(Branches.PREFIX)
+            && ticket.workflow().equals(run.path())
+            && byKey.values().stream().filter(other -> isSameRequest(ticket, other)).count() == 1);
+  }
+
+  private static boolean isSameRequest(Ticket one, Ticket other) {
+    return one.branch().equals(other.branch()) && one.workflow().equals(other.workflow());
+  }
+}
