@@ -34,6 +34,14 @@ public interface Backend {
     return Duration.ZERO;
   }
 
+  /**
+   * Whether what a warm-up left on this arm outlives {@link #close}. If not, a resumed batch warms
+   * it again.
+   */
+  default boolean staysWarm(Arm arm) {
+    return true;
+  }
+
   /** Starts the attempt without waiting for its end. */
   void start(Attempt attempt) throws IOException, InterruptedException;
 

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 /**
  * What a backend is given for one batch.
  *
- * @param id unique, such as {@code 20270101-120000-k3x9}
+ * @param id unique, such as {@code 20270101-120000-3fa9c1}
  * @param logs a private directory that outlives the batch; the first to write there makes it
  * @param scratch a private directory that is removed after {@link Backend#close}; the first to use
  *     it makes it

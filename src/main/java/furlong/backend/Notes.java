@@ -9,6 +9,9 @@ import java.util.SortedMap;
  * thread may call.
  */
 public interface Notes {
+  /** The value of a note whose name begins so is a caveat in the batch's results. */
+  String CAVEAT = "caveat/";
+
   void put(String name, String value) throws IOException;
 
   void remove(String name) throws IOException;

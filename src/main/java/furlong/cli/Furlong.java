@@ -100,6 +100,7 @@ public final class Furlong {
       return 0;
     }
     if (last.getCommand() instanceof Action action) {
+      ShellWiring.warnOfOpenLeases(environment);
       return action.run(environment);
     }
     environment.err().print(last.getUsageMessage(Ansi.OFF));

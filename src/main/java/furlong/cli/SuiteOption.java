@@ -15,7 +15,7 @@ final class SuiteOption {
       names = "--suite",
       paramLabel = "DIR",
       description =
-          "The suite. Default: the current directory if it has fixtures.toml, else the bundled one.")
+          "The suite, or the word bundled. Default: the current directory if it has fixtures.toml, else the bundled one.")
   private @Nullable Path directory;
 
   SuiteLocation location(Environment environment) throws IOException {

@@ -19,6 +19,15 @@ public final class Problems {
     found.add(problem);
   }
 
+  /** Runs a step that may refuse its input, and keeps the refusal. */
+  public void check(Runnable step) {
+    try {
+      step.run();
+    } catch (BadInputException e) {
+      add(String.valueOf(e.getMessage()));
+    }
+  }
+
   public boolean isEmpty() {
     return found.isEmpty();
   }

@@ -3,26 +3,23 @@ package furlong.suite;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.observation.Cost;
+import furlong.observation.Days;
 import furlong.pricing.Price;
 import furlong.pricing.PriceList;
 import furlong.pricing.Rounding;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads pricing.toml. */
 final class PricingFile {
   private static final List<String> AMOUNTS = List.of("usd_per_minute", "per_minute", "per_hour");
-  private static final Pattern DAY =
-      Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})([Tt ]\\d.*)?");
 
   private PricingFile() {}
 
@@ -49,31 +46,13 @@ final class PricingFile {
     return new PriceList(rows);
   }
 
-  /** A date that begins with its year is unambiguous, quoted or not. */
   private static LocalDate day(Section table) {
-    if (!table.require("as_of")) {
-      return LocalDate.EPOCH;
+    String text = String.valueOf(table.value("as_of"));
+    Optional<LocalDate> day = Days.parse(text);
+    if (table.require("as_of") && day.isEmpty()) {
+      table.problem("as_of", Days.problem(text));
     }
-    String text = String.valueOf(table.value("as_of")).strip();
-    Matcher day = DAY.matcher(text);
-    try {
-      if (day.matches()) {
-        return LocalDate.of(
-            Integer.parseInt(day.group(1)),
-            Integer.parseInt(day.group(2)),
-            Integer.parseInt(day.group(3)));
-      }
-      table.problem(
-          "as_of",
-          "cannot be sure which date \""
-              + text
-              + "\" is; write it with the year first, as in 2026-10-26");
-    } catch (DateTimeException e) {
-      table.problem(
-          "as_of",
-          "there is no date \"" + text + "\"; write year, month and day, as in 2026-10-26");
-    }
-    return LocalDate.EPOCH;
+    return day.orElse(LocalDate.EPOCH);
   }
 
   private static Price price(Section entry, LocalDate asOf) {

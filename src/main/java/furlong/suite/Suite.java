@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Fixtures, their scenarios and the arms, read and checked. */
@@ -129,7 +130,13 @@ public final class Suite {
     return tree(fixture).apply(scenario.edits());
   }
 
-  private Path directoryOf(Fixture fixture) {
+  /** Why a fixture's files cannot be had even with the network, if they cannot. */
+  public Optional<String> sourceProblem(Fixture fixture) {
+    return isVendored(fixture) ? Optional.empty() : Upstreams.problem(fixture);
+  }
+
+  /** Where the fixture's files are, if it is vendored. */
+  public Path directoryOf(Fixture fixture) {
     return location.root().resolve("fixtures").resolve(fixture.name());
   }
 

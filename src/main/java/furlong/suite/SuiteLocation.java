@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param prefix what goes before a file's name in a message
  */
 public record SuiteLocation(Path root, boolean bundled, String prefix) {
+  /** What {@code --suite} calls the bundled suite. */
+  public static final String BUNDLED = "bundled";
+
   static final String FIXTURES = "fixtures.toml";
 
   /**
@@ -36,6 +39,9 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
     }
     Path root = environment.resolve(given).normalize();
     if (!Files.isRegularFile(root.resolve(FIXTURES))) {
+      if (given.toString().equals(BUNDLED)) {
+        return ofBundled();
+      }
       throw new BadInputException(
           given
               + " is not a suite: it has no fixtures.toml; give --suite the directory that holds that file");

@@ -134,7 +134,7 @@ public final class Tree {
     }
   }
 
-  private static Entry entry(Path file, BasicFileAttributes kind) throws IOException {
+  static Entry entry(Path file, BasicFileAttributes kind) throws IOException {
     if (kind.isSymbolicLink()) {
       return new Entry(Mode.SYMLINK, Files.readSymbolicLink(file).toString().getBytes(UTF_8));
     }

@@ -1,0 +1,97 @@
+package furlong.batch;
+
+import furlong.backend.Attempt;
+import furlong.observation.Cost;
+import furlong.observation.Observation;
+import furlong.pricing.Price;
+import furlong.process.Pacer;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code --max-usd} guard. It counts what finished, and what is in flight as if it had been
+ * working all along.
+ */
+final class Budget {
+  /** How often the guard looks at attempts in flight, and so how far ahead it prices them. */
+  static final Duration LOOK = Duration.ofSeconds(1);
+
+  private final BigDecimal limit;
+  private final Batch batch;
+  private final Pacer pacer;
+  private final Map<List<String>, BigDecimal> dearest = new HashMap<>();
+
+  Budget(BigDecimal limit, Batch batch, Pacer pacer) {
+    this.limit = limit;
+    this.batch = batch;
+    this.pacer = pacer;
+    batch
+        .history()
+        .finished()
+        .values()
+        .forEach(done -> learn(batch.attempt(done.key()), done.observations().get(0)));
+  }
+
+  static BigDecimal dollars(@Nullable Cost cost) {
+    return cost != null && cost.currency().equals(Cost.USD) ? cost.amount() : BigDecimal.ZERO;
+  }
+
+  /** The most that an attempt in flight can have cost by the next look. */
+  static BigDecimal accrued(Batch batch, Attempt attempt, Pacer pacer) {
+    return bill(
+        attempt,
+        Duration.between(batch.history().start(attempt.key()).at(), pacer.now()).plus(LOOK));
+  }
+
+  void learn(Attempt attempt, Observation observation) {
+    dearest.merge(cellAndArm(attempt), dollars(observation.cost()), BigDecimal::max);
+    dearest.merge(List.of(attempt.arm().name()), dollars(observation.cost()), BigDecimal::max);
+  }
+
+  /**
+   * Whether a round fits beside those in flight. Until each arm has shown a cost, only one round
+   * flies.
+   */
+  boolean allows(List<Attempt> round, Collection<Attempt> inFlight) {
+    if (!inFlight.isEmpty()
+        && !round.stream()
+            .allMatch(attempt -> dearest.containsKey(List.of(attempt.arm().name())))) {
+      return false;
+    }
+    return fits(
+        Stream.concat(
+            round.stream().map(this::expected),
+            inFlight.stream()
+                .map(attempt -> expected(attempt).max(accrued(batch, attempt, pacer)))));
+  }
+
+  boolean isExceededBy(Collection<Attempt> inFlight) {
+    return !inFlight.isEmpty()
+        && !fits(inFlight.stream().map(attempt -> accrued(batch, attempt, pacer)));
+  }
+
+  private boolean fits(Stream<BigDecimal> amounts) {
+    return amounts.reduce(batch.history().spentUsd(), BigDecimal::add).compareTo(limit) <= 0;
+  }
+
+  private BigDecimal expected(Attempt attempt) {
+    BigDecimal onArm = dearest.getOrDefault(List.of(attempt.arm().name()), BigDecimal.ZERO);
+    return dearest.getOrDefault(cellAndArm(attempt), onArm).max(bill(attempt, Duration.ZERO));
+  }
+
+  private static BigDecimal bill(Attempt attempt, Duration time) {
+    Price price = attempt.arm().price();
+    return price == null ? BigDecimal.ZERO : dollars(price.bill(time));
+  }
+
+  private static List<String> cellAndArm(Attempt attempt) {
+    return List.of(
+        attempt.arm().name(), attempt.workload().fixtureName(), attempt.workload().scenarioName());
+  }
+}

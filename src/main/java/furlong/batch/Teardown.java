@@ -1,0 +1,105 @@
+package furlong.batch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.backend.Attempt;
+import furlong.backend.Backend;
+import furlong.process.Disk;
+import furlong.process.Pacer;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Stops and removes all that a batch holds. It goes on past a failure, so that one fault leaves
+ * nothing else behind.
+ */
+public final class Teardown {
+  private final Batch batch;
+  private final Backends backends;
+  private final List<String> failures = new ArrayList<>();
+
+  @FunctionalInterface
+  private interface Step {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private Teardown(Batch batch, Backends backends) {
+    this.batch = batch;
+    this.backends = backends;
+  }
+
+  /**
+   * Cancels what is in flight and releases everything. The journal stays, so the batch can still
+   * resume.
+   *
+   * @param known the keys that these backends started or found; others are looked for first
+   * @return what could not be done; empty if nothing is left
+   */
+  public static List<String> run(Batch batch, Backends backends, Set<String> known, Pacer pacer) {
+    Teardown teardown = new Teardown(batch, backends);
+    for (String key : batch.history().unsettled()) {
+      if (batch.history().unreleased().contains(key)) {
+        teardown.cancel(batch.attempt(key), known.contains(key), pacer);
+      }
+    }
+    batch.history().unreleased().forEach(key -> teardown.release(batch.attempt(key)));
+    backends.all().forEach(backend -> teardown.attempt(backend::close));
+    if (teardown.failures.isEmpty()) {
+      teardown.attempt(
+          () -> {
+            Disk.remove(batch.scratch());
+            batch.write(new Event.Tidied());
+          });
+    }
+    return teardown.failures.stream().distinct().toList();
+  }
+
+  /** Whether an earlier process left work in flight or on disk. */
+  public static boolean isNeeded(Batch batch) {
+    return !batch.history().isTidy();
+  }
+
+  private void cancel(Attempt attempt, boolean known, Pacer pacer) {
+    Backend backend = backends.of(attempt.arm());
+    attempt(
+        () ->
+            batch.write(
+                new Event.Cancelled(
+                    attempt.key(),
+                    known ? Budget.accrued(batch, attempt, pacer) : BigDecimal.ZERO)));
+    attempt(
+        () -> {
+          if (known || backend.find(attempt)) {
+            backend.cancel(attempt);
+          }
+        });
+  }
+
+  private void release(Attempt attempt) {
+    attempt(
+        () -> {
+          backends.of(attempt.arm()).release(attempt);
+          if (failures.isEmpty()) {
+            batch.write(new Event.Released(attempt.key()));
+          }
+        });
+  }
+
+  /**
+   * Ctrl-C in the middle of a step must not leave a machine running, so that step is taken again.
+   */
+  private void attempt(Step step) {
+    try {
+      try {
+        step.run();
+      } catch (InterruptedException e) {
+        step.run();
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      failures.add(requireNonNullElse(e.getMessage(), e.toString()));
+    }
+  }
+}

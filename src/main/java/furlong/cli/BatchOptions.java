@@ -1,0 +1,171 @@
+package furlong.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.observation.BadInputException;
+import furlong.observation.Design;
+import furlong.observation.Measure;
+import furlong.observation.Names;
+import furlong.suite.Arm;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs a batch. */
+final class BatchOptions {
+  private static final int MOST_REPEATS = 10_000;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N|auto",
+      description = "Rounds to run, or auto to stop each cell as soon as its findings are in.")
+  private @Nullable String repeats;
+
+  @Option(
+      names = "--max-repeats",
+      paramLabel = "N",
+      description = "The most rounds that auto may take. Default: 20.")
+  private int maxRepeats = 20;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "ARM",
+      description = "The arm that the others are compared with. Default: the first.")
+  private @Nullable String baseline;
+
+  @Option(
+      names = "--metric",
+      paramLabel = "M",
+      description = "What auto compares: a time, such as test or total, or cost. Default: verdict.")
+  private @Nullable String metric;
+
+  @Option(
+      names = "--margin",
+      paramLabel = "PERCENT",
+      description = "Arms this close are equivalent. Default: 5%%.")
+  private String margin = "5%";
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Fixes the random order of the arms in each round.")
+  private @Nullable Long seed;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      description =
+          "How long one attempt may take, such as 90s or 1h30m. Default: 60m for a fixture, none for a command.")
+  private @Nullable String timeout;
+
+  @Option(
+      names = "--max-usd",
+      paramLabel = "AMOUNT",
+      description = "Stop before the batch, runs in flight included, costs more than this.")
+  private @Nullable BigDecimal maxUsd;
+
+  @Option(
+      names = "--dry-run",
+      description = "Show the plan and what is known of its cost, and run nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask before spending.")
+  private boolean yes;
+
+  /** The design for these arms; {@code otherwise} stands for an absent {@code --repeats}. */
+  Design design(List<Arm> arms, String otherwise) {
+    String typed = requireNonNullElse(repeats, otherwise).strip();
+    boolean auto = typed.equalsIgnoreCase("auto");
+    int rounds = auto ? maxRepeats : typed.matches("\\d{1,9}") ? Integer.parseInt(typed) : 0;
+    if (rounds < 1 || rounds > MOST_REPEATS) {
+      throw new BadInputException(
+          auto
+              ? "--max-repeats must be from 1 to 10,000"
+              : "--repeats is \"" + typed + "\"; give a number from 1 to 10,000, or auto");
+    }
+    if (auto && arms.size() < 2) {
+      throw new BadInputException(
+          "--repeats auto compares arms, so it needs two or more; name another arm, or give a number");
+    }
+    return new Design(
+        auto,
+        rounds,
+        baselineAmong(arms),
+        checkedMetric(),
+        margin(margin),
+        seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE));
+  }
+
+  /** A margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. */
+  static double margin(String typed) {
+    String number = typed.strip().replaceFirst("\\s*%$", "");
+    double value =
+        number.matches("\\d{1,3}(\\.\\d{1,9})?|\\.\\d{1,9}") ? Double.parseDouble(number) : -1;
+    double share = typed.contains("%") || value >= 1 ? value / 100 : value;
+    if (share < 0 || share >= 1) {
+      throw new BadInputException(
+          "--margin is \"" + typed + "\"; give a percentage below 100, such as 5%");
+    }
+    return share;
+  }
+
+  @Nullable Duration timeout(@Nullable Duration otherwise) {
+    if (timeout == null) {
+      return otherwise;
+    }
+    try {
+      Duration parsed = Duration.parse("PT" + timeout.strip());
+      if (parsed.compareTo(Duration.ZERO) > 0 && parsed.toDays() < 365) {
+        return parsed;
+      }
+    } catch (DateTimeParseException e) {
+      // Refused below.
+    }
+    throw new BadInputException(
+        "--timeout is \""
+            + timeout
+            + "\"; give a positive time with its unit, such as 90s or 1h30m");
+  }
+
+  @Nullable BigDecimal maxUsd() {
+    return maxUsd;
+  }
+
+  boolean dryRun() {
+    return dryRun;
+  }
+
+  boolean yes() {
+    return yes;
+  }
+
+  private String baselineAmong(List<Arm> arms) {
+    List<String> names = arms.stream().map(Arm::name).toList();
+    String wanted = requireNonNullElse(baseline, names.get(0));
+    return names.stream()
+        .filter(wanted::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(
+            () -> new BadInputException("--baseline: " + Names.unknown("arm", wanted, names)));
+  }
+
+  private @Nullable String checkedMetric() {
+    List<String> known =
+        Stream.concat(Arrays.stream(Measure.values()).map(Measure::key), Stream.of("cost"))
+            .toList();
+    String wanted = metric == null ? null : metric.strip().toLowerCase(Locale.ROOT);
+    if (wanted != null && !known.contains(wanted)) {
+      throw new BadInputException("--metric: " + Names.unknown("metric", wanted, known));
+    }
+    return wanted;
+  }
+}

@@ -1,0 +1,118 @@
+package furlong.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.backend.UserCommand;
+import furlong.batch.Batch;
+import furlong.batch.Plan;
+import furlong.observation.BadInputException;
+import furlong.observation.Names;
+import furlong.process.Environment;
+import furlong.report.Format;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Finishes a batch that was stopped or killed. */
+@Command(
+    name = "resume",
+    description = "Finish an interrupted batch. No finished attempt is repeated.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  furlong resume", "  furlong resume 20270101-120000-3fa9c1 --max-usd 20"})
+final class ResumeCommand implements Action {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "BATCH",
+      description = "The batch's id. Default: the latest.")
+  private @Nullable String id;
+
+  @Option(names = "--out", paramLabel = "FILE", description = "Write the result file here instead.")
+  private @Nullable Path out;
+
+  @Option(
+      names = "--max-usd",
+      paramLabel = "AMOUNT",
+      description = "A new limit for the whole batch.")
+  private @Nullable BigDecimal maxUsd;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "Of the comparison at the end: table, json, markdown, csv or html.")
+  private Format format = Format.TABLE;
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    String chosen = choose(environment);
+    try (Batch batch =
+        Batch.open(environment, chosen)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "batch "
+                            + chosen
+                            + " is running in another process; wait for it, or stop that one first"))) {
+      if (Batch.isCompleted(environment, chosen) && out == null) {
+        environment
+            .err()
+            .println(
+                "Batch "
+                    + chosen
+                    + " is finished already. Results: "
+                    + requireNonNullElse(batch.plan().out(), ResultsOut.ownCopy(batch).toString()));
+        return 0;
+      }
+      String file =
+          out == null ? batch.plan().out() : environment.resolve(out).normalize().toString();
+      if (file != null) {
+        ResultsOut.check(batch, Path.of(file));
+      }
+      if (out != null || maxUsd != null) {
+        Spending.checkLimit(batch.plan().work().arms(), maxUsd);
+        batch.amend(file, maxUsd == null ? batch.plan().maxUsd() : maxUsd);
+      }
+      Batches.Ended ended = new Batches(batch, null, environment).run(null);
+      Plan plan = batch.plan();
+      if (plan.ledger() != null) {
+        LedgerWiring.summarize(plan, ended.results(), environment);
+      }
+      if (!(plan.work().workloads().get(0) instanceof UserCommand)
+          || plan.work().arms().size() > 1) {
+        Findings.print(ended.results(), new ReportOptions(format, null), environment);
+      }
+      return ended.code();
+    }
+  }
+
+  /** The named batch, else the latest that no process is running. */
+  private String choose(Environment environment) throws IOException {
+    List<String> ids = new ArrayList<>(Batch.ids(environment));
+    Collections.reverse(ids);
+    if (id != null) {
+      if (!ids.contains(id)) {
+        throw new BadInputException(Names.unknown("batch", id, ids));
+      }
+      return id;
+    }
+    if (ids.isEmpty()) {
+      throw new BadInputException(
+          "there is no batch to resume in "
+              + environment.stateDirectory()
+              + "; start one with `furlong run`");
+    }
+    // Going further back could spend money on a batch that was given up long ago.
+    String idle =
+        ids.stream()
+            .filter(other -> !Batch.isLive(environment, other))
+            .findFirst()
+            .orElse(ids.get(0));
+    return Batch.isCompleted(environment, idle) ? ids.get(0) : idle;
+  }
+}

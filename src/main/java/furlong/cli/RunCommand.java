@@ -1,0 +1,255 @@
+package furlong.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.backend.Cell;
+import furlong.backend.Work;
+import furlong.backend.Workload;
+import furlong.batch.Plan;
+import furlong.observation.BadInputException;
+import furlong.observation.Observation;
+import furlong.observation.Problems;
+import furlong.observation.Results;
+import furlong.process.Environment;
+import furlong.process.Git;
+import furlong.report.Format;
+import furlong.suite.Arm;
+import furlong.suite.ArmKind;
+import furlong.suite.Fixture;
+import furlong.suite.Scenario;
+import furlong.suite.Suite;
+import furlong.suite.SuiteCheck;
+import furlong.suite.SuiteLocation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Races cells of a suite, or runs one command. */
+@Command(
+    name = "run",
+    sortOptions = false,
+    description = "Race a suite's cells on arms; or, after --, run one command on one arm.",
+    customSynopsis = {
+      "furlong run [--fixture F] [--scenario S] [--arms A,B] [OPTIONS]",
+      "       furlong run [--provider P] [--timing-record default|PATH] -- COMMAND..."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong run --fixture sample --scenario leaf --arms local,box --repeats auto",
+      "  furlong run --warm --repeats 3 --max-usd 10 --out full.json",
+      "  furlong run --timing-record default -- pnpm test"
+    })
+final class RunCommand implements Action {
+  /** The limit of a job in the generated workflows, so that every kind of arm has the same. */
+  private static final Duration CELL_TIMEOUT = Duration.ofMinutes(60);
+
+  @Option(
+      names = {"--fixture", "--fixtures"},
+      split = ",",
+      paramLabel = "F",
+      description = "Default: all that are not adversarial.")
+  private List<String> fixtures = new ArrayList<>();
+
+  @Option(
+      names = {"--scenario", "--scenarios"},
+      split = ",",
+      paramLabel = "S",
+      description = "Default: all.")
+  private List<String> scenarios = new ArrayList<>();
+
+  @Option(
+      names = {"--arms", "--arm"},
+      split = ",",
+      paramLabel = "ARM",
+      description = "Default: the newest price table's runners.")
+  private List<String> armNames = new ArrayList<>();
+
+  @Option(
+      names = "--warm",
+      description = "First run each fixture's baseline, unmeasured, to fill the caches.")
+  private boolean warm;
+
+  @Option(names = "--label", paramLabel = "TEXT", description = "A name for the results.")
+  private @Nullable String label;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "The new result file. Default: one in the state directory.")
+  private @Nullable Path out;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "Of the comparison at the end: table, json, markdown, csv or html.")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = "--repo",
+      paramLabel = "OWNER/NAME",
+      description = "The repository for github arms. Default: the suite's origin.")
+  private @Nullable String repo;
+
+  @Option(
+      names = "--account-limit",
+      paramLabel = "N",
+      description = "How many jobs your GitHub account runs at once. Default: 20.")
+  private int accountLimit = Work.DEFAULT_ACCOUNT_LIMIT;
+
+  @Mixin private BatchOptions options;
+  @Mixin private SuiteOption suiteOption;
+
+  @Option(
+      names = "--provider",
+      paramLabel = "ARM",
+      description = "The arm for COMMAND. Default: local.")
+  private @Nullable String provider;
+
+  @Option(
+      names = "--timing-record",
+      paramLabel = "default|PATH",
+      description = "Append COMMAND's timing to this ledger.")
+  private @Nullable String timingRecord;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "A command; its streams and exit code pass through.")
+  private List<String> command = new ArrayList<>();
+
+  @Spec private CommandSpec spec;
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    if (command.isEmpty()) {
+      if (provider != null || timingRecord != null) {
+        throw new BadInputException(
+            "--provider and --timing-record need a command after --; for a suite's cells, use --arms and --out");
+      }
+      Optional<Batches.Ended> ended = race(environment);
+      if (ended.isPresent()) {
+        Findings.print(ended.get().results(), new ReportOptions(format, null), environment);
+      }
+      return ended.map(Batches.Ended::code).orElse(0);
+    }
+    Set<String> forCommands =
+        Set.of(
+            "--provider",
+            "--timing-record",
+            "--suite",
+            "--timeout",
+            "--max-usd",
+            "--dry-run",
+            "--yes");
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      if (!forCommands.contains(option.longestName())) {
+        throw new BadInputException(
+            option.shortestName()
+                + " is for a suite's cells, but \""
+                + command.get(0)
+                + "\" starts a command; remove one, or use `furlong bench run` to repeat a command");
+      }
+    }
+    return CommandRun.run(command, provider, timingRecord, suiteOption, options, environment);
+  }
+
+  /** Runs the batch of cells that the options describe. */
+  Optional<Batches.Ended> race(Environment environment) throws IOException, InterruptedException {
+    Suite suite = suiteOption.load(environment);
+    List<Workload> cells = cells(suite);
+    List<Arm> arms = armNames.isEmpty() ? suite.arms().defaults() : suite.arms().named(armNames);
+    if (arms.isEmpty()) {
+      throw new BadInputException(
+          "no arms to race: the suite's pricing.toml has no default runner; name some, as in --arms local");
+    }
+    if (accountLimit < 1) {
+      throw new BadInputException("--account-limit must be at least 1");
+    }
+    boolean onGitHub = arms.stream().anyMatch(arm -> arm.kind() instanceof ArmKind.GitHub);
+    String repository =
+        repo == null && onGitHub && !options.dryRun()
+            ? GitHubWiring.repository(environment, suite)
+            : repo;
+    Work work =
+        new Work(
+            arms,
+            cells,
+            suite.location().stored(),
+            warm,
+            options.timeout(CELL_TIMEOUT),
+            repository,
+            accountLimit);
+    Plan plan =
+        new Plan(
+            work,
+            options.design(arms, "1"),
+            requireNonNullElse(label, "run"),
+            source(suite.location(), repository, environment),
+            out == null ? null : environment.resolve(out).normalize().toString(),
+            null,
+            options.maxUsd(),
+            List.of());
+    return Batches.start(plan, options, suite, environment);
+  }
+
+  private List<Workload> cells(Suite suite) throws IOException, InterruptedException {
+    Problems problems = new Problems();
+    fixtures.forEach(
+        name ->
+            problems.check(
+                () -> {
+                  if (suite.isAdversarial(suite.fixture(name))) {
+                    problems.add(
+                        "fixture \""
+                            + name
+                            + "\" is adversarial: it tests selectors, not runners; use `furlong corpus` or `furlong grade`");
+                  }
+                }));
+    problems.throwIfAny();
+    List<Fixture> chosen =
+        fixtures.isEmpty()
+            ? suite.fixtures().stream().filter(fixture -> !suite.isAdversarial(fixture)).toList()
+            : fixtures.stream().distinct().map(suite::fixture).toList();
+    if (chosen.isEmpty()) {
+      throw new BadInputException(
+          "the suite has no fixture to race; add a [[fixture]] to fixtures.toml");
+    }
+    List<Scenario> selected = suite.select(chosen, scenarios, scenario -> true);
+    SuiteCheck.edits(suite, selected, problems);
+    problems.throwIfAny();
+    return selected.stream()
+        .<Workload>map(scenario -> new Cell(suite.fixture(scenario.fixture()), scenario))
+        .toList();
+  }
+
+  /** Names the code under test, so that {@code compare} never pools different suites. */
+  private static Results.Source source(
+      SuiteLocation suite, @Nullable String repository, Environment environment)
+      throws IOException, InterruptedException {
+    if (suite.bundled()) {
+      return Batches.source(requireNonNullElse(repository, "furlong/suite"), Furlong.version());
+    }
+    Git git = new Git(environment, suite.root());
+    // The last two parts of the address, which can hold no credential.
+    Matcher origin =
+        Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$")
+            .matcher(git.ask("config", "--get", "remote.origin.url").orElse(""));
+    String name = origin.find() ? origin.group(1) : "local/" + suite.root().getFileName();
+    return Batches.source(
+        requireNonNullElse(repository, name),
+        git.ask("rev-parse", "--verify", "HEAD").orElse(Observation.UNKNOWN));
+  }
+}

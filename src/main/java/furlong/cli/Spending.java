@@ -1,0 +1,198 @@
+package furlong.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.backend.Work;
+import furlong.backend.Workload;
+import furlong.batch.Plan;
+import furlong.observation.BadInputException;
+import furlong.observation.Cost;
+import furlong.observation.Problems;
+import furlong.pricing.Price;
+import furlong.process.Environment;
+import furlong.suite.Arm;
+import furlong.suite.ArmKind;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What stands between a plan and the user's money. */
+final class Spending {
+  private static final int MOST_UNASKED = 50;
+  private static final int MOST_CELLS_LISTED = 100;
+
+  private Spending() {}
+
+  /** Refuses a limit in dollars that could not be kept. */
+  static void checkLimit(List<Arm> arms, @Nullable BigDecimal maxUsd) {
+    if (maxUsd == null) {
+      return;
+    }
+    if (maxUsd.signum() < 0) {
+      throw new BadInputException(
+          "--max-usd is negative; give the most that the batch may cost, such as 5");
+    }
+    Problems problems = new Problems();
+    for (Arm arm : arms) {
+      Price price = arm.price();
+      if (price == null || !price.currency().equals(Cost.USD)) {
+        String why =
+            price == null
+                ? "has no price"
+                : "is priced in " + price.currency() + ", and currencies are never converted";
+        problems.add(
+            "--max-usd cannot guard arm \""
+                + arm.name()
+                + "\", which "
+                + why
+                + "; give it a price in dollars in pricing.toml, or leave it out");
+      }
+    }
+    problems.throwIfAny();
+  }
+
+  /** Shows the plan and asks, if it has many paid attempts. */
+  static void confirmIfLarge(Plan plan, Environment environment) throws IOException {
+    long paid = plan.attemptsPerArm() * plan.work().arms().stream().filter(Arm::paid).count();
+    if (paid > MOST_UNASKED) {
+      environment.err().print(describe(plan));
+      confirm(
+          "This batch makes "
+              + (plan.design().sequential() ? "up to " : "")
+              + paid
+              + " paid attempts.",
+          environment);
+    }
+  }
+
+  /** Goes on only if the person at the terminal says yes. */
+  static void confirm(String situation, Environment environment) throws IOException {
+    if (!environment.streams().terminal().in()) {
+      throw new BadInputException(
+          situation + " There is no terminal to ask on; add --yes to go ahead");
+    }
+    environment.err().print(situation + " Go ahead? [y/N] ");
+    environment.err().flush();
+    // A read cannot be interrupted, so it gets a thread that Ctrl-C can leave behind.
+    FutureTask<@Nullable String> answer =
+        new FutureTask<>(
+            () ->
+                new BufferedReader(new InputStreamReader(environment.streams().in(), UTF_8))
+                    .readLine());
+    Thread reader = new Thread(answer, "question");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      if (requireNonNullElse(answer.get(), "").strip().toLowerCase(Locale.ROOT).matches("y(es)?")) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      throw new IOException("cannot read the answer; add --yes to go ahead", e);
+    }
+    throw new BadInputException("nothing was started");
+  }
+
+  /** The plan, with what is known of its cost. */
+  static String describe(Plan plan) {
+    Work work = plan.work();
+    String upTo = plan.design().sequential() ? "up to " : "";
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Plan: "
+            + count(work.workloads().size(), "workload")
+            + " on "
+            + count(work.arms().size(), "arm")
+            + ", "
+            + upTo
+            + count(plan.design().repeats(), "round")
+            + (work.warm() ? " after " + count(plan.warmUps().size(), "warm-up") : "")
+            + ": "
+            + upTo
+            + count(plan.attemptsPerArm() * work.arms().size(), "attempt")
+            + ".");
+    work.workloads().stream()
+        .collect(
+            Collectors.groupingBy(
+                Workload::fixtureName,
+                LinkedHashMap::new,
+                Collectors.mapping(Workload::scenarioName, Collectors.joining(", "))))
+        .entrySet()
+        .stream()
+        .limit(MOST_CELLS_LISTED)
+        .forEach(fixture -> lines.add("  " + fixture.getKey() + ": " + fixture.getValue()));
+    lines.add("Arms, at list prices:");
+    Map<String, BigDecimal> least = new TreeMap<>();
+    for (Arm arm : work.arms()) {
+      Price price = arm.price();
+      if (price == null) {
+        lines.add(
+            "  " + arm.name() + " (" + arm.kind().key() + "): no price, so its cost is unknown");
+      } else {
+        Cost smallest = price.bill(Duration.ZERO);
+        least.merge(
+            price.currency(),
+            smallest.amount().multiply(BigDecimal.valueOf(smallestBills(plan, arm))),
+            BigDecimal::add);
+        lines.add(
+            "  "
+                + arm.name()
+                + " ("
+                + arm.kind().key()
+                + "): "
+                + money(requireNonNull(smallest.perMinute()), price.currency())
+                + " a minute as of "
+                + price.asOf()
+                + ", billed by the "
+                + price.rule()
+                + ", so at least "
+                + money(smallest.amount(), price.currency())
+                + " each time");
+      }
+    }
+    if (!least.isEmpty()) {
+      String sums =
+          least.entrySet().stream()
+              .map(sum -> money(sum.getValue(), sum.getKey()))
+              .collect(Collectors.joining(" and "));
+      lines.add(
+          "Billing minimums alone come to "
+              + sums
+              + (upTo.isEmpty() ? "" : " if no cell stops early")
+              + "; the rest depends on how long the attempts take.");
+    }
+    if (plan.maxUsd() != null) {
+      lines.add("The batch stops before it passes " + money(plan.maxUsd(), Cost.USD) + ".");
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
+  private static long smallestBills(Plan plan, Arm arm) {
+    return plan.work().warm() && arm.kind() instanceof ArmKind.Cloud ? 1 : plan.attemptsPerArm();
+  }
+
+  private static String money(BigDecimal amount, String currency) {
+    return amount.round(new MathContext(6)).stripTrailingZeros().toPlainString() + " " + currency;
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

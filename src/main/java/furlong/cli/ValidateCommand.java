@@ -1,0 +1,66 @@
+package furlong.cli;
+
+import furlong.observation.Problems;
+import furlong.process.Environment;
+import furlong.suite.Fixture;
+import furlong.suite.Suite;
+import furlong.suite.SuiteCheck;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Finds all that is wrong with a suite. */
+@Command(
+    name = "validate",
+    description =
+        "Check a suite's fixtures, scenarios, prices, arms, selectors and workflows. It works offline.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  furlong validate", "  furlong validate --suite ../bench"})
+final class ValidateCommand implements Action {
+  @Mixin private SuiteOption suiteOption;
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    Problems problems = new Problems();
+    Suite suite = Suite.read(suiteOption.location(environment), environment, problems);
+    SuiteCheck.all(suite, problems);
+    if (suite.fixtures().isEmpty() && problems.isEmpty()) {
+      problems.add(
+          suite.location().prefix() + "fixtures.toml:1",
+          "there is no fixture; add a [[fixture]] with a name and a test command");
+    }
+    problems.throwIfAny();
+    List<String> stale = GitHubWiring.workflowProblems(suite);
+    if (!stale.isEmpty()) {
+      stale.forEach(environment.err()::println);
+      return FAILED;
+    }
+    int scenarios =
+        suite.fixtures().stream().mapToInt(fixture -> suite.scenarios(fixture).size()).sum();
+    environment
+        .out()
+        .println(
+            "The suite is valid. Fixtures: "
+                + suite.fixtures().size()
+                + "; scenarios: "
+                + scenarios
+                + "; arms: "
+                + suite.arms().all().size()
+                + ".");
+    List<String> unfetched =
+        suite.fixtures().stream()
+            .filter(fixture -> !suite.isAtHand(fixture))
+            .map(Fixture::name)
+            .toList();
+    if (!unfetched.isEmpty()) {
+      environment
+          .out()
+          .println(
+              "Not checked, as their files are not fetched yet: whether the edits apply to "
+                  + String.join(", ", unfetched)
+                  + ".");
+    }
+    return 0;
+  }
+}
