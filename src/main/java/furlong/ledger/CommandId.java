@@ -1,5 +1,7 @@
 package furlong.ledger;
 
+import furlong.process.Environment;
+import furlong.process.Secrets;
 import furlong.process.Words;
 import java.util.List;
 
@@ -17,5 +19,10 @@ public record CommandId(String fingerprint, String display) {
     return trimmed.isEmpty()
         ? NONE
         : new CommandId(Fingerprints.ofWords(List.of(trimmed)), trimmed);
+  }
+
+  /** The same command, shown without any token that was typed into it. */
+  public CommandId redacted(Environment environment) {
+    return new CommandId(fingerprint, Secrets.redact(display, environment));
   }
 }

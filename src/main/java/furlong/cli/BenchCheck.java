@@ -1,0 +1,71 @@
+package furlong.cli;
+
+import furlong.analysis.summary.LedgerSummary;
+import furlong.analysis.summary.Policy;
+import furlong.ledger.Durations;
+import furlong.observation.BadInputException;
+import furlong.process.Environment;
+import furlong.report.history.BenchJson;
+import furlong.report.history.BenchTables;
+import java.io.IOException;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code bench check}. */
+@Command(
+    name = "check",
+    description =
+        "Hold every group of the ledger to one policy. Exits 1 if one fails it, or if none matches.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong bench check --since 24h --max-p95-runner-total 5m",
+      "  furlong bench check --min-samples 5 --max-failures 1 --max-p95-runner-total 8s"
+    })
+final class BenchCheck implements Action {
+  @Mixin private SummaryOptions options = new SummaryOptions();
+
+  @Option(
+      names = "--min-samples",
+      paramLabel = "N",
+      description = "Successes that each group needs. Default: 3.")
+  private int minSamples = 3;
+
+  @Option(
+      names = "--max-failures",
+      paramLabel = "N",
+      description = "Failures that each group may have. Default: 0.")
+  private int maxFailures;
+
+  @Option(
+      names = "--max-p95-runner-total",
+      paramLabel = "DURATION",
+      required = true,
+      description = "The limit on each group's p95 runner total, such as 90s.")
+  private String limit = "";
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    Duration most =
+        Durations.parse(limit.strip())
+            .filter(duration -> duration.compareTo(Duration.ZERO) > 0)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "--max-p95-runner-total is \""
+                            + limit
+                            + "\", but must be a positive duration with its unit, such as 5s or 1m30s"));
+    Policy policy =
+        new Policy(
+            BenchCommand.atLeast(1, "--min-samples", minSamples),
+            BenchCommand.atLeast(0, "--max-failures", maxFailures),
+            most);
+    LedgerSummary summary = options.summarize(environment).summary();
+    options.print(
+        () -> BenchTables.check(summary, policy),
+        out -> BenchJson.check(summary, policy, out),
+        environment);
+    return policy.passes(summary) ? 0 : FAILED;
+  }
+}

@@ -1,0 +1,39 @@
+package furlong.cli;
+
+import furlong.observation.BadInputException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The commands of the timing ledger, which are those of {@code crabbox bench}. */
+@Command(
+    name = "bench",
+    description = "Keep timings in a ledger, report on them, and gate CI on them.",
+    subcommands = {BenchRecord.class, BenchReport.class, BenchCheck.class},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong bench run --providers local,aws --repeats 5 -- pnpm test",
+      "  furlong bench report --since 7d",
+      "  furlong bench check --since 24h --max-p95-runner-total 5m"
+    })
+final class BenchCommand {
+  private BenchCommand() {}
+
+  static int atLeast(int least, String option, int value) {
+    if (value < least) {
+      throw new BadInputException(option + " is " + value + ", but must be " + least + " or more");
+    }
+    return value;
+  }
+
+  /**
+   * As in crabbox, the options end at the first word of the user's command, with or without {@code
+   * --}.
+   */
+  static final class CommandLast implements CommandLine.IModelTransformer {
+    @Override
+    public CommandLine.Model.CommandSpec transform(CommandLine.Model.CommandSpec command) {
+      command.parser().stopAtPositional(true);
+      return command;
+    }
+  }
+}

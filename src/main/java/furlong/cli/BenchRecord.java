@@ -1,0 +1,97 @@
+package furlong.cli;
+
+import furlong.ledger.Benchmark;
+import furlong.ledger.CommandId;
+import furlong.ledger.Ledger;
+import furlong.ledger.ProviderClass;
+import furlong.ledger.Repository;
+import furlong.ledger.SavedTiming;
+import furlong.ledger.TimingRecord;
+import furlong.observation.BadInputException;
+import furlong.process.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code bench record}. */
+@Command(
+    name = "record",
+    description = "Add one saved TimingReport to the ledger.",
+    modelTransformer = BenchCommand.CommandLast.class,
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong bench record --timing-json timing.json --cold -- pnpm test",
+      "  echo '{\"provider\":\"ci\",\"totalMs\":61000}' | furlong bench record --command lint"
+    })
+final class BenchRecord implements Action {
+  @Mixin private StoreOption store = new StoreOption();
+  @Mixin private WarmthOptions warmth = new WarmthOptions();
+
+  @Option(
+      names = "--timing-json",
+      paramLabel = "PATH|-",
+      description = "The TimingReport. Default: standard input.")
+  private String input = "-";
+
+  @Option(
+      names = "--source",
+      paramLabel = "LABEL",
+      description = "The record's source. Default: bench-record.")
+  private String source = TimingRecord.BENCH_RECORD;
+
+  @Option(
+      names = "--command",
+      paramLabel = "TEXT",
+      description = "The command to group it under, as one text.")
+  private String text = "";
+
+  @Option(names = "--repeat-index", paramLabel = "N", description = "Which repeat it was, from 1.")
+  private int repeatIndex;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "The command to group it under, word by word. It is not run.")
+  private List<String> words = new ArrayList<>();
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    if (!text.isBlank() && !words.isEmpty()) {
+      throw new BadInputException(
+          "the command is given twice; use either --command or the words after --");
+    }
+    Boolean cold = warmth.cold();
+    BenchCommand.atLeast(0, "--repeat-index", repeatIndex);
+    Ledger ledger = store.toWrite(environment);
+    SavedTiming timing = read(environment);
+    CommandId command =
+        (words.isEmpty() ? CommandId.ofText(text) : CommandId.ofWords(words)).redacted(environment);
+    Benchmark benchmark =
+        new Benchmark(
+            command, Repository.NONE, ProviderClass.of(timing.provider()), cold, repeatIndex);
+    timing.appendTo(
+        ledger,
+        environment.pacer().now(),
+        source.isBlank() ? TimingRecord.BENCH_RECORD : source.strip(),
+        benchmark);
+    environment.err().println("Recorded 1 observation: path=" + ledger.path() + " observations=1");
+    return 0;
+  }
+
+  private SavedTiming read(Environment environment) throws IOException {
+    if (input.isBlank() || input.strip().equals("-")) {
+      return SavedTiming.read(environment.streams().in(), "standard input");
+    }
+    Path file = environment.resolve(Path.of(input));
+    if (Files.isDirectory(file)) {
+      throw new BadInputException(input + " is a directory; --timing-json takes a JSON file");
+    }
+    return SavedTiming.read(Files.newInputStream(file), input);
+  }
+}

@@ -1,0 +1,39 @@
+package furlong.cli;
+
+import furlong.process.Environment;
+import furlong.report.history.BenchJson;
+import furlong.report.history.BenchTables;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code bench report}. */
+@Command(
+    name = "report",
+    description = "Sum up the ledger by source, provider, machine, command and warmth.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong bench report",
+      "  furlong bench report --since 7d --providers aws,hetzner --json"
+    })
+final class BenchReport implements Action {
+  @Mixin private SummaryOptions options = new SummaryOptions();
+
+  @Option(
+      names = "--min-samples",
+      paramLabel = "N",
+      description = "Successes that count as sufficient evidence. Default: 2.")
+  private int minSamples = 2;
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    BenchCommand.atLeast(1, "--min-samples", minSamples);
+    SummaryOptions.Made made = options.summarize(environment);
+    options.print(
+        () -> BenchTables.report(made.summary(), minSamples),
+        out -> BenchJson.report(made.summary(), minSamples, made.store(), made.now(), out),
+        environment);
+    return 0;
+  }
+}

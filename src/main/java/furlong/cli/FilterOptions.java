@@ -1,0 +1,29 @@
+package furlong.cli;
+
+import furlong.ledger.Filter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The options that choose records of a ledger. */
+final class FilterOptions {
+  @Option(
+      names = {"--provider", "--providers"},
+      paramLabel = "A,B",
+      description = "Only these providers.")
+  private List<String> providers = new ArrayList<>();
+
+  @Option(names = "--command-fingerprint", paramLabel = "ID", description = "Only this command.")
+  private String fingerprint = "";
+
+  @Option(
+      names = "--since",
+      paramLabel = "DURATION",
+      description = "Only records this recent, such as 7d or 24h.")
+  private String since = "";
+
+  Filter filter(Instant now) {
+    return Filter.of(since, now, providers, fingerprint);
+  }
+}

@@ -1,0 +1,223 @@
+package furlong.report.history;
+
+import furlong.analysis.summary.GroupSummary;
+import furlong.analysis.summary.GroupSummary.PhaseSummary;
+import furlong.analysis.summary.LedgerSummary;
+import furlong.analysis.summary.Policy;
+import furlong.analysis.summary.Spread;
+import furlong.ledger.CommandId;
+import furlong.ledger.Durations;
+import furlong.report.Block;
+import furlong.report.Document;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.Units;
+import furlong.report.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code bench report} and {@code bench check} for people. */
+public final class BenchTables {
+  private static final List<Column> TIMES =
+      List.of(
+          Column.text("Provider"),
+          Column.text("Source"),
+          Column.text("State"),
+          Column.number("n"),
+          Column.number("Failed"),
+          Column.number("Median"),
+          Column.number("p95"),
+          Column.number("Sync"),
+          Column.number("Command"),
+          Column.number("Runner"),
+          Column.number("Runner p95"),
+          Column.text("Evidence"));
+  private static final List<Column> PHASES =
+      List.of(
+          Column.text("Provider"),
+          Column.text("Source"),
+          Column.text("State"),
+          Column.text("Phase"),
+          Column.number("n"),
+          Column.number("Median"),
+          Column.number("p95"),
+          Column.number("Skipped"));
+  private static final List<Column> CHECKS =
+      List.of(
+          Column.text("Provider"),
+          Column.text("Source"),
+          Column.text("State"),
+          Column.text("Command"),
+          Column.number("n"),
+          Column.number("Failed"),
+          Column.number("Runner n"),
+          Column.number("Runner p95"),
+          Column.text("Result"),
+          Column.text("Reasons"));
+
+  private BenchTables() {}
+
+  /** One section for each command, since only its groups can be compared with each other. */
+  public static Document report(LedgerSummary summary, int minSamples) {
+    if (summary.matched() == 0) {
+      String remedy =
+          summary.observations() == 0
+              ? "Record some with: furlong bench run -- COMMAND"
+              : "The store has "
+                  + Units.count(summary.observations(), "record")
+                  + "; try a longer --since, or fewer filters.";
+      return new Document(
+          "Timings",
+          summary.warnings(minSamples).get(0),
+          List.of(new Block.Paragraph(remedy)),
+          List.of());
+    }
+    Map<String, List<GroupSummary>> commands = new LinkedHashMap<>();
+    for (GroupSummary group : summary.groups()) {
+      commands.computeIfAbsent(group.command().fingerprint(), key -> new ArrayList<>()).add(group);
+    }
+    List<Block> blocks = new ArrayList<>();
+    for (List<GroupSummary> groups : commands.values()) {
+      section(groups, minSamples, blocks);
+    }
+    return new Document(
+        "Timings",
+        Units.count(summary.matched())
+            + " of "
+            + Units.count(summary.observations(), "record")
+            + ", in "
+            + Units.count(summary.groups().size(), "group")
+            + ".",
+        blocks,
+        List.of(
+            "n counts successes, and only they give times. Sync, Command and Runner are medians; Runner includes obtaining the machine.",
+            "These are local observations, not a ranking of providers. For a finding with its interval, use: furlong compare --store"));
+  }
+
+  public static Document check(LedgerSummary summary, Policy policy) {
+    List<List<Value>> rows = new ArrayList<>();
+    for (GroupSummary group : summary.groups()) {
+      List<String> reasons = policy.reasons(group);
+      rows.add(
+          row(
+              group,
+              optional(group.command().display()),
+              Value.count(group.successes()),
+              Value.count(group.failures()),
+              Value.count(group.runnerTotal().n()),
+              time(group.runnerTotal().p95Ms()),
+              reasons.isEmpty()
+                  ? Value.text("passed").toned(Value.Tone.GOOD)
+                  : Value.text("failed").toned(Value.Tone.BAD),
+              optional(String.join(", ", reasons))));
+    }
+    String groups = Units.count(summary.groups().size(), "group");
+    String headline =
+        policy.passes(summary)
+            ? "Check passed: " + groups + " within the policy."
+            : "Check failed: "
+                + (rows.isEmpty()
+                    ? Policy.NO_MATCH
+                    : policy.failing(summary) + " of " + groups + " outside the policy.");
+    List<Block> blocks = new ArrayList<>();
+    if (!rows.isEmpty()) {
+      blocks.add(new Table("", CHECKS, rows).withoutEmptyColumns());
+    }
+    blocks.add(
+        new Block.Paragraph(
+            "Policy: at least "
+                + policy.minSamples()
+                + " successful, "
+                + policy.requiredRunnerTotalSamples()
+                + " with a runner total; at most "
+                + policy.maxFailures()
+                + " failed; p95 of the runner total at most "
+                + Durations.format(policy.maxP95RunnerTotal())
+                + "."));
+    return new Document("Timing check", headline, blocks, List.of());
+  }
+
+  /** How a series or a group was run: {@code cold}, {@code warm} or nothing. */
+  static String state(@Nullable Boolean cold) {
+    return cold == null ? "" : cold ? "cold" : "warm";
+  }
+
+  private static void section(List<GroupSummary> groups, int minSamples, List<Block> blocks) {
+    List<List<Value>> times = new ArrayList<>();
+    List<List<Value>> phases = new ArrayList<>();
+    for (GroupSummary group : groups) {
+      Value evidence = Value.text(group.evidence(minSamples));
+      times.add(
+          row(
+              group,
+              Value.count(group.successes()),
+              Value.count(group.failures()),
+              time(group.total().medianMs()),
+              time(group.total().p95Ms()),
+              time(group.sync().medianMs()),
+              time(group.commandTime().medianMs()),
+              time(group.runnerTotal().medianMs()),
+              time(group.runnerTotal().p95Ms()),
+              group.successes() < minSamples ? evidence.toned(Value.Tone.BAD) : evidence));
+      for (PhaseSummary phase : group.runnerPhases()) {
+        phases.add(
+            phaseRow(
+                group,
+                phase.name() + (phase.opaque() ? " (opaque)" : ""),
+                phase.times(),
+                phase.skipped()));
+      }
+      for (PhaseSummary phase : group.syncPhases()) {
+        phases.add(phaseRow(group, "sync: " + phase.name(), phase.times(), phase.skipped()));
+      }
+      if (group.syncSkipped() > 0) {
+        phases.add(phaseRow(group, "sync (whole)", group.sync(), group.syncSkipped()));
+      }
+    }
+    CommandId command = groups.get(0).command();
+    blocks.add(
+        new Block.Heading(command.display().isEmpty() ? "(no command text)" : command.display()));
+    if (command.fingerprint().startsWith("sha256:")) {
+      blocks.add(new Block.Code("--command-fingerprint " + command.fingerprint()));
+    }
+    blocks.add(new Table("", TIMES, times).withoutEmptyColumns());
+    if (!phases.isEmpty()) {
+      blocks.add(new Table("", PHASES, phases).withoutEmptyColumns());
+    }
+  }
+
+  private static List<Value> phaseRow(GroupSummary group, String name, Spread times, int skipped) {
+    return row(
+        group,
+        Value.text(name),
+        Value.count(times.n()),
+        time(times.medianMs()),
+        time(times.p95Ms()),
+        skipped == 0 ? Value.ABSENT : Value.count(skipped));
+  }
+
+  private static List<Value> row(GroupSummary group, Value... figures) {
+    List<Value> row = new ArrayList<>(figures.length + 3);
+    row.add(
+        optional(
+            group.machineType().isEmpty()
+                ? group.provider()
+                : group.provider() + " " + group.machineType()));
+    row.add(Value.text(group.source()));
+    row.add(optional(state(group.coldRun())));
+    Collections.addAll(row, figures);
+    return row;
+  }
+
+  static Value optional(String text) {
+    return text.isEmpty() ? Value.ABSENT : Value.text(text);
+  }
+
+  static Value time(@Nullable Long ms) {
+    return ms == null ? Value.ABSENT : Value.seconds(ms / 1000.0);
+  }
+}
