@@ -10,7 +10,9 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
 /** The process around {@link Furlong}: its streams, its signals and its exit. */
@@ -40,6 +42,16 @@ public final class Main {
     }
   }
 
+  /** The user's variables, with the locale that the launcher replaced for the JVM's sake. */
+  private static Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    String locale = System.getProperty("furlong.locale");
+    if (locale != null) {
+      variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
+    }
+    return variables;
+  }
+
   private static Environment environment() {
     PrintStream out =
         new PrintStream(
@@ -56,7 +68,7 @@ public final class Main {
             terminals.contains("2"),
             Integer.getInteger("furlong.columns"));
     return new Environment(
-        System.getenv(),
+        variables(),
         Path.of("").toAbsolutePath(),
         new Streams(System.in, out, err, true, terminal),
         Pacer.SYSTEM);

@@ -29,7 +29,7 @@ public record Price(
 
   /** The cost of one job or lease that lasted this long. */
   public Cost bill(Duration used) {
-    Duration billed = rounding.roundUp(used.compareTo(minimum) < 0 ? minimum : used);
+    Duration billed = billed(used);
     return new Cost(
         amountFor(billed),
         currency,
@@ -41,13 +41,20 @@ public record Price(
         note);
   }
 
+  /** The time that is paid for. */
+  public Duration billed(Duration used) {
+    return rounding.roundUp(used.compareTo(minimum) < 0 ? minimum : used);
+  }
+
   /** The billing rule in words. */
   public String rule() {
     return rounding.key() + (minimum.isZero() ? "" : ", minimum " + minimum.toSeconds() + " s");
   }
 
-  /** Exact, unless the decimal never ends; then it has 16 significant digits. */
-  private BigDecimal amountFor(Duration billed) {
+  /**
+   * The price of billed time. It is exact, unless the decimal never ends; then it has 16 digits.
+   */
+  public BigDecimal amountFor(Duration billed) {
     return perHour
         .multiply(BigDecimal.valueOf(billed.toSeconds()))
         .divide(BigDecimal.valueOf(3600), MathContext.DECIMAL64)
