@@ -51,6 +51,24 @@ public final class Actions {
     return new Pages<>(client, path, Permission.READ_ACTIONS, "/jobs", RunJob::new).rest();
   }
 
+  /** Deletes the caches that runs saved on a branch, which outlive it. */
+  public void deleteCaches(String branch) throws IOException, InterruptedException {
+    String path = "/actions/caches?per_page=100&ref=refs/heads/" + Client.encode(branch);
+    Pages<Long> caches =
+        new Pages<>(
+            client,
+            path,
+            Permission.READ_ACTIONS,
+            "/actions_caches",
+            cache -> cache.path("id").asLong());
+    for (long id : caches.rest()) {
+      Answer answer = client.send(Effect.DELETES, client.address("/actions/caches/" + id), null);
+      if (answer.status() != 404) {
+        client.require(answer, Permission.WRITE_ACTIONS);
+      }
+    }
+  }
+
   /**
    * Asks for one run, and never for a second.
    *

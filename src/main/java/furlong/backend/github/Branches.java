@@ -68,6 +68,11 @@ public final class Branches {
     }
   }
 
+  /** Moves a branch of this batch on to a descendant of its commit, which is a push too. */
+  public void move(String branch, String sha) throws IOException, InterruptedException {
+    git.moveBranch(branch, sha);
+  }
+
   /** Deletes the branch if this batch may have made it. */
   public void delete(String branch) throws IOException, InterruptedException {
     if (notes.get(BRANCH_NOTE + branch).isPresent()) {

@@ -61,6 +61,7 @@ final class Client {
     CREATES("POST", true),
     /** Starts something that is billed, so it is sent again only if it surely did nothing. */
     STARTS("POST", true),
+    MOVES("PATCH", true),
     STOPS("POST", false),
     DELETES("DELETE", false);
 

@@ -141,6 +141,13 @@ public final class GitData {
     }
   }
 
+  /** Moves a branch forward. It may be repeated. */
+  void moveBranch(String branch, String sha) throws IOException, InterruptedException {
+    ObjectNode ref = Json.MAPPER.createObjectNode().put("sha", sha).put("force", false);
+    String path = "/git/refs/heads/" + Client.encode(branch);
+    client.require(client.send(Effect.MOVES, client.address(path), ref), Permission.WRITE_CONTENTS);
+  }
+
   /** After a lost answer, this may only mean that the first request worked. */
   private static boolean isConflict(Answer answer) {
     return answer.status() == 409 || answer.status() == 422;

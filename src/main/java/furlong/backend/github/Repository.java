@@ -95,6 +95,11 @@ public final class Repository {
     }
   }
 
+  /** Any other listing of Actions, such as {@code /actions/workflows} at {@code /workflows}. */
+  public Pages<JsonNode> listing(String path, String pointerToItems) {
+    return new Pages<>(client, path, Permission.READ_ACTIONS, pointerToItems, item -> item);
+  }
+
   /** Checks that the token can see the repository. */
   public Facts read() throws IOException, InterruptedException {
     return facts(describe().body());

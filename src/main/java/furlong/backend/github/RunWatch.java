@@ -99,13 +99,11 @@ public final class RunWatch {
 
   /**
    * Notes that a run is about to start, and starts it. Without its id, the run is known by a title
-   * that ends with the key, or as the only one of this workflow on this throwaway branch.
-   *
-   * @param workflow its file, from the repository's root
+   * that ends with the key, or as the only one from this origin on a throwaway branch.
    */
-  public void start(String key, String branch, String workflow, Trigger trigger)
+  public void start(String key, Origin origin, Trigger trigger)
       throws IOException, InterruptedException {
-    Ticket ticket = new Ticket(key, branch, workflow, repository.now(), null, State.WANTED);
+    Ticket ticket = new Ticket(key, origin, repository.now(), null, State.WANTED);
     tickets.put(ticket);
     Optional<Long> id;
     try {
@@ -173,7 +171,8 @@ public final class RunWatch {
 
   /** Whether a run that is still to be measured needs this branch. */
   boolean uses(String branch) {
-    return tickets.in(State.WANTED).stream().anyMatch(ticket -> ticket.branch().equals(branch));
+    return tickets.in(State.WANTED).stream()
+        .anyMatch(ticket -> ticket.origin().branch().equals(branch));
   }
 
   /** Cancels every run that is left, waiting for those that may yet show. */

@@ -29,22 +29,15 @@ final class Tickets {
   /**
    * A request for one run.
    *
-   * @param workflow its file, from the repository's root
    * @param askedAt by GitHub's clock, and no later than the request
    */
-  record Ticket(
-      String key,
-      String branch,
-      String workflow,
-      Instant askedAt,
-      @Nullable Long runId,
-      State state) {
+  record Ticket(String key, Origin origin, Instant askedAt, @Nullable Long runId, State state) {
     Ticket withRun(long id) {
-      return new Ticket(key, branch, workflow, askedAt, id, state);
+      return new Ticket(key, origin, askedAt, id, state);
     }
 
     Ticket in(State next) {
-      return new Ticket(key, branch, workflow, askedAt, runId, next);
+      return new Ticket(key, origin, askedAt, runId, next);
     }
   }
 
@@ -87,16 +80,14 @@ final class Tickets {
     if (id != null) {
       return id == run.id();
     }
-    if (!ticket.branch().equals(run.branch())) {
+    Origin origin = ticket.origin();
+    if (!origin.branch().equals(run.branch())) {
       return false;
     }
     return run.title().endsWith(" " + ticket.key())
-        || (ticket.branch().startsWith(Branches.PREFIX)
-            && ticket.workflow().equals(run.path())
-            && byKey.values().stream().filter(other -> isSameRequest(ticket, other)).count() == 1);
-  }
-
-  private static boolean isSameRequest(Ticket one, Ticket other) {
-    return one.branch().equals(other.branch()) && one.workflow().equals(other.workflow());
+        || (origin.branch().startsWith(Branches.PREFIX)
+            && origin.workflow().equals(run.path())
+            && origin.commit().equals(run.headSha())
+            && byKey.values().stream().filter(other -> other.origin().equals(origin)).count() == 1);
   }
 }
