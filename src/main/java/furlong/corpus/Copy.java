@@ -1,0 +1,175 @@
+package furlong.corpus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import furlong.process.Disk;
+import furlong.process.Exit;
+import furlong.process.Job;
+import furlong.process.Log;
+import furlong.process.Program;
+import furlong.process.Secrets;
+import furlong.process.Words;
+import furlong.suite.TestReport;
+import furlong.suite.Tree;
+import furlong.suite.WorkingCopy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One case's own copy of its fixture, in which commands run and are logged. */
+final class Copy implements AutoCloseable {
+  private static final int TAIL_LINES = 25;
+
+  /** Set inside a git hook, these would point a selector at the hook's repository. */
+  private static final Pattern OTHER_REPOSITORY =
+      Pattern.compile("GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)");
+
+  /** From here on, a shell's exit code means a program that could not start, or a signal. */
+  private static final int CANNOT_START = 126;
+
+  private static final int SIGNALLED = 128;
+  private static final int LAST_SIGNAL = 64;
+
+  private final Workshop workshop;
+  private final Case of;
+  private final Path directory;
+  private final Log log;
+
+  Copy(Workshop workshop, Case of, Path directory, Log log) {
+    this.workshop = workshop;
+    this.of = of;
+    this.directory = directory;
+    this.log = log;
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  /** Makes the case's edits to the files as they are now, and gives the paths that changed. */
+  List<String> edit() throws IOException, InterruptedException {
+    Tree before = workshop.suite().tree(of.fixture());
+    Tree.Changes changes = before.apply(of.scenario().edits()).changesSince(before);
+    List<String> paths = new ArrayList<>(changes.deleted());
+    paths.addAll(changes.written().keySet());
+    // Not the tree's bytes: a selector's setup may have changed a manifest that the case changes
+    // too.
+    new WorkingCopy(directory).edit(of.scenario().edits());
+    log.println("# edited: " + String.join(", ", paths));
+    return paths;
+  }
+
+  /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
+  boolean install() throws IOException, InterruptedException {
+    String command = of.fixture().install();
+    boolean passed = command == null || run("install", command) == 0;
+    if (passed && workshop.settings().shortcuts()) {
+      workshop.shortcuts().seed(of.fixture(), directory);
+    }
+    return passed;
+  }
+
+  void mustInstall() throws IOException, InterruptedException {
+    if (!install()) {
+      throw error("install failed");
+    }
+  }
+
+  /** Runs a command that must pass. */
+  void must(String step, String command) throws IOException, InterruptedException {
+    int code = run(step, command);
+    if (code != 0) {
+      throw error(step + " failed with exit code " + code);
+    }
+  }
+
+  /** Runs tests, once any older report is gone, and gives the exit code. */
+  int test(String step, String command, @Nullable TestReport report)
+      throws IOException, InterruptedException {
+    if (report != null) {
+      new ReportFiles(directory, report).delete();
+    }
+    return run(step, command);
+  }
+
+  /** What the last tests reported, unless they wrote no report. */
+  Optional<Units> units(@Nullable TestReport report) throws IOException {
+    try {
+      return report == null
+          ? Optional.empty()
+          : new ReportFiles(directory, report).read(directory.toString());
+    } catch (CaseException malformed) {
+      throw error(malformed.reason());
+    }
+  }
+
+  /** The first line that a command prints. */
+  String ask(String step, String command) throws IOException, InterruptedException {
+    Path answer = directory.resolveSibling(step + ".txt");
+    must(step, "{ " + command + "\n} > " + Words.quote(answer.toString()));
+    String text = new String(Files.readAllBytes(answer), UTF_8);
+    return redact(text.strip().lines().findFirst().orElse(""));
+  }
+
+  /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
+  private int run(String step, String command) throws IOException, InterruptedException {
+    log.println("$ " + command);
+    Workshop.Settings settings = workshop.settings();
+    Program program =
+        Program.of(workshop.environment(), Program.bash(command))
+            .in(directory)
+            .without(OTHER_REPOSITORY.asMatchPredicate())
+            .with(settings.shortcuts() ? workshop.shortcuts().variables(of.fixture()) : Map.of())
+            .timeout(settings.timeout());
+    Exit exit;
+    try (Job job = program.supervise(log)) {
+      exit = job.await();
+    }
+    int code = exit.code();
+    if (exit.timedOut()) {
+      throw error(
+          step
+              + " timed out after "
+              + settings.timeout().toSeconds()
+              + " s and was killed; --timeout sets the limit");
+    }
+    log.println("# " + step + " exited with " + code);
+    if (code == CANNOT_START || code == CANNOT_START + 1) {
+      throw error(
+          step
+              + " could not start a program (exit code "
+              + code
+              + "); install it, or add it to PATH");
+    } else if (code > SIGNALLED && code <= SIGNALLED + LAST_SIGNAL) {
+      throw error(step + " crashed with signal " + (code - SIGNALLED));
+    }
+    return code;
+  }
+
+  CaseException error(String message) {
+    return new CaseException(message, evidence());
+  }
+
+  Evidence evidence() {
+    return new Evidence(
+        log.file().toString(), log.tail(TAIL_LINES).stream().map(this::redact).toList());
+  }
+
+  private String redact(String text) {
+    return Secrets.redact(text, workshop.environment());
+  }
+
+  @Override
+  public void close() throws IOException {
+    log.close();
+    if (!workshop.settings().keep()) {
+      Disk.remove(directory);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package furlong.corpus;
+
+import furlong.observation.BadInputException;
+import furlong.process.Progress;
+import furlong.suite.Claim;
+import furlong.suite.Fixture;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** Scores test selectors on adversarial cases. */
+public final class Grader {
+  private final Workshop workshop;
+  private final Census census;
+  private final Progress progress;
+
+  public Grader(Workshop workshop, Progress progress) {
+    this.workshop = workshop;
+    this.census = new Census(workshop);
+    this.progress = progress;
+  }
+
+  /** Runs the selector on each case. */
+  public Grade grade(Selector selector, List<Case> cases) throws InterruptedException {
+    census.warm(cases, progress);
+    LiveSelector live = new LiveSelector(workshop, census, selector);
+    List<Mark> marks = marks(selector.name(), live, cases);
+    return new Grade(selector.name(), live.version(), selector.description(), marks);
+  }
+
+  /** Scores what a selector did elsewhere. */
+  public Grade grade(HostedResults results, List<Case> cases) throws InterruptedException {
+    return new Grade(
+        results.selector(),
+        results.version(),
+        null,
+        marks(results.selector(), results.asCandidate(census), cases));
+  }
+
+  private List<Mark> marks(String name, Candidate candidate, List<Case> cases)
+      throws InterruptedException {
+    Once<String, Conduct> jobs = new Once<>();
+    Workshop.Task<Case, Conduct> conduct =
+        each -> jobs.get(each.id(), () -> candidate.conduct(each));
+    return workshop.map(
+        cases,
+        each -> {
+          Mark mark = mark(each, candidate, conduct);
+          progress.step(
+              name + " on " + each.id() + ": " + mark.result().key(), !mark.result().acceptable());
+          return mark;
+        });
+  }
+
+  private Mark mark(Case each, Candidate candidate, Workshop.Task<Case, Conduct> conduct)
+      throws InterruptedException {
+    Integer total = null;
+    try {
+      Set<String> suite = candidate.units(each);
+      total = suite.size();
+      Conduct job = conduct.apply(each);
+      boolean leafIsGreen =
+          each.breaksTheBuild() && !job.green() && passesHarmlessEdit(each.fixture(), conduct);
+      Units units = job.units();
+      Integer run = null;
+      if (units != null) {
+        // The change may have added units, which are then both run and there.
+        run = units.ran().size();
+        total += Units.without(units.ran(), suite).size();
+      }
+      return Mark.of(
+          each, Rules.judge(each.claim(), job, suite, leafIsGreen), run, total, job.evidence());
+    } catch (CaseException | BadInputException | IOException e) {
+      CaseException error = CaseException.of(e);
+      return Mark.of(
+          each, new Rules.Ruling(Result.ERROR, error.reason()), null, total, error.evidence());
+    }
+  }
+
+  /**
+   * Tries {@code leaf_pass}, chosen or not. Without it, another harmless case or no edit must do.
+   */
+  private boolean passesHarmlessEdit(Fixture fixture, Workshop.Task<Case, Conduct> conduct)
+      throws IOException, InterruptedException {
+    Case harmless =
+        Case.select(workshop.suite(), List.of(fixture.name()), List.of()).stream()
+            .filter(each -> each.claim().expect() == Claim.Expect.PASS)
+            .min(Comparator.comparing(each -> !each.scenario().name().equals(Case.LEAF_PASS)))
+            .orElse(Case.baseline(fixture));
+    try {
+      return conduct.apply(harmless).green();
+    } catch (CaseException e) {
+      throw new CaseException(
+          "red, which counts only if " + harmless.id() + " is green: " + e.reason(), e.evidence());
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package furlong.corpus;
+
+import java.io.InputStream;
+import java.util.function.UnaryOperator;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** Reads JUnit XML. The unit is a test's {@code file}, else its suite's name. */
+final class JunitReport {
+  private static final int MOST_DEPTH = 100;
+
+  private final XMLStreamReader xml;
+  private final UnaryOperator<String> naming;
+  private final Units units;
+
+  private JunitReport(XMLStreamReader xml, UnaryOperator<String> naming, Units units) {
+    this.xml = xml;
+    this.naming = naming;
+    this.units = units;
+  }
+
+  static void read(InputStream in, UnaryOperator<String> naming, Units units)
+      throws XMLStreamException {
+    // A report comes from the program under test: it may not make us read a file or an address.
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    JunitReport report = new JunitReport(factory.createXMLStreamReader(in), naming, units);
+    while (report.nextChild()) {
+      if (!report.atSuite()) {
+        throw report.problem(
+            "its root is <" + report.xml.getLocalName() + ">, not <testsuites> or <testsuite>");
+      }
+      report.suite("", 1);
+    }
+  }
+
+  private void suite(String outerName, int depth) throws XMLStreamException {
+    if (depth > MOST_DEPTH) {
+      throw problem("suites are nested deeper than the limit of " + MOST_DEPTH);
+    }
+    String name = attribute("name", outerName);
+    while (nextChild()) {
+      if (atSuite()) {
+        suite(name, depth + 1);
+      } else if (xml.getLocalName().equals("testcase")) {
+        test(attribute("file", name));
+      } else {
+        // A failure outside any test is a suite that did not load.
+        if (atFailure() && !name.isEmpty()) {
+          units.add(naming.apply(name), true);
+        }
+        skipElement();
+      }
+    }
+  }
+
+  private void test(String unit) throws XMLStreamException {
+    if (unit.isEmpty()) {
+      throw problem("a test has no \"file\", and its suite no \"name\"");
+    }
+    boolean failed = false;
+    boolean skipped = false;
+    while (nextChild()) {
+      failed |= atFailure();
+      skipped |= xml.getLocalName().equals("skipped");
+      skipElement();
+    }
+    if (failed || !skipped) {
+      units.add(naming.apply(unit), failed);
+    }
+  }
+
+  /** Moves to the next element within the current one, or else to the current one's end. */
+  private boolean nextChild() throws XMLStreamException {
+    while (xml.hasNext() && xml.next() != XMLStreamConstants.END_ELEMENT) {
+      if (xml.isStartElement()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void skipElement() throws XMLStreamException {
+    for (int open = 1; open > 0; ) {
+      open += nextChild() ? 1 : -1;
+    }
+  }
+
+  private boolean atSuite() {
+    return xml.getLocalName().equals("testsuite") || xml.getLocalName().equals("testsuites");
+  }
+
+  private boolean atFailure() {
+    return xml.getLocalName().equals("failure") || xml.getLocalName().equals("error");
+  }
+
+  private String attribute(String name, String otherwise) {
+    String value = xml.getAttributeValue(null, name);
+    return value == null || value.isEmpty() ? otherwise : value;
+  }
+
+  private XMLStreamException problem(String what) {
+    return new XMLStreamException("line " + xml.getLocation().getLineNumber() + ": " + what);
+  }
+}

@@ -1,0 +1,73 @@
+package furlong.corpus;
+
+import furlong.suite.TestReport;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a selector as CI would run it on a pull request, in a new repository for each case. */
+final class LiveSelector implements Candidate {
+  private final Workshop workshop;
+  private final Census census;
+  private final Selector selector;
+  private final Once<Selector.Entry, Boolean> asked = new Once<>();
+  private final Set<String> versions = Collections.synchronizedSet(new TreeSet<>());
+
+  LiveSelector(Workshop workshop, Census census, Selector selector) {
+    this.workshop = workshop;
+    this.census = census;
+    this.selector = selector;
+  }
+
+  /** What its {@code version} commands have printed. */
+  @Nullable String version() {
+    return versions.isEmpty() ? null : String.join(", ", versions);
+  }
+
+  @Override
+  public Set<String> units(Case each) throws InterruptedException {
+    return census.units(each);
+  }
+
+  @Override
+  public Conduct conduct(Case each) throws IOException, InterruptedException {
+    Selector.Entry entry = selector.entryFor(each.fixture());
+    TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
+    try (Copy copy = workshop.copy(selector.name(), each)) {
+      if (entry.setup() != null) {
+        copy.must("the selector's setup", entry.setup());
+      }
+      Repository repository = new Repository(workshop.environment(), copy.directory());
+      String base = repository.commitBase(workshop.suite().tree(each.fixture()).files().keySet());
+      // Without priming there is nothing to carry over, and CI would install the change alone.
+      if (entry.prime() != null) {
+        copy.mustInstall();
+        copy.must("the selector's prime", entry.prime().replace("{base}", base));
+      }
+      repository.commitChange(copy.edit());
+      if (!copy.install()) {
+        if (each.breaksTheBuild()) {
+          return new Conduct(1, null, null, copy.evidence());
+        }
+        throw copy.error("install failed");
+      }
+      askVersion(entry, copy);
+      int code = copy.test("the selector", entry.command().replace("{base}", base), report);
+      try {
+        return new Conduct(code, copy.units(report).orElse(null), null, copy.evidence());
+      } catch (CaseException malformed) {
+        return new Conduct(code, null, malformed.reason(), copy.evidence());
+      }
+    }
+  }
+
+  /** A tool that cannot tell its version is not installed, which must not pass for a finding. */
+  private void askVersion(Selector.Entry entry, Copy copy) throws InterruptedException {
+    String command = entry.version();
+    if (command != null) {
+      asked.get(entry, () -> versions.add(copy.ask("version", command)));
+    }
+  }
+}
