@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "bench",
     description = "Keep timings in a ledger, report on them, and gate CI on them.",
-    subcommands = {BenchRecord.class, BenchReport.class, BenchCheck.class},
+    subcommands = {BenchRun.class, BenchRecord.class, BenchReport.class, BenchCheck.class},
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong bench run --providers local,aws --repeats 5 -- pnpm test",

@@ -1,22 +1,60 @@
 package furlong.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.batch.Plan;
 import furlong.batch.Recorder;
+import furlong.ledger.Ledger;
+import furlong.ledger.LedgerResults;
+import furlong.observation.BadInputException;
 import furlong.observation.Results;
 import furlong.process.Environment;
+import furlong.report.Units;
 import java.io.IOException;
+import java.util.List;
 
 /** How batches and comparisons reach a ledger. */
 final class LedgerWiring {
   private LedgerWiring() {}
 
-  @SuppressWarnings("DoNotCallSuggester")
-  static Recorder recorder(String batch, Plan plan, Environment environment) throws IOException {
-    throw new UnsupportedOperationException();
+  /** It refuses a store that cannot be written, so that this is known before anything runs. */
+  static Recorder recorder(String batch, Plan plan, Environment environment)
+      throws IOException, InterruptedException {
+    LedgerRecorder recorder = new LedgerRecorder(batch, plan, environment);
+    recorder.ledger().checkWritable();
+    return recorder;
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
+  /**
+   * Says what a batch recorded. The words after the colon are crabbox's, which scripts look for.
+   */
   static void summarize(Plan plan, Results results, Environment environment) {
-    throw new UnsupportedOperationException();
+    int recorded = results.runs().size();
+    long failures = results.runs().stream().filter(run -> !run.succeeded()).count();
+    environment
+        .err()
+        .println(
+            "Recorded "
+                + Units.count(recorded, "observation")
+                + ": path="
+                + requireNonNull(plan.ledger()).store()
+                + " observations="
+                + recorded
+                + " failures="
+                + failures);
+  }
+
+  /** All of a store, for {@code compare}. */
+  static List<Results> results(Environment environment, String store)
+      throws IOException, InterruptedException {
+    Ledger ledger = Ledger.toRead(store, environment);
+    LedgerResults results = new LedgerResults();
+    ledger.read(results);
+    List<Results> batches = results.finish();
+    if (batches.isEmpty()) {
+      throw new BadInputException(
+          ledger.path() + " has no records; check the path, or add some with `furlong bench run`");
+    }
+    return batches;
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key unique among all attempts, so that none is recorded twice
  * @param round pairs it with the other arms' attempts of the same batch
+ * @param origin see {@link Checkout}
  * @param times to the microsecond
  * @param cost present only with its basis: the price, its date and its billing rule
  */
@@ -21,6 +22,7 @@ public record BatchAttempt(
     String key,
     int round,
     @Nullable Design design,
+    String origin,
     String clock,
     String vendor,
     String arch,

@@ -38,6 +38,7 @@ final class ExtensionReader {
     String key = "";
     int round = 0;
     Design design = null;
+    String origin = "";
     String clock = "";
     String vendor = "";
     String arch = "";
@@ -51,6 +52,7 @@ final class ExtensionReader {
         case "key" -> key = in.text();
         case "round" -> round = in.count();
         case "design" -> design = in.isObject() ? design(in) : null;
+        case "origin" -> origin = in.text();
         case "clock" -> clock = in.text();
         case "vendor" -> vendor = in.text();
         case "arch" -> arch = in.text();
@@ -62,7 +64,7 @@ final class ExtensionReader {
       }
     }
     return new BatchAttempt(
-        batch, key, round, design, clock, vendor, arch, vcpus, times, machine, cost);
+        batch, key, round, design, origin, clock, vendor, arch, vcpus, times, machine, cost);
   }
 
   private static Design design(Cursor in) throws IOException {

@@ -4,7 +4,7 @@ package furlong.ledger;
 public record ProviderClass(String family, String kind, String category) {
   public static final ProviderClass NONE = new ProviderClass("", "", "");
 
-  /** The class of one of crabbox's providers; an unknown one has none. */
+  /** The class of a kind of arm or one of crabbox's providers; an unknown one has none. */
   public static ProviderClass of(String provider) {
     String name = Timing.providerKey(provider);
     return switch (name) {

@@ -133,6 +133,7 @@ final class RecordWriter {
     text("batch", attempt.batch());
     text("key", attempt.key());
     number("round", attempt.round());
+    text("origin", attempt.origin());
     text("clock", attempt.clock());
     text("vendor", attempt.vendor());
     text("arch", attempt.arch());

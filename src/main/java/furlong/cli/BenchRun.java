@@ -1,0 +1,71 @@
+package furlong.cli;
+
+import furlong.backend.UserCommand;
+import furlong.batch.Plan;
+import furlong.ledger.Ledger;
+import furlong.process.Environment;
+import furlong.report.Format;
+import furlong.suite.Arm;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code bench run}. */
+@Command(
+    name = "run",
+    description =
+        "Run a command on each provider, in interleaved rounds, and record every attempt.",
+    modelTransformer = BenchCommand.CommandLast.class,
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong bench run --repeats 5 -- pnpm test",
+      "  furlong bench run --providers aws,hetzner --repeats auto --cold -- go test ./..."
+    })
+final class BenchRun implements Action {
+  @Mixin private StoreOption store = new StoreOption();
+  @Mixin private WarmthOptions warmth = new WarmthOptions();
+  @Mixin private BatchOptions options = new BatchOptions();
+  @Mixin private SuiteOption suite = new SuiteOption();
+
+  @Option(
+      names = {"--provider", "--providers"},
+      paramLabel = "A,B",
+      description = "The arms. Default: local.")
+  private List<String> providers = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "Of the comparison at the end: table, json, markdown, csv or html.")
+  private Format format = Format.TABLE;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      arity = "1..*",
+      description = "The command. Its output passes through; it gets no input.")
+  private List<String> words = new ArrayList<>();
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    UserCommand command =
+        new UserCommand(words, environment.directory().toString(), warmth.cold(), false);
+    Ledger ledger = store.toWrite(environment);
+    List<Arm> arms = CommandRun.arms(providers, suite, environment);
+    Plan plan = CommandRun.plan(command, arms, ledger, suite, options, environment);
+    Optional<Batches.Ended> ended = Batches.start(plan, options, null, environment);
+    if (ended.isEmpty()) {
+      return 0;
+    }
+    LedgerWiring.summarize(plan, ended.get().results(), environment);
+    if (arms.size() > 1) {
+      Findings.print(ended.get().results(), new ReportOptions(format, null), environment);
+    }
+    return ended.get().code();
+  }
+}

@@ -1,0 +1,42 @@
+package furlong.ledger;
+
+import furlong.process.Environment;
+import furlong.process.Git;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Where a command is run.
+ *
+ * @param origin a fingerprint of the repository alone, which is the same at every commit
+ */
+public record Checkout(Repository repository, String origin) {
+  /** The checkout that holds the working directory; outside any, the directory itself. */
+  public static Checkout of(Environment environment) throws IOException, InterruptedException {
+    Git git = new Git(environment, environment.directory());
+    Optional<String> root = git.ask("rev-parse", "--show-toplevel");
+    String remote = root.isEmpty() ? "" : git.ask("remote", "get-url", "origin").orElse("").strip();
+    String head =
+        root.isEmpty()
+            ? ""
+            : git.ask("rev-parse", "--verify", "--quiet", "HEAD").orElse("").strip();
+    String name = lastPart(remote).replaceFirst("\\.git$", "");
+    if (name.isEmpty()) {
+      name = lastPart(root.orElse(environment.directory().toString()).strip());
+    }
+    // One repository has many addresses, and CI puts a new token in them for every job.
+    String place =
+        remote
+            .replaceFirst("^\\w+://", "")
+            .replaceFirst("^[^/]*@", "")
+            .replace(':', '/')
+            .replaceFirst("(\\.git)?/*$", "");
+    return new Checkout(
+        Repository.of(name, remote, head), Repository.of(name, place, "").fingerprint());
+  }
+
+  private static String lastPart(String address) {
+    String trimmed = address.replaceFirst("/+$", "");
+    return trimmed.substring(Math.max(trimmed.lastIndexOf('/'), trimmed.lastIndexOf(':')) + 1);
+  }
+}
