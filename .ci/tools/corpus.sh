@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # What the adversarial fixtures and their selectors need beyond Go, Node, cargo, Python and Maven.
 command -v cargo-nextest >/dev/null || conda_install cargo-nextest=0.9.132
 command -v uv >/dev/null || conda_install uv=0.12.21
