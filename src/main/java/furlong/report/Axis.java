@@ -63,8 +63,13 @@ public record Axis(String title, double low, double high, boolean logarithmic, L
     return new Axis(title, 1 / (half * half), half * half, true, ticks);
   }
 
+  /** The ticks that lie on the axis. */
+  public List<Tick> shownTicks() {
+    return ticks.stream().filter(tick -> tick.value() >= low && tick.value() <= high).toList();
+  }
+
   /** How far along a value lies, from 0 to 1. What is beyond an end lies on it. */
-  double share(double value) {
+  public double share(double value) {
     double share =
         logarithmic ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
     return Math.max(0, Math.min(1, share));

@@ -1,6 +1,8 @@
 package furlong.report;
 
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record Chart(String caption, Axis x, List<Lane> lanes, List<String> legend)
     implements Block {
+  /**
+   * At most {@code most} of the indexes below {@code size}, in order and evenly spread. Notable
+   * ones go first, but leave half of the room to the others if those need it.
+   */
+  public static List<Integer> thinned(int size, int most, IntPredicate notable) {
+    int[] first = IntStream.range(0, size).filter(notable).toArray();
+    int[] rest = IntStream.range(0, size).filter(notable.negate()).toArray();
+    int room = Math.min(first.length, Math.max((most + 1) / 2, most - rest.length));
+    return IntStream.concat(spread(first, room), spread(rest, Math.min(rest.length, most - room)))
+        .sorted()
+        .boxed()
+        .toList();
+  }
+
+  private static IntStream spread(int[] all, int count) {
+    return IntStream.range(0, count).map(i -> all[(int) ((long) i * all.length / count)]);
+  }
+
   /**
    * One row of the chart.
    *

@@ -2,7 +2,6 @@ package furlong.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.observation.BadInputException;
 import furlong.observation.Json;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -21,7 +20,7 @@ public final class Reports {
     switch (format) {
       case TABLE -> out.write(text(report.document(format), screen));
       case MARKDOWN -> out.write(Markdown.render(report.document(format)));
-      case HTML -> throw new BadInputException("HTML is not available yet; choose another format");
+      case HTML -> out.write(Page.render(report.document(format)));
       case CSV -> report.sheet().write(out);
       case JSON -> {
         Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, report.json());

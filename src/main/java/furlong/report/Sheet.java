@@ -2,6 +2,7 @@ package furlong.report;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]");
 
-  /** Numbers stay numbers; anything else becomes text. */
+  /** Numbers stay numbers, a duration is in seconds, and anything else becomes text. */
   public static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
   }
@@ -39,6 +40,13 @@ public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
   private static Object field(Object value) {
     if (value instanceof BigDecimal exact) {
       return exact.toPlainString();
+    } else if (value instanceof Duration time) {
+      return time.getNano() == 0
+          ? time.getSeconds()
+          : BigDecimal.valueOf(time.getNano(), 9)
+              .add(BigDecimal.valueOf(time.getSeconds()))
+              .stripTrailingZeros()
+              .toPlainString();
     } else if (value instanceof Number) {
       return value;
     }

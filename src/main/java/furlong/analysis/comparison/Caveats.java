@@ -1,0 +1,89 @@
+package furlong.analysis.comparison;
+
+import furlong.observation.Observation;
+import furlong.observation.Results;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What a reader must know before acting on the findings. */
+final class Caveats {
+  private Caveats() {}
+
+  static List<String> of(List<Results> batches, List<JudgedCell> cells, Setting setting) {
+    Set<String> caveats = new LinkedHashSet<>();
+    batches.forEach(batch -> caveats.addAll(batch.notes()));
+    cells.forEach(cell -> caveats.addAll(ofCell(cell, batches)));
+    List<String> reused =
+        setting.machines().stream()
+            .filter(seen -> seen.machine().reused())
+            .map(Setting.MachineSeen::arm)
+            .distinct()
+            .toList();
+    if (!reused.isEmpty()) {
+      caveats.add(
+          "Machines were reused on "
+              + String.join(", ", reused)
+              + ", so the findings are about those machines only, not about others of their type.");
+    }
+    if (cells.stream().map(cell -> cell.name().repo()).distinct().count() > 1) {
+      caveats.add("The results are of different repositories, which are never pooled.");
+    }
+    if (setting.prices().stream().map(Setting.PriceUsed::currency).distinct().count() > 1) {
+      caveats.add("Costs are in several currencies, which are never converted or compared.");
+    }
+    if (!setting.prices().isEmpty()) {
+      caveats.add("Costs are list prices, before free minutes and discounts.");
+    }
+    if (cells.stream().anyMatch(cell -> !cell.times().isEmpty())) {
+      boolean oneDay = setting.firstDay().equals(setting.lastDay());
+      caveats.add(
+          "Runners drift from day to day: an interval describes the period measured, "
+              + (oneDay ? setting.firstDay() : setting.firstDay() + " to " + setting.lastDay())
+              + ".");
+    }
+    return List.copyOf(caveats);
+  }
+
+  /** The end of a sentence about an arm whose machine is not the one priced. */
+  static String sizes(Observation run) {
+    return "ran on " + ArmTrials.cores(run) + " vCPUs but is priced at " + run.vcpus();
+  }
+
+  private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
+    List<String> caveats = new ArrayList<>();
+    for (ArmTrials arm : cell.trials().arms()) {
+      arm.mispriced()
+          .ifPresent(
+              run ->
+                  caveats.add(
+                      arm.name()
+                          + " "
+                          + sizes(run)
+                          + ", so no saving is claimed for or against it."));
+    }
+    if (!ArmTrials.shareOneClock(cell.trials().arms())) {
+      caveats.add("Arms on different clocks are compared only on phases that both measure.");
+    }
+    for (Judgement judgement : cell.times().values()) {
+      Evidence evidence = judgement.evidence();
+      if (evidence.zeros() > 0) {
+        caveats.add("A few times of zero have no ratio, and were left out of it.");
+      }
+      if (!evidence.paired() && evidence.estimate() != null) {
+        caveats.add(
+            "An unpaired interval compares attempts that did not run side by side, so drift between them counts as a difference.");
+        if (cell.all().stream()
+                .map(t -> batches.get(t.batch()).source().baseCommit())
+                .distinct()
+                .count()
+            > 1) {
+          caveats.add(
+              "Unpaired attempts are of different commits, so a difference may come from the code.");
+        }
+      }
+    }
+    return caveats;
+  }
+}

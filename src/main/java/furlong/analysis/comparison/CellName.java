@@ -1,0 +1,11 @@
+package furlong.analysis.comparison;
+
+/** What makes attempts comparable: the same work, in the same repository. */
+public record CellName(String repo, String fixture, String scenario) {
+  /** The scenario of a raced workflow as a whole. Its other scenarios are its jobs. */
+  static final String WORKFLOW = "workflow";
+
+  CellName workflow() {
+    return new CellName(repo, fixture, WORKFLOW);
+  }
+}

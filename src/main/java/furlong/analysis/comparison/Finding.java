@@ -1,0 +1,18 @@
+package furlong.analysis.comparison;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What the evidence says of an arm against the baseline. For cost, faster means cheaper. */
+public enum Finding {
+  FASTER,
+  SLOWER,
+  EQUIVALENT,
+  UNDECIDED;
+
+  /** The spelling in files. */
+  @JsonValue
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,43 @@
+package furlong.analysis.comparison;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A cell with its judgements, by arm.
+ *
+ * @param recorded how many attempts it had before a replay left some out
+ */
+record JudgedCell(
+    CellName name,
+    boolean part,
+    List<Trial> all,
+    int recorded,
+    CellTrials trials,
+    Map<String, Judgement> times,
+    Map<String, Judgement> costs) {
+
+  static JudgedCell of(
+      CellName name,
+      boolean part,
+      List<Trial> used,
+      int recorded,
+      CellTrials cell,
+      boolean onCost) {
+    boolean priced = onCost || used.stream().anyMatch(trial -> trial.run().cost() != null);
+    Map<String, Judgement> times = new LinkedHashMap<>();
+    Map<String, Judgement> costs = new LinkedHashMap<>();
+    for (ArmTrials arm : cell.challengers()) {
+      times.put(arm.name(), cell.judge(arm, cell.time()));
+      if (priced) {
+        costs.put(arm.name(), cell.judge(arm, Metric.COST));
+      }
+    }
+    return new JudgedCell(name, part, used, recorded, cell, times, costs);
+  }
+
+  Map<String, Judgement> on(boolean cost) {
+    return cost ? costs : times;
+  }
+}

@@ -1,0 +1,74 @@
+package furlong.analysis.comparison;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import furlong.observation.BadInputException;
+import furlong.observation.Measure;
+import furlong.observation.Names;
+import furlong.observation.Observation;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What arms are compared on: a time, the sum of several phases or, with no measure, the cost. */
+public record Metric(List<Measure> measures) {
+  public static final Metric COST = new Metric(List.of());
+
+  public Metric {
+    measures = List.copyOf(measures);
+  }
+
+  /** The metric that a user named. */
+  public static Metric named(String name) {
+    List<Metric> known =
+        Stream.concat(Arrays.stream(Measure.values()).map(Metric::of), Stream.of(COST)).toList();
+    return known.stream()
+        .filter(metric -> metric.key().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    Names.unknown("metric", name, known.stream().map(Metric::key).toList())));
+  }
+
+  static Metric of(Measure measure) {
+    return new Metric(List.of(measure));
+  }
+
+  /** The spelling in files, such as {@code verdict}, {@code install+test} or {@code cost}. */
+  @JsonValue
+  public String key() {
+    return isCost() ? "cost" : measures.stream().map(Measure::key).collect(Collectors.joining("+"));
+  }
+
+  public boolean isCost() {
+    return measures.isEmpty();
+  }
+
+  /** Whether it counts from an attempt's beginning, which each clock puts in a different place. */
+  boolean needsOneClock() {
+    return !isCost() && !measures.get(0).isPhase();
+  }
+
+  /** In seconds or in money; absent if it was not measured. */
+  @Nullable Double valueOf(Observation run) {
+    if (isCost()) {
+      return run.cost() == null ? null : run.cost().amount().doubleValue();
+    }
+    double sum = 0;
+    for (Measure measure : measures) {
+      Duration time = run.time(measure);
+      if (time == null) {
+        return null;
+      }
+      sum += seconds(time);
+    }
+    return sum;
+  }
+
+  static double seconds(Duration time) {
+    return time.getSeconds() + time.getNano() / 1e9;
+  }
+}

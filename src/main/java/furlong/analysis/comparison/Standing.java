@@ -1,0 +1,112 @@
+package furlong.analysis.comparison;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.observation.Measure;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One arm across a repository's cells. Its times and cost are means over the cells that every arm
+ * with any success passed, so that all are on the same work.
+ *
+ * @param seconds the mean of those cells' medians
+ * @param phases likewise
+ * @param unbeaten whether no other arm in its currency is better on time or cost and as good on the
+ *     other; an arm that fails too often, or whose price is in doubt, takes no part
+ */
+public record Standing(
+    String arm,
+    int attempts,
+    int passed,
+    int cells,
+    @Nullable Double seconds,
+    Map<Measure, Double> phases,
+    @Nullable BigDecimal cost,
+    @Nullable String currency,
+    boolean unbeaten) {
+
+  static List<Standing> of(List<CellResult> cells) {
+    Map<String, List<ArmSummary>> all = byArm(cells);
+    long passing = all.values().stream().filter(arm -> timed(arm) > 0).count();
+    Map<String, List<ArmSummary>> common =
+        byArm(cells.stream().filter(cell -> timed(cell.arms()) == passing).toList());
+    List<Standing> standings = new ArrayList<>();
+    all.forEach(
+        (arm, everywhere) ->
+            standings.add(of(arm, everywhere, common.getOrDefault(arm, List.of()))));
+    List<Standing> contenders = standings.stream().filter(Standing::unbeaten).toList();
+    return standings.stream()
+        .map(
+            standing ->
+                contenders.stream().anyMatch(standing::isBeatenBy) ? standing.beaten() : standing)
+        .toList();
+  }
+
+  private static Standing of(String arm, List<ArmSummary> everywhere, List<ArmSummary> common) {
+    List<ArmSummary> timed = common.stream().filter(cell -> cell.median() != null).toList();
+    Map<Measure, Double> phases = new EnumMap<>(Measure.class);
+    for (ArmSummary cell : timed) {
+      cell.times()
+          .forEach((measure, time) -> phases.merge(measure, time / timed.size(), Double::sum));
+    }
+    phases.keySet().removeIf(measure -> !measure.isPhase());
+    List<ArmSummary.Spending> costs =
+        timed.stream()
+            .map(ArmSummary::cost)
+            .filter(cost -> cost != null && cost.each() != null)
+            .toList();
+    boolean priced =
+        costs.size() == timed.size()
+            && costs.stream().map(ArmSummary.Spending::currency).distinct().count() == 1;
+    int attempts = everywhere.stream().mapToInt(ArmSummary::attempts).sum();
+    int passed = everywhere.stream().mapToInt(ArmSummary::passed).sum();
+    return new Standing(
+        arm,
+        attempts,
+        passed,
+        timed.size(),
+        timed.isEmpty()
+            ? null
+            : timed.stream().mapToDouble(cell -> requireNonNull(cell.median())).sum()
+                / timed.size(),
+        phases,
+        priced
+            ? ArmSummary.mean(costs.stream().map(cost -> requireNonNull(cost.each())).toList())
+            : null,
+        priced ? costs.get(0).currency() : null,
+        priced
+            && !ArmTrials.tooMany(attempts - passed, attempts)
+            && costs.stream().allMatch(cost -> cost.doubt() == null));
+  }
+
+  private boolean isBeatenBy(Standing other) {
+    if (seconds == null || cost == null || other.seconds == null || other.cost == null) {
+      return false;
+    }
+    int time = other.seconds.compareTo(seconds);
+    int money = other.cost.compareTo(cost);
+    return Objects.equals(currency, other.currency) && time <= 0 && money <= 0 && time + money < 0;
+  }
+
+  private Standing beaten() {
+    return new Standing(arm, attempts, passed, cells, seconds, phases, cost, currency, false);
+  }
+
+  private static long timed(List<ArmSummary> summaries) {
+    return summaries.stream().filter(summary -> summary.median() != null).count();
+  }
+
+  private static Map<String, List<ArmSummary>> byArm(List<CellResult> cells) {
+    return cells.stream()
+        .flatMap(cell -> cell.arms().stream())
+        .collect(Collectors.groupingBy(ArmSummary::arm, LinkedHashMap::new, Collectors.toList()));
+  }
+}

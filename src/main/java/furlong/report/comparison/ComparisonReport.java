@@ -1,0 +1,95 @@
+package furlong.report.comparison;
+
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.Gate;
+import furlong.analysis.comparison.Question;
+import furlong.observation.Json;
+import furlong.observation.Results;
+import furlong.report.Block;
+import furlong.report.Document;
+import furlong.report.Format;
+import furlong.report.Projection;
+import furlong.report.Report;
+import furlong.report.Sheet;
+import furlong.report.Units;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A comparison of arms, in every format.
+ *
+ * @param gated whether to show the result of {@code --fail-if}
+ * @param raw whether the CSV has the observations and not the comparisons
+ * @param published whether the JSON goes through the public allowlist
+ */
+public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, boolean published)
+    implements Report {
+  private static final int MOST_BREACHES = 20;
+
+  /** The report that a batch prints at its end. */
+  public static ComparisonReport of(Results results) {
+    return new ComparisonReport(
+        Analysis.of(List.of(results), Question.AS_DESIGNED), false, false, false);
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<Block> blocks = new ArrayList<>();
+    if (gated) {
+      blocks.add(new Block.Paragraph(gateVerdict()));
+      if (!breaches().isEmpty()) {
+        blocks.add(new Block.Bullets(breaches()));
+      }
+    }
+    blocks.addAll(new Layout(analysis).blocks(format));
+    return new Document("Furlong comparison", Headline.of(analysis), blocks, analysis.caveats());
+  }
+
+  @Override
+  public Object json() {
+    ComparisonJson json = ComparisonJson.of(analysis, gated);
+    return published ? Projection.keep(Json.MAPPER.valueToTree(json), Publication.KEYS) : json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return raw ? Sheets.observations(analysis) : Sheets.comparisons(analysis);
+  }
+
+  /** What {@code --fail-if} decided, in a sentence. */
+  public String gateVerdict() {
+    Gate gate = analysis.gate();
+    if (!gate.breaches().isEmpty()) {
+      return "The gate failed, for " + Units.count(gate.breaches().size(), "reason") + ".";
+    }
+    return gate.compared() == 0
+        ? "The gate has no comparable data: it needs two arms that passed at least 3 rounds of the same cell."
+        : "The gate passed: no arm is shown to be more than "
+            + Units.percent(analysis.margin())
+            + (analysis.onCost() ? " dearer" : " slower")
+            + ", in "
+            + Units.count(gate.compared(), "comparison")
+            + ".";
+  }
+
+  /** The first reasons why the gate failed, a sentence each. */
+  public List<String> breaches() {
+    Wording words = new Wording(analysis);
+    return analysis.gate().breaches().stream()
+        .limit(MOST_BREACHES)
+        .map(
+            breach ->
+                "On "
+                    + words.cell(breach.cell())
+                    + ", "
+                    + Wording.name(breach.arm())
+                    + (breach.atLeast() == null
+                        ? " fails where " + Wording.name(breach.baseline()) + " passes."
+                        : " is at least "
+                            + Units.percent(breach.atLeast() - 1)
+                            + (analysis.onCost() ? " dearer than " : " slower than ")
+                            + Wording.name(breach.baseline())
+                            + "."))
+        .toList();
+  }
+}

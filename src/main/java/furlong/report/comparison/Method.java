@@ -1,0 +1,137 @@
+package furlong.report.comparison;
+
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.ArmSummary;
+import furlong.analysis.comparison.CellResult;
+import furlong.analysis.comparison.Setting;
+import furlong.observation.Machine;
+import furlong.report.Block;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.Units;
+import furlong.report.Value;
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the figures came about, for a reader who wants to check them. */
+final class Method {
+  private Method() {}
+
+  static List<Block> of(Analysis analysis) {
+    Setting setting = analysis.setting();
+    List<String> lines = new ArrayList<>();
+    lines.add(rounds(analysis));
+    analysis.cells().stream()
+        .map(CellResult::mostRounds)
+        .distinct()
+        .map(Method::stoppingRule)
+        .forEach(lines::add);
+    lines.add(
+        "A ratio is arm over baseline: the geometric mean over the rounds in which both passed. A difference is claimed"
+            + " when its 95% interval excludes 1, and equivalence when the interval lies within "
+            + Units.percent(analysis.margin())
+            + " of 1. The 5% error rate covers all arms of a cell together.");
+    lines.add(
+        "Medians and costs are of passed attempts. An arm that fails more than a tenth of its attempts never wins.");
+    List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
+    if (!setting.machines().isEmpty()) {
+      blocks.add(machines(setting.machines()));
+    }
+    if (!setting.prices().isEmpty()) {
+      blocks.add(prices(setting.prices()));
+    }
+    return blocks;
+  }
+
+  /** What a replay would have saved. */
+  static String replay(Setting setting) {
+    return "Replayed: the stopping rule uses "
+        + Units.count(setting.attempts())
+        + " of the "
+        + Units.count(setting.recorded(), "recorded attempt")
+        + ".";
+  }
+
+  private static String rounds(Analysis analysis) {
+    Setting setting = analysis.setting();
+    IntSummaryStatistics rounds =
+        analysis.cells().stream()
+            .flatMap(cell -> cell.arms().stream())
+            .mapToInt(ArmSummary::attempts)
+            .summaryStatistics();
+    return Units.count(setting.attempts(), "attempt")
+        + " of "
+        + Units.count(analysis.cells().size(), "cell")
+        + (rounds.getCount() == 0
+            ? ""
+            : ", in "
+                + (rounds.getMin() < rounds.getMax() ? rounds.getMin() + " to " : "")
+                + Units.count(rounds.getMax(), "round")
+                + " each")
+        + (setting.batches() == 1 ? "." : ", from " + setting.batches() + " batches.");
+  }
+
+  private static String stoppingRule(@Nullable Integer mostRounds) {
+    return mostRounds == null
+        ? "Stopping rule: none; the number of rounds was fixed beforehand."
+        : "Stopping rule: a look after each round from "
+            + Analysis.FIRST_LOOK
+            + " to "
+            + mostRounds
+            + ", stopping once the findings were in. The intervals are widened for those looks.";
+  }
+
+  private static Table machines(List<Setting.MachineSeen> machines) {
+    List<List<Value>> rows = new ArrayList<>();
+    for (Setting.MachineSeen seen : machines) {
+      Machine machine = seen.machine();
+      Long memory = machine.memoryBytes();
+      rows.add(
+          List.of(
+              Value.text(Wording.name(seen.arm())),
+              Value.text(machine.type()),
+              Value.text(machine.cpuModel()),
+              machine.cores() == null ? Value.ABSENT : Value.count(machine.cores()),
+              memory == null
+                  ? Value.ABSENT
+                  : Value.number(Units.fixed(memory / 0x1p30, 1) + " GiB", memory.doubleValue()),
+              Value.text(machine.reused() ? "yes" : null),
+              Value.count(seen.attempts())));
+    }
+    List<Column> columns =
+        List.of(
+            Column.text("Arm"),
+            Column.text("Type"),
+            Column.text("CPU"),
+            Column.number("Cores"),
+            Column.number("Memory"),
+            Column.text("Reused"),
+            Column.number("Attempts"));
+    return new Table("Machines seen", columns, rows).withoutEmptyColumns();
+  }
+
+  private static Table prices(List<Setting.PriceUsed> prices) {
+    List<List<Value>> rows = new ArrayList<>();
+    for (Setting.PriceUsed price : prices) {
+      rows.add(
+          List.of(
+              Value.text(Wording.name(price.arm())),
+              Value.money(price.perMinute(), price.currency()),
+              Value.text(price.rule()),
+              Value.text(price.asOf() == null ? "undated" : price.asOf().toString()),
+              Value.text(price.source()).linked(price.source()),
+              Value.text(price.note())));
+    }
+    List<Column> columns =
+        List.of(
+            Column.text("Arm"),
+            Column.number("A minute"),
+            Column.text("Billed by the"),
+            Column.text("As of"),
+            Column.text("Source"),
+            Column.text("Note"));
+    return new Table("Prices", columns, rows).withoutEmptyColumns();
+  }
+}

@@ -1,0 +1,139 @@
+package furlong.report.comparison;
+
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.ArmSummary;
+import furlong.analysis.comparison.CellName;
+import furlong.analysis.comparison.CellResult;
+import furlong.analysis.comparison.Comparison;
+import furlong.observation.Cost;
+import furlong.observation.Machine;
+import furlong.observation.Measure;
+import furlong.observation.Observation;
+import furlong.report.Sheet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison as tidy data. */
+final class Sheets {
+  private static final List<String> NAMES = List.of("repo", "fixture", "scenario", "arm");
+
+  private Sheets() {}
+
+  /** One row for each comparison of the metric asked about. */
+  static Sheet comparisons(Analysis analysis) {
+    List<String> header = new ArrayList<>(NAMES);
+    header.addAll(
+        List.of(
+            "baseline",
+            "metric",
+            "rounds",
+            "ratio",
+            "low",
+            "high",
+            "finding",
+            "paired",
+            "reason",
+            "more_rounds",
+            "attempts",
+            "passed",
+            "median_s",
+            "p95_s",
+            "cost",
+            "currency",
+            "baseline_attempts",
+            "baseline_passed",
+            "baseline_median_s",
+            "baseline_p95_s",
+            "baseline_cost",
+            "baseline_currency"));
+    return new Sheet(
+        header,
+        analysis.cells().stream()
+            .flatMap(
+                cell ->
+                    (analysis.onCost() ? cell.costs() : cell.times())
+                        .stream().map(each -> comparison(cell, each))));
+  }
+
+  /** One row for each attempt that the analysis used. */
+  static Sheet observations(Analysis analysis) {
+    List<String> header = new ArrayList<>(NAMES);
+    header.addAll(List.of("round", "outcome", "started_at", "clock"));
+    Arrays.stream(Measure.values()).forEach(measure -> header.add(measure.key() + "_s"));
+    header.addAll(List.of("cost", "currency", "vcpus", "cores", "cpu_model", "url", "note"));
+    return new Sheet(
+        header,
+        analysis.cells().stream()
+            .flatMap(
+                cell ->
+                    cell.attempts().stream()
+                        .map(attempt -> observation(cell.name(), attempt.run()))));
+  }
+
+  private static List<@Nullable Object> comparison(CellResult cell, Comparison each) {
+    List<@Nullable Object> row = names(cell.name(), each.arm());
+    row.addAll(
+        Sheet.row(
+            each.baseline(),
+            each.metric(),
+            each.rounds(),
+            each.ratio(),
+            each.low(),
+            each.high(),
+            each.finding().key(),
+            each.paired(),
+            each.reason(),
+            each.moreRounds()));
+    for (String name : List.of(each.arm(), each.baseline())) {
+      row.addAll(
+          cell.arms().stream()
+              .filter(arm -> arm.arm().equals(name))
+              .findFirst()
+              .map(Sheets::summary)
+              .orElseGet(() -> Sheet.row(0, 0, null, null, null, null)));
+    }
+    return row;
+  }
+
+  private static List<@Nullable Object> summary(ArmSummary arm) {
+    ArmSummary.Spending cost = arm.cost();
+    return Sheet.row(
+        arm.attempts(),
+        arm.passed(),
+        arm.median(),
+        arm.p95(),
+        cost == null ? null : cost.each(),
+        cost == null ? null : cost.currency());
+  }
+
+  private static List<@Nullable Object> observation(CellName cell, Observation run) {
+    List<@Nullable Object> row = names(cell, run.arm());
+    row.addAll(
+        Sheet.row(
+            run.repeat() > 0 ? run.repeat() : null,
+            run.outcome().key(),
+            run.startedAt(),
+            run.clock()));
+    for (Measure measure : Measure.values()) {
+      row.add(run.time(measure));
+    }
+    Cost cost = run.cost();
+    Machine machine = run.machine();
+    row.addAll(
+        Sheet.row(
+            cost == null ? null : cost.amount(),
+            cost == null ? null : cost.currency(),
+            run.vcpus() > 0 ? run.vcpus() : null,
+            machine == null ? null : machine.cores(),
+            machine == null ? null : machine.cpuModel(),
+            run.url(),
+            run.note()));
+    return row;
+  }
+
+  private static List<@Nullable Object> names(CellName cell, String arm) {
+    return new ArrayList<>(Sheet.row(cell.repo(), cell.fixture(), cell.scenario(), arm));
+  }
+}

@@ -1,0 +1,310 @@
+package furlong.report.comparison;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.analysis.comparison.ArmSummary;
+import furlong.analysis.comparison.CellResult;
+import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Overview;
+import furlong.analysis.comparison.Standing;
+import furlong.analysis.comparison.StepDifference;
+import furlong.observation.Measure;
+import furlong.observation.Observation;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.Units;
+import furlong.report.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The tables of some cells. With one cell, its name goes in the caption and not in a column. */
+final class Tables {
+  private static final int MOST_STEPS = 5;
+  private static final List<Column> COMPARED =
+      List.of(
+          Column.number("Ratio"),
+          Column.number("95% interval"),
+          Column.text("Finding"),
+          Column.number("Rounds"));
+
+  private final List<CellResult> cells;
+  private final Wording words;
+
+  Tables(List<CellResult> cells, Wording words) {
+    this.cells = cells;
+    this.words = words;
+  }
+
+  Table times() {
+    List<String> metrics = cells.stream().map(cell -> cell.metric().key()).distinct().toList();
+    return byArm(
+        "Time" + (metrics.size() == 1 ? " (" + metrics.get(0) + ")" : ""),
+        join(
+            List.of(Column.number("Passed"), Column.number("Median"), Column.number("p95")),
+            COMPARED,
+            List.of(Column.text("Not passed"), Column.text("Metric"))),
+        (cell, arm) ->
+            join(
+                List.of(
+                    passed(arm.passed(), arm.attempts()),
+                    Value.seconds(arm.median()),
+                    Value.seconds(arm.p95())),
+                compared(cell, arm, cell.times()),
+                List.of(
+                    failures(arm), Value.text(metrics.size() == 1 ? null : cell.metric().key()))));
+  }
+
+  Optional<Table> costs(boolean asked) {
+    if (!asked
+        && cells.stream()
+            .flatMap(cell -> cell.arms().stream())
+            .allMatch(arm -> arm.cost() == null)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        byArm(
+            "Cost",
+            join(
+                List.of(Column.number("Passed"), Column.number("Each"), Column.number("Spent")),
+                COMPARED,
+                List.of(Column.text("Note"))),
+            (cell, arm) -> {
+              ArmSummary.Spending cost = arm.cost();
+              return join(
+                  List.of(
+                      passed(arm.passed(), arm.attempts()),
+                      cost == null
+                          ? Value.text("unknown")
+                          : Value.money(cost.each(), cost.currency()),
+                      cost == null ? Value.ABSENT : Value.money(cost.total(), cost.currency())),
+                  compared(cell, arm, cell.costs()),
+                  List.of(Value.text(cost == null ? null : cost.doubt())));
+            }));
+  }
+
+  Optional<Table> phases() {
+    List<Measure> phases = Arrays.stream(Measure.values()).filter(Measure::isPhase).toList();
+    Table table =
+        byArm(
+            "Median phases",
+            phases.stream().map(phase -> Column.number(phase.key())).toList(),
+            (cell, arm) ->
+                phases.stream().map(phase -> Value.seconds(arm.times().get(phase))).toList());
+    return Optional.of(table).filter(made -> made.columns().stream().anyMatch(Column::numeric));
+  }
+
+  /** For each arm, the few steps that differ most from the baseline's. */
+  Optional<Table> steps() {
+    List<List<Value>> rows = new ArrayList<>();
+    for (CellResult cell : cells) {
+      Map<String, Integer> shown = new HashMap<>();
+      for (StepDifference step : cell.steps()) {
+        if (step.difference() != 0 && shown.merge(step.arm(), 1, Integer::sum) <= MOST_STEPS) {
+          String change = (step.difference() > 0 ? "+" : "") + Units.seconds(step.difference());
+          rows.add(
+              row(
+                  cell,
+                  step.arm(),
+                  List.of(
+                      Value.text(Wording.name(step.step())),
+                      Value.seconds(step.baselineSeconds()),
+                      Value.seconds(step.armSeconds()),
+                      Value.number(change, step.difference()))));
+        }
+      }
+    }
+    List<Column> columns =
+        List.of(
+            Column.text("Step"),
+            Column.number("Baseline"),
+            Column.number("This arm"),
+            Column.number("Difference"));
+    return rows.isEmpty()
+        ? Optional.empty()
+        : Optional.of(table("Steps that differ most, by their means", columns, rows));
+  }
+
+  /** A row for each attempt that {@code wanted} accepts, up to a limit. */
+  Optional<Table> attempts(String title, Predicate<Observation> wanted, int most) {
+    long all =
+        cells.stream()
+            .flatMap(cell -> cell.attempts().stream())
+            .map(CellResult.Timed::run)
+            .filter(wanted)
+            .count();
+    List<List<Value>> rows =
+        cells.stream()
+            .flatMap(
+                cell ->
+                    cell.attempts().stream()
+                        .filter(a -> wanted.test(a.run()))
+                        .map(a -> row(cell, a.run().arm(), attempt(a))))
+            .limit(most)
+            .toList();
+    List<Column> columns =
+        List.of(
+            Column.number("Round"),
+            Column.text("Outcome"),
+            Column.number("Time"),
+            Column.text("Note"));
+    String caption =
+        title + (all > most ? " (the first " + most + " of " + Units.count(all) + ")" : "");
+    return rows.isEmpty() ? Optional.empty() : Optional.of(table(caption, columns, rows));
+  }
+
+  /** Why each undecided comparison is so. An arm without a price needs no such line. */
+  List<String> reasons(boolean onCost) {
+    List<String> reasons = new ArrayList<>();
+    for (CellResult cell : cells) {
+      for (Comparison each : join(cell.times(), cell.costs())) {
+        if (each.reason() != null && (each.onCost() == onCost || each.low() != null)) {
+          String where = cells.size() == 1 ? "" : " on " + words.cell(cell.name());
+          reasons.add(
+              (each.onCost() ? "Cost of " : "Time of ")
+                  + Wording.name(each.arm())
+                  + where
+                  + " is undecided: "
+                  + Wording.reason(each)
+                  + ".");
+        }
+      }
+    }
+    return reasons;
+  }
+
+  /** Each arm's geometric mean ratio. */
+  static Table overall(Overview overview, Wording words) {
+    Map<String, Standing> arms =
+        overview.arms().stream().collect(Collectors.toMap(Standing::arm, arm -> arm));
+    List<List<Value>> rows = new ArrayList<>();
+    for (Comparison each : join(overview.times(), overview.costs())) {
+      Standing arm = requireNonNull(arms.get(each.arm()));
+      if (!each.onCost() || each.ratio() != null) {
+        rows.add(
+            join(
+                List.of(
+                    Value.text(Wording.name(each.arm())),
+                    Value.text(each.metric()),
+                    passed(arm.passed(), arm.attempts())),
+                compared(each, false),
+                List.of(Value.count(each.cells()), Value.text(Wording.name(each.baseline())))));
+      }
+    }
+    return new Table(
+            "Geometric means across cells" + words.in(overview),
+            join(
+                List.of(Column.text("Arm"), Column.text("Metric"), Column.number("Passed")),
+                COMPARED,
+                List.of(Column.number("Cells"), Column.text("Against"))),
+            rows)
+        .withoutEmptyColumns();
+  }
+
+  private Table byArm(
+      String title, List<Column> columns, BiFunction<CellResult, ArmSummary, List<Value>> values) {
+    return table(
+        title,
+        columns,
+        cells.stream()
+            .flatMap(
+                cell ->
+                    cell.arms().stream().map(arm -> row(cell, arm.arm(), values.apply(cell, arm))))
+            .toList());
+  }
+
+  private Table table(String title, List<Column> columns, List<List<Value>> rows) {
+    boolean one = cells.size() == 1;
+    List<Column> names =
+        one ? List.of(Column.text("Arm")) : List.of(Column.text("Cell"), Column.text("Arm"));
+    return new Table(
+            one ? words.cell(cells.get(0).name()) + ": " + title : title,
+            join(names, columns),
+            rows)
+        .withoutEmptyColumns();
+  }
+
+  private List<Value> row(CellResult cell, String arm, List<Value> values) {
+    List<Value> name = List.of(Value.text(Wording.name(arm)));
+    return cells.size() == 1
+        ? join(name, values)
+        : join(List.of(Value.text(words.cell(cell.name()))), name, values);
+  }
+
+  private static List<Value> attempt(CellResult.Timed attempt) {
+    Observation run = attempt.run();
+    return List.of(
+        run.repeat() > 0 ? Value.count(run.repeat()) : Value.ABSENT,
+        Value.text(Wording.outcome(run.outcome()))
+            .toned(run.succeeded() ? Value.Tone.PLAIN : Value.Tone.BAD)
+            .linked(run.url()),
+        Value.seconds(attempt.seconds()),
+        Value.text(run.note()));
+  }
+
+  private static List<Value> compared(
+      CellResult cell, ArmSummary arm, List<Comparison> comparisons) {
+    Value role =
+        comparisons.isEmpty() ? Value.ABSENT : Value.text("baseline").toned(Value.Tone.MUTED);
+    return comparisons.stream()
+        .filter(comparison -> comparison.arm().equals(arm.arm()))
+        .findFirst()
+        .map(
+            each ->
+                compared(
+                    each,
+                    cell.arms().stream().anyMatch(other -> other.attempts() != each.rounds())))
+        .orElse(List.of(Value.ABSENT, Value.ABSENT, role, Value.ABSENT));
+  }
+
+  /** The rounds are worth a column only where they are not simply the attempts. */
+  private static List<Value> compared(Comparison comparison, boolean withRounds) {
+    Double ratio = comparison.ratio();
+    Double low = comparison.low();
+    Value.Tone tone =
+        switch (comparison.finding()) {
+          case FASTER -> Value.Tone.GOOD;
+          case SLOWER -> Value.Tone.BAD;
+          case EQUIVALENT, UNDECIDED -> Value.Tone.PLAIN;
+        };
+    return List.of(
+        ratio == null ? Value.ABSENT : Value.number(Units.ratio(ratio), ratio),
+        low == null
+            ? Value.ABSENT
+            : Value.number(requireNonNull(Wording.interval(comparison)), low),
+        Value.text(
+                Wording.finding(comparison)
+                    + (comparison.paired() || ratio == null ? "" : " (unpaired)"))
+            .toned(tone),
+        withRounds && ratio != null ? Value.count(comparison.rounds()) : Value.ABSENT);
+  }
+
+  private static Value passed(int passed, int attempts) {
+    return Value.number(passed + "/" + attempts, (double) passed / attempts)
+        .toned(passed < attempts ? Value.Tone.BAD : Value.Tone.PLAIN);
+  }
+
+  private static Value failures(ArmSummary arm) {
+    return arm.failures().isEmpty()
+        ? Value.ABSENT
+        : Value.text(
+            arm.failures().entrySet().stream()
+                .map(kind -> kind.getValue() + " " + Wording.outcome(kind.getKey()))
+                .collect(Collectors.joining(", ")));
+  }
+
+  @SafeVarargs
+  private static <T> List<T> join(List<T>... parts) {
+    List<T> joined = new ArrayList<>();
+    for (List<T> part : parts) {
+      joined.addAll(part);
+    }
+    return joined;
+  }
+}

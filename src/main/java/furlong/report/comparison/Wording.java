@@ -1,0 +1,82 @@
+package furlong.report.comparison;
+
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.CellName;
+import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Overview;
+import furlong.observation.Outcome;
+import furlong.report.Text;
+import furlong.report.Units;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The words for names, ratios and findings, which every part of the report shares. */
+final class Wording {
+  private static final int LONGEST_NAME = 80;
+  private static final int MOST_LISTED = 3;
+
+  private final boolean severalRepositories;
+
+  Wording(Analysis analysis) {
+    severalRepositories = analysis.overviews().size() > 1;
+  }
+
+  String cell(CellName name) {
+    return (severalRepositories ? name(name.repo()) + ": " : "")
+        + name(name.fixture())
+        + " / "
+        + name(name.scenario());
+  }
+
+  /** The end of a caption about one repository, where there are several. */
+  String in(Overview overview) {
+    return severalRepositories ? " in " + name(overview.repo()) : "";
+  }
+
+  /** Paths go first, since a path that is cut in two is no longer recognised as one. */
+  static String name(String name) {
+    return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
+  }
+
+  static String list(List<String> names) {
+    List<String> shown =
+        new ArrayList<>(names.stream().limit(MOST_LISTED).map(Wording::name).toList());
+    if (names.size() > MOST_LISTED) {
+      shown.add(names.size() - MOST_LISTED + " more");
+    }
+    String last = shown.remove(shown.size() - 1);
+    return shown.isEmpty() ? last : String.join(", ", shown) + " and " + last;
+  }
+
+  static String finding(Comparison comparison) {
+    return switch (comparison.finding()) {
+      case FASTER -> comparison.onCost() ? "cheaper" : "faster";
+      case SLOWER -> comparison.onCost() ? "dearer" : "slower";
+      case EQUIVALENT, UNDECIDED -> comparison.finding().key();
+    };
+  }
+
+  static @Nullable String interval(Comparison comparison) {
+    return comparison.low() == null || comparison.high() == null
+        ? null
+        : Units.ratio(comparison.low()) + " to " + Units.ratio(comparison.high());
+  }
+
+  /** Why a finding is undecided, and what would settle it. */
+  static String reason(Comparison comparison) {
+    Integer more = comparison.moreRounds();
+    return comparison.reason()
+        + (more == null ? "" : "; about " + Units.count(more, "more round") + " may settle it");
+  }
+
+  static String outcome(Outcome outcome) {
+    return switch (outcome) {
+      case SUCCESS -> "passed";
+      case FAILURE -> "failed";
+      case CANCELLED -> "cancelled";
+      case TIMED_OUT -> "timed out";
+      case ERROR -> "errored";
+    };
+  }
+}

@@ -1,0 +1,4 @@
+@param String text
+@if(!text.isEmpty())
+<p class="aside">${text}</p>
+@endif

@@ -1,0 +1,10 @@
+@import furlong.report.Page
+@import java.util.List
+@param Page page
+@param List<String> items
+<ul>
+@for(String item : page.first(items))
+  <li>${Page.text(item)}</li>
+@endfor
+</ul>
+@template.aside(text = page.leftOut(items, "item"))

@@ -1,0 +1,31 @@
+@import furlong.report.Page
+@import furlong.report.Table
+@import furlong.report.Text
+@import furlong.report.Value
+@param Page page
+@param Table table
+!{var caption = Page.text(table.caption());}
+@if(!caption.isBlank())
+<p class="caption">${caption}</p>
+@endif
+<div class="scroll" tabindex="0">
+<table aria-label="${caption}">
+<thead><tr>
+@for(Table.Column column : table.columns())
+  <th scope="col" class="${column.numeric() ? "n" : null}">${Page.text(column.title())}</th>
+@endfor
+</tr></thead>
+<tbody>
+@for(var row : page.first(table.rows()))
+  <tr>
+  @for(int i = 0; i < row.size(); i++)
+    !{Value value = row.get(i);}
+    !{String url = Text.link(value.url());}
+    <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}">@if(url == null)${Page.text(value.text())}@else<a href="${url}">${Page.text(value.text())}</a>@endif</td>
+  @endfor
+  </tr>
+@endfor
+</tbody>
+</table>
+</div>
+@template.aside(text = page.leftOut(table.rows(), "row"))
