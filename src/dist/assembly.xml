@@ -15,6 +15,11 @@
       <destName>furlong.jar</destName>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>src/dist/OTHER-LICENSES.txt</source>
+      <outputDirectory>share/licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -17,6 +17,16 @@ public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
   /** The {@code scenario} of its observations. */
   String scenarioName();
 
+  /** How many separately billed jobs one attempt may be. */
+  default int jobs() {
+    return 1;
+  }
+
+  /** Whether some of those jobs run on a runner without a price, whatever the arm. */
+  default boolean unpriced() {
+    return false;
+  }
+
   /**
    * What runs once on each arm, unmeasured, before this in a warmed batch. Equal ones are run once.
    */

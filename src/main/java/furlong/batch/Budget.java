@@ -67,13 +67,11 @@ final class Budget {
     return fits(
         Stream.concat(
             round.stream().map(this::expected),
-            inFlight.stream()
-                .map(attempt -> expected(attempt).max(accrued(batch, attempt, pacer)))));
+            inFlight.stream().map(attempt -> expected(attempt).max(soFar(attempt)))));
   }
 
   boolean isExceededBy(Collection<Attempt> inFlight) {
-    return !inFlight.isEmpty()
-        && !fits(inFlight.stream().map(attempt -> accrued(batch, attempt, pacer)));
+    return !inFlight.isEmpty() && !fits(inFlight.stream().map(this::soFar));
   }
 
   private boolean fits(Stream<BigDecimal> amounts) {
@@ -82,7 +80,19 @@ final class Budget {
 
   private BigDecimal expected(Attempt attempt) {
     BigDecimal onArm = dearest.getOrDefault(List.of(attempt.arm().name()), BigDecimal.ZERO);
-    return dearest.getOrDefault(cellAndArm(attempt), onArm).max(bill(attempt, Duration.ZERO));
+    return dearest
+        .getOrDefault(cellAndArm(attempt), onArm)
+        .max(onEveryJob(attempt, bill(attempt, Duration.ZERO)));
+  }
+
+  /** Until a workflow has shown its cost on the arm, all its jobs are taken to run all the time. */
+  private BigDecimal soFar(Attempt attempt) {
+    BigDecimal oneJob = accrued(batch, attempt, pacer);
+    return dearest.containsKey(cellAndArm(attempt)) ? oneJob : onEveryJob(attempt, oneJob);
+  }
+
+  private static BigDecimal onEveryJob(Attempt attempt, BigDecimal amount) {
+    return amount.multiply(BigDecimal.valueOf(attempt.workload().jobs()));
   }
 
   private static BigDecimal bill(Attempt attempt, Duration time) {

@@ -118,7 +118,7 @@ final class Batches {
       @Nullable Consent consent,
       Environment environment)
       throws IOException, InterruptedException {
-    Spending.checkLimit(plan.work().arms(), plan.maxUsd());
+    Spending.checkLimit(plan.work(), plan.maxUsd());
     if (plan.out() != null) {
       Disk.checkNew(Path.of(plan.out()));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.observation.BadInputException;
+import furlong.observation.Names;
 import furlong.process.Environment;
 import furlong.process.Secrets;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -21,14 +22,18 @@ final class Errors {
   private Errors() {}
 
   static String usage(ParameterException e) {
-    List<String> suggestions =
-        e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-    return "furlong: "
-        + e.getMessage()
-        + (suggestions.isEmpty() ? "" : "; did you mean " + suggestions.get(0) + "?")
-        + "\nSee: "
-        + e.getCommandLine().getCommandSpec().qualifiedName()
-        + " --help";
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    String message = e.getMessage();
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0);
+      if (unmatched.isUnknownOption()) {
+        message =
+            Names.unknown("option", word.replaceFirst("=.*", ""), command.optionsMap().keySet());
+      } else if (!command.subcommands().isEmpty()) {
+        message = Names.unknown("command", word, command.subcommands().keySet());
+      }
+    }
+    return "furlong: " + message + "\nSee: " + command.qualifiedName() + " --help";
   }
 
   /** Prints the error and gives the exit code. */

@@ -75,7 +75,7 @@ final class ResumeCommand implements Action {
         ResultsOut.check(batch, Path.of(file));
       }
       if (out != null || maxUsd != null) {
-        Spending.checkLimit(batch.plan().work().arms(), maxUsd);
+        Spending.checkLimit(batch.plan().work(), maxUsd);
         batch.amend(file, maxUsd == null ? batch.plan().maxUsd() : maxUsd);
       }
       Batches.Ended ended = new Batches(batch, null, environment).run(null);

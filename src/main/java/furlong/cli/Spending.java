@@ -39,7 +39,7 @@ final class Spending {
   private Spending() {}
 
   /** Refuses a limit in dollars that could not be kept. */
-  static void checkLimit(List<Arm> arms, @Nullable BigDecimal maxUsd) {
+  static void checkLimit(Work work, @Nullable BigDecimal maxUsd) {
     if (maxUsd == null) {
       return;
     }
@@ -48,7 +48,11 @@ final class Spending {
           "--max-usd is negative; give the most that the batch may cost, such as 5");
     }
     Problems problems = new Problems();
-    for (Arm arm : arms) {
+    if (work.workloads().stream().anyMatch(Workload::unpriced)) {
+      problems.add(
+          "--max-usd cannot guard jobs that keep a runner without a price; choose the others with --job");
+    }
+    for (Arm arm : work.arms()) {
       Price price = arm.price();
       if (price == null || !price.currency().equals(Cost.USD)) {
         String why =
@@ -185,7 +189,9 @@ final class Spending {
 
   /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
   private static long smallestBills(Plan plan, Arm arm) {
-    return plan.work().warm() && arm.kind() instanceof ArmKind.Cloud ? 1 : plan.attemptsPerArm();
+    return plan.work().warm() && arm.kind() instanceof ArmKind.Cloud
+        ? 1
+        : plan.attemptsPerArm() * plan.work().workloads().get(0).jobs();
   }
 
   private static String money(BigDecimal amount, String currency) {

@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.corpus.Selectors;
 import furlong.observation.Problems;
 import furlong.process.Environment;
 import furlong.suite.Fixture;
@@ -25,6 +26,7 @@ final class ValidateCommand implements Action {
     Problems problems = new Problems();
     Suite suite = Suite.read(suiteOption.location(environment), environment, problems);
     SuiteCheck.all(suite, problems);
+    Selectors.read(suite, problems);
     if (suite.fixtures().isEmpty() && problems.isEmpty()) {
       problems.add(
           suite.location().prefix() + "fixtures.toml:1",

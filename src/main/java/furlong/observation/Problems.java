@@ -1,6 +1,7 @@
 package furlong.observation;
 
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -26,6 +27,10 @@ public final class Problems {
     } catch (BadInputException e) {
       add(String.valueOf(e.getMessage()));
     }
+  }
+
+  public List<String> all() {
+    return List.copyOf(found);
   }
 
   public boolean isEmpty() {

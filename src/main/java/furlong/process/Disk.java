@@ -45,6 +45,15 @@ public final class Disk {
     Files.deleteIfExists(path);
   }
 
+  /** Whether files could be made in this directory, once it and its missing parents were made. */
+  public static boolean canWriteIn(Path directory) {
+    Path existing = directory.toAbsolutePath();
+    while (!Files.exists(existing)) {
+      existing = existing.resolve("..").normalize();
+    }
+    return Files.isDirectory(existing) && Files.isWritable(existing);
+  }
+
   /**
    * Refuses a file that exists or cannot be made, so that no work is done for a result with nowhere
    * to go.
@@ -55,10 +64,7 @@ public final class Disk {
       throw new BadInputException(
           file + " already exists, and is never overwritten; choose another name or move it away");
     }
-    while (!Files.exists(parent)) {
-      parent = parent.resolve("..").normalize();
-    }
-    if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
+    if (!canWriteIn(parent)) {
       throw new BadInputException(
           "cannot create "
               + file

@@ -21,10 +21,15 @@ public final class Git {
     this.directory = directory;
   }
 
+  /** Whether the variable would make git work on another repository than the one it is run in. */
+  public static boolean pointsAtRepository(String variable) {
+    return REPOSITORY_VARIABLES.contains(variable);
+  }
+
   public Program command(String... arguments) {
     return Program.of(environment, Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
         .in(directory)
-        .without(REPOSITORY_VARIABLES::contains)
+        .without(Git::pointsAtRepository)
         .trusted();
   }
 
