@@ -2,19 +2,16 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.analysis.comparison.Metric;
 import furlong.observation.BadInputException;
 import furlong.observation.Design;
-import furlong.observation.Measure;
 import furlong.observation.Names;
 import furlong.suite.Arm;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -100,7 +97,7 @@ final class BatchOptions {
         auto,
         rounds,
         baselineAmong(arms),
-        checkedMetric(),
+        metric == null ? null : Metric.named(metric).key(),
         margin(margin),
         seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE));
   }
@@ -156,16 +153,5 @@ final class BatchOptions {
         .findFirst()
         .orElseThrow(
             () -> new BadInputException("--baseline: " + Names.unknown("arm", wanted, names)));
-  }
-
-  private @Nullable String checkedMetric() {
-    List<String> known =
-        Stream.concat(Arrays.stream(Measure.values()).map(Measure::key), Stream.of("cost"))
-            .toList();
-    String wanted = metric == null ? null : metric.strip().toLowerCase(Locale.ROOT);
-    if (wanted != null && !known.contains(wanted)) {
-      throw new BadInputException("--metric: " + Names.unknown("metric", wanted, known));
-    }
-    return wanted;
   }
 }

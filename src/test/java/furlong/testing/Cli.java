@@ -49,6 +49,8 @@ public final class Cli {
     variables.put("XDG_CONFIG_HOME", home.resolve("config").toString());
     variables.put("XDG_CACHE_HOME", home.resolve("cache").toString());
     variables.put("GH_CONFIG_DIR", home.resolve("gh").toString());
+    variables.put("AWS_SHARED_CREDENTIALS_FILE", home.resolve("aws/credentials").toString());
+    variables.put("AWS_CONFIG_FILE", home.resolve("aws/config").toString());
     variables.put("AWS_EC2_METADATA_DISABLED", "true");
   }
 
