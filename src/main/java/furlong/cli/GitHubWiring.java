@@ -2,10 +2,21 @@ package furlong.cli;
 
 import furlong.backend.Backend;
 import furlong.backend.BatchContext;
+import furlong.backend.github.Access;
+import furlong.backend.github.GitHubBackend;
+import furlong.backend.github.Repository;
+import furlong.backend.github.Sweep;
+import furlong.backend.github.WorkflowFiles;
+import furlong.batch.Batch;
+import furlong.observation.BadInputException;
 import furlong.process.Environment;
+import furlong.suite.Arm;
 import furlong.suite.Suite;
+import furlong.suite.SuiteLocation;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -13,26 +24,54 @@ import org.jspecify.annotations.Nullable;
 final class GitHubWiring {
   private GitHubWiring() {}
 
-  @SuppressWarnings("DoNotCallSuggester")
   static Backend backend(BatchContext context) {
-    throw new UnsupportedOperationException();
+    return new GitHubBackend(context);
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
+  /** The default for {@code --repo}: where the suite, or else the current directory, is pushed. */
   static String repository(Environment environment, Suite suite)
       throws IOException, InterruptedException {
-    throw new UnsupportedOperationException();
+    SuiteLocation location = suite.location();
+    return Repository.nameOf(
+            environment, location.bundled() ? environment.directory() : location.root())
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "github arms need a benchmark repository, and the suite has no remote on "
+                        + Access.webHost(environment)
+                        + "; name one with --repo OWNER/NAME, make one with `furlong init DIR`, or use --arms local"));
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
   static List<String> workflowProblems(Suite suite) throws IOException {
-    return List.of();
+    return WorkflowFiles.areKeptAt(suite.location())
+        ? new WorkflowFiles(suite).problems()
+        : List.of();
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
+  /** Sweeps the named repository, or else the benchmark repository that the user is in. */
   static List<String> sweep(
       Environment environment, @Nullable String repo, Predicate<String> batchIsLive, boolean dryRun)
       throws IOException, InterruptedException {
-    return List.of();
+    Optional<String> name = Optional.ofNullable(repo);
+    if (name.isEmpty() && WorkflowFiles.areKeptAt(SuiteLocation.choose(null, environment))) {
+      name = Repository.nameOf(environment, environment.directory());
+    }
+    if (name.isEmpty()) {
+      return List.of();
+    }
+    Consumer<String> say = environment.err()::println;
+    Repository repository = Repository.open(environment, name.get(), say);
+    return new Sweep(repository, Batch.ids(environment)::contains, batchIsLive, say).run(dryRun);
+  }
+
+  /** What would stop a github arm, as far as can be told without the network. */
+  static List<String> diagnose(Environment environment, Arm arm)
+      throws IOException, InterruptedException {
+    try {
+      Access.of(environment);
+      return List.of();
+    } catch (BadInputException e) {
+      return List.of("arm \"" + arm.name() + "\": " + Errors.describe(e));
+    }
   }
 }

@@ -69,11 +69,18 @@ final class Deadline {
           ? "cancelled after 15 minutes in the queue; check that a runner serves this label"
           : null;
     }
-    if (timeout != null && now.isAfter(began.plus(timeout))) {
+    // The default timeout is the job's own limit, which GitHub enforces.
+    if (timeout != null
+        && !timeout.equals(Workflow.JOB_LIMIT)
+        && now.isAfter(began.plus(timeout))) {
       outcome = Outcome.TIMED_OUT;
       return "cancelled at the timeout of " + RateLimits.inWords(timeout);
     }
-    return now.isAfter(created.plus(LONGEST_RUN)) ? "cancelled, unfinished after 70 minutes" : null;
+    // A user's own workflow may take hours, and a longer timeout says so.
+    boolean lifted = timeout != null && timeout.compareTo(LONGEST_RUN) > 0;
+    return !lifted && now.isAfter(created.plus(LONGEST_RUN))
+        ? "cancelled, unfinished after 70 minutes"
+        : null;
   }
 
   private boolean hasStartedJob(Run run) throws IOException, InterruptedException {

@@ -57,7 +57,17 @@ public record RunJob(JsonNode json) {
         !json.path("steps").isEmpty()
             || !json.path("runner_name").asText("").isEmpty()
             || outcome() == Outcome.SUCCESS;
-    return taken ? Fields.time(json, "started_at") : null;
+    return taken ? reportedStart() : null;
+  }
+
+  /** Its {@code started_at}, whether or not a runner took it. */
+  public @Nullable Instant reportedStart() {
+    return Fields.time(json, "started_at");
+  }
+
+  /** Check runs that actions post are listed as jobs, with no labels and no steps. */
+  public boolean isCheckRun() {
+    return json.path("labels").isEmpty() && json.path("steps").isEmpty();
   }
 
   public @Nullable Instant completedAt() {

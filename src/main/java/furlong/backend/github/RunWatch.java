@@ -120,7 +120,7 @@ public final class RunWatch {
 
   /** Takes over from an earlier process; false if that one surely has no run worth measuring. */
   public boolean find(String key) {
-    if (wanted(key).isEmpty()) {
+    if (measurable(key).isEmpty()) {
       return false;
     }
     followed.putIfAbsent(key, new Followed());
@@ -137,7 +137,7 @@ public final class RunWatch {
       refresh();
     }
     Followed state = requireNonNull(followed.get(attempt.key()));
-    Ticket ticket = wanted(attempt.key()).orElseThrow();
+    Ticket ticket = measurable(attempt.key()).orElseThrow();
     if (state.ended != null) {
       return measure.apply(state.ended);
     }
@@ -148,25 +148,37 @@ public final class RunWatch {
       return new Status.Finished(
           attempt.observe().note("run " + ticket.runId() + " was deleted on GitHub").build());
     }
-    giveUp(ticket);
+    giveUp(ticket, State.ABANDONED);
     return new Status.Lost("no run showed on GitHub within 2 minutes");
   }
 
-  /** Stops the key's run, which will never be measured. */
+  /** Stops the key's run. One that has not shown yet is cancelled when it does. */
   public void cancel(String key) throws IOException, InterruptedException {
     Followed state = followed.get(key);
     Optional<Ticket> ticket = wanted(key);
     if (ticket.isPresent() && (state == null || state.ended == null)) {
-      giveUp(ticket.get());
+      giveUp(ticket.get(), ticket.get().runId() == null ? State.ABANDONED : State.CANCELLED);
     }
   }
 
-  /** Forgets a run that has been measured. */
+  /** Forgets a run that is over. One that could not be cancelled is kept for {@link #close}. */
   public void release(String key) throws IOException {
-    if (wanted(key).isPresent()) {
-      tickets.remove(key);
+    Followed state = followed.get(key);
+    if (state == null || state.ended != null || state.missing) {
+      followed.remove(key);
+      if (wanted(key).isPresent()) {
+        tickets.remove(key);
+      }
     }
-    followed.remove(key);
+  }
+
+  Optional<Origin> originOf(String key) {
+    return tickets.get(key).map(Ticket::origin);
+  }
+
+  /** Whether a key that was given up had asked for a run from here. */
+  boolean hasTried(Origin origin) {
+    return tickets.all().stream().anyMatch(ticket -> ticket.origin().equals(origin));
   }
 
   /** Whether a run that is still to be measured needs this branch. */
@@ -201,12 +213,17 @@ public final class RunWatch {
     return tickets.get(key).filter(ticket -> ticket.state() == State.WANTED);
   }
 
-  private void giveUp(Ticket ticket) throws IOException, InterruptedException {
+  private Optional<Ticket> measurable(String key) {
+    return wanted(key)
+        .or(() -> tickets.get(key).filter(ticket -> ticket.state() == State.CANCELLED));
+  }
+
+  private void giveUp(Ticket ticket, State state) throws IOException, InterruptedException {
     Long id = ticket.runId();
     if (id != null) {
       actions.cancel(id, false);
     }
-    tickets.put(ticket.in(id == null ? State.ABANDONED : State.STOPPED));
+    tickets.put(ticket.in(state));
     followed.remove(ticket.key());
   }
 
@@ -219,7 +236,7 @@ public final class RunWatch {
 
   private void refresh() throws IOException, InterruptedException {
     Duration asked = pacer.ticks();
-    List<Ticket> unseen = new ArrayList<>(tickets.in(State.WANTED));
+    List<Ticket> unseen = new ArrayList<>(tickets.all());
     unseen.removeIf(ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended != null);
     if (unseen.isEmpty()) {
       return;
@@ -304,14 +321,15 @@ public final class RunWatch {
     for (Ticket ticket : tickets.in(State.ABANDONED)) {
       Optional<Run> twin = runs.stream().filter(run -> tickets.matches(ticket, run)).findFirst();
       if (twin.isPresent()) {
-        giveUp(ticket.withRun(twin.get().id()));
-        context
-            .say()
-            .accept(
-                "A run that was given up has turned up late; it is "
-                    + (twin.get().isCompleted() ? "over" : "cancelled")
-                    + " and is not measured: "
-                    + twin.get().url());
+        Run run = twin.get();
+        String report =
+            "A run turned up after it was given up. It "
+                + (run.isCompleted() ? "had ended" : "was cancelled")
+                + ", is not measured, and may be billed: "
+                + run.url();
+        giveUp(ticket.withRun(run.id()), State.TWIN);
+        context.notes().put(Notes.CAVEAT + "twin/" + ticket.key(), report);
+        context.say().accept(report);
       }
     }
   }

@@ -3,6 +3,7 @@ package furlong.backend.github;
 import furlong.backend.Notes;
 import furlong.observation.Json;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Tickets {
   private static final String NOTE = "github/run/";
 
+  /** GitHub's servers do not all agree on the time. */
+  private static final Duration CLOCK_SLACK = Duration.ofSeconds(10);
+
   private final Notes notes;
   private final Map<String, Ticket> byKey = new LinkedHashMap<>();
 
@@ -22,8 +26,10 @@ final class Tickets {
     WANTED,
     /** Given up before it showed, so it must be cancelled if it ever does. */
     ABANDONED,
-    /** Given up and cancelled. */
-    STOPPED
+    /** Given up, and cancelled when it showed. It is never measured. */
+    TWIN,
+    /** Cancelled as the batch stopped. It may have finished first, so a resume looks at it. */
+    CANCELLED
   }
 
   /**
@@ -57,6 +63,10 @@ final class Tickets {
     return Optional.ofNullable(byKey.get(key));
   }
 
+  List<Ticket> all() {
+    return List.copyOf(byKey.values());
+  }
+
   List<Ticket> in(State state) {
     return byKey.values().stream().filter(ticket -> ticket.state() == state).toList();
   }
@@ -88,6 +98,12 @@ final class Tickets {
         || (origin.branch().startsWith(Branches.PREFIX)
             && origin.workflow().equals(run.path())
             && origin.commit().equals(run.headSha())
+            && !isOlder(run, ticket)
             && byKey.values().stream().filter(other -> other.origin().equals(origin)).count() == 1);
+  }
+
+  private static boolean isOlder(Run run, Ticket ticket) {
+    Instant created = run.createdAt();
+    return created != null && created.plus(CLOCK_SLACK).isBefore(ticket.askedAt());
   }
 }
