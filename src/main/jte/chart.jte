@@ -23,7 +23,11 @@
   </ul>
 @endif
 @for(Drawing drawing : drawings)
-  @template.lane(drawing = drawing)
+  @if(drawing.lane().isHeading())
+    <p class="group">${Page.text(drawing.lane().label())}</p>
+  @else
+    @template.lane(drawing = drawing)
+  @endif
 @endfor
 <div class="lane axis" aria-hidden="true"><svg width="100%" height="38">
 @for(Axis.Tick tick : chart.x().shownTicks())

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** The range of a chart in one direction, with round numbers along it. */
 public record Axis(String title, double low, double high, boolean logarithmic, List<Tick> ticks) {
-  private static final double[] ROUND_RATIOS = {1.1, 1.25, 1.5, 2, 4, 10};
+  private static final double[] ROUND_RATIOS = {1.1, 1.25, 1.5, 2, 3, 5, 10};
   private static final long[] ROUND_SECONDS = {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200};
 
   /** A labelled place on the axis. */

@@ -40,7 +40,16 @@ public record Chart(String caption, Axis x, List<Lane> lanes, List<String> legen
    * @param figure its result in a few words; may be empty
    * @param y makes the lane tall; without it, marks lie on the lane's middle
    */
-  public record Lane(String label, String figure, @Nullable Axis y, List<Mark> marks) {}
+  public record Lane(String label, String figure, @Nullable Axis y, List<Mark> marks) {
+    /** A name for the lanes that follow. */
+    public static Lane heading(String label) {
+      return new Lane(label, "", null, List.of());
+    }
+
+    public boolean isHeading() {
+      return y == null && figure.isEmpty() && marks.isEmpty();
+    }
+  }
 
   /** Something drawn. A series has a colour, and a shape or a pattern, of its own. */
   public sealed interface Mark {}

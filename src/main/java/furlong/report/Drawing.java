@@ -14,7 +14,7 @@ public record Drawing(Chart.Lane lane, Axis axis, int height, List<Mark> marks) 
   private static final int COLOURS = 7;
   private static final int MARGIN = 10;
   private static final int LINE_HEIGHT = 14;
-  private static final int LONGEST_LABEL = 22;
+  private static final int LONGEST_LABEL = 30;
 
   /** A label's words and place, moved clear of the labels above it. */
   public record Placed(String text, double share, int y) {

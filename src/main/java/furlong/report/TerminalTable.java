@@ -1,6 +1,7 @@
 package furlong.report;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
@@ -17,15 +18,22 @@ final class TerminalTable {
   private final Table table;
   private final Screen screen;
   private final int[] natural;
+  private final int[] longestWord;
 
   private TerminalTable(Table table, Screen screen) {
     this.table = table;
     this.screen = screen;
     natural =
         table.columns().stream().mapToInt(c -> Screen.columns(Text.printable(c.title()))).toArray();
+    longestWord = new int[natural.length];
     for (List<Value> row : table.rows()) {
       for (int i = 0; i < natural.length; i++) {
-        natural[i] = Math.max(natural[i], Screen.columns(Text.printable(row.get(i).text())));
+        String text = Text.printable(row.get(i).text());
+        natural[i] = Math.max(natural[i], Screen.columns(text));
+        if (text.length() > NARROWEST) {
+          int word = Arrays.stream(text.split(" ", -1)).mapToInt(Screen::columns).max().orElse(0);
+          longestWord[i] = Math.max(longestWord[i], word);
+        }
       }
     }
   }
@@ -57,7 +65,10 @@ final class TerminalTable {
 
   /** Never more than half the screen, so that any column fits beside the first. */
   private int least(int column) {
-    int wanted = table.columns().get(column).numeric() ? natural[column] : NARROWEST;
+    int wanted =
+        table.columns().get(column).numeric()
+            ? natural[column]
+            : Math.max(NARROWEST, longestWord[column]);
     return Math.min(Math.min(natural[column], wanted), (screen.width() - GAP) / 2);
   }
 

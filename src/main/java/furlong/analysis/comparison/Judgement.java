@@ -75,6 +75,9 @@ record Judgement(
 
   private static @Nullable String obstacle(ArmTrials arm, ArmTrials baseline, Metric metric) {
     List<ArmTrials> both = List.of(arm, baseline);
+    if (both.stream().allMatch(each -> each.passed().isEmpty() && !each.all().isEmpty())) {
+      return "both arms failed every attempt";
+    }
     for (ArmTrials each : both) {
       if (each.all().isEmpty()) {
         return each.name() + " did not run this cell";

@@ -81,10 +81,17 @@ final class Charts {
     List<Lane> lanes = new ArrayList<>();
     double most = 1;
     for (CellResult cell : cells) {
-      for (Comparison each : onCost ? cell.costs() : cell.times()) {
-        String label =
-            (cells.size() == 1 ? "" : words.cell(cell.name()) + " · ") + Wording.name(each.arm());
-        lanes.add(ratio(label, each));
+      List<Comparison> comparisons = onCost ? cell.costs() : cell.times();
+      if (cells.size() > 1 && !comparisons.isEmpty()) {
+        lanes.add(Lane.heading(words.cell(cell.name())));
+      }
+      for (Comparison each : comparisons) {
+        ArmSummary arm =
+            cell.arms().stream()
+                .filter(it -> it.arm().equals(each.arm()))
+                .findFirst()
+                .orElseThrow();
+        lanes.add(ratio(each, failed(arm.passed(), arm.attempts())));
         for (Double end : Arrays.asList(each.ratio(), each.low(), each.high())) {
           most = end == null ? most : Math.max(most, Math.max(end, 1 / end));
         }
@@ -98,7 +105,7 @@ final class Charts {
             + ", with the 95% interval. Left of 1 is "
             + (onCost ? "cheaper" : "faster")
             + "; an interval that crosses 1 shows no difference.";
-    return lanes.stream().allMatch(lane -> lane.marks().size() == 1)
+    return lanes.stream().allMatch(lane -> lane.marks().size() <= 1)
         ? Optional.empty()
         : Optional.of(new Chart(caption, Axis.ratios("ratio, log scale", most), lanes, List.of()));
   }
@@ -208,7 +215,7 @@ final class Charts {
         run.url());
   }
 
-  private static Lane ratio(String label, Comparison comparison) {
+  private static Lane ratio(Comparison comparison, String failed) {
     List<Mark> marks = new ArrayList<>(List.of(new Chart.Rule(1, "the baseline")));
     String figure = Wording.finding(comparison);
     if (comparison.ratio() != null) {
@@ -231,7 +238,7 @@ final class Charts {
       }
       marks.add(new Chart.Dot(comparison.ratio(), 0, series, false, figure, null));
     }
-    return new Lane(label, figure, null, marks);
+    return new Lane(Wording.name(comparison.arm()), figure + failed, null, marks);
   }
 
   private Chart scatter(Overview overview, String currency, List<Standing> arms) {
@@ -280,9 +287,11 @@ final class Charts {
   }
 
   private static String failed(Standing arm) {
-    return arm.passed() == arm.attempts()
-        ? ""
-        : " (" + arm.passed() + "/" + arm.attempts() + " passed)";
+    return failed(arm.passed(), arm.attempts());
+  }
+
+  private static String failed(int passed, int attempts) {
+    return passed == attempts ? "" : ", " + passed + "/" + attempts + " passed";
   }
 
   private static double seconds(Standing arm) {

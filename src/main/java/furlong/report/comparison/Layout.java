@@ -7,6 +7,7 @@ import furlong.analysis.comparison.Overview;
 import furlong.report.Block;
 import furlong.report.Chart;
 import furlong.report.Format;
+import furlong.report.Table;
 import furlong.report.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,9 +92,9 @@ final class Layout {
             .flatMap(cost -> charts.ratios(cells, cost).stream()));
     section(
         "Where the time goes",
-        Stream.<Block>concat(
+        Stream.concat(
             overviews.stream().flatMap(each -> charts.phases(each).stream()),
-            tables.steps().stream()));
+            tables.steps().stream().map(Layout::foldedIfLong)));
     section("Every attempt", Stream.of(charts.attempts(cells)));
     fold(
         "Failures",
@@ -152,6 +153,12 @@ final class Layout {
         .filter(overview -> overview.cells().size() > 1 && !overview.times().isEmpty())
         .<Block>map(overview -> Tables.overall(overview, words))
         .toList();
+  }
+
+  private static Block foldedIfLong(Table table) {
+    return table.rows().size() <= MOST_UNFOLDED / 2
+        ? table
+        : new Block.Details(table.caption(), List.of(new Table("", table.columns(), table.rows())));
   }
 
   private void section(String heading, Stream<? extends Block> content) {

@@ -27,12 +27,16 @@ import java.util.stream.Collectors;
 /** The tables of some cells. With one cell, its name goes in the caption and not in a column. */
 final class Tables {
   private static final int MOST_STEPS = 5;
+
+  /** A step that differs by less than this share of the one that differs most explains little. */
+  private static final double LEAST_STEP = 0.05;
+
   private static final List<Column> COMPARED =
       List.of(
+          Column.text("Finding"),
           Column.number("Ratio"),
           Column.number("95% interval"),
-          Column.text("Finding"),
-          Column.number("Rounds"));
+          Column.number("Passed"));
 
   private final List<CellResult> cells;
   private final Wording words;
@@ -44,21 +48,40 @@ final class Tables {
 
   Table times() {
     List<String> metrics = cells.stream().map(cell -> cell.metric().key()).distinct().toList();
+    // The rounds are worth a column only where they are not simply the attempts.
+    boolean withRounds =
+        cells.stream()
+            .anyMatch(
+                cell ->
+                    cell.times().stream()
+                        .anyMatch(
+                            each ->
+                                each.ratio() != null
+                                    && cell.arms().stream()
+                                        .anyMatch(arm -> arm.attempts() != each.rounds())));
     return byArm(
         "Time" + (metrics.size() == 1 ? " (" + metrics.get(0) + ")" : ""),
         join(
-            List.of(Column.number("Passed"), Column.number("Median"), Column.number("p95")),
             COMPARED,
-            List.of(Column.text("Not passed"), Column.text("Metric"))),
+            List.of(
+                Column.number("Median"),
+                Column.number("p95"),
+                Column.number("Rounds"),
+                Column.text("Not passed"),
+                Column.text("Metric"))),
         (cell, arm) ->
             join(
+                compared(arm, cell.times()),
                 List.of(
-                    passed(arm.passed(), arm.attempts()),
                     Value.seconds(arm.median()),
-                    Value.seconds(arm.p95())),
-                compared(cell, arm, cell.times()),
-                List.of(
-                    failures(arm), Value.text(metrics.size() == 1 ? null : cell.metric().key()))));
+                    Value.seconds(arm.p95()),
+                    withRounds
+                        ? find(arm, cell.times())
+                            .map(each -> Value.count(each.rounds()))
+                            .orElse(Value.ABSENT)
+                        : Value.ABSENT,
+                    failures(arm),
+                    Value.text(metrics.size() == 1 ? null : cell.metric().key()))));
   }
 
   Optional<Table> costs(boolean asked) {
@@ -72,20 +95,18 @@ final class Tables {
         byArm(
             "Cost",
             join(
-                List.of(Column.number("Passed"), Column.number("Each"), Column.number("Spent")),
                 COMPARED,
-                List.of(Column.text("Note"))),
+                List.of(Column.number("Each"), Column.number("Spent"), Column.text("Note"))),
             (cell, arm) -> {
               ArmSummary.Spending cost = arm.cost();
               return join(
+                  compared(arm, cell.costs()),
                   List.of(
-                      passed(arm.passed(), arm.attempts()),
                       cost == null
                           ? Value.text("unknown")
                           : Value.money(cost.each(), cost.currency()),
-                      cost == null ? Value.ABSENT : Value.money(cost.total(), cost.currency())),
-                  compared(cell, arm, cell.costs()),
-                  List.of(Value.text(cost == null ? null : cost.doubt())));
+                      cost == null ? Value.ABSENT : Value.money(cost.total(), cost.currency()),
+                      Value.text(cost == null ? null : cost.doubt())));
             }));
   }
 
@@ -105,8 +126,11 @@ final class Tables {
     List<List<Value>> rows = new ArrayList<>();
     for (CellResult cell : cells) {
       Map<String, Integer> shown = new HashMap<>();
+      Map<String, Double> largest = new HashMap<>();
       for (StepDifference step : cell.steps()) {
-        if (step.difference() != 0 && shown.merge(step.arm(), 1, Integer::sum) <= MOST_STEPS) {
+        double size = Math.abs(step.difference());
+        if (size > largest.computeIfAbsent(step.arm(), arm -> size) * LEAST_STEP
+            && shown.merge(step.arm(), 1, Integer::sum) <= MOST_STEPS) {
           String change = (step.difference() > 0 ? "+" : "") + Units.seconds(step.difference());
           rows.add(
               row(
@@ -181,6 +205,8 @@ final class Tables {
 
   /** Each arm's geometric mean ratio. */
   static Table overall(Overview overview, Wording words) {
+    List<String> baselines =
+        overview.times().stream().map(Comparison::baseline).distinct().toList();
     Map<String, Standing> arms =
         overview.arms().stream().collect(Collectors.toMap(Standing::arm, arm -> arm));
     List<List<Value>> rows = new ArrayList<>();
@@ -189,18 +215,18 @@ final class Tables {
       if (!each.onCost() || each.ratio() != null) {
         rows.add(
             join(
+                List.of(Value.text(Wording.name(each.arm())), Value.text(each.metric())),
+                compared(each),
                 List.of(
-                    Value.text(Wording.name(each.arm())),
-                    Value.text(each.metric()),
-                    passed(arm.passed(), arm.attempts())),
-                compared(each, false),
-                List.of(Value.count(each.cells()), Value.text(Wording.name(each.baseline())))));
+                    passed(arm.passed(), arm.attempts()),
+                    Value.count(each.cells()),
+                    Value.text(baselines.size() == 1 ? null : Wording.name(each.baseline())))));
       }
     }
     return new Table(
-            "Geometric means across cells" + words.in(overview),
+            "Geometric means across cells, against " + Wording.list(baselines) + words.in(overview),
             join(
-                List.of(Column.text("Arm"), Column.text("Metric"), Column.number("Passed")),
+                List.of(Column.text("Arm"), Column.text("Metric")),
                 COMPARED,
                 List.of(Column.number("Cells"), Column.text("Against"))),
             rows)
@@ -248,23 +274,21 @@ final class Tables {
         Value.text(run.note()));
   }
 
-  private static List<Value> compared(
-      CellResult cell, ArmSummary arm, List<Comparison> comparisons) {
-    Value role =
-        comparisons.isEmpty() ? Value.ABSENT : Value.text("baseline").toned(Value.Tone.MUTED);
-    return comparisons.stream()
-        .filter(comparison -> comparison.arm().equals(arm.arm()))
-        .findFirst()
-        .map(
-            each ->
-                compared(
-                    each,
-                    cell.arms().stream().anyMatch(other -> other.attempts() != each.rounds())))
-        .orElse(List.of(Value.ABSENT, Value.ABSENT, role, Value.ABSENT));
+  private static Optional<Comparison> find(ArmSummary arm, List<Comparison> comparisons) {
+    return comparisons.stream().filter(each -> each.arm().equals(arm.arm())).findFirst();
   }
 
-  /** The rounds are worth a column only where they are not simply the attempts. */
-  private static List<Value> compared(Comparison comparison, boolean withRounds) {
+  private static List<Value> compared(ArmSummary arm, List<Comparison> comparisons) {
+    Value role =
+        comparisons.isEmpty() ? Value.ABSENT : Value.text("baseline").toned(Value.Tone.MUTED);
+    return join(
+        find(arm, comparisons)
+            .map(Tables::compared)
+            .orElse(List.of(role, Value.ABSENT, Value.ABSENT)),
+        List.of(passed(arm.passed(), arm.attempts())));
+  }
+
+  private static List<Value> compared(Comparison comparison) {
     Double ratio = comparison.ratio();
     Double low = comparison.low();
     Value.Tone tone =
@@ -273,16 +297,13 @@ final class Tables {
           case SLOWER -> Value.Tone.BAD;
           case EQUIVALENT, UNDECIDED -> Value.Tone.PLAIN;
         };
+    String unpaired = comparison.paired() || ratio == null ? "" : " (unpaired)";
     return List.of(
+        Value.text(Wording.finding(comparison) + unpaired).toned(tone),
         ratio == null ? Value.ABSENT : Value.number(Units.ratio(ratio), ratio),
         low == null
             ? Value.ABSENT
-            : Value.number(requireNonNull(Wording.interval(comparison)), low),
-        Value.text(
-                Wording.finding(comparison)
-                    + (comparison.paired() || ratio == null ? "" : " (unpaired)"))
-            .toned(tone),
-        withRounds && ratio != null ? Value.count(comparison.rounds()) : Value.ABSENT);
+            : Value.number(requireNonNull(Wording.interval(comparison)), low));
   }
 
   private static Value passed(int passed, int attempts) {
