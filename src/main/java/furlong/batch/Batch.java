@@ -209,6 +209,12 @@ public final class Batch implements Notes, AutoCloseable {
   /** Starts the journal on disk. From here on, every event is written as it happens. */
   public synchronized void persist() throws IOException {
     if (journal == null) {
+      if (!Disk.canWriteIn(directory)) {
+        throw new BadInputException(
+            "cannot keep a journal in "
+                + directory
+                + "; change the permissions, or set XDG_STATE_HOME to a writable directory");
+      }
       Disk.privateDirectory(directory);
       lock = lock == null ? tryLock(directory) : lock;
       journal = new Journal(directory.resolve(JOURNAL));

@@ -4,13 +4,13 @@ import furlong.backend.Attempt;
 import furlong.observation.Cost;
 import furlong.observation.Observation;
 import furlong.pricing.Price;
-import furlong.process.Pacer;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +24,13 @@ final class Budget {
 
   private final BigDecimal limit;
   private final Batch batch;
-  private final Pacer pacer;
+  private final Function<Attempt, Duration> age;
   private final Map<List<String>, BigDecimal> dearest = new HashMap<>();
 
-  Budget(BigDecimal limit, Batch batch, Pacer pacer) {
+  Budget(BigDecimal limit, Batch batch, Function<Attempt, Duration> age) {
     this.limit = limit;
     this.batch = batch;
-    this.pacer = pacer;
+    this.age = age;
     batch
         .history()
         .finished()
@@ -43,10 +43,8 @@ final class Budget {
   }
 
   /** The most that an attempt in flight can have cost by the next look. */
-  static BigDecimal accrued(Batch batch, Attempt attempt, Pacer pacer) {
-    return bill(
-        attempt,
-        Duration.between(batch.history().start(attempt.key()).at(), pacer.now()).plus(LOOK));
+  static BigDecimal accrued(Attempt attempt, Duration age) {
+    return bill(attempt, age.plus(LOOK));
   }
 
   void learn(Attempt attempt, Observation observation) {
@@ -87,7 +85,7 @@ final class Budget {
 
   /** Until a workflow has shown its cost on the arm, all its jobs are taken to run all the time. */
   private BigDecimal soFar(Attempt attempt) {
-    BigDecimal oneJob = accrued(batch, attempt, pacer);
+    BigDecimal oneJob = accrued(attempt, age.apply(attempt));
     return dearest.containsKey(cellAndArm(attempt)) ? oneJob : onEveryJob(attempt, oneJob);
   }
 

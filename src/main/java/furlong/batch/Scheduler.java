@@ -44,6 +44,10 @@ public final class Scheduler {
   private final List<Slot> queued = new ArrayList<>();
 
   private final Map<Slot, Flight> flights = new LinkedHashMap<>();
+
+  /** When each attempt began, by the clock that cannot jump. */
+  private final Map<String, Duration> beginnings = new HashMap<>();
+
   private final Map<Slot, Integer> losses = new HashMap<>();
 
   /** An attempt in flight, and when to ask about it next. */
@@ -72,7 +76,7 @@ public final class Scheduler {
     this.rounds =
         new Rounds(batch.plan(), rule, batch.history(), arm -> !backends.of(arm).staysWarm(arm));
     BigDecimal limit = batch.plan().maxUsd();
-    this.budget = limit == null ? null : new Budget(limit, batch, pacer);
+    this.budget = limit == null ? null : new Budget(limit, batch, attempt -> age(attempt.key()));
   }
 
   /** The most attempts that are still to be made. */
@@ -80,11 +84,12 @@ public final class Scheduler {
     return rounds.remaining();
   }
 
-  /** The keys that the backends have started or found, and that are not over. */
-  public Set<String> inFlight() {
-    return flights.values().stream()
-        .map(flight -> flight.attempt().key())
-        .collect(Collectors.toSet());
+  /**
+   * The keys that the backends have started or found and that are not over, with how long ago each
+   * began.
+   */
+  public Map<String, Duration> inFlight() {
+    return flying().stream().map(Attempt::key).collect(Collectors.toMap(key -> key, this::age));
   }
 
   /**
@@ -133,12 +138,14 @@ public final class Scheduler {
     for (String key : history.unsettled()) {
       Attempt attempt = batch.attempt(key);
       if (backends.of(attempt.arm()).find(attempt)) {
+        Duration age = Duration.between(history.start(key).at(), pacer.now());
+        beginnings.put(key, pacer.ticks().minus(age.isNegative() ? Duration.ZERO : age));
         fly(history.start(key).slot(), attempt);
       } else {
         batch.write(new Event.Dropped(key));
       }
     }
-    Set<String> adopted = inFlight();
+    Set<String> adopted = inFlight().keySet();
     for (String key : history.unreleased()) {
       if (!adopted.contains(key)) {
         release(batch.attempt(key));
@@ -183,6 +190,7 @@ public final class Scheduler {
   private void start(Slot slot) throws IOException, InterruptedException {
     Attempt attempt = batch.attempt(batch.id() + "-" + (batch.history().keysUsed() + 1), slot);
     batch.write(new Event.Started(attempt.key(), slot, pacer.now()));
+    beginnings.put(attempt.key(), pacer.ticks());
     backends.of(attempt.arm()).start(attempt);
     fly(slot, attempt);
   }
@@ -263,6 +271,10 @@ public final class Scheduler {
   private void release(Attempt attempt) throws IOException, InterruptedException {
     backends.of(attempt.arm()).release(attempt);
     batch.write(new Event.Released(attempt.key()));
+  }
+
+  private Duration age(String key) {
+    return pacer.ticks().minus(requireNonNull(beginnings.get(key)));
   }
 
   private List<Attempt> flying() {

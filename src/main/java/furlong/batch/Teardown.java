@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.backend.Attempt;
 import furlong.backend.Backend;
 import furlong.process.Disk;
-import furlong.process.Pacer;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops and removes all that a batch holds. It goes on past a failure, so that one fault leaves
@@ -35,14 +36,15 @@ public final class Teardown {
    * Cancels what is in flight and releases everything. The journal stays, so the batch can still
    * resume.
    *
-   * @param known the keys that these backends started or found; others are looked for first
+   * @param known the keys that these backends started or found, with their ages; others are looked
+   *     for first
    * @return what could not be done; empty if nothing is left
    */
-  public static List<String> run(Batch batch, Backends backends, Set<String> known, Pacer pacer) {
+  public static List<String> run(Batch batch, Backends backends, Map<String, Duration> known) {
     Teardown teardown = new Teardown(batch, backends);
     for (String key : batch.history().unsettled()) {
       if (batch.history().unreleased().contains(key)) {
-        teardown.cancel(batch.attempt(key), known.contains(key), pacer);
+        teardown.cancel(batch.attempt(key), known.get(key));
       }
     }
     batch.history().unreleased().forEach(key -> teardown.release(batch.attempt(key)));
@@ -62,17 +64,16 @@ public final class Teardown {
     return !batch.history().isTidy();
   }
 
-  private void cancel(Attempt attempt, boolean known, Pacer pacer) {
+  private void cancel(Attempt attempt, @Nullable Duration age) {
     Backend backend = backends.of(attempt.arm());
     attempt(
         () ->
             batch.write(
                 new Event.Cancelled(
-                    attempt.key(),
-                    known ? Budget.accrued(batch, attempt, pacer) : BigDecimal.ZERO)));
+                    attempt.key(), age == null ? BigDecimal.ZERO : Budget.accrued(attempt, age))));
     attempt(
         () -> {
-          if (known || backend.find(attempt)) {
+          if (age != null || backend.find(attempt)) {
             backend.cancel(attempt);
           }
         });

@@ -27,6 +27,7 @@ import furlong.suite.Tree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -35,7 +36,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
@@ -187,8 +187,8 @@ final class Batches {
   }
 
   /** Cancels and removes all that the batch holds, and tells whether that worked. */
-  boolean tearDown(Set<String> inFlight) {
-    List<String> failures = Teardown.run(batch, backends, inFlight, environment.pacer());
+  boolean tearDown(Map<String, Duration> inFlight) {
+    List<String> failures = Teardown.run(batch, backends, inFlight);
     failures.forEach(narrator::say);
     if (!failures.isEmpty()) {
       narrator.say(

@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -81,7 +81,7 @@ final class CleanCommand implements Action {
       if (!Teardown.isNeeded(batch)) {
         return List.of();
       }
-      if (!dryRun && !new Batches(batch, null, environment).tearDown(Set.of())) {
+      if (!dryRun && !new Batches(batch, null, environment).tearDown(Map.of())) {
         throw new BadInputException("batch " + id + " is not cleaned up");
       }
       return List.of(

@@ -26,7 +26,12 @@ public final class Main {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(worker, finished)));
     int code;
     try {
-      code = Furlong.run(List.of(args), environment());
+      StandardOutput stdout = new StandardOutput();
+      code = Furlong.run(List.of(args), environment(stdout));
+      if (stdout.loss().isPresent()) {
+        System.err.println("furlong: cannot write to standard output: " + stdout.loss().get());
+        code = Action.BAD_INPUT;
+      }
     } finally {
       finished.countDown();
     }
@@ -52,12 +57,8 @@ public final class Main {
     return variables;
   }
 
-  private static Environment environment() {
-    PrintStream out =
-        new PrintStream(
-            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
-            false,
-            UTF_8);
+  private static Environment environment(StandardOutput stdout) {
+    PrintStream out = new PrintStream(new BufferedOutputStream(stdout, 1 << 16), false, UTF_8);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     // Java cannot tell which of its streams is a terminal, so the launcher does.
     String terminals = System.getProperty("furlong.terminals", "");

@@ -15,7 +15,6 @@ import furlong.process.Git;
 import furlong.report.Format;
 import furlong.suite.Arm;
 import furlong.suite.ArmKind;
-import furlong.suite.Fixture;
 import furlong.suite.Scenario;
 import furlong.suite.Suite;
 import furlong.suite.SuiteCheck;
@@ -207,27 +206,7 @@ final class RunCommand implements Action {
 
   private List<Workload> cells(Suite suite) throws IOException, InterruptedException {
     Problems problems = new Problems();
-    fixtures.forEach(
-        name ->
-            problems.check(
-                () -> {
-                  if (suite.isAdversarial(suite.fixture(name))) {
-                    problems.add(
-                        "fixture \""
-                            + name
-                            + "\" is adversarial: it tests selectors, not runners; use `furlong corpus` or `furlong grade`");
-                  }
-                }));
-    problems.throwIfAny();
-    List<Fixture> chosen =
-        fixtures.isEmpty()
-            ? suite.fixtures().stream().filter(fixture -> !suite.isAdversarial(fixture)).toList()
-            : fixtures.stream().distinct().map(suite::fixture).toList();
-    if (chosen.isEmpty()) {
-      throw new BadInputException(
-          "the suite has no fixture to race; add a [[fixture]] to fixtures.toml");
-    }
-    List<Scenario> selected = suite.select(chosen, scenarios, scenario -> true);
+    List<Scenario> selected = suite.select(suite.toRace(fixtures), scenarios, scenario -> true);
     SuiteCheck.edits(suite, selected, problems);
     problems.throwIfAny();
     return selected.stream()

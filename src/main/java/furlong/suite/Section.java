@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
@@ -37,6 +38,10 @@ public final class Section {
     this.line = line;
     this.table = table;
     this.problems = problems;
+  }
+
+  static Section empty(String file, Problems problems) {
+    return new Section(file, 1, Toml.parse(""), problems);
   }
 
   /** The file and line where the table begins. */

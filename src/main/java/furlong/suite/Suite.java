@@ -92,6 +92,32 @@ public final class Suite {
         .toList();
   }
 
+  /** The named fixtures, or else all that runners can be raced on. */
+  public List<Fixture> toRace(List<String> names) {
+    Problems problems = new Problems();
+    names.forEach(
+        name ->
+            problems.check(
+                () -> {
+                  if (isAdversarial(fixture(name))) {
+                    problems.add(
+                        "fixture \""
+                            + name
+                            + "\" is adversarial: it tests selectors, not runners; use `furlong corpus` or `furlong grade`");
+                  }
+                }));
+    problems.throwIfAny();
+    List<Fixture> chosen =
+        names.isEmpty()
+            ? fixtures().stream().filter(fixture -> !isAdversarial(fixture)).toList()
+            : names.stream().distinct().map(this::fixture).toList();
+    if (chosen.isEmpty()) {
+      throw new BadInputException(
+          "the suite has no fixture to race; add a [[fixture]] to fixtures.toml");
+    }
+    return chosen;
+  }
+
   public boolean isAdversarial(Fixture fixture) {
     return scenarios(fixture).stream().anyMatch(scenario -> scenario.claim() != null);
   }

@@ -19,29 +19,30 @@ public final class TomlFile {
    * empty.
    */
   public static Section read(Path path, String shownAs, Problems problems) throws IOException {
-    TomlParseResult parsed = Toml.parse("");
     try {
       if (Files.exists(path) && Files.size(path) > MOST_BYTES) {
         problems.add(shownAs, "larger than the limit of 8 MiB; split the suite");
       } else if (Files.exists(path)) {
-        // A snippet must give the same bytes whichever line ends the editor or git gave this file.
-        TomlParseResult whole =
-            Toml.parse(Files.readString(path).replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
-        whole
-            .errors()
-            .forEach(
-                error ->
-                    problems.add(
-                        shownAs + ":" + error.position().line(),
-                        "not valid TOML: " + error.getMessage()));
-        parsed = whole.hasErrors() ? parsed : whole;
+        return parse(Files.readString(path), shownAs, problems);
       }
     } catch (CharacterCodingException e) {
       problems.add(shownAs, "not UTF-8 text; save it as UTF-8");
-    } catch (StackOverflowError e) {
-      problems.add(
-          shownAs, "lists or tables are nested too deeply; a suite needs at most five levels");
     }
-    return new Section(shownAs, 1, parsed, problems);
+    return Section.empty(shownAs, problems);
+  }
+
+  static Section parse(String text, String shownAs, Problems problems) {
+    // A snippet must give the same bytes whichever line ends the editor or git gave this file.
+    TomlParseResult parsed = Toml.parse(text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
+    parsed
+        .errors()
+        .forEach(
+            error ->
+                problems.add(
+                    shownAs + ":" + error.position().line(),
+                    "not valid TOML: " + error.getMessage()));
+    return parsed.hasErrors()
+        ? Section.empty(shownAs, problems)
+        : new Section(shownAs, 1, parsed, problems);
   }
 }

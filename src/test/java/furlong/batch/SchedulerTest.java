@@ -132,7 +132,7 @@ class SchedulerTest {
                 pacer,
                 new Alarm());
         scheduler.run(DEAF);
-        assertThat(Teardown.run(batch, backends, scheduler.inFlight(), pacer)).isEmpty();
+        assertThat(Teardown.run(batch, backends, scheduler.inFlight())).isEmpty();
         return batch.observations();
       } catch (FakeCloud.Kill kill) {
         pacer.advance(Duration.ofSeconds(20));

@@ -6,3 +6,4 @@ if [ -z "$JAVA_25" ]; then
   [ -d "$JAVA_25" ] || micromamba create --yes --quiet --prefix "$TOOLS/java-25" --channel conda-forge openjdk=25
 fi
 export JAVA_25
+apt_install groff-base
