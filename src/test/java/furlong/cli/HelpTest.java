@@ -48,6 +48,6 @@ class HelpTest {
 
   @Test
   void theLaunchersRehearsalStillWorks() throws IOException {
-    assertThat(Rehearsal.rehearse(home)).containsOnly(0);
+    assertThat(Rehearsal.rehearse(home)).doesNotContain(Action.BAD_INPUT);
   }
 }

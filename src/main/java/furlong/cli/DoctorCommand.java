@@ -1,0 +1,151 @@
+package furlong.cli;
+
+import furlong.observation.Problems;
+import furlong.pricing.Price;
+import furlong.process.Disk;
+import furlong.process.Environment;
+import furlong.process.Secrets;
+import furlong.suite.Arm;
+import furlong.suite.ArmKind;
+import furlong.suite.Fixture;
+import furlong.suite.Suite;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Says what is ready, and what to do about the rest. */
+@Command(
+    name = "doctor",
+    description = {
+      "Say what each arm and fixture still needs: programs, credentials, fresh prices. It changes nothing and uses no network.",
+      "It exits 1 only if something that you name is not ready."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  furlong doctor", "  furlong doctor --arms aws,box --fixture go-small"})
+final class DoctorCommand implements Action {
+  private static final int FRESH_DAYS = 90;
+
+  @Option(
+      names = {"--arms", "--arm"},
+      split = ",",
+      paramLabel = "ARM",
+      description = "Only these arms.")
+  private List<String> armNames = new ArrayList<>();
+
+  @Option(
+      names = {"--fixture", "--fixtures"},
+      split = ",",
+      paramLabel = "F",
+      description = "Only these fixtures.")
+  private List<String> fixtureNames = new ArrayList<>();
+
+  @Mixin private SuiteOption suiteOption;
+
+  /** What stops something from running, and what only makes its figures less sure. */
+  private record Finding(String subject, List<String> missing, List<String> warnings) {}
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    Suite suite = suiteOption.load(environment);
+    boolean everything = armNames.isEmpty() && fixtureNames.isEmpty();
+    List<Finding> findings = new ArrayList<>(List.of(machine(environment)));
+    // Every github arm needs the same credential, and looking for it may start gh.
+    List<String> forGitHub = null;
+    for (Arm arm : everything ? suite.arms().all() : suite.arms().named(armNames)) {
+      if (arm.kind() instanceof ArmKind.GitHub) {
+        forGitHub = forGitHub == null ? GitHubWiring.diagnose(environment, arm) : forGitHub;
+        findings.add(new Finding("arm " + arm.name(), forGitHub, priceWarnings(arm, environment)));
+      } else {
+        findings.add(
+            new Finding(
+                "arm " + arm.name(),
+                ShellWiring.diagnose(environment, arm),
+                priceWarnings(arm, environment)));
+      }
+    }
+    for (Fixture fixture :
+        everything ? suite.fixtures() : fixtureNames.stream().map(suite::fixture).toList()) {
+      Optional<String> noFiles = suite.sourceProblem(fixture);
+      List<String> missing =
+          Stream.concat(noFiles.stream(), fixture.missingPrograms(environment).stream()).toList();
+      findings.add(
+          new Finding(
+              "fixture " + fixture.name(),
+              missing,
+              suite.isAtHand(fixture) || noFiles.isPresent()
+                  ? List.of()
+                  : List.of("not fetched yet; its first use needs git and the network")));
+    }
+    print(findings, environment);
+    return everything || findings.stream().allMatch(finding -> finding.missing().isEmpty())
+        ? 0
+        : FAILED;
+  }
+
+  private static Finding machine(Environment environment) {
+    Problems problems = new Problems();
+    Stream.of("git", "bash")
+        .filter(program -> environment.find(program).isEmpty())
+        .forEach(program -> problems.add(program + " is not on PATH; install it"));
+    Map<String, Path> directories =
+        new TreeMap<>(
+            Map.of(
+                "XDG_STATE_HOME",
+                environment.stateDirectory(),
+                "XDG_CACHE_HOME",
+                environment.cacheDirectory()));
+    directories.forEach(
+        (variable, directory) -> {
+          if (!Disk.canWriteIn(directory)) {
+            problems.add(
+                "cannot write in " + directory + "; change its permissions, or set " + variable);
+          }
+        });
+    return new Finding("this machine", problems.all(), List.of());
+  }
+
+  private static List<String> priceWarnings(Arm arm, Environment environment) {
+    Price price = arm.price();
+    if (price == null) {
+      return arm.paid()
+          ? List.of("no price, so its cost will be unknown; add one to pricing.toml")
+          : List.of();
+    }
+    long age =
+        LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC).toEpochDay()
+            - price.asOf().toEpochDay();
+    return age > FRESH_DAYS
+        ? List.of(
+            "its price is "
+                + age
+                + " days old; check "
+                + price.source()
+                + " and add a new table to pricing.toml")
+        : List.of();
+  }
+
+  private static void print(List<Finding> findings, Environment environment) {
+    for (Finding finding : findings) {
+      environment
+          .out()
+          .println(
+              (finding.missing().isEmpty() ? "ready      " : "NOT READY  ") + finding.subject());
+      Stream.concat(
+              finding.missing().stream(),
+              finding.warnings().stream().map(warning -> "note: " + warning))
+          .forEach(
+              line ->
+                  environment.out().println("             " + Secrets.redact(line, environment)));
+    }
+  }
+}
