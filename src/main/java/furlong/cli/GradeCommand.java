@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,8 +50,8 @@ final class GradeCommand implements Action {
   @Option(
       names = "--results",
       paramLabel = "FILE",
-      description = "Score what a hosted selector did with the diffs of `apply`.")
-  private @Nullable Path resultsFile;
+      description = "Score what a hosted selector did with the diffs of `apply`. May be repeated.")
+  private List<Path> resultsFiles = new ArrayList<>();
 
   @Mixin private SuiteOption suiteOption = new SuiteOption();
   @Mixin private CaseOptions options = new CaseOptions();
@@ -65,13 +66,15 @@ final class GradeCommand implements Action {
     for (Selector selector : selectors(suite, environment)) {
       live.put(selector, within(chosen, selector.name(), selector.fixtures()));
     }
-    HostedResults hosted =
-        resultsFile == null
-            ? null
-            : HostedResults.read(environment.resolve(resultsFile), resultsFile.toString(), suite);
-    List<Case> recorded =
-        hosted == null ? List.of() : within(chosen, hosted.selector(), hosted.fixtures());
-    int steps = recorded.size() + live.values().stream().mapToInt(List::size).sum();
+    Map<HostedResults, List<Case>> recorded = new LinkedHashMap<>();
+    for (Path file : resultsFiles) {
+      HostedResults hosted = HostedResults.read(environment.resolve(file), file.toString(), suite);
+      recorded.put(hosted, within(chosen, hosted.selector(), hosted.fixtures()));
+    }
+    int steps =
+        Stream.concat(live.values().stream(), recorded.values().stream())
+            .mapToInt(List::size)
+            .sum();
 
     List<GradeReport.Graded> grades = new ArrayList<>();
     try (Workshop workshop = new Workshop(environment, suite, options.settings())) {
@@ -83,11 +86,11 @@ final class GradeCommand implements Action {
                   grader.grade(each.getKey(), each.getValue()),
                   command(suite, "--selector", each.getKey().name())));
         }
-        if (hosted != null) {
+        for (Map.Entry<HostedResults, List<Case>> each : recorded.entrySet()) {
           grades.add(
               new GradeReport.Graded(
-                  grader.grade(hosted, recorded),
-                  command(suite, "--results", String.valueOf(resultsFile))));
+                  grader.grade(each.getKey(), each.getValue()),
+                  command(suite, "--results", each.getKey().file())));
         }
       }
       options.output(report).write(new GradeReport(grades), environment);
@@ -96,7 +99,7 @@ final class GradeCommand implements Action {
   }
 
   private List<Selector> selectors(Suite suite, Environment environment) throws IOException {
-    if (names.isEmpty() && resultsFile != null) {
+    if (names.isEmpty() && !resultsFiles.isEmpty()) {
       return List.of();
     }
     Selectors known = Selectors.load(suite, environment, selectorsFile);

@@ -62,6 +62,10 @@ public record Case(Fixture fixture, Scenario scenario, Claim claim) {
     return fixture.name() + "/" + scenario.name();
   }
 
+  boolean isBaseline() {
+    return scenario.name().equals(Scenario.BASELINE);
+  }
+
   boolean breaksTheBuild() {
     return claim.expect() == Claim.Expect.FAIL && claim.breaks() == null;
   }

@@ -1,10 +1,8 @@
 package furlong.corpus;
 
-import furlong.observation.BadInputException;
 import furlong.process.Progress;
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
-import furlong.suite.Scenario;
 import furlong.suite.TestReport;
 import java.io.IOException;
 import java.util.HashSet;
@@ -38,7 +36,7 @@ final class Census {
           progress.say(fixture.name() + ": running the unchanged fixture");
           try {
             return baseline(fixture);
-          } catch (CaseException | BadInputException e) {
+          } catch (RuntimeException e) {
             // Each of the fixture's cases asks again, and reports it.
             return Optional.empty();
           }
@@ -80,8 +78,8 @@ final class Census {
   private Optional<Units> runAll(Case of, boolean mustPass)
       throws IOException, InterruptedException {
     Fixture fixture = of.fixture();
-    boolean unchanged = of.scenario().name().equals(Scenario.BASELINE);
-    String subject = unchanged ? "the unchanged fixture" : "the case with all its tests";
+
+    String subject = of.isBaseline() ? "the unchanged fixture" : "the case with all its tests";
     try (Copy copy = workshop.copy("all", of)) {
       copy.edit();
       if (!copy.install()) {
@@ -99,9 +97,7 @@ final class Census {
                 + report.path()
                 + "; check the fixture's \"report\"");
       }
-      if (unchanged && workshop.settings().shortcuts()) {
-        workshop.shortcuts().harvest(fixture, copy.directory());
-      }
+      workshop.shortcuts().afterTests(of, copy.directory());
       return units;
     }
   }

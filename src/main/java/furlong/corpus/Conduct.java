@@ -1,5 +1,6 @@
 package furlong.corpus;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,22 @@ import org.jspecify.annotations.Nullable;
  */
 record Conduct(
     int exitCode, @Nullable Units units, @Nullable String unreadable, @Nullable Evidence evidence) {
+  private static final int CANNOT_EXECUTE = 126;
+  private static final int NOT_FOUND = 127;
+  private static final int SIGNALLED = 128;
+  private static final int LAST_SIGNAL = 64;
+
+  /** What happened, if a shell's exit code is no verdict on the tests. */
+  static Optional<String> crash(int code) {
+    if (code == CANNOT_EXECUTE || code == NOT_FOUND) {
+      return Optional.of(
+          "could not start a program (exit code " + code + "); install it, or add it to PATH");
+    }
+    return code > SIGNALLED && code <= SIGNALLED + LAST_SIGNAL
+        ? Optional.of("crashed with signal " + (code - SIGNALLED))
+        : Optional.empty();
+  }
+
   boolean green() {
     return exitCode == 0;
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.process.Disk;
 import furlong.process.Exit;
+import furlong.process.Git;
 import furlong.process.Job;
 import furlong.process.Log;
 import furlong.process.Program;
@@ -17,24 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One case's own copy of its fixture, in which commands run and are logged. */
 final class Copy implements AutoCloseable {
   private static final int TAIL_LINES = 25;
-
-  /** Set inside a git hook, these would point a selector at the hook's repository. */
-  private static final Pattern OTHER_REPOSITORY =
-      Pattern.compile("GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)");
-
-  /** From here on, a shell's exit code means a program that could not start, or a signal. */
-  private static final int CANNOT_START = 126;
-
-  private static final int SIGNALLED = 128;
-  private static final int LAST_SIGNAL = 64;
 
   private final Workshop workshop;
   private final Case of;
@@ -68,9 +57,13 @@ final class Copy implements AutoCloseable {
   /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
   boolean install() throws IOException, InterruptedException {
     String command = of.fixture().install();
+    if (workshop.shortcuts().standInForInstall(of, directory)) {
+      log.println("# install: its inputs are the unchanged fixture's, so those files are linked");
+      return true;
+    }
     boolean passed = command == null || run("install", command) == 0;
-    if (passed && workshop.settings().shortcuts()) {
-      workshop.shortcuts().seed(of.fixture(), directory);
+    if (passed) {
+      workshop.shortcuts().afterInstall(of, directory);
     }
     return passed;
   }
@@ -124,8 +117,8 @@ final class Copy implements AutoCloseable {
     Program program =
         Program.of(workshop.environment(), Program.bash(command))
             .in(directory)
-            .without(OTHER_REPOSITORY.asMatchPredicate())
-            .with(settings.shortcuts() ? workshop.shortcuts().variables(of.fixture()) : Map.of())
+            .without(Git::pointsAtRepository)
+            .with(workshop.shortcuts().variables(of))
             .timeout(settings.timeout());
     Exit exit;
     try (Job job = program.supervise(log)) {
@@ -140,14 +133,9 @@ final class Copy implements AutoCloseable {
               + " s and was killed; --timeout sets the limit");
     }
     log.println("# " + step + " exited with " + code);
-    if (code == CANNOT_START || code == CANNOT_START + 1) {
-      throw error(
-          step
-              + " could not start a program (exit code "
-              + code
-              + "); install it, or add it to PATH");
-    } else if (code > SIGNALLED && code <= SIGNALLED + LAST_SIGNAL) {
-      throw error(step + " crashed with signal " + (code - SIGNALLED));
+    Optional<String> crash = Conduct.crash(code);
+    if (crash.isPresent()) {
+      throw error(step + " " + crash.get());
     }
     return code;
   }

@@ -1,6 +1,5 @@
 package furlong.corpus;
 
-import furlong.observation.BadInputException;
 import furlong.process.Progress;
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
@@ -71,7 +70,7 @@ public final class Grader {
       }
       return Mark.of(
           each, Rules.judge(each.claim(), job, suite, leafIsGreen), run, total, job.evidence());
-    } catch (CaseException | BadInputException | IOException e) {
+    } catch (IOException | RuntimeException e) {
       CaseException error = CaseException.of(e);
       return Mark.of(
           each, new Rules.Ruling(Result.ERROR, error.reason()), null, total, error.evidence());

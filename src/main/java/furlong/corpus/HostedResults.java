@@ -35,13 +35,15 @@ public final class HostedResults {
   private static final List<String> CASE_KEYS =
       List.of("fixture", "scenario", "exitCode", "ran", "failed", "report", "root");
 
+  private final String file;
   private final Path directory;
   private final String selector;
   private final @Nullable String version;
   private final Set<String> fixtures = new LinkedHashSet<>();
   private final Map<String, JsonNode> entries = new HashMap<>();
 
-  private HostedResults(Path directory, JsonNode top) {
+  private HostedResults(String file, Path directory, JsonNode top) {
+    this.file = file;
     this.directory = directory;
     this.selector = top.path("selector").asText();
     this.version = top.hasNonNull("version") ? top.path("version").asText() : null;
@@ -50,7 +52,8 @@ public final class HostedResults {
   /** Reads the file, and refuses it with all that is wrong in it. */
   public static HostedResults read(Path file, String shownAs, Suite suite) throws IOException {
     JsonNode top = parse(file, shownAs);
-    HostedResults results = new HostedResults(requireNonNull(file.toRealPath().getParent()), top);
+    HostedResults results =
+        new HostedResults(shownAs, requireNonNull(file.toRealPath().getParent()), top);
     Problems problems = new Problems();
     Consumer<String> problem = what -> problems.add(shownAs, what);
     checkKeys(top, TOP_KEYS, problem);
@@ -136,6 +139,11 @@ public final class HostedResults {
         .forEach(key -> problem.accept(Names.unknown("key", key, known)));
   }
 
+  /** The file, as the user named it. */
+  public String file() {
+    return file;
+  }
+
   public String selector() {
     return selector;
   }
@@ -177,6 +185,10 @@ public final class HostedResults {
       @Override
       public Conduct conduct(Case each) throws IOException {
         int code = entry(each).path("exitCode").asInt();
+        Optional<String> crash = Conduct.crash(code);
+        if (crash.isPresent()) {
+          throw new CaseException("the job " + crash.get());
+        }
         try {
           return new Conduct(code, unitsOf(each).orElse(null), null, null);
         } catch (CaseException malformed) {

@@ -2,7 +2,6 @@ package furlong.corpus;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.BadInputException;
 import furlong.process.Progress;
 import furlong.process.Words;
 import furlong.suite.Claim;
@@ -44,7 +43,7 @@ public final class Prover {
             ? proof(each, Proof.Result.FALSE, fault.get(), copy.evidence())
             : proof(each, Proof.Result.HOLDS, null, null);
       }
-    } catch (CaseException | BadInputException | IOException e) {
+    } catch (IOException | RuntimeException e) {
       CaseException error = CaseException.of(e);
       return proof(each, Proof.Result.ERROR, error.reason(), error.evidence());
     }

@@ -1,24 +1,14 @@
 package furlong.corpus;
 
-import static java.util.Objects.requireNonNull;
-
 import furlong.process.Environment;
-import furlong.suite.Fixture;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
- * Ways to make toolchains start sooner that cannot hide a change. Nothing that was built from a
- * fixture's own files ever passes from one copy to another. The user's own settings win.
+ * Ways to get a copy's tests done sooner that cannot hide a change. Nothing that was built from a
+ * fixture's own sources ever passes from one copy to another; only its dependencies do.
  */
 final class Shortcuts {
   /**
@@ -27,76 +17,55 @@ final class Shortcuts {
   private static final String BRIEF_JVM =
       "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+NeverActAsServerClassMachine -XX:-UsePerfData";
 
-  private static final String ENVIRONMENT = ".venv";
-  private static final String BYTECODE = "__pycache__";
-
   private final Environment environment;
-  private final Path scratch;
-  private final Map<String, List<Compiled>> bytecode = new ConcurrentHashMap<>();
+  private final boolean on;
+  private final NodeModules modules;
+  private final Bytecode bytecode;
 
-  /** A module of a Python dependency and its bytecode, as paths within a copy. */
-  private record Compiled(Path source, Path code) {}
-
-  Shortcuts(Environment environment, Path scratch) {
+  Shortcuts(Environment environment, Path store, boolean on) {
     this.environment = environment;
-    this.scratch = scratch;
+    this.on = on;
+    this.modules = new NodeModules(store.resolve("node"));
+    this.bytecode = new Bytecode(store.resolve("python"));
   }
 
-  Map<String, String> variables(Fixture fixture) {
-    Map<String, String> variables =
-        new HashMap<>(
-            switch (fixture.toolchain()) {
-              case JAVA_MAVEN -> Map.of("JAVA_TOOL_OPTIONS", BRIEF_JVM);
-              // No copy is built twice, and nobody debugs one.
-              case RUST -> Map.of("CARGO_INCREMENTAL", "0", "CARGO_PROFILE_DEV_DEBUG", "0");
-              default -> Map.<String, String>of();
-            });
-    variables.keySet().removeAll(environment.variables().keySet());
+  /** Settings for a short life. Those that the user has made stay as they are. */
+  Map<String, String> variables(Case of) {
+    Map<String, String> variables = new HashMap<>();
+    if (on) {
+      variables.putAll(
+          switch (of.fixture().toolchain()) {
+            case JAVA_MAVEN -> Map.of("JAVA_TOOL_OPTIONS", BRIEF_JVM);
+            // No copy is built twice, and nobody debugs one.
+            case RUST -> Map.of("CARGO_INCREMENTAL", "0", "CARGO_PROFILE_DEV_DEBUG", "0");
+            case GO -> Map.of("GOGC", "400");
+            default -> Map.<String, String>of();
+          });
+      variables.keySet().removeAll(environment.variables().keySet());
+    }
+    if (on && of.isBaseline()) {
+      // Container images often set this, which would leave no bytecode to share.
+      variables.put("PYTHONDONTWRITEBYTECODE", "");
+    }
     return variables;
   }
 
-  /** Keeps the bytecode that Python compiled for the dependencies of the unchanged fixture. */
-  void harvest(Fixture fixture, Path copy) throws IOException {
-    if (!Files.isDirectory(copy.resolve(ENVIRONMENT), LinkOption.NOFOLLOW_LINKS)) {
-      return;
-    }
-    List<Path> files;
-    try (Stream<Path> all = Files.walk(copy.resolve(ENVIRONMENT))) {
-      files = all.filter(file -> file.toString().endsWith(".pyc")).map(copy::relativize).toList();
-    }
-    List<Compiled> kept = new ArrayList<>();
-    for (Path code : files) {
-      Path directory = requireNonNull(code.getParent());
-      Path source =
-          directory.resolveSibling(String.valueOf(code.getFileName()).replaceFirst("\\..*", ".py"));
-      if (directory.endsWith(BYTECODE) && Files.isRegularFile(copy.resolve(source))) {
-        transfer(copy, store(fixture), source);
-        transfer(copy, store(fixture), code);
-        kept.add(new Compiled(source, code));
-      }
-    }
-    bytecode.put(fixture.name(), kept);
+  /** Gives the copy what its install would, if that is known, and tells whether it did. */
+  boolean standInForInstall(Case of, Path copy) throws IOException {
+    return on && modules.restore(of.fixture(), copy);
   }
 
-  /**
-   * Gives a newly installed copy the bytecode of each dependency's module that has the same bytes.
-   */
-  void seed(Fixture fixture, Path copy) throws IOException {
-    for (Compiled module : bytecode.getOrDefault(fixture.name(), List.of())) {
-      Path source = copy.resolve(module.source());
-      if (Files.isRegularFile(source)
-          && Files.mismatch(source, store(fixture).resolve(module.source())) < 0) {
-        transfer(store(fixture), copy, module.code());
-      }
+  void afterInstall(Case of, Path copy) throws IOException {
+    if (on && of.isBaseline()) {
+      modules.keep(of.fixture(), copy);
+    } else if (on) {
+      bytecode.restore(of.fixture(), copy);
     }
   }
 
-  private Path store(Fixture fixture) {
-    return scratch.resolve("shared").resolve(fixture.name());
-  }
-
-  private static void transfer(Path from, Path to, Path file) throws IOException {
-    Files.createDirectories(requireNonNull(to.resolve(file).getParent()));
-    Files.copy(from.resolve(file), to.resolve(file), StandardCopyOption.REPLACE_EXISTING);
+  void afterTests(Case of, Path copy) throws IOException {
+    if (on && of.isBaseline()) {
+      bytecode.keep(of.fixture(), copy);
+    }
   }
 }

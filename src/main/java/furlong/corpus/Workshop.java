@@ -58,7 +58,7 @@ public final class Workshop implements AutoCloseable {
     // Not under ~/.cache: some selectors' globs miss a checkout below a dot directory.
     Path temporary = environment.resolve(Path.of(environment.variable("TMPDIR").orElse("/tmp")));
     this.scratch = Files.createTempDirectory(temporary, "furlong-corpus-").toRealPath();
-    this.shortcuts = new Shortcuts(environment, scratch);
+    this.shortcuts = new Shortcuts(environment, scratch.resolve("shared"), settings.shortcuts());
   }
 
   private void removeOld(Path allLogs) throws IOException {

@@ -70,6 +70,7 @@ class HostedResultsTest {
           data,      1, ,                ,      error
           build,     2, ,                ,      ok
           build,     0, ,                ,      wrong_green
+          build,   137, ,                ,      error
           binary,    0, leaf,            '',    known_limit
           binary,    1, core,            core,  known_limit
           binary,    1, ,                ,      error
@@ -108,6 +109,33 @@ class HostedResultsTest {
   }
 
   @Test
+  void severalFilesMakeAGridOfCasesBySelector() {
+    results(BASELINE, entry("data", 1, "core", "core"));
+    cli.write(
+        "other.json",
+        cli.read("acme.json")
+            .replace("acme", "<rival>")
+            .replace("\"exitCode\":1", "\"exitCode\":0"));
+    String[] grade = {
+      "grade",
+      "--results",
+      "acme.json",
+      "--results",
+      "other.json",
+      "--scenario",
+      "data",
+      "--out",
+      "grid.html"
+    };
+
+    cli.run(grade).exits(1);
+
+    assertThat(cli.read("grid.html").replaceAll("(\\s|<[^>]*>)+", " "))
+        .contains(
+            "1 of 2 selectors", "Why acme &lt;rival&gt; tiny/data fail unmapped ok wrong_green");
+  }
+
+  @Test
   void readsTheRunnersOwnReport() {
     cli.write(
         "saved/data.xml",
@@ -121,7 +149,7 @@ class HostedResultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"table", "json", "markdown", "csv"})
+  @ValueSource(strings = {"table", "html", "json", "markdown", "csv"})
   void everyFormatShowsTheWhyTheExplanationAndTheCommand(String format) {
     results(BASELINE, entry("data", 0, "leaf", ""));
 

@@ -10,8 +10,8 @@ import java.util.Map;
  * A suite that needs only bash. Each unit {@code units/NAME} is a script that passes or fails, and
  * {@code run.sh} runs the named units and writes JUnit XML.
  */
-final class TinySuite {
-  static final String FIXTURE =
+public final class TinySuite {
+  public static final String FIXTURE =
       """
       [[fixture]]
       name = "tiny"
@@ -22,25 +22,25 @@ final class TinySuite {
       report = { format = "junit", path = "out/*.xml" }
       """;
 
-  static final String LEAF = "{ append = 'leaf.txt', text = 'x' }";
-  static final String BREAK = "{ create = 'broken', text = '' }";
-  static final String LEAF_PASS = scenario("leaf_pass", "expect = 'pass'", LEAF);
-  static final String DATA =
+  public static final String LEAF = "{ append = 'leaf.txt', text = 'x' }";
+  public static final String BREAK = "{ create = 'broken', text = '' }";
+  public static final String LEAF_PASS = scenario("leaf_pass", "expect = 'pass'", LEAF);
+  public static final String DATA =
       scenario(
           "data",
           "expect = 'fail'\nbreaks = 'core'\nwhy = 'unmapped'\nexplanation = 'Core reads a file.'",
           BREAK,
           LEAF);
-  static final String BUILD =
+  public static final String BUILD =
       scenario("build", "expect = 'fail'", "{ create = 'syntax-error', text = '' }");
-  static final String LOCK =
+  public static final String LOCK =
       scenario("lock", "expect = 'full'\nwhy = 'global'", "{ create = 'lock', text = '' }");
-  static final String LIMIT =
+  public static final String LIMIT =
       scenario("binary", "expect = 'fail'\nbreaks = 'core'\nlimit = true", BREAK, LEAF);
 
   private TinySuite() {}
 
-  static Cli in(Path home, String... scenarios) {
+  public static Cli in(Path home, String... scenarios) {
     Cli cli = new Cli(home);
     cli.write("fixtures.toml", FIXTURE);
     cli.write("scenarios.toml", String.join("\n", scenarios));
@@ -68,12 +68,12 @@ final class TinySuite {
     return cli;
   }
 
-  static String scenario(String name, String claim, String... edits) {
+  public static String scenario(String name, String claim, String... edits) {
     return "[[scenario]]\nfixture = 'tiny'\nclass = 'adversarial'\nname = '%s'\n%s\nedits = [%s]\n"
         .formatted(name, claim, String.join(", ", edits));
   }
 
-  static String selector(String name, String command, String... more) {
+  public static String selector(String name, String command, String... more) {
     return "[[selector]]\nname = '%s'\nfixtures = ['tiny']\ncommand = '''%s'''\n%s\n"
         .formatted(name, command, String.join("\n", more));
   }
