@@ -2,4 +2,8 @@
 @import furlong.report.Drawing
 @param Drawing drawing
 @param Chart.Dot dot
-<use href="${dot.failed() ? "#failed" : Drawing.shape(dot.series())}" class="${Drawing.colour(dot.series())}" x="${drawing.x(dot.x())}" y="${drawing.y(dot.y())}"></use>
+!{String colour = Drawing.colour(dot.series());}
+<use href="${Drawing.shape(dot.series())}" class="${dot.failed() ? colour + " faded" : colour}" x="${drawing.x(dot.x())}" y="${drawing.y(dot.y())}"></use>
+@if(dot.failed())
+  <use href="#failed" class="${colour}" x="${drawing.x(dot.x())}" y="${drawing.y(dot.y())}"></use>
+@endif

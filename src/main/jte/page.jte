@@ -17,7 +17,7 @@ $unsafe{"<style>" + Page.resource("page.css") + "</style>"}
 $unsafe{Page.resource("marks.svg")}
 <main>
 <h1>${Page.text(document.title())}</h1>
-<p class="answer">${Page.text(document.headline())}</p>
+<p class="answer ${document.headline().length() > 240 ? "lengthy" : ""}">${Page.text(document.headline())}</p>
 @template.blocks(page = page, blocks = document.blocks())
 @if(!document.caveats().isEmpty())
 <h2>Caveats</h2>

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The range of a chart in one direction, with round numbers along it. */
@@ -17,21 +18,36 @@ public record Axis(String title, double low, double high, boolean logarithmic, L
 
   /** From 0 to a round number at or above {@code most}. */
   public static Axis fromZero(String title, double most, DoubleFunction<String> label) {
-    return steps(title, most, roundStep(most / 4), label);
+    return steps(title, 0, most, roundStep(most / 4), label);
+  }
+
+  /** Between round numbers on either side of these two, which should differ. */
+  public static Axis around(String title, double least, double most, DoubleFunction<String> label) {
+    return steps(title, least, most, roundStep((most - least) / 3), label);
   }
 
   /** Times, from 0. */
   public static Axis seconds(String title, double most) {
+    return seconds(title, 0, most);
+  }
+
+  /** Times, from a round number at or below {@code least}. */
+  public static Axis seconds(String title, double least, double most) {
+    double wanted = (most - least) / (least > 0 ? 3 : 4);
     double step =
-        most <= 40
-            ? roundStep(most / 4)
+        wanted <= 10
+            ? roundStep(wanted)
             : Arrays.stream(ROUND_SECONDS)
                 .asDoubleStream()
-                .filter(round -> round >= most / 4)
+                .filter(round -> round >= wanted)
                 .findFirst()
-                .orElse(3600 * roundStep(most / 4 / 3600));
+                .orElse(3600 * roundStep(wanted / 3600));
     return steps(
-        title, most, step, at -> Units.seconds(at).replaceAll("\\.0+ | 00 \\w+$", " ").strip());
+        title,
+        least,
+        most,
+        step,
+        at -> Units.seconds(at).replaceAll("\\.0+ | 00 \\w+$", " ").strip());
   }
 
   /** From {@code low} to {@code high}, labelled at both ends. */
@@ -75,13 +91,15 @@ public record Axis(String title, double low, double high, boolean logarithmic, L
     return Math.max(0, Math.min(1, share));
   }
 
-  private static Axis steps(String title, double most, double step, DoubleFunction<String> label) {
-    int count = Math.max(1, (int) Math.ceil(most / step));
+  private static Axis steps(
+      String title, double least, double most, double step, DoubleFunction<String> label) {
+    long first = (long) Math.floor(least / step);
+    long last = Math.max(first + 1, (long) Math.ceil(most / step));
     List<Tick> ticks =
-        IntStream.rangeClosed(0, count)
+        LongStream.rangeClosed(first, last)
             .mapToObj(i -> new Tick(i * step, i == 0 ? "0" : label.apply(i * step)))
             .toList();
-    return new Axis(title, 0, count * step, false, ticks);
+    return new Axis(title, first * step, last * step, false, ticks);
   }
 
   private static double roundStep(double least) {

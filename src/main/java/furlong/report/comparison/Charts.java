@@ -19,6 +19,7 @@ import furlong.report.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,16 +64,13 @@ final class Charts {
       }
       String caption =
           "These arms have no known price, so only their time shows" + words.in(overview) + ".";
-      blocks.add(new Chart(caption, timeAxis(unpriced), lanes, List.of()));
+      blocks.add(new Chart(caption, timeAxis(unpriced, false), lanes, List.of()));
     }
     List<String> untimed =
         overview.arms().stream().filter(arm -> arm.seconds() == null).map(Standing::arm).toList();
     if (!untimed.isEmpty()) {
       blocks.add(
-          new Block.Paragraph(
-              "Not drawn, for want of passed attempts on the work that the others did: "
-                  + Wording.list(untimed)
-                  + "."));
+          new Block.Paragraph("No comparable time to draw for " + Wording.list(untimed) + "."));
     }
     return blocks;
   }
@@ -242,13 +240,14 @@ final class Charts {
   }
 
   private Chart scatter(Overview overview, String currency, List<Standing> arms) {
+    boolean crowded = arms.size() > MOST_NAMED;
     List<Mark> marks = new ArrayList<>();
     List<String> legend = new ArrayList<>();
-    double dearest = 0;
     for (Standing arm : arms) {
       BigDecimal cost = requireNonNull(arm.cost());
+      int series = legend.size();
       String star = arm.unbeaten() ? "★ " : "";
-      String number = arms.size() > MOST_NAMED ? legend.size() + 1 + "" : "";
+      String key = (char) ('A' + series % 26) + (series < 26 ? "" : String.valueOf(series / 26));
       String title =
           star
               + Wording.name(arm.arm())
@@ -257,28 +256,34 @@ final class Charts {
               + ", "
               + Units.money(cost, currency)
               + failed(arm);
-      marks.add(new Chart.Dot(seconds(arm), cost.doubleValue(), legend.size(), false, title, null));
+      marks.add(new Chart.Dot(seconds(arm), cost.doubleValue(), series, false, title, null));
       marks.add(
-          new Chart.Label(
-              seconds(arm), cost.doubleValue(), star + (number.isEmpty() ? arm.arm() : number)));
-      legend.add((number.isEmpty() ? "" : number + ". ") + title);
-      dearest = Math.max(dearest, cost.doubleValue());
+          new Chart.Label(seconds(arm), cost.doubleValue(), star + (crowded ? key : arm.arm())));
+      legend.add((crowded ? key + " " : "") + title);
     }
+    DoubleSummaryStatistics costs =
+        arms.stream()
+            .mapToDouble(arm -> requireNonNull(arm.cost()).doubleValue())
+            .summaryStatistics();
     Axis money =
-        Axis.fromZero(
+        Axis.around(
             "cost of an attempt",
-            dearest * 1.05,
+            crowded ? costs.getMin() * 0.95 : 0,
+            costs.getMax() * 1.05,
             at -> Units.money(BigDecimal.valueOf(at), currency));
     String caption =
         "Lower and further left is better"
             + words.in(overview)
             + ". A ★ marks an arm that nothing beats on both time and cost, as measured.";
-    return new Chart(caption, timeAxis(arms), List.of(new Lane("", "", money, marks)), legend);
+    return new Chart(
+        caption, timeAxis(arms, crowded), List.of(new Lane("", "", money, marks)), legend);
   }
 
-  private static Axis timeAxis(List<Standing> arms) {
+  /** Axes start at 0, which shows how large a difference is, unless the dots need the room. */
+  private static Axis timeAxis(List<Standing> arms, boolean crowded) {
+    DoubleSummaryStatistics times = arms.stream().mapToDouble(Charts::seconds).summaryStatistics();
     return Axis.seconds(
-        "median time" + averaged(arms), arms.stream().mapToDouble(Charts::seconds).max().orElse(0));
+        "median time" + averaged(arms), crowded ? times.getMin() * 0.95 : 0, times.getMax());
   }
 
   private static String averaged(List<Standing> arms) {

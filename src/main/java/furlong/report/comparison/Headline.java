@@ -118,6 +118,15 @@ final class Headline {
         && all.stream().allMatch(c -> ratio(c) >= ratio(best))) {
       // Arms are tested against the baseline, not each other, so first place is only a measurement.
       return arm + " measured" + first + ", " + size(best) + " than " + baseline;
+    } else if (field && best.finding() == Finding.SLOWER) {
+      return "no arm is shown to beat "
+          + baseline
+          + ", and "
+          + arm
+          + " is "
+          + Wording.finding(best)
+          + ", "
+          + size(best);
     }
     return arm + " is " + Wording.finding(best) + " than " + baseline + ", " + size(best);
   }

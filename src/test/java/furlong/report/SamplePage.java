@@ -1,0 +1,70 @@
+package furlong.report;
+
+import static furlong.report.Recording.costing;
+
+import furlong.testing.Cli;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.function.Consumer;
+
+/** A page of each kind, and of each awkward shape, made through the command line. */
+enum SamplePage {
+  ONE_ARM(user -> compare(user, new Recording().arm("local", 4.2))),
+  TWELVE_ARMS(user -> compare(user, twelveArms())),
+  LONG_NAMES(
+      user ->
+          compare(
+              user,
+              new Recording()
+                  .cell("w".repeat(200), "ジョブ".repeat(20))
+                  .arm("x".repeat(150), costing("0.01", "USD"), 9, 8, 9)
+                  .arm("y".repeat(150), costing("0.02", "USD"), 4, 5, 4))),
+  ALL_FAILURES(user -> compare(user, new Recording().arm("a", -9, -8, -9).arm("b", -4, -5, -4))),
+  AWKWARD_NAMES(user -> compare(user, FormatsTest.awkward())),
+  GRADE(SamplePage::grade);
+
+  private static final String PAGE = "page.html";
+
+  private final Consumer<Cli> maker;
+
+  SamplePage(Consumer<Cli> maker) {
+    this.maker = maker;
+  }
+
+  Path write(Cli user) {
+    maker.accept(user);
+    return user.path(PAGE);
+  }
+
+  static Path compare(Cli user, Recording batch) {
+    user.run("compare", batch.save(user, "results.json"), "--out", PAGE).succeeds();
+    return user.path(PAGE);
+  }
+
+  private static Recording twelveArms() {
+    Random random = new Random(12);
+    Recording batch = new Recording();
+    for (int arm = 0; arm < 12; arm++) {
+      double[] times = Recording.noisy(random, 5, 200 - 11 * arm, 0.08);
+      times[1] *= arm == 5 ? -1 : 1;
+      batch.arm(
+          "runner-" + arm,
+          costing("0.0" + (20 + random.nextInt(60)), "USD")
+              .andThen(run -> run.url("https://ci.example/runs/1")),
+          times);
+    }
+    return batch;
+  }
+
+  private static void grade(Cli user) {
+    user.write(
+        "acme.json",
+        """
+        {"selector": "acme", "cases": [
+          {"fixture": "adv-go", "scenario": "baseline", "exitCode": 0, "ran": ["example.com/adv/leaf", "example.com/adv/loops"]},
+          {"fixture": "adv-go", "scenario": "go_mod", "exitCode": 0, "ran": ["example.com/adv/leaf"]},
+          {"fixture": "adv-go", "scenario": "leaf_pass", "exitCode": 0, "ran": ["example.com/adv/leaf"]}]}
+        """);
+    user.run("grade", "--results", "acme.json", "--out", PAGE).exits(1);
+  }
+}
