@@ -6,6 +6,7 @@ import furlong.ledger.Durations;
 import furlong.observation.BadInputException;
 import furlong.process.Environment;
 import furlong.report.history.BenchJson;
+import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,6 +65,7 @@ final class BenchCheck implements Action {
     LedgerSummary summary = options.summarize(environment).summary();
     options.print(
         () -> BenchTables.check(summary, policy),
+        () -> BenchSheets.check(summary, policy),
         out -> BenchJson.check(summary, policy, out),
         environment);
     return policy.passes(summary) ? 0 : FAILED;

@@ -1,8 +1,12 @@
 package furlong.cli;
 
 import furlong.observation.BadInputException;
-import picocli.CommandLine;
+import java.util.Map;
+import java.util.Stack;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The commands of the timing ledger, which are those of {@code crabbox bench}. */
 @Command(
@@ -29,11 +33,12 @@ final class BenchCommand {
    * As in crabbox, the options end at the first word of the user's command, with or without {@code
    * --}.
    */
-  static final class CommandLast implements CommandLine.IModelTransformer {
+  static final class CommandLast implements IParameterPreprocessor {
     @Override
-    public CommandLine.Model.CommandSpec transform(CommandLine.Model.CommandSpec command) {
+    public boolean preprocess(
+        Stack<String> arguments, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
       command.parser().stopAtPositional(true);
-      return command;
+      return false;
     }
   }
 }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "record",
     description = "Add one saved TimingReport to the ledger.",
-    modelTransformer = BenchCommand.CommandLast.class,
+    preprocessor = BenchCommand.CommandLast.class,
     showEndOfOptionsDelimiterInUsageHelp = true,
     footerHeading = "%nExamples:%n",
     footer = {

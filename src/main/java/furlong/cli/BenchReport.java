@@ -2,6 +2,7 @@ package furlong.cli;
 
 import furlong.process.Environment;
 import furlong.report.history.BenchJson;
+import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -32,6 +33,7 @@ final class BenchReport implements Action {
     SummaryOptions.Made made = options.summarize(environment);
     options.print(
         () -> BenchTables.report(made.summary(), minSamples),
+        () -> BenchSheets.report(made.summary(), minSamples),
         out -> BenchJson.report(made.summary(), minSamples, made.store(), made.now(), out),
         environment);
     return 0;

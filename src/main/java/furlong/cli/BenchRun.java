@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
     name = "run",
     description =
         "Run a command on each provider, in interleaved rounds, and record every attempt.",
-    modelTransformer = BenchCommand.CommandLast.class,
+    preprocessor = BenchCommand.CommandLast.class,
     showEndOfOptionsDelimiterInUsageHelp = true,
     footerHeading = "%nExamples:%n",
     footer = {

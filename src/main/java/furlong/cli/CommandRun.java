@@ -99,12 +99,16 @@ final class CommandRun {
       Environment environment)
       throws IOException, InterruptedException {
     String source = command.withInput() ? TimingRecord.RUN : TimingRecord.BENCH_RUN;
+    // On this machine alone there is nothing to reuse, so --warm only marks, as in crabbox.
+    boolean warmUp =
+        Boolean.FALSE.equals(command.cold())
+            && arms.stream().anyMatch(arm -> !(arm.kind() instanceof ArmKind.Local));
     Work work =
         new Work(
             arms,
             List.of(command),
             suite.location(environment).stored(),
-            false,
+            warmUp,
             options.timeout(null),
             null,
             Work.DEFAULT_ACCOUNT_LIMIT);

@@ -1,0 +1,102 @@
+package furlong.analysis.trend;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.analysis.summary.Samples;
+import furlong.ledger.Span;
+import furlong.ledger.Timing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The successful runs of one series in the ledger's order, kept column by column since there may be
+ * millions.
+ */
+final class RunLog {
+  final Trends.Subject subject;
+  int failures;
+
+  private final Samples moments = new Samples();
+  private final Samples times = new Samples();
+  private final List<String> commits = new ArrayList<>();
+  private final Samples firstParts = new Samples();
+  private final List<String> partNames = new ArrayList<>();
+  private final Samples partTimes = new Samples();
+  private final Map<String, String> texts;
+
+  /** {@code texts} is shared by all series, so that each name and commit is held once. */
+  RunLog(Trends.Subject subject, Map<String, String> texts) {
+    this.subject = subject;
+    this.texts = texts;
+  }
+
+  void add(Instant at, long ms, String commit, Timing timing) {
+    moments.add(at.toEpochMilli());
+    times.add(Math.min(ms, Integer.MAX_VALUE));
+    commits.add(shared(commit));
+    firstParts.add(partNames.size());
+    boolean stepped = !timing.commandPhases().isEmpty();
+    for (Span step : timing.commandPhases()) {
+      part(step.name(), step.skipped() ? 0 : step.ms());
+    }
+    for (Span phase : timing.runnerPhases()) {
+      part(phase.name(), stepped && phase.name().equals("command") ? 0 : phase.ms());
+    }
+    if (timing.runnerPhases().isEmpty()) {
+      part("workspace.sync", timing.syncMs());
+      part("command", stepped ? 0 : timing.commandMs());
+    }
+  }
+
+  int size() {
+    return times.size();
+  }
+
+  long moment(int run) {
+    return moments.get(run);
+  }
+
+  int time(int run) {
+    return (int) times.get(run);
+  }
+
+  String commit(int run) {
+    return commits.get(run);
+  }
+
+  /** The run's time in each step or phase; empty if it has none. */
+  Map<String, Long> parts(int run) {
+    Map<String, Long> parts = new HashMap<>();
+    long end = run + 1 < size() ? firstParts.get(run + 1) : partNames.size();
+    for (int part = (int) firstParts.get(run); part < end; part++) {
+      parts.merge(partNames.get(part), partTimes.get(part), Long::sum);
+    }
+    return parts;
+  }
+
+  /** The runs' numbers, from the earliest to the latest. */
+  int[] inTimeOrder() {
+    boolean ordered = IntStream.range(1, size()).allMatch(run -> moment(run - 1) <= moment(run));
+    IntStream runs = IntStream.range(0, size());
+    return (ordered
+            ? runs
+            : runs.boxed().sorted(Comparator.comparingLong(this::moment)).mapToInt(run -> run))
+        .toArray();
+  }
+
+  private void part(String name, long ms) {
+    if (ms > 0 && !name.isBlank()) {
+      partNames.add(shared(name.strip()));
+      partTimes.add(Math.min(ms, Integer.MAX_VALUE));
+    }
+  }
+
+  private String shared(String text) {
+    return requireNonNullElse(texts.putIfAbsent(text, text), text);
+  }
+}

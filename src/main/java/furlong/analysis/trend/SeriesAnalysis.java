@@ -1,0 +1,170 @@
+package furlong.analysis.trend;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.analysis.summary.Samples;
+import furlong.analysis.trend.Trends.Change;
+import furlong.analysis.trend.Trends.Level;
+import furlong.analysis.trend.Trends.Part;
+import furlong.analysis.trend.Trends.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns one series' runs into its levels and changes. */
+final class SeriesAnalysis {
+  private static final int OUTLINE = 20;
+  private static final int MOST_SAMPLED = 300;
+  private static final int MOST_PARTS = 3;
+
+  /** A part is named if it accounts for at least one in this many of a change's milliseconds. */
+  private static final int SMALLEST_SHARE = 5;
+
+  /** A series that has been silent for this long before the ledger's end has no recent runs. */
+  private static final Duration RETIRED_AFTER = Duration.ofDays(30);
+
+  private final RunLog log;
+  private final TrendQuestion question;
+  private final Instant ledgerEnd;
+  private final int[] order;
+  private final int[] times;
+
+  SeriesAnalysis(RunLog log, TrendQuestion question, Instant ledgerEnd) {
+    this.log = log;
+    this.question = question;
+    this.ledgerEnd = ledgerEnd;
+    this.order = log.inTimeOrder();
+    this.times = Arrays.stream(order).map(log::time).toArray();
+  }
+
+  Trends.Series series() {
+    List<ChangePoints.Point> points = ChangePoints.find(times, question.margin());
+    List<Level> levels = new ArrayList<>();
+    for (int i = 0; i <= points.size() && times.length > 0; i++) {
+      int from = i == 0 ? 0 : points.get(i - 1).at();
+      int to = i == points.size() ? times.length : points.get(i).at();
+      levels.add(new Level(run(from), run(to - 1), median(from, to)));
+    }
+    Change[] changes = new Change[points.size()];
+    double sinceThen = 1;
+    for (int i = points.size() - 1; i >= 0; i--) {
+      sinceThen *= points.get(i).shift().ratio();
+      changes[i] = change(points.get(i), sinceThen);
+    }
+    int stretches = Math.min(OUTLINE, times.length);
+    int sampled = Math.min(MOST_SAMPLED, times.length);
+    return new Trends.Series(
+        log.subject,
+        times.length,
+        log.failures,
+        levels,
+        List.of(changes),
+        IntStream.range(0, stretches)
+            .mapToObj(i -> median(share(i, stretches), share(i + 1, stretches)))
+            .toList(),
+        IntStream.range(0, sampled).mapToObj(i -> run(share(i, sampled))).toList());
+  }
+
+  /** {@code sinceThen} is the level now over the level before the change. */
+  private Change change(ChangePoints.Point point, double sinceThen) {
+    Shift shift = point.shift();
+    long beforeMs = median(point.from(), point.at());
+    long afterMs = median(point.at(), point.to());
+    return new Change(
+        run(point.at() - 1),
+        run(point.at()),
+        run(point.earliest() - 1),
+        run(point.latest()),
+        point.at() - point.from(),
+        point.to() - point.at(),
+        beforeMs,
+        afterMs,
+        shift.ratio(),
+        shift.low(),
+        shift.high(),
+        point.p(),
+        isRecent(point.at()),
+        shift.ratio() > 1 ? sinceThen >= 1 + question.margin() : sinceThen <= 1 - question.margin(),
+        moved(point, beforeMs * (shift.ratio() - 1)));
+  }
+
+  private boolean isRecent(int at) {
+    Instant since = question.recentSince();
+    if (since != null) {
+      return !run(at).at().isBefore(since);
+    }
+    return times.length - at <= question.recentRuns()
+        && run(times.length - 1).at().isAfter(ledgerEnd.minus(RETIRED_AFTER));
+  }
+
+  private List<Part> moved(ChangePoints.Point point, double changeMs) {
+    List<Map<String, Long>> before = parts(point.from(), point.at());
+    List<Map<String, Long>> after = parts(point.at(), point.to());
+    if (before.isEmpty() || after.isEmpty()) {
+      return List.of();
+    }
+    Map<String, Long> then = medians(before);
+    Map<String, Long> now = medians(after);
+    return Stream.concat(then.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .sorted()
+        .map(name -> new Part(name, then.getOrDefault(name, 0L), now.getOrDefault(name, 0L)))
+        .filter(part -> (part.afterMs() - part.beforeMs()) / changeMs * SMALLEST_SHARE >= 1)
+        .sorted(Comparator.comparingLong(part -> -Math.abs(part.afterMs() - part.beforeMs())))
+        .limit(MOST_PARTS)
+        .toList();
+  }
+
+  /** GitHub forgets the steps of old jobs, and such a run says nothing about any of them. */
+  private List<Map<String, Long>> parts(int from, int to) {
+    return Arrays.stream(order, from, to)
+        .mapToObj(log::parts)
+        .filter(parts -> !parts.isEmpty())
+        .toList();
+  }
+
+  /** A run without a step spent no time in it, so a step that was added or removed shows. */
+  private static Map<String, Long> medians(List<Map<String, Long>> runs) {
+    Map<String, Samples> byName = new HashMap<>();
+    runs.forEach(
+        parts ->
+            parts.forEach(
+                (name, ms) -> byName.computeIfAbsent(name, unseen -> new Samples()).add(ms)));
+    Map<String, Long> medians = new HashMap<>();
+    byName.forEach(
+        (name, samples) -> {
+          if (2 * samples.size() >= runs.size()) {
+            while (samples.size() < runs.size()) {
+              samples.add(0);
+            }
+            medians.put(name, requireNonNull(samples.spread().medianMs()));
+          }
+        });
+    return medians;
+  }
+
+  private long median(int from, int to) {
+    Samples samples = new Samples();
+    Arrays.stream(times, from, to).forEach(samples::add);
+    return requireNonNull(samples.spread().medianMs());
+  }
+
+  private int share(int part, int parts) {
+    return (int) ((long) part * times.length / parts);
+  }
+
+  private Run run(int index) {
+    return new Run(
+        index,
+        Instant.ofEpochMilli(log.moment(order[index])),
+        times[index],
+        log.commit(order[index]));
+  }
+}

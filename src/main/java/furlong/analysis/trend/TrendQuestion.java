@@ -1,0 +1,43 @@
+package furlong.analysis.trend;
+
+import furlong.ledger.Filter;
+import furlong.ledger.Timing;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to look for.
+ *
+ * @param branch the branch whose imported jobs count; absent for the default branch
+ * @param margin the smallest change that is reported: 0.05 is 5%
+ * @param recentRuns a change among this many of a series' last runs is recent
+ * @param recentSince if present, a change from then on is recent instead
+ */
+public record TrendQuestion(
+    Filter filter,
+    Time time,
+    @Nullable String branch,
+    double margin,
+    int recentRuns,
+    @Nullable Instant recentSince) {
+  /** Which of a record's times is followed. */
+  public enum Time {
+    TOTAL,
+    RUNNER,
+    COMMAND;
+
+    long of(Timing timing) {
+      return switch (this) {
+        case TOTAL -> timing.totalMs();
+        case RUNNER -> timing.runnerTotalMs();
+        case COMMAND -> timing.commandMs();
+      };
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package furlong.analysis.trend;
+
+import furlong.ledger.CommandId;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that {@code trend} found.
+ *
+ * @param series those with a recent slowdown first, then those with other changes
+ * @param otherBranches how many imported jobs were left out for their branch
+ * @param branchGuessed whether a branch was taken for the default by its name
+ * @param unusable how many successful records had no date, or not the time that is followed
+ */
+public record Trends(
+    TrendQuestion question,
+    List<Series> series,
+    long otherBranches,
+    boolean branchGuessed,
+    long unusable) {
+  /** The fewest successful runs in which a change can be found. */
+  public static final int FEWEST_RUNS = 2 * RankScan.SHORTEST;
+
+  private static final double GATE_ERROR_RATE = 0.05;
+
+  /** What a series is of. A text that does not apply is empty. */
+  public record Subject(
+      String source,
+      String repository,
+      CommandId command,
+      String provider,
+      String machineType,
+      @Nullable Boolean coldRun) {}
+
+  /** One successful run. */
+  public record Run(int index, Instant at, long ms, String commit) {}
+
+  /** The median of the runs between two changes. */
+  public record Level(Run first, Run last, long medianMs) {}
+
+  /** A step or phase, with its median to each side of a change. */
+  public record Part(String name, long beforeMs, long afterMs) {}
+
+  /**
+   * A lasting change, best placed between the runs {@code before} and {@code after}.
+   *
+   * @param notBefore with {@code notAfter}, the runs between which it lies with about 95%
+   *     confidence
+   * @param ratio after over before, so above 1 is slower
+   * @param p the chance of so clear a change anywhere in a steady stretch of this length
+   * @param stands whether the series is still beyond the margin, on that side of its earlier level
+   * @param moved the parts that account for it, the largest first
+   */
+  public record Change(
+      Run before,
+      Run after,
+      Run notBefore,
+      Run notAfter,
+      int runsBefore,
+      int runsAfter,
+      long beforeMs,
+      long afterMs,
+      double ratio,
+      double low,
+      double high,
+      double p,
+      boolean recent,
+      boolean stands,
+      List<Part> moved) {
+    public boolean slower() {
+      return ratio > 1;
+    }
+
+    boolean alarming() {
+      return slower() && recent && stands;
+    }
+  }
+
+  /**
+   * One workload on one provider.
+   *
+   * @param outline the medians of equal stretches of its runs, for a sparkline
+   * @param sample evenly spaced runs for a chart; all of them in a short series
+   */
+  public record Series(
+      Subject subject,
+      int runs,
+      int failures,
+      List<Level> levels,
+      List<Change> changes,
+      List<Long> outline,
+      List<Run> sample) {
+    public boolean longEnough() {
+      return runs >= FEWEST_RUNS;
+    }
+  }
+
+  public long judged() {
+    return series.stream().filter(Series::longEnough).count();
+  }
+
+  /** The largest {@code p} that fails the gate, whose error rate all series share. */
+  public double gateLevel() {
+    return GATE_ERROR_RATE / Math.max(1, judged());
+  }
+
+  /** The series with a recent slowdown that stands, and that is clear enough to fail the gate. */
+  public List<Series> breaches() {
+    double level = gateLevel();
+    return series.stream()
+        .filter(
+            one ->
+                one.changes().stream().anyMatch(change -> change.alarming() && change.p() <= level))
+        .toList();
+  }
+
+  /** A gate with nothing to judge must not look like one that passed. */
+  public boolean passesGate() {
+    return judged() > 0 && breaches().isEmpty();
+  }
+}

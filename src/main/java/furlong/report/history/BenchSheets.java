@@ -1,0 +1,82 @@
+package furlong.report.history;
+
+import furlong.analysis.summary.GroupSummary;
+import furlong.analysis.summary.LedgerSummary;
+import furlong.analysis.summary.Policy;
+import furlong.report.Sheet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code bench report} and {@code bench check} for spreadsheets: one group a row. */
+public final class BenchSheets {
+  private static final List<String> GROUP =
+      List.of(
+          "source",
+          "provider",
+          "machine_type",
+          "command",
+          "state",
+          "n",
+          "failures",
+          "runner_total_n",
+          "p95_runner_total_ms");
+
+  private BenchSheets() {}
+
+  public static Sheet report(LedgerSummary summary, int minSamples) {
+    return sheet(
+        summary,
+        List.of(
+            "median_runner_total_ms",
+            "median_total_ms",
+            "p95_total_ms",
+            "median_sync_ms",
+            "median_command_ms",
+            "evidence"),
+        group ->
+            Sheet.row(
+                group.runnerTotal().medianMs(),
+                group.total().medianMs(),
+                group.total().p95Ms(),
+                group.sync().medianMs(),
+                group.commandTime().medianMs(),
+                group.evidence(minSamples)));
+  }
+
+  public static Sheet check(LedgerSummary summary, Policy policy) {
+    return sheet(
+        summary,
+        List.of("passed", "reasons"),
+        group ->
+            Sheet.row(policy.reasons(group).isEmpty(), String.join(" ", policy.reasons(group))));
+  }
+
+  private static Sheet sheet(
+      LedgerSummary summary,
+      List<String> more,
+      Function<GroupSummary, List<@Nullable Object>> figures) {
+    return new Sheet(
+        Stream.concat(GROUP.stream(), more.stream()).toList(),
+        summary.groups().stream()
+            .map(
+                group -> {
+                  List<@Nullable Object> row =
+                      new ArrayList<>(
+                          Sheet.row(
+                              group.source(),
+                              group.provider(),
+                              group.machineType(),
+                              group.command().display(),
+                              BenchTables.state(group.coldRun()),
+                              group.successes(),
+                              group.failures(),
+                              group.runnerTotal().n(),
+                              group.runnerTotal().p95Ms()));
+                  row.addAll(figures.apply(group));
+                  return row;
+                }));
+  }
+}

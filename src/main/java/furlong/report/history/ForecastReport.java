@@ -1,0 +1,362 @@
+package furlong.report.history;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.analysis.forecast.Forecast;
+import furlong.analysis.forecast.Forecast.Basis;
+import furlong.analysis.forecast.Forecast.Bill;
+import furlong.analysis.forecast.Forecast.Line;
+import furlong.analysis.forecast.Forecast.Money;
+import furlong.analysis.forecast.Forecast.Range;
+import furlong.report.Axis;
+import furlong.report.Block;
+import furlong.report.Chart;
+import furlong.report.Document;
+import furlong.report.Format;
+import furlong.report.Report;
+import furlong.report.Sheet;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.Units;
+import furlong.report.Value;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A forecast as a report. */
+public record ForecastReport(Forecast forecast) implements Report {
+  private static final int DEAREST = 10;
+  private static final int MOST_ROWS = 100;
+  private static final int WEEK = 7;
+
+  @Override
+  public Object json() {
+    ObjectNode json = ForecastData.json(forecast);
+    caveats().forEach(json.putArray("caveats")::add);
+    return json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return ForecastData.sheet(forecast);
+  }
+
+  @Override
+  public Document document(Format format) {
+    if (forecast.today().lines().isEmpty()) {
+      return new Document(
+          "Forecast",
+          "There are no imported jobs to price. Add them with `furlong import`.",
+          List.of(),
+          List.of());
+    }
+    List<Bill> bills =
+        Stream.concat(Stream.of(forecast.today()), forecast.options().stream()).toList();
+    List<Block> blocks = new ArrayList<>();
+    if (format == Format.HTML && forecast.today().money() != null) {
+      blocks.add(chart(bills));
+    }
+    blocks.add(
+        new Table(
+                "A month, if every job that can move does",
+                List.of(
+                    Column.text("Runner"),
+                    Column.number("Bill"),
+                    Column.number("Saving"),
+                    Column.number("Waiting"),
+                    Column.number("Jobs moved"),
+                    Column.number("Jobs unpriced"),
+                    Column.text("Speed")),
+                bills.stream().map(this::row).toList())
+            .withoutEmptyColumns());
+    Money today = forecast.today().money();
+    if (today != null) {
+      blocks.add(
+          new Block.Paragraph(
+              "Of today's bill, "
+                  + share(today.rounding(), today)
+                  + " is lost to rounding, and "
+                  + share(today.failed(), today)
+                  + " to failed or cancelled runs. The two overlap."));
+      blocks.add(dearest());
+    }
+    unpriced().ifPresent(blocks::add);
+    measured().ifPresent(blocks::add);
+    if (!forecast.prices().isEmpty()) {
+      blocks.add(new Block.Details("List prices", List.of(prices(format))));
+    }
+    return new Document("Forecast", headline(), blocks, caveats());
+  }
+
+  private String headline() {
+    Bill today = forecast.today();
+    if (today.money() == null) {
+      return "None of these jobs ran on a runner with a known price, so today's bill is unknown. Add their labels to pricing.toml.";
+    }
+    long unpriced = today.runs(line -> line.money() == null);
+    String now =
+        "At list prices, these jobs cost "
+            + money(today.money().monthly().value())
+            + " a month"
+            + (unpriced == 0
+                ? "."
+                : ", not counting " + Units.count(unpriced, "job") + " without a price.");
+    Bill best = forecast.options().isEmpty() ? today : forecast.options().get(0);
+    Range saving = best.saving();
+    return saving == null || saving.value().signum() <= 0
+        ? now + " No other runner shown would cost less."
+        : now
+            + " Moving to "
+            + best.runner()
+            + " would save "
+            + shown(saving, this::money).text()
+            + " a month: "
+            + speed(best)
+            + ".";
+  }
+
+  private List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    caveats.add(
+        "These are list prices, before free minutes, plans and discounts. A public repository pays nothing for GitHub's standard runners.");
+    forecast
+        .days()
+        .forEach(
+            (repository, days) ->
+                caveats.add(
+                    "A month is 30 days, scaled from "
+                        + Units.count(days, "day")
+                        + " of "
+                        + (repository.isEmpty() ? "history" : repository)
+                        + (days < WEEK ? ", which is too short to be typical." : ".")));
+    caveats.add(
+        "Waiting adds up each job's time from its creation to its end, so jobs that run side by side all count.");
+    if (forecast.options().stream()
+        .anyMatch(bill -> bill.runs(line -> line.basis() == Basis.SAME_SPEED_ASSUMED) > 0)) {
+      caveats.add(
+          "Where the same speed is assumed, nothing was measured, and no interval allows for that. `furlong race` measures it.");
+    }
+    if (forecast.options().stream()
+        .anyMatch(bill -> bill.runs(line -> line.basis() == Basis.MEASURED) > 0)) {
+      caveats.add(
+          "A race measures warm reruns of one commit. A bill's interval puts all its jobs at the same end of theirs.");
+    }
+    if (forecast.otherRecords() > 0) {
+      caveats.add(
+          "Left out, as they are not imported jobs: "
+              + Units.count(forecast.otherRecords(), "record")
+              + ".");
+    }
+    return caveats;
+  }
+
+  private List<Value> row(Bill bill) {
+    boolean today = bill.equals(forecast.today());
+    long unpriced = bill.runs(line -> line.money() == null);
+    return List.of(
+        Value.text(bill.runner()),
+        bill.money() == null ? Value.text("unknown") : shown(bill.money().monthly(), this::money),
+        today || bill.saving() == null ? Value.ABSENT : shown(bill.saving(), this::money),
+        shown(bill.waitingSeconds(), seconds -> Units.seconds(seconds.doubleValue())),
+        today ? Value.ABSENT : Value.count(bill.runs(line -> line.basis().moves())),
+        unpriced == 0 ? Value.ABSENT : Value.count(unpriced),
+        today ? Value.ABSENT : Value.text(speed(bill)));
+  }
+
+  private static String speed(Bill bill) {
+    long measured = bill.runs(line -> line.basis() == Basis.MEASURED);
+    long assumed = bill.runs(line -> line.basis() == Basis.SAME_SPEED_ASSUMED);
+    if (measured == 0) {
+      return assumed == 0 ? "no job can move here" : ForecastData.words(Basis.SAME_SPEED_ASSUMED);
+    }
+    return assumed == 0
+        ? "measured"
+        : "measured for "
+            + Units.count(measured, "job")
+            + ", same speed assumed for "
+            + Units.count(assumed);
+  }
+
+  private Table dearest() {
+    List<List<Value>> rows = new ArrayList<>();
+    for (Line line : forecast.today().lines()) {
+      Money money = line.money();
+      if (money != null && rows.size() < DEAREST) {
+        rows.add(
+            List.of(
+                name(line),
+                Value.text(line.runner()),
+                Value.count(line.runs()),
+                value(money.monthly().value()),
+                value(money.rounding()),
+                value(money.failed())));
+      }
+    }
+    return new Table(
+        "The dearest jobs today",
+        List.of(
+            Column.text("Job"),
+            Column.text("Runner"),
+            Column.number("Runs"),
+            Column.number("A month"),
+            Column.number("Rounding"),
+            Column.number("Failed runs")),
+        rows);
+  }
+
+  private Optional<Table> unpriced() {
+    return listing(
+        "Jobs without a price in "
+            + forecast.currency()
+            + ", which are not free and not in the bill",
+        List.of(
+            Column.text("Job"),
+            Column.text("Runner"),
+            Column.number("Runs"),
+            Column.number("Waiting a month")),
+        forecast.today().lines().stream()
+            .filter(line -> line.money() == null)
+            .map(
+                line ->
+                    List.of(
+                        name(line),
+                        Value.text(line.runner()),
+                        Value.count(line.runs()),
+                        Value.seconds(line.waitingSeconds().value().doubleValue())))
+            .toList());
+  }
+
+  private Optional<Table> measured() {
+    List<List<Value>> rows = new ArrayList<>();
+    for (Bill bill : forecast.options()) {
+      for (Line line : bill.lines()) {
+        Forecast.Measured race = line.measured();
+        if (race != null) {
+          rows.add(
+              List.of(
+                  name(line),
+                  Value.text(bill.runner()),
+                  shown(race.running(), ratio -> Units.ratio(ratio.doubleValue())),
+                  Value.text(Units.count(race.rounds(), "round") + " on " + race.date())));
+        } else if (line.basis() == Basis.FAILED_THERE) {
+          rows.add(
+              List.of(
+                  name(line),
+                  Value.text(bill.runner()),
+                  Value.ABSENT,
+                  Value.text("failed there, so it keeps its runner").toned(Value.Tone.BAD)));
+        }
+      }
+    }
+    return listing(
+        "Measured by race",
+        List.of(
+            Column.text("Job"),
+            Column.text("Runner"),
+            Column.number("Time over today's"),
+            Column.text("Race")),
+        rows);
+  }
+
+  private static Optional<Table> listing(
+      String caption, List<Column> columns, List<List<Value>> rows) {
+    String part =
+        rows.size() > MOST_ROWS
+            ? " (" + MOST_ROWS + " of " + Units.count(rows.size()) + "; JSON and CSV have all)"
+            : "";
+    return rows.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Table(caption + part, columns, rows.stream().limit(MOST_ROWS).toList()));
+  }
+
+  /** A terminal has no room for the notes on what each price leaves out. */
+  private Table prices(Format format) {
+    return new Table(
+            "",
+            List.of(
+                Column.text("Runner"),
+                Column.number("A minute"),
+                Column.text("Billed by"),
+                Column.text("As of"),
+                Column.text("Source"),
+                Column.text("Note")),
+            forecast.prices().stream()
+                .map(
+                    price ->
+                        List.of(
+                            Value.text(price.label()),
+                            value(price.amountFor(Duration.ofMinutes(1))),
+                            Value.text(price.rule()),
+                            Value.text(price.asOf().toString()),
+                            Value.text(price.source()).linked(price.source()),
+                            Value.text(format == Format.TABLE ? null : price.note())))
+                .toList())
+        .withoutEmptyColumns();
+  }
+
+  private Chart chart(List<Bill> bills) {
+    List<Chart.Lane> lanes = new ArrayList<>();
+    double most = 0;
+    for (Bill bill : bills) {
+      Money money = bill.money();
+      if (money != null) {
+        Range monthly = money.monthly();
+        BigDecimal used = monthly.value().subtract(money.rounding());
+        List<Chart.Mark> marks = new ArrayList<>();
+        marks.add(new Chart.Bar(0, used.doubleValue(), 0, "Time used: " + money(used)));
+        marks.add(
+            new Chart.Bar(
+                used.doubleValue(),
+                monthly.value().doubleValue(),
+                1,
+                "Rounding: " + money(money.rounding())));
+        if (!monthly.isExact()) {
+          marks.add(
+              new Chart.Line(monthly.low().doubleValue(), 0, monthly.high().doubleValue(), 0, 2));
+        }
+        lanes.add(new Chart.Lane(bill.runner(), shown(monthly, this::money).text(), null, marks));
+        most = Math.max(most, monthly.high().doubleValue());
+      }
+    }
+    boolean intervals = lanes.stream().anyMatch(lane -> lane.marks().size() > 2);
+    return new Chart(
+        "The monthly bill at list prices, today and on each runner.",
+        Axis.fromZero("A month", most, amount -> money(BigDecimal.valueOf(amount))),
+        lanes,
+        intervals
+            ? List.of("Time used", "Rounding", "95% interval")
+            : List.of("Time used", "Rounding"));
+  }
+
+  private Value name(Line line) {
+    Forecast.JobName job = line.job();
+    return Value.text(
+        (forecast.days().size() > 1 ? job.repository() + ": " : "")
+            + (job.workflow().isEmpty() ? "" : job.workflow() + " / ")
+            + job.name());
+  }
+
+  private String share(BigDecimal part, Money whole) {
+    double all = whole.monthly().value().doubleValue();
+    return money(part) + (all > 0 ? " (" + Units.percent(part.doubleValue() / all) + ")" : "");
+  }
+
+  private static Value shown(Range range, Function<BigDecimal, String> unit) {
+    String interval =
+        range.isExact()
+            ? ""
+            : " (" + unit.apply(range.low()) + " to " + unit.apply(range.high()) + ")";
+    return Value.number(unit.apply(range.value()) + interval, range.value().doubleValue());
+  }
+
+  private Value value(BigDecimal amount) {
+    return Value.money(amount, forecast.currency());
+  }
+
+  private String money(BigDecimal amount) {
+    return Units.money(amount, forecast.currency());
+  }
+}

@@ -1,0 +1,341 @@
+package furlong.report.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.analysis.trend.Trends;
+import furlong.analysis.trend.Trends.Change;
+import furlong.analysis.trend.Trends.Run;
+import furlong.analysis.trend.Trends.Series;
+import furlong.report.Axis;
+import furlong.report.Block;
+import furlong.report.Chart;
+import furlong.report.Document;
+import furlong.report.Format;
+import furlong.report.Report;
+import furlong.report.Sheet;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.Units;
+import furlong.report.Value;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The trends as a report; {@code gated} says whether {@code --fail-if} was given. */
+public record TrendReport(Trends trends, boolean gated) implements Report {
+  private static final String BARS = "▁▂▃▄▅▆▇█";
+  private static final int MOST_ROWS = 200;
+  private static final int MOST_LANES = 24;
+
+  /** A sparkline spans at least this share of its top, so that a steady series looks flat. */
+  private static final double LEAST_SPAN = 0.25;
+
+  @Override
+  public Object json() {
+    ObjectNode json = TrendData.json(trends, gated);
+    caveats().forEach(json.putArray("caveats")::add);
+    return json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return TrendData.sheet(trends);
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<Series> shown = trends.series().stream().limit(MOST_ROWS).toList();
+    SeriesNames names = new SeriesNames(trends.series());
+    List<Block> blocks = new ArrayList<>();
+    if (gated) {
+      blocks.add(new Block.Paragraph(verdict(names)));
+    }
+    List<List<Value>> changes =
+        trends.series().stream()
+            .flatMap(
+                series -> series.changes().stream().map(change -> row(names.of(series), change)))
+            .toList();
+    if (!changes.isEmpty()) {
+      blocks.add(
+          new Table(
+                  "Changes" + part(changes.size()),
+                  List.of(
+                      Column.text("Series"),
+                      Column.text("When"),
+                      Column.text("Between commits"),
+                      Column.number("Before"),
+                      Column.number("After"),
+                      Column.text("Change (95% interval)"),
+                      Column.text("What moved")),
+                  changes.stream().limit(MOST_ROWS).toList())
+              .withoutEmptyColumns());
+    }
+    if (format == Format.HTML) {
+      chart(names).ifPresent(blocks::add);
+    }
+    if (!shown.isEmpty()) {
+      Table all =
+          new Table(
+              "",
+              List.of(
+                  Column.text("Series"),
+                  Column.number("Runs"),
+                  Column.number("Failed"),
+                  Column.number("Now"),
+                  Column.number("History"),
+                  Column.text("Changes")),
+              shown.stream().map(series -> row(names.of(series), series)).toList());
+      blocks.add(new Block.Details("Every series" + part(trends.series().size()), List.of(all)));
+    }
+    return new Document("Trends", headline(names), blocks, caveats());
+  }
+
+  private static String part(int count) {
+    return count > MOST_ROWS
+        ? " (" + MOST_ROWS + " of " + Units.count(count) + "; JSON and CSV have all)"
+        : "";
+  }
+
+  private String headline(SeriesNames names) {
+    if (trends.series().isEmpty()) {
+      return "There are no records to follow. Add some with `furlong import` or `furlong bench run`.";
+    } else if (trends.judged() == 0) {
+      return "No series has the "
+          + Trends.FEWEST_RUNS
+          + " successful runs that it takes to find a change.";
+    }
+    Series first = trends.series().get(0);
+    if (first.changes().isEmpty()) {
+      return "No lasting change of "
+          + Units.percent(trends.question().margin())
+          + " or more was found in "
+          + Units.count(trends.judged())
+          + " series.";
+    }
+    Change last = first.changes().get(first.changes().size() - 1);
+    long changed = trends.series().stream().filter(series -> !series.changes().isEmpty()).count();
+    return names.of(first)
+        + " got "
+        + size(last)
+        + " on "
+        + Units.moment(last.after().at())
+        + " UTC"
+        + (last.moved().isEmpty() ? "" : ", most of all in " + last.moved().get(0).name())
+        + ". "
+        + Units.count(changed)
+        + " of "
+        + Units.count(trends.judged())
+        + " series changed.";
+  }
+
+  private String verdict(SeriesNames names) {
+    if (trends.passesGate()) {
+      return "Gate passed: no recent slowdown stands that is clear enough, with the 5% error rate shared by "
+          + Units.count(trends.judged())
+          + " series.";
+    }
+    return "Gate failed: "
+        + (trends.judged() == 0
+            ? "there is nothing to judge."
+            : "recently slower: "
+                + trends.breaches().stream()
+                    .limit(MOST_LANES)
+                    .map(names::of)
+                    .collect(Collectors.joining("; "))
+                + ".");
+  }
+
+  private List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    if (trends.series().stream().anyMatch(series -> !series.changes().isEmpty())) {
+      caveats.add(
+          "A change may be the runner's and not the code's. Its size is measured with its place taken as known.");
+    }
+    if (trends.otherBranches() > 0) {
+      caveats.add(
+          "Left out: "
+              + Units.count(trends.otherBranches(), "imported job")
+              + " not on "
+              + requireNonNullElse(trends.question().branch(), "the default branch")
+              + ". --branch follows another.");
+    }
+    if (trends.branchGuessed()) {
+      caveats.add(
+          "Some imported jobs do not say which branch is the default, so main and master are taken for it.");
+    }
+    if (trends.unusable() > 0) {
+      caveats.add(
+          "Left out: "
+              + Units.count(trends.unusable(), "record")
+              + " without a date or a "
+              + trends.question().time()
+              + " time.");
+    }
+    return caveats;
+  }
+
+  private static List<Value> row(String name, Change change) {
+    String moved =
+        change.moved().stream()
+            .map(
+                part ->
+                    part.name()
+                        + " "
+                        + (part.afterMs() > part.beforeMs() ? "+" : "")
+                        + Units.seconds((part.afterMs() - part.beforeMs()) / 1000.0))
+            .collect(Collectors.joining(", "));
+    String best = commits(change.before(), change.after());
+    String range = commits(change.notBefore(), change.notAfter());
+    return List.of(
+        Value.text(name),
+        Value.number(
+            Units.moment(change.after().at()), (double) change.after().at().getEpochSecond()),
+        BenchTables.optional(
+            range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")"),
+        BenchTables.time(change.beforeMs()),
+        BenchTables.time(change.afterMs()),
+        Value.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
+            .toned(change.slower() ? Value.Tone.BAD : Value.Tone.GOOD),
+        BenchTables.optional(moved));
+  }
+
+  private static List<Value> row(String name, Series series) {
+    List<Trends.Level> levels = series.levels();
+    String changes =
+        !series.longEnough()
+            ? "too few runs"
+            : series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
+    return List.of(
+        Value.text(name),
+        Value.count(series.runs()),
+        Value.count(series.failures()),
+        BenchTables.time(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
+        BenchTables.optional(sparkline(series.outline())),
+        Value.number(changes, series.changes().size()));
+  }
+
+  private static String size(Change change) {
+    return change.slower()
+        ? Units.percent(change.ratio() - 1)
+            + " slower ("
+            + Units.percent(change.low() - 1)
+            + " to "
+            + Units.percent(change.high() - 1)
+            + ")"
+        : Units.percent(1 - change.ratio())
+            + " faster ("
+            + Units.percent(1 - change.high())
+            + " to "
+            + Units.percent(1 - change.low())
+            + ")";
+  }
+
+  private static String commits(Run before, Run after) {
+    if (before.commit().isEmpty() || after.commit().isEmpty()) {
+      return "";
+    }
+    return before.commit().equals(after.commit())
+        ? "both " + abbreviated(after)
+        : abbreviated(before) + ".." + abbreviated(after);
+  }
+
+  private static String abbreviated(Run run) {
+    return run.commit().substring(0, Math.min(7, run.commit().length()));
+  }
+
+  private static String sparkline(List<Long> outline) {
+    if (outline.isEmpty()) {
+      return "";
+    }
+    double low = Collections.min(outline).doubleValue();
+    double high = Collections.max(outline).doubleValue();
+    double span = Math.max(high - low, high * LEAST_SPAN);
+    StringBuilder line = new StringBuilder();
+    outline.forEach(
+        ms -> line.append(BARS.charAt((int) Math.round((ms - low) / span * (BARS.length() - 1)))));
+    return line.toString();
+  }
+
+  private Optional<Chart> chart(SeriesNames names) {
+    List<Series> drawn =
+        trends.series().stream().filter(series -> series.runs() > 0).limit(MOST_LANES).toList();
+    List<Instant> ends =
+        drawn.stream()
+            .flatMap(series -> series.levels().stream())
+            .flatMap(level -> Stream.of(level.first().at(), level.last().at()))
+            .sorted()
+            .toList();
+    if (ends.isEmpty()) {
+      return Optional.empty();
+    }
+    String caption =
+        "Each dot is a successful run; a line is the median between two changes, and a dashed rule is a change."
+            + (drawn.stream().anyMatch(series -> series.sample().size() < series.runs())
+                ? " Long series show evenly spaced runs."
+                : "")
+            + (trends.series().size() > MOST_LANES
+                ? " The first " + MOST_LANES + " series are drawn."
+                : "");
+    return Optional.of(
+        new Chart(
+            caption,
+            Axis.period(ends.get(0), ends.get(ends.size() - 1)),
+            drawn.stream().map(series -> lane(names.of(series), series)).toList(),
+            List.of("Run", "Level")));
+  }
+
+  /**
+   * The axis ends at three times the highest level, so that one stall does not flatten the rest.
+   */
+  private static Chart.Lane lane(String name, Series series) {
+    List<Chart.Mark> marks = new ArrayList<>();
+    for (Run run : series.sample()) {
+      marks.add(
+          new Chart.Dot(
+              x(run),
+              run.ms() / 1000.0,
+              0,
+              false,
+              Units.moment(run.at())
+                  + " "
+                  + abbreviated(run)
+                  + ": "
+                  + Units.seconds(run.ms() / 1000.0),
+              null));
+    }
+    series.levels().stream()
+        .limit(MOST_ROWS)
+        .forEach(
+            level ->
+                marks.add(
+                    new Chart.Line(
+                        x(level.first()),
+                        level.medianMs() / 1000.0,
+                        x(level.last()),
+                        level.medianMs() / 1000.0,
+                        1)));
+    series.changes().stream()
+        .limit(MOST_ROWS)
+        .forEach(change -> marks.add(new Chart.Rule(x(change.after()), size(change))));
+    long level = series.levels().stream().mapToLong(Trends.Level::medianMs).max().orElseThrow();
+    long top =
+        Math.max(
+            level,
+            Math.min(3 * level, series.sample().stream().mapToLong(Run::ms).max().orElseThrow()));
+    List<Change> changes = series.changes();
+    return new Chart.Lane(
+        name,
+        changes.isEmpty() ? "" : size(changes.get(changes.size() - 1)),
+        Axis.seconds("Time", top / 1000.0),
+        marks);
+  }
+
+  private static double x(Run run) {
+    return (double) run.at().getEpochSecond();
+  }
+}

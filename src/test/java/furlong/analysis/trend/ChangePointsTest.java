@@ -1,0 +1,89 @@
+package furlong.analysis.trend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.Test;
+
+class ChangePointsTest {
+  @Test
+  void rarelyRaisesAFalseAlarmOnSteadySeriesWithStalls() {
+    Random random = new Random(1);
+
+    long alarms =
+        IntStream.range(0, 400)
+            .filter(
+                trial ->
+                    !Simulations.changes(
+                            200, run -> Simulations.noisy(random, random.nextInt(20) == 0 ? 8 : 1))
+                        .isEmpty())
+            .count();
+
+    assertThat(alarms).isLessThanOrEqualTo(20);
+  }
+
+  @Test
+  void findsMostStepsAsLargeAsTheNoise() {
+    Random random = new Random(2);
+
+    long found =
+        IntStream.range(0, 400)
+            .filter(
+                trial ->
+                    Simulations.changes(200, run -> Simulations.noisy(random, run < 150 ? 1 : 1.1))
+                        .stream()
+                        .anyMatch(Trends.Change::slower))
+            .count();
+
+    assertThat(found).isGreaterThanOrEqualTo(380);
+  }
+
+  @Test
+  void findsBothEndsOfAShortSlowSpellInALongSeries() {
+    Random random = new Random(3);
+
+    List<Trends.Change> changes =
+        Simulations.changes(
+            5000, run -> Simulations.noisy(random, run >= 2480 && run < 2520 ? 2 : 1));
+
+    assertThat(changes).extracting(change -> change.after().index()).containsExactly(2480, 2520);
+  }
+
+  @Test
+  void findsEveryChangeOfASeriesThatKeepsAlternating() {
+    int[] values = IntStream.range(0, 20_000).map(run -> run / 100 % 2 == 0 ? 100 : 200).toArray();
+
+    assertThat(ChangePoints.find(values, 0.05))
+        .extracting(ChangePoints.Point::at)
+        .containsExactlyElementsOf(IntStream.range(1, 200).mapToObj(step -> step * 100).toList());
+  }
+
+  @Property(seed = "7", tries = 200)
+  void theShiftIsTheMedianOfAllPairsRatios(
+      @ForAll @Size(min = 16, max = 40) List<@IntRange(min = 1, max = 500) Integer> runs) {
+    int[] values = runs.stream().mapToInt(ms -> ms).toArray();
+    double[] pairs =
+        IntStream.range(0, 8)
+            .boxed()
+            .flatMapToDouble(
+                before ->
+                    IntStream.range(8, values.length)
+                        .mapToDouble(after -> Math.log((double) values[after] / values[before])))
+            .sorted()
+            .toArray();
+
+    Shift shift = Shift.between(values, 0, 8, values.length);
+
+    assertThat(Math.log(shift.ratio()))
+        .isCloseTo(
+            (pairs[pairs.length / 2 - 1] + pairs[pairs.length / 2]) / 2, Offset.offset(1e-5));
+    assertThat(shift.ratio()).isBetween(shift.low(), shift.high());
+  }
+}

@@ -1,0 +1,143 @@
+package furlong.benchmarks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.benchmarks.Stopwatch.Reading;
+import furlong.process.Disk;
+import furlong.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/**
+ * The ledger's speed and memory, beside {@code jq empty} on the same file. {@code -Drecords} and
+ * {@code -Dseed} change the store.
+ */
+public final class LedgerBenchmark {
+  private static final int MOST_MEBIBYTES = 390;
+  private static final int GROUPS = 100_000;
+  private static final int APPENDS = 21;
+
+  private LedgerBenchmark() {}
+
+  public static void main(String[] args) throws Exception {
+    int records = Integer.getInteger("records", 1_000_000);
+    long seed = Long.getLong("seed", new Random().nextInt(Integer.MAX_VALUE));
+    Scorecard card = new Scorecard();
+    Path home = Files.createTempDirectory("furlong-ledger");
+    try {
+      Cli user = new Cli(home);
+      generate(user, records, seed, "large.jsonl");
+      generate(user, records / 10, seed, "small.jsonl");
+      card.note(
+          "%d records, %d MB, seed %d",
+          records, Files.size(user.path("large.jsonl")) / 1_000_000, seed);
+      Stopwatch.once(user, Stopwatch.FURLONG, "bench", "report");
+      reading(card, user, records);
+      manyGroups(card, user);
+      appending(card, user);
+    } finally {
+      Disk.remove(home);
+    }
+    card.finish();
+  }
+
+  private static void reading(Scorecard card, Cli user, int records) throws Exception {
+    Reading jq = Stopwatch.median(3, user, "jq", "empty", "large.jsonl");
+    Reading report =
+        Stopwatch.median(
+            5, user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "large.jsonl");
+    Reading check =
+        Stopwatch.median(
+            5,
+            user,
+            Stopwatch.FURLONG,
+            "bench",
+            "check",
+            "--json",
+            "--max-p95-runner-total",
+            "5m",
+            "--store",
+            "large.jsonl");
+    Reading tenth =
+        Stopwatch.median(
+            5, user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "small.jsonl");
+    card.note(
+        "jq %.2f s; report %.2f s; check %.2f s; report on a tenth %.2f s",
+        jq.seconds(), report.seconds(), check.seconds(), tenth.seconds());
+    card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 4);
+    card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 4);
+    card.atMost("bench report, peak MiB", report.mebibytes(), MOST_MEBIBYTES);
+    card.atMost("bench check, peak MiB", check.mebibytes(), MOST_MEBIBYTES);
+    card.atMost("ten times the records, times as long", report.seconds() / tenth.seconds(), 11);
+    card.atLeast(
+        "records that the report counted",
+        report(user, "large.jsonl").get("matchedCount").asLong(),
+        records);
+  }
+
+  private static void manyGroups(Scorecard card, Cli user) throws Exception {
+    List<String> lines = Files.readAllLines(user.path("small.jsonl"));
+    Iterable<String> distinct =
+        () ->
+            IntStream.range(0, GROUPS)
+                .mapToObj(
+                    i -> lines.get(i % lines.size()).replaceFirst("sha256:", "sha256:" + i + "-"))
+                .iterator();
+    Files.write(user.path("groups.jsonl"), distinct);
+    Reading reading =
+        Stopwatch.once(
+            user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "groups.jsonl");
+    card.note("%d groups: %.2f s, %.0f MiB", GROUPS, reading.seconds(), reading.mebibytes());
+    card.atLeast(
+        "groups that the report found", report(user, "groups.jsonl").get("groups").size(), GROUPS);
+  }
+
+  /** The two take turns, so that drift falls on both. Noise is taken to be a tenth. */
+  private static void appending(Scorecard card, Cli user) throws Exception {
+    user.write("timing.json", "{\"provider\":\"aws\",\"totalMs\":1000}");
+    double[] ratios = new double[APPENDS];
+    for (int i = 0; i < APPENDS; i++) {
+      user.write("empty.jsonl", "");
+      ratios[i] = append(user, "large.jsonl") / append(user, "empty.jsonl");
+    }
+    card.atMost(
+        "bench record into the large store over into an empty one", Stopwatch.median(ratios), 1.1);
+  }
+
+  private static double append(Cli user, String store) throws Exception {
+    return Stopwatch.once(
+            user,
+            Stopwatch.FURLONG,
+            "bench",
+            "record",
+            "--timing-json",
+            "timing.json",
+            "--store",
+            store)
+        .seconds();
+  }
+
+  private static JsonNode report(Cli user, String store) {
+    return user.exec(Stopwatch.FURLONG, "bench", "report", "--json", "--store", store)
+        .succeeds()
+        .json();
+  }
+
+  private static void generate(Cli user, int records, long seed, String name) throws Exception {
+    String tool = Path.of("../shared/tools/make-ledger").toAbsolutePath().toString();
+    ProcessBuilder generator =
+        user.program(
+            List.of("python3", tool, String.valueOf(records), "--seed", String.valueOf(seed)));
+    if (generator
+            .redirectOutput(user.path(name).toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start()
+            .waitFor()
+        != 0) {
+      throw new IOException(tool + " failed");
+    }
+  }
+}
