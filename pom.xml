@@ -274,6 +274,23 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 ${test.jvm.args}</argLine>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Jazzer's agent rewrites the classes of its JVM, which would slow every other test down. -->
+            <id>fuzz</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*Fuzz.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <jazzer.instrument>furlong.**</jazzer.instrument>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -34,6 +34,12 @@ import org.jspecify.annotations.Nullable;
  * for no journal.
  */
 public final class Batch implements Notes, AutoCloseable {
+  /**
+   * Begins the names of notes that are about the batch itself, and not about something that a
+   * backend holds.
+   */
+  public static final String OWN_NOTE = "batch/";
+
   private static final String JOURNAL = "journal.jsonl";
   private static final String LOCK = "lock";
 
@@ -295,6 +301,9 @@ public final class Batch implements Notes, AutoCloseable {
     FileChannel held = lock;
     try (held;
         open) {
+      if (open == null && !Files.exists(directory.resolve(JOURNAL))) {
+        Disk.remove(directory);
+      }
       journal = null;
       lock = null;
     }

@@ -57,6 +57,7 @@ final class History {
     } else if (event instanceof Event.Tidied) {
       tidy = true;
     } else if (event instanceof Event.Noted note) {
+      tidy &= note.name().startsWith(Batch.OWN_NOTE);
       notes.compute(note.name(), (name, old) -> note.value());
     }
   }
@@ -70,7 +71,7 @@ final class History {
     return planned;
   }
 
-  /** Whether a teardown has succeeded since the last attempt started. */
+  /** Whether a teardown has succeeded since a backend last took anything on. */
   boolean isTidy() {
     return tidy;
   }

@@ -40,8 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
 final class Batches {
-  private static final String BASE_COMMIT = "batch/base-commit";
-  private static final String TREE = "batch/tree/";
+  private static final String BASE_COMMIT = Batch.OWN_NOTE + "base-commit";
+  private static final String TREE = Batch.OWN_NOTE + "tree/";
 
   private final Batch batch;
   private final Environment environment;
@@ -178,9 +178,6 @@ final class Batches {
               + " --max-usd AMOUNT");
     } else if (tidy) {
       batch.complete();
-      if (!batch.isPersisted()) {
-        Disk.remove(batch.directory());
-      }
     }
     return new Ended(
         results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : Action.FAILED);

@@ -17,7 +17,7 @@ import org.apache.commons.codec.digest.DigestUtils;
  * Writes a batch's result file: always into its own directory, and to {@code --out} if it has one.
  */
 final class ResultsOut {
-  private static final String WRITTEN = "batch/written/";
+  private static final String WRITTEN = Batch.OWN_NOTE + "written/";
 
   private ResultsOut() {}
 

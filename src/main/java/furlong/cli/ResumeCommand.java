@@ -9,12 +9,14 @@ import furlong.observation.BadInputException;
 import furlong.observation.Names;
 import furlong.process.Environment;
 import furlong.report.Format;
+import furlong.suite.Arm;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,7 +32,7 @@ final class ResumeCommand implements Action {
   @Parameters(
       arity = "0..1",
       paramLabel = "BATCH",
-      description = "The batch's id. Default: the latest.")
+      description = "The batch's id. Default: the latest unfinished one.")
   private @Nullable String id;
 
   @Option(names = "--out", paramLabel = "FILE", description = "Write the result file here instead.")
@@ -69,6 +71,7 @@ final class ResumeCommand implements Action {
                     + requireNonNullElse(batch.plan().out(), ResultsOut.ownCopy(batch).toString()));
         return 0;
       }
+      checkWanted(batch, environment);
       String file =
           out == null ? batch.plan().out() : environment.resolve(out).normalize().toString();
       if (file != null) {
@@ -91,7 +94,7 @@ final class ResumeCommand implements Action {
     }
   }
 
-  /** The named batch, else the latest that no process is running. */
+  /** The named batch; else the latest unfinished one, an idle one first; else the latest. */
   private String choose(Environment environment) throws IOException {
     List<String> ids = new ArrayList<>(Batch.ids(environment));
     Collections.reverse(ids);
@@ -107,12 +110,28 @@ final class ResumeCommand implements Action {
               + environment.stateDirectory()
               + "; start one with `furlong run`");
     }
-    // Going further back could spend money on a batch that was given up long ago.
-    String idle =
-        ids.stream()
-            .filter(other -> !Batch.isLive(environment, other))
-            .findFirst()
-            .orElse(ids.get(0));
-    return Batch.isCompleted(environment, idle) ? ids.get(0) : idle;
+    List<String> unfinished = new ArrayList<>();
+    for (String other : ids) {
+      if (!Batch.isCompleted(environment, other)) {
+        unfinished.add(other);
+      }
+    }
+    Stream<String> idle = unfinished.stream().filter(other -> !Batch.isLive(environment, other));
+    return Stream.of(idle, unfinished.stream(), ids.stream())
+        .flatMap(some -> some)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** A bare {@code resume} must not spend money on a batch that was given up for later ones. */
+  private void checkWanted(Batch batch, Environment environment) throws IOException {
+    List<String> ids = Batch.ids(environment);
+    if (id == null
+        && !batch.id().equals(ids.get(ids.size() - 1))
+        && batch.plan().work().arms().stream().anyMatch(Arm::paid)) {
+      throw new BadInputException(
+          "the unfinished batch costs money, and others have run since; if you still want it: furlong resume "
+              + batch.id());
+    }
   }
 }

@@ -173,6 +173,16 @@ class ResumeTest {
   }
 
   @Test
+  void aPaidBatchThatOthersHaveFollowedResumesOnlyByName() throws IOException {
+    Suites.price(user, "usd_per_minute = 1\nrounding = 'minute'", "a");
+    user.run("run", "--arms", "a", "--max-usd", "1").exits(1);
+    String stopped = batch().getFileName().toString();
+    user.run("run", "--arms", "b").succeeds();
+    user.run("resume", "--max-usd", "2").refuses("furlong resume " + stopped);
+    user.run("resume", stopped, "--max-usd", "2").succeeds();
+  }
+
+  @Test
   void whatCannotResumeIsNamed() throws IOException {
     user.run("resume").refuses("no batch to resume");
     user.run("run", "--scenario", "baseline", "--arms", "a").succeeds();

@@ -12,7 +12,7 @@ import java.util.Map;
  * Whatever the text, each reader of a suite file gives values or problems with their place, and
  * never throws.
  */
-class SuiteFuzzTest {
+class SuiteFuzz {
   @FuzzTest(maxDuration = "60s")
   void readsOrReports(byte[] bytes) {
     Problems problems = new Problems();

@@ -11,7 +11,7 @@ import java.io.IOException;
  * Whatever the bytes, a result file is read or refused in words; and what is read can be written
  * and read again.
  */
-class ResultFileFuzzTest {
+class ResultFileFuzz {
   @FuzzTest(maxDuration = "60s")
   void readsOrRefuses(byte[] bytes) throws IOException {
     Results results;
