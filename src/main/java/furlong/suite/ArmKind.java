@@ -26,8 +26,13 @@ public sealed interface ArmKind {
     }
   }
 
-  /** A host that the user's ssh can reach. */
-  record Ssh(String host, List<String> sshArgs, @Nullable Integer cpus) implements ArmKind {
+  /**
+   * A host that the user's ssh can reach.
+   *
+   * @param directory where on it to work; absent for the remote user's cache directory
+   */
+  record Ssh(String host, List<String> sshArgs, @Nullable Integer cpus, @Nullable String directory)
+      implements ArmKind {
     @Override
     public String key() {
       return "ssh";
@@ -39,6 +44,7 @@ public sealed interface ArmKind {
    * default.
    *
    * @param setup a script that installs toolchains, timed as bootstrap
+   * @param sshFrom the IPv4 ranges that its firewall lets reach port 22
    */
   record Cloud(
       String key,
@@ -49,7 +55,8 @@ public sealed interface ArmKind {
       @Nullable String network,
       Duration ttl,
       @Nullable String setup,
-      List<String> sshArgs)
+      List<String> sshArgs,
+      List<String> sshFrom)
       implements ArmKind {}
 
   /** A GitHub Actions runner: {@code runs-on} is its labels, within a group if it has one. */

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.tomlj.TomlTable;
 
 /** Reads an arms.toml. The arms come without prices. */
@@ -20,6 +21,10 @@ final class ArmsFile {
   private static final Map<String, String> DEFAULT_TYPES =
       Map.of("aws", "m8a.large", "hetzner", "ccx13");
   private static final int DEFAULT_TTL_MINUTES = 120;
+
+  private static final int MOST_TTL_MINUTES = 7 * 24 * 60;
+  private static final List<String> ANYWHERE = List.of("0.0.0.0/0");
+  private static final Pattern IPV4_RANGE = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}/\\d{1,2}");
 
   private ArmsFile() {}
 
@@ -40,7 +45,8 @@ final class ArmsFile {
                       null,
                       Duration.ofMinutes(DEFAULT_TTL_MINUTES),
                       null,
-                      List.of());
+                      List.of(),
+                      ANYWHERE);
               arms.add(new Arm(provider, kind, Map.of(), null));
             });
     return arms;
@@ -78,21 +84,42 @@ final class ArmsFile {
     if (host.startsWith("-")) {
       entry.problem("host", "a host cannot begin with \"-\"; options go in ssh_args");
     }
-    return new ArmKind.Ssh(host, entry.strings("ssh_args"), entry.integer("cpus", 1));
+    String directory = entry.optionalString("directory");
+    if (directory != null && !directory.startsWith("/")) {
+      entry.problem(
+          "directory", "\"directory\" must be an absolute path on the host, such as /mnt/fast");
+    }
+    return new ArmKind.Ssh(host, entry.strings("ssh_args"), entry.integer("cpus", 1), directory);
   }
 
   private static ArmKind cloud(Section entry, String provider) {
+    Integer diskGb = entry.integer("disk_gb", 1);
+    if (diskGb != null && provider.equals("hetzner")) {
+      entry.problem(
+          "disk_gb",
+          "a Hetzner server's disk comes with its type; remove disk_gb, or choose a larger type");
+    }
+    int ttl = requireNonNullElse(entry.integer("ttl_minutes", 1), DEFAULT_TTL_MINUTES);
+    if (ttl > MOST_TTL_MINUTES) {
+      entry.problem(
+          "ttl_minutes",
+          "a machine lives for at most a week; use " + MOST_TTL_MINUTES + " or less");
+    }
+    List<String> sshFrom = entry.strings("ssh_from");
+    if (!sshFrom.stream().allMatch(IPV4_RANGE.asMatchPredicate())) {
+      entry.problem("ssh_from", "\"ssh_from\" lists IPv4 ranges, such as [\"203.0.113.7/32\"]");
+    }
     return new ArmKind.Cloud(
         provider,
         requireNonNullElse(entry.optionalString("type"), DEFAULT_TYPES.get(provider)),
         entry.optionalString("region"),
         entry.optionalString("image"),
-        entry.integer("disk_gb", 1),
+        diskGb,
         entry.optionalString("network"),
-        Duration.ofMinutes(
-            requireNonNullElse(entry.integer("ttl_minutes", 1), DEFAULT_TTL_MINUTES)),
+        Duration.ofMinutes(ttl),
         entry.optionalString("setup"),
-        entry.strings("ssh_args"));
+        entry.strings("ssh_args"),
+        sshFrom.isEmpty() ? ANYWHERE : sshFrom);
   }
 
   private static ArmKind github(Section entry, String name) {

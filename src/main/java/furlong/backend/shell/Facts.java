@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.observation.Machine;
 import furlong.observation.Observation;
+import furlong.suite.Arm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -103,8 +104,17 @@ record Facts(
     return Stream.concat(Stream.of("taskset", "-c", chosen), words.stream()).toList();
   }
 
-  Machine machine(@Nullable Integer cpus, @Nullable String type, boolean reused) {
-    return new Machine(cpuModel, requireNonNullElse(cpus, cores), memoryBytes, type, reused);
+  void describe(
+      Observation.Builder observation,
+      Arm arm,
+      @Nullable Integer cpus,
+      @Nullable String type,
+      boolean reused) {
+    int used = requireNonNullElse(cpus, cores);
+    observation.arch(arch).machine(new Machine(cpuModel, used, memoryBytes, type, reused));
+    if (arm.price() == null) {
+      observation.vcpus(used);
+    }
   }
 
   private static @Nullable Long number(@Nullable String text) {

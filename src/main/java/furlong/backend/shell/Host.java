@@ -13,11 +13,19 @@ interface Host {
 
   List<Capacity> needs();
 
+  /** Whether the attempt's warm-up must run first, though the batch has run it before. */
+  default boolean lacksWarmUp(Attempt attempt) {
+    return false;
+  }
+
   /** A session that is not yet open. */
   Session session(Attempt attempt, Timeline timeline);
 
   /** Removes what a process that died left of this attempt. */
   void recover(String key) throws IOException, InterruptedException;
+
+  /** Ends what is billed by the clock. If that fails, {@link #close} tries again. */
+  default void stop() throws InterruptedException {}
 
   /** Gives up whatever is kept between attempts. */
   void close() throws IOException, InterruptedException;

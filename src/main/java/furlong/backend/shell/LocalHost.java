@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An arm on this machine. */
 final class LocalHost implements Host {
+  static final Capacity CAPACITY = new Capacity("this machine", 1);
+
   private final BatchContext context;
   private final Arm arm;
   private final @Nullable Integer cpus;
@@ -62,7 +64,7 @@ final class LocalHost implements Host {
 
   @Override
   public List<Capacity> needs() {
-    return List.of(new Capacity("this machine", 1));
+    return List.of(CAPACITY);
   }
 
   @Override

@@ -16,7 +16,7 @@ final class LocalMachine {
    * How many Furlong processes hold a turn around this one. A measured command may itself run
    * Furlong, which must neither wait for its parent nor use its directory.
    */
-  private static final String DEPTH = "FURLONG_DEPTH";
+  static final String DEPTH = "FURLONG_DEPTH";
 
   private final Environment environment;
   private final int depth;

@@ -1,7 +1,6 @@
 package furlong.backend.shell;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import furlong.backend.Attempt;
 import furlong.backend.BatchContext;
@@ -54,7 +53,7 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public Facts open() throws IOException, InterruptedException {
+  public void open() throws IOException, InterruptedException {
     timeline.untimed(
         () -> {
           facts = machine.facts();
@@ -70,7 +69,6 @@ final class LocalSession implements Session {
             turn.sign(attempt.key());
           }
         });
-    return requireNonNull(facts);
   }
 
   /** A command that ends by itself keeps its daemons, as it would without Furlong. */
@@ -132,7 +130,7 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public void close() throws IOException, InterruptedException {
+  public void close(boolean completed) throws IOException, InterruptedException {
     timeline.stop();
     try (Turn held = turn) {
       quiesce();
@@ -148,10 +146,7 @@ final class LocalSession implements Session {
     Price price = attempt.arm().price();
     observation.cost(price == null ? null : price.bill(timeline.now()));
     if (facts != null) {
-      observation.machine(facts.machine(cpus, null, true));
-      if (price == null) {
-        observation.vcpus(requireNonNullElse(cpus, facts.cores()));
-      }
+      facts.describe(observation, attempt.arm(), cpus, null, true);
     }
   }
 

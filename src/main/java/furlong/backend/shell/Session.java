@@ -11,7 +11,7 @@ import java.time.Duration;
 /** One attempt's use of a machine. */
 interface Session {
   /** Waits for its turn and makes the machine ready. */
-  Facts open() throws IOException, InterruptedException;
+  void open() throws IOException, InterruptedException;
 
   /** Runs the user's command with its streams passing through. */
   Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException;
@@ -35,8 +35,12 @@ interface Session {
   /** Ends every process that the attempt started, and completes its log. */
   void quiesce() throws IOException, InterruptedException;
 
-  /** Ends the attempt's use of the machine, however far it came. */
-  void close() throws IOException, InterruptedException;
+  /**
+   * Ends the attempt's use of the machine, however far it came.
+   *
+   * @param completed whether its commands came to their own end
+   */
+  void close(boolean completed) throws IOException, InterruptedException;
 
   /** Adds what only the host knows, such as the cost, once the session is closed. */
   void describe(Observation.Builder observation);

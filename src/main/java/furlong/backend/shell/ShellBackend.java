@@ -38,7 +38,11 @@ public final class ShellBackend implements Backend {
   public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
     Problems problems = new Problems();
     for (Arm arm : arms) {
-      host(arm).check(problems);
+      List<String> missing = Requirements.missingPrograms(context.environment(), arm);
+      missing.forEach(what -> problems.add("arm " + arm.name(), what));
+      if (missing.isEmpty()) {
+        host(arm).check(problems);
+      }
     }
     problems.throwIfAny();
     for (Workload workload : context.work().workloads()) {
@@ -55,6 +59,11 @@ public final class ShellBackend implements Backend {
   @Override
   public List<Capacity> needs(Arm arm) {
     return host(arm).needs();
+  }
+
+  @Override
+  public boolean staysWarm(Arm arm) {
+    return !(arm.kind() instanceof ArmKind.Cloud);
   }
 
   @Override
@@ -106,10 +115,27 @@ public final class ShellBackend implements Backend {
     for (Trial trial : trials.values()) {
       trial.join();
     }
-    for (Arm arm : context.work().arms()) {
-      if (!(arm.kind() instanceof ArmKind.GitHub)) {
-        host(arm).close();
-      }
+    // Every machine is stopped before anything slow is waited for, and no failure spares the rest.
+    Problems left = new Problems();
+    List<Host> all =
+        context.work().arms().stream()
+            .filter(arm -> !(arm.kind() instanceof ArmKind.GitHub))
+            .map(this::host)
+            .toList();
+    for (Host host : all) {
+      tidy(host::stop, left);
+    }
+    for (Host host : all) {
+      tidy(host::close, left);
+    }
+    left.throwIfAny();
+  }
+
+  private static void tidy(Timeline.Activity step, Problems left) throws InterruptedException {
+    try {
+      step.run();
+    } catch (IOException | BadInputException e) {
+      left.add(String.valueOf(e.getMessage()));
     }
   }
 
@@ -121,6 +147,9 @@ public final class ShellBackend implements Backend {
     if (arm.kind() instanceof ArmKind.Local local) {
       return new LocalHost(context, arm, local, localMachine);
     }
-    throw new BadInputException("arm " + arm.name() + " is not on this machine");
+    if (arm.kind() instanceof ArmKind.Ssh ssh) {
+      return new SshHost(context, arm, ssh);
+    }
+    return new CloudHost(context, arm, (ArmKind.Cloud) arm.kind());
   }
 }

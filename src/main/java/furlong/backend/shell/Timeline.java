@@ -33,6 +33,12 @@ final class Timeline {
     void run() throws IOException, InterruptedException;
   }
 
+  /** Something that takes time and has a result. */
+  @FunctionalInterface
+  interface Task<T> {
+    T call() throws IOException, InterruptedException;
+  }
+
   /** The counted time since the attempt began. */
   Duration now() {
     return total != null ? total : Duration.ofNanos(System.nanoTime() - origin).minus(uncounted);
@@ -43,13 +49,22 @@ final class Timeline {
     total = now();
   }
 
-  /** Times a runner phase, also when it fails. */
+  /** Times a runner phase, also when it fails, and gives its result. */
+  <T> T measure(String phase, Task<T> task) throws IOException, InterruptedException {
+    return timeInto(runnerPhases, phase, task);
+  }
+
+  /** The same for one without a result; it gives the time. */
   Duration time(String phase, Activity activity) throws IOException, InterruptedException {
-    return timeInto(runnerPhases, phase, activity);
+    return measure(phase, () -> timeOf(activity));
+  }
+
+  <T> T measureSync(String phase, Task<T> task) throws IOException, InterruptedException {
+    return timeInto(syncPhases, phase, task);
   }
 
   void timeSync(String phase, Activity activity) throws IOException, InterruptedException {
-    timeInto(syncPhases, phase, activity);
+    measureSync(phase, () -> timeOf(activity));
   }
 
   /** Adds a runner phase that something else timed. */
@@ -85,17 +100,20 @@ final class Timeline {
     return new Breakdown(phases(all), phases(syncPhases), syncSkipped, leaseId);
   }
 
-  private Duration timeInto(Map<String, Duration> phases, String phase, Activity activity)
+  private Duration timeOf(Activity activity) throws IOException, InterruptedException {
+    Duration before = now();
+    activity.run();
+    return now().minus(before);
+  }
+
+  private <T> T timeInto(Map<String, Duration> phases, String phase, Task<T> task)
       throws IOException, InterruptedException {
     Duration before = now();
-    Duration took;
     try {
-      activity.run();
+      return task.call();
     } finally {
-      took = now().minus(before);
-      phases.merge(phase, took, Duration::plus);
+      phases.merge(phase, now().minus(before), Duration::plus);
     }
-    return took;
   }
 
   private static List<Phase> phases(Map<String, Duration> times) {

@@ -17,6 +17,7 @@ import furlong.process.Log;
 import furlong.process.Secrets;
 import furlong.suite.Tree;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,15 +37,20 @@ final class Trial {
   private final Observation.Builder observation;
   private final List<String> details = new ArrayList<>();
   private final Thread thread;
+  private @Nullable Trial warmUp;
   private boolean closing;
   private volatile @Nullable Status status;
 
   Trial(BatchContext context, Attempt attempt, Host host) {
+    this(context, attempt, host, null);
+  }
+
+  private Trial(BatchContext context, Attempt attempt, Host host, @Nullable Thread running) {
     this.context = context;
     this.attempt = attempt;
     this.host = host;
     this.observation = attempt.observe().clock(Observation.OWN_CLOCK);
-    this.thread = new Thread(this::run, "attempt " + attempt.key());
+    this.thread = running != null ? running : new Thread(this::run, "attempt " + attempt.key());
   }
 
   void start() {
@@ -60,7 +66,11 @@ final class Trial {
   synchronized void interrupt() {
     if (!closing) {
       closing = true;
-      thread.interrupt();
+      if (warmUp != null) {
+        warmUp.interrupt();
+      } else {
+        thread.interrupt();
+      }
     }
   }
 
@@ -70,11 +80,47 @@ final class Trial {
 
   private void run() {
     try {
-      measure();
+      if (isWarm()) {
+        measure();
+      }
     } finally {
       status = new Status.Finished(List.of(observation.build()), List.copyOf(details));
       context.wake().run();
     }
+  }
+
+  /**
+   * Warms a machine that the batch's own warm-up never saw. If that breaks, so does the attempt.
+   */
+  private boolean isWarm() {
+    if (!host.lacksWarmUp(attempt)) {
+      return true;
+    }
+    Attempt unmeasured =
+        new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
+    Trial first = new Trial(context, unmeasured, host, thread);
+    if (beginWarmUp(first)) {
+      first.measure();
+    }
+    Observation seen = first.observation.build();
+    if (!beginWarmUp(null)) {
+      observation.outcome(Outcome.CANCELLED);
+      return false;
+    }
+    if (host.lacksWarmUp(attempt)) {
+      observation.note(
+          requireNonNullElse(
+              seen.note(), "the machine did not outlast its warm-up; raise ttl_minutes"));
+      observation.machine(seen.machine()).cost(seen.cost()).startedAt(seen.startedAt());
+      return false;
+    }
+    return true;
+  }
+
+  /** Says which trial an interrupt is for, and whether to go on. */
+  private synchronized boolean beginWarmUp(@Nullable Trial first) {
+    warmUp = first;
+    return !closing;
   }
 
   private void measure() {
@@ -86,8 +132,7 @@ final class Trial {
     try {
       Duration limit = requireNonNullElse(context.work().timeout(), NO_LIMIT);
       observation.startedAt(context.environment().pacer().now());
-      Facts facts = session.open();
-      observation.arch(facts.arch());
+      session.open();
       observation.startedAt(context.environment().pacer().now().minus(timeline.now()));
       if (attempt.workload() instanceof UserCommand command) {
         exit = runCommand(session, timeline, command, limit);
@@ -99,7 +144,7 @@ final class Trial {
       fault = e;
     }
     boolean cancelled = beginClosing();
-    close(session, log);
+    close(session, log, exit != null && !exit.timedOut());
     timeline.stop();
     observation.time(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
     session.describe(observation);
@@ -144,9 +189,9 @@ final class Trial {
   }
 
   /** A measurement stands even if tidying up fails; closing the backend tries that again. */
-  private void close(Session session, @Nullable Log log) {
+  private void close(Session session, @Nullable Log log, boolean completed) {
     try (log) {
-      session.close();
+      session.close(completed);
     } catch (IOException | InterruptedException | RuntimeException e) {
       context.say().accept("warning: " + attempt.arm().name() + ": " + explain(e));
     }
@@ -162,7 +207,9 @@ final class Trial {
   }
 
   private String explain(Exception fault) {
-    boolean ours = fault instanceof BadInputException || fault.getClass() == IOException.class;
+    boolean ours =
+        fault instanceof BadInputException
+            || (fault instanceof IOException && !(fault instanceof FileSystemException));
     return redact(ours ? String.valueOf(fault.getMessage()) : fault.toString());
   }
 

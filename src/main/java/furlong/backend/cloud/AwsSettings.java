@@ -1,0 +1,181 @@
+package furlong.backend.cloud;
+
+import furlong.observation.Names;
+import furlong.process.Environment;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.ContainerCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.Ec2ClientBuilder;
+
+/**
+ * The AWS SDK's usual sources of credentials, region and endpoint, in its usual order. Its own
+ * chains read the process's variables, not the {@link Environment} that Furlong was given.
+ */
+final class AwsSettings {
+  static final String NO_CREDENTIALS =
+      "no AWS credentials found; run `aws configure` or `aws sso login`, or set AWS_ACCESS_KEY_ID and"
+          + " AWS_SECRET_ACCESS_KEY (on EC2, an instance role also serves)";
+
+  private static final String DEFAULT_REGION = "us-east-1";
+  private static final String KEY_ID = "AWS_ACCESS_KEY_ID";
+  private static final String SECRET = "AWS_SECRET_ACCESS_KEY";
+  private static final String WEB_IDENTITY = "AWS_WEB_IDENTITY_TOKEN_FILE";
+
+  private final Environment environment;
+
+  AwsSettings(Environment environment) {
+    this.environment = environment;
+  }
+
+  /** Whether a source other than an instance role is set up. It reads no secret. */
+  boolean hasCredentials() {
+    return (isSet(KEY_ID) && isSet(SECRET))
+        || isSet(WEB_IDENTITY)
+        || inContainer()
+        || Files.isRegularFile(credentialsFile())
+        || Files.isRegularFile(configFile());
+  }
+
+  /** The arm's region, or else the user's, or else the one that the bundled prices are for. */
+  String region(@Nullable String ofArm) throws IOException {
+    ProfileFile profiles = profiles();
+    String region =
+        Optional.ofNullable(ofArm)
+            .or(() -> environment.variable("AWS_REGION"))
+            .or(() -> environment.variable("AWS_DEFAULT_REGION"))
+            .or(
+                () ->
+                    profiles.profile(profileName()).flatMap(profile -> profile.property("region")))
+            .orElse(DEFAULT_REGION);
+    List<String> known =
+        Region.regions().stream()
+            .filter(one -> !one.isGlobalRegion())
+            .map(Region::id)
+            .sorted()
+            .toList();
+    if (!known.contains(region)) {
+      throw new IOException(Names.unknown("AWS region", region, known));
+    }
+    return region;
+  }
+
+  Ec2Client client(String region) throws IOException {
+    ProfileFile profiles = profiles();
+    AwsCredentialsProvider credentials = credentials(profiles);
+    try {
+      credentials.resolveCredentials();
+    } catch (SdkException e) {
+      // The SDK's message can quote what a credential_process printed.
+      throw new IOException(NO_CREDENTIALS, e);
+    }
+    Ec2ClientBuilder builder =
+        Ec2Client.builder()
+            .region(Region.of(region))
+            .credentialsProvider(credentials)
+            .httpClientBuilder(UrlConnectionHttpClient.builder())
+            .overrideConfiguration(
+                settings ->
+                    settings.defaultProfileFile(profiles).defaultProfileName(profileName()));
+    environment
+        .variable("AWS_ENDPOINT_URL_EC2")
+        .or(() -> environment.variable("AWS_ENDPOINT_URL"))
+        .ifPresent(endpoint -> builder.endpointOverride(URI.create(endpoint)));
+    return builder.build();
+  }
+
+  private AwsCredentialsProvider credentials(ProfileFile profiles) {
+    if (isSet(KEY_ID) && isSet(SECRET)) {
+      return StaticCredentialsProvider.create(
+          isSet("AWS_SESSION_TOKEN")
+              ? AwsSessionCredentials.create(
+                  value(KEY_ID), value(SECRET), value("AWS_SESSION_TOKEN"))
+              : AwsBasicCredentials.create(value(KEY_ID), value(SECRET)));
+    }
+    AwsCredentialsProviderChain.Builder chain = AwsCredentialsProviderChain.builder();
+    if (isSet(WEB_IDENTITY)) {
+      chain.addCredentialsProvider(WebIdentityTokenFileCredentialsProvider.create());
+    }
+    chain.addCredentialsProvider(
+        ProfileCredentialsProvider.builder()
+            .profileFile(profiles)
+            .profileName(profileName())
+            .build());
+    if (inContainer()) {
+      chain.addCredentialsProvider(ContainerCredentialsProvider.builder().build());
+    }
+    if (!value("AWS_EC2_METADATA_DISABLED").equalsIgnoreCase("true")) {
+      chain.addCredentialsProvider(
+          InstanceProfileCredentialsProvider.builder().profileFile(profiles).build());
+    }
+    return chain.build();
+  }
+
+  private ProfileFile profiles() throws IOException {
+    ProfileFile.Aggregator both = ProfileFile.aggregator();
+    add(both, credentialsFile(), ProfileFile.Type.CREDENTIALS);
+    add(both, configFile(), ProfileFile.Type.CONFIGURATION);
+    return both.build();
+  }
+
+  private static void add(ProfileFile.Aggregator both, Path file, ProfileFile.Type type)
+      throws IOException {
+    try {
+      if (Files.isRegularFile(file)) {
+        both.addFile(ProfileFile.builder().content(file).type(type).build());
+      }
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new IOException(
+          file + " is not a valid AWS profile file; check it with `aws configure list`", e);
+    }
+  }
+
+  private Path credentialsFile() {
+    return file("AWS_SHARED_CREDENTIALS_FILE", "credentials");
+  }
+
+  private Path configFile() {
+    return file("AWS_CONFIG_FILE", "config");
+  }
+
+  private Path file(String variable, String name) {
+    String path = environment.variable(variable).orElse("~/.aws/" + name);
+    return path.startsWith("~/")
+        ? environment.home().resolve(path.substring(2))
+        : environment.resolve(Path.of(path));
+  }
+
+  private String profileName() {
+    return environment.variable("AWS_PROFILE").orElse("default");
+  }
+
+  private boolean inContainer() {
+    return isSet("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI")
+        || isSet("AWS_CONTAINER_CREDENTIALS_FULL_URI");
+  }
+
+  private boolean isSet(String variable) {
+    return environment.variable(variable).isPresent();
+  }
+
+  private String value(String variable) {
+    return environment.variable(variable).orElse("").strip();
+  }
+}

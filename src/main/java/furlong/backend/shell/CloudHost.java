@@ -1,0 +1,308 @@
+package furlong.backend.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.backend.Attempt;
+import furlong.backend.BatchContext;
+import furlong.backend.Capacity;
+import furlong.backend.Workload;
+import furlong.backend.cloud.Lease;
+import furlong.backend.cloud.Leases;
+import furlong.observation.Cost;
+import furlong.observation.Problems;
+import furlong.pricing.Price;
+import furlong.pricing.Rounding;
+import furlong.process.Disk;
+import furlong.process.Environment;
+import furlong.process.Exit;
+import furlong.process.Log;
+import furlong.process.Pacer;
+import furlong.process.Program;
+import furlong.suite.Arm;
+import furlong.suite.ArmKind;
+import java.io.IOException;
+import java.math.MathContext;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An arm on leased machines: a new one for each attempt, or in a warm batch one for all. */
+final class CloudHost implements Host {
+  private static final Duration BOOT_PATIENCE = Duration.ofMinutes(5);
+  private static final Duration KNOCK_EVERY = Duration.ofSeconds(1);
+
+  /** Each try is billed, so an arm whose machines keep failing to come up stops leasing. */
+  private static final int MOST_FAILED_BOOTS = 2;
+
+  /** Installers such as rustup put their programs on the PATH here. */
+  private static final String PROFILE =
+      "[ ! -f ~/.profile ] || . ~/.profile </dev/null >/dev/null 2>&1\n";
+
+  private final BatchContext context;
+  private final Environment environment;
+  private final Arm arm;
+  private final ArmKind.Cloud kind;
+  private final Leases leases;
+  private final boolean reuse;
+  private final Set<Workload> warmed = new HashSet<>();
+  private @Nullable Checkout checkout;
+  private @Nullable Lease lease;
+  private @Nullable RemoteMachine machine;
+  private @Nullable Mirror mirror;
+  private int failedBoots;
+  private String lastFailure = "";
+
+  CloudHost(BatchContext context, Arm arm, ArmKind.Cloud kind) {
+    this.context = context;
+    this.environment = context.environment();
+    this.arm = arm;
+    this.kind = kind;
+    this.leases = new Leases(context, kind);
+    this.reuse = context.work().warm();
+  }
+
+  @Override
+  public void check(Problems problems) throws IOException, InterruptedException {
+    checkout = RemoteSession.checkoutOf(context);
+  }
+
+  @Override
+  public List<Capacity> needs() {
+    return List.of(new Capacity("arm " + arm.name(), 1));
+  }
+
+  /** A machine that replaces a lost or expired one, or follows a resume, is not warm yet. */
+  @Override
+  public boolean lacksWarmUp(Attempt attempt) {
+    return reuse
+        && !attempt.isWarmUp()
+        && !(isUsable() && warmed.contains(attempt.workload().warmUp()));
+  }
+
+  @Override
+  public Session session(Attempt attempt, Timeline timeline) {
+    return new RemoteSession(context, attempt, new Rental(attempt), timeline, checkout);
+  }
+
+  @Override
+  public void recover(String key) throws IOException, InterruptedException {
+    leases.releaseAbandoned();
+  }
+
+  @Override
+  public void stop() throws InterruptedException {
+    try {
+      endLease();
+    } catch (IOException e) {
+      context.say().accept("warning: " + arm.name() + ": " + e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    leases.close();
+  }
+
+  private boolean isUsable() {
+    return machine != null && machine.link().isOpen() && lease != null && !isExpired(lease);
+  }
+
+  private boolean isExpired(Lease held) {
+    return !environment.pacer().now().isBefore(held.expires());
+  }
+
+  /** Releases the machine if there is one, and gives its bill if that is known. */
+  private @Nullable Cost endLease() throws IOException, InterruptedException {
+    Lease ended = lease;
+    if (machine != null) {
+      machine.link().kill();
+    }
+    lease = null;
+    machine = null;
+    mirror = null;
+    warmed.clear();
+    Duration held = ended == null ? null : leases.release(ended);
+    Price price = arm.price();
+    if (ended == null || held == null || price == null) {
+      return null;
+    }
+    Cost bill = price.bill(held);
+    if (reuse) {
+      String amount = bill.amount().round(new MathContext(4)).toPlainString();
+      context
+          .say()
+          .accept(
+              arm.name()
+                  + ": released "
+                  + ended.name()
+                  + " after "
+                  + held.toSeconds()
+                  + " s; the whole lease costs "
+                  + amount
+                  + " "
+                  + bill.currency()
+                  + " at list price");
+    }
+    return bill;
+  }
+
+  private RemoteMachine boot(String key, Timeline timeline)
+      throws IOException, InterruptedException {
+    if (failedBoots >= MOST_FAILED_BOOTS) {
+      throw new IOException("no machine was leased, since the last two failed: " + lastFailure);
+    }
+    timeline.untimed(leases::prepare);
+    Lease leased = leases.reserve(key);
+    lease = leased;
+    timeline.lease(leased.name());
+    String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
+    try {
+      RemoteMachine connected = timeline.measure(Timeline.CONNECT, () -> connect(leased, address));
+      try {
+        timeline.time(Timeline.BOOTSTRAP, () -> bootstrap(connected, key, leased));
+        machine = connected;
+      } finally {
+        if (machine == null) {
+          connected.link().kill();
+        }
+      }
+      failedBoots = 0;
+      return connected;
+    } catch (IOException e) {
+      failedBoots++;
+      lastFailure = String.valueOf(e.getMessage());
+      throw e;
+    }
+  }
+
+  private RemoteMachine connect(Lease leased, String address)
+      throws IOException, InterruptedException {
+    List<String> options = new ArrayList<>(leased.pinnedSshOptions());
+    options.addAll(kind.sshArgs());
+    options.addAll(SshTarget.settings("User=" + Lease.USER));
+    SshTarget target = new SshTarget(address, options);
+    Pacer pacer = environment.pacer();
+    Duration deadline = pacer.ticks().plus(BOOT_PATIENCE);
+    while (true) {
+      try {
+        return RemoteMachine.enter(Link.open(environment, target), environment, arm, null, PROFILE);
+      } catch (IOException notYet) {
+        if (pacer.ticks().compareTo(deadline) >= 0) {
+          throw new IOException(
+              "the machine never answered in 5 minutes; check that the image runs cloud-init and that"
+                  + " network and ssh_from let this computer reach port 22. The last try: "
+                  + notYet.getMessage(),
+              notYet);
+        }
+        pacer.sleep(KNOCK_EVERY);
+      }
+    }
+  }
+
+  private void bootstrap(RemoteMachine on, String key, Lease leased)
+      throws IOException, InterruptedException {
+    // Warnings make cloud-init exit with 2; what matters is checked by name afterwards.
+    on.link().run("cloud-init status --wait >/dev/null 2>&1 || true");
+    if (kind.setup() != null) {
+      RemoteJobs jobs = new RemoteJobs(on, key + "-setup");
+      Path file = Disk.privateDirectory(context.logs()).resolve(key + "-setup.log");
+      try (Log log = new Log(file)) {
+        Duration left = Duration.between(environment.pacer().now(), leased.expires());
+        Exit exit = jobs.run(Program.bash(kind.setup()), on.root(), log, left);
+        jobs.detach();
+        if (!exit.succeeded()) {
+          throw new IOException(
+              "the setup script "
+                  + (exit.timedOut() ? "outlasted ttl_minutes" : "exited with " + exit.code())
+                  + "; correct it in arms.toml. Its log is "
+                  + file
+                  + ", and ends:\n"
+                  + String.join("\n", log.tail(10)));
+        }
+      }
+    }
+    on.require(Map.of("rsync", "install it in the arm's setup script"));
+  }
+
+  /** One attempt's use of a leased machine. */
+  private final class Rental implements Tenancy {
+    private final Attempt attempt;
+    private @Nullable Cost bill;
+    private boolean shared;
+
+    Rental(Attempt attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
+      if (!isUsable()) {
+        timeline.untimed(CloudHost.this::endLease);
+        boot(attempt.key(), timeline);
+      }
+      timeline.lease(requireNonNull(lease).name());
+      shared = reuse;
+      if (attempt.isWarmUp()) {
+        warmed.add(attempt.workload());
+      }
+      return requireNonNull(machine);
+    }
+
+    @Override
+    public Mirror mirror(Checkout source) {
+      if (mirror == null) {
+        mirror = new Mirror(environment, source);
+      }
+      return mirror;
+    }
+
+    @Override
+    public boolean isSingleUse() {
+      return !reuse;
+    }
+
+    @Override
+    public void giveBack(Timeline timeline) throws IOException, InterruptedException {
+      if (lease != null && isExpired(lease)) {
+        context
+            .say()
+            .accept(
+                arm.name()
+                    + ": the machine reached its time to live; raise ttl_minutes if an attempt needs longer");
+      }
+      if (lease != null && !(shared && isUsable())) {
+        timeline.time(Timeline.CLEANUP, () -> bill = endLease());
+      }
+    }
+
+    @Override
+    public @Nullable Cost cost(Timeline timeline) {
+      Price price = arm.price();
+      return shared && price != null ? share(price, timeline.now()) : bill;
+    }
+  }
+
+  /** An attempt's own seconds at the machine's rate: rounding belongs to the whole lease. */
+  private static Cost share(Price price, Duration used) {
+    String leftOut =
+        "A share of a reused machine: its boot, warm-up, idle time and rounding are left out.";
+    return new Price(
+            price.label(),
+            price.provider(),
+            price.arch(),
+            price.vcpus(),
+            price.perHour(),
+            price.currency(),
+            Rounding.SECOND,
+            Duration.ZERO,
+            price.asOf(),
+            price.source(),
+            price.note() == null ? leftOut : leftOut + " " + price.note())
+        .bill(used);
+  }
+}
