@@ -1,0 +1,237 @@
+package furlong.backend.github.race;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.backend.Attempt;
+import furlong.backend.Status;
+import furlong.backend.UserWorkflow;
+import furlong.backend.github.Run;
+import furlong.backend.github.RunJob;
+import furlong.backend.github.RunWatch;
+import furlong.backend.github.Timings;
+import furlong.observation.Cost;
+import furlong.observation.Measure;
+import furlong.observation.Observation;
+import furlong.observation.Outcome;
+import furlong.pricing.OperatingSystem;
+import furlong.pricing.Price;
+import furlong.suite.ArmKind;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished run of a copy, as observations: the whole workflow's, then one for each job and leg.
+ */
+final class RacedRun {
+  /**
+   * The other measures go by the step names of Furlong's own workflows, which a user's may share by
+   * chance.
+   */
+  private static final Set<Measure> MEASURES =
+      Set.of(Measure.QUEUE, Measure.SETUP, Measure.POST, Measure.FIRST_STEP, Measure.TOTAL);
+
+  private final UserWorkflow workflow;
+  private final Attempt attempt;
+  private final RunWatch.Ended ended;
+  private final List<RunJob> compared;
+  private final Set<String> ambiguous = new TreeSet<>();
+
+  RacedRun(UserWorkflow workflow, Attempt attempt, RunWatch.Ended ended) {
+    this.workflow = workflow;
+    this.attempt = attempt;
+    this.ended = ended;
+    this.compared =
+        ended.jobs().stream()
+            .filter(job -> !job.isSkipped() && !job.isCheckRun() && isOfRacedSystem(job))
+            .toList();
+    Set<String> seen = new HashSet<>(Set.of(UserWorkflow.WHOLE));
+    compared.stream().map(RunJob::name).filter(name -> !seen.add(name)).forEach(ambiguous::add);
+  }
+
+  Status.Finished finished() {
+    List<Observation> observations = new ArrayList<>(List.of(whole()));
+    compared.stream()
+        .filter(job -> !ambiguous.contains(job.name()))
+        .map(this::observe)
+        .forEach(observations::add);
+    List<String> details =
+        ended.jobs().stream()
+            .filter(job -> !job.isSkipped() && job.outcome() != Outcome.SUCCESS)
+            .map(job -> job.name() + ": " + requireNonNullElse(job.conclusion(), "unfinished"))
+            .toList();
+    return new Status.Finished(observations, details);
+  }
+
+  /** What the report must say of this run, under names that are the same in every round. */
+  Map<String, String> caveats() {
+    Map<String, String> caveats = new TreeMap<>();
+    String arm = attempt.arm().name();
+    // After a failure, jobs are skipped because what they need failed.
+    if (ended.outcome() == Outcome.SUCCESS) {
+      List<String> skipped =
+          ended.jobs().stream()
+              .filter(RunJob::isSkipped)
+              .map(RunJob::name)
+              .distinct()
+              .sorted()
+              .toList();
+      if (!skipped.isEmpty()) {
+        String names = String.join(", ", skipped);
+        caveats.put(
+            "skipped/" + arm + "/" + names,
+            "Skipped on arm " + arm + ", and so neither timed nor counted: " + names + ".");
+      }
+    }
+    ambiguous.forEach(
+        name ->
+            caveats.put(
+                "ambiguous/" + name,
+                "Jobs named \""
+                    + name
+                    + "\" count only in the whole workflow, since that name is not unique; give each its own."));
+    return caveats;
+  }
+
+  private Observation whole() {
+    Run run = ended.run();
+    Observation.Builder whole =
+        attempt
+            .observe()
+            .clock(Observation.GITHUB_CLOCK)
+            .startedAt(run.createdAt())
+            .url(run.url())
+            .headSha(workflow.commit());
+    List<RunJob> started = compared.stream().filter(job -> job.startedAt() != null).toList();
+    if (started.isEmpty()) {
+      String why =
+          requireNonNullElse(
+              ended.note(), "the run ended as " + run.conclusion() + " with no job started");
+      return whole
+          .outcome(ended.outcome() == Outcome.CANCELLED ? Outcome.CANCELLED : Outcome.ERROR)
+          .note(why)
+          .build();
+    }
+    whole
+        .outcome(ended.outcome())
+        .note(ended.note())
+        .time(
+            Measure.QUEUE,
+            sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder()));
+    if (started.stream().allMatch(job -> job.time() != null)) {
+      whole.time(
+          Measure.TOTAL,
+          sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
+    }
+    return whole.cost(sum(started.stream().map(this::cost).toList())).build();
+  }
+
+  private Observation observe(RunJob job) {
+    Observation.Builder observation = attempt.observe(workflow.name(), job.name());
+    Instant created = job.createdAt();
+    Timings.of(created, job).entrySet().stream()
+        .filter(time -> MEASURES.contains(time.getKey()))
+        .forEach(time -> observation.time(time.getKey(), time.getValue()));
+    price(job)
+        .ifPresent(
+            price ->
+                observation.provider(price.provider()).arch(price.arch()).vcpus(price.vcpus()));
+    return observation
+        .outcome(job.outcome())
+        .clock(Observation.GITHUB_CLOCK)
+        .startedAt(created)
+        .steps(job.phases())
+        .cost(cost(job).orElse(null))
+        .url(job.url())
+        .headSha(workflow.commit())
+        .build();
+  }
+
+  /**
+   * From the run's creation to the greatest of the times; no less than nothing, as GitHub's clocks
+   * differ by a second or two.
+   */
+  private @Nullable Duration sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
+    Instant created = ended.run().createdAt();
+    return created == null
+        ? null
+        : times
+            .max(order)
+            .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time))
+            .orElse(null);
+  }
+
+  private Optional<Cost> cost(RunJob job) {
+    Duration time = job.time();
+    return time == null ? Optional.empty() : price(job).map(price -> price.bill(time));
+  }
+
+  /** The arm's, unless the job kept a runner of its own. */
+  private Optional<Price> price(RunJob job) {
+    ArmKind.GitHub runner = (ArmKind.GitHub) attempt.arm().kind();
+    boolean moved =
+        workflow.system() != null
+            && job.labels().stream()
+                .allMatch(
+                    label ->
+                        label.equalsIgnoreCase(runner.group())
+                            || runner.labels().stream().anyMatch(label::equalsIgnoreCase));
+    return moved
+        ? Optional.ofNullable(attempt.arm().price())
+        : workflow.prices().stream()
+            .filter(price -> price.label().equalsIgnoreCase(String.join(",", job.labels())))
+            .findFirst();
+  }
+
+  /** Unknown if any part is, or if they are in different currencies. */
+  private static @Nullable Cost sum(List<Optional<Cost>> parts) {
+    List<Cost> costs = parts.stream().flatMap(Optional::stream).toList();
+    if (costs.size() < parts.size() || costs.stream().map(Cost::currency).distinct().count() != 1) {
+      return null;
+    }
+    Cost first = costs.get(0);
+    BigDecimal amount = costs.stream().map(Cost::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
+    Duration billed =
+        costs.stream()
+            .map(cost -> requireNonNull(cost.billed()))
+            .reduce(Duration.ZERO, Duration::plus);
+    boolean oneRate =
+        costs.stream().map(cost -> cost.perMinute() + " " + cost.rule()).distinct().count() == 1;
+    return oneRate
+        ? new Cost(
+            amount,
+            first.currency(),
+            billed,
+            first.perMinute(),
+            first.asOf(),
+            first.rule(),
+            first.source(),
+            first.note())
+        : new Cost(
+            amount,
+            first.currency(),
+            billed,
+            null,
+            null,
+            null,
+            null,
+            "The sum of jobs on runners with different prices.");
+  }
+
+  private boolean isOfRacedSystem(RunJob job) {
+    OperatingSystem system = workflow.system();
+    return system == null || OperatingSystem.of(job.labels()).orElse(system) == system;
+  }
+}
