@@ -54,7 +54,7 @@ public final class Units {
 
   /** Such as {@code 0.52}. A ratio near 1 gets a third decimal, so that its side of 1 shows. */
   public static String ratio(double ratio) {
-    if (ratio < 0.01) {
+    if (ratio < 0.01 || ratio >= 1e6) {
       return new BigDecimal(ratio, new MathContext(2)).toString();
     }
     return fixed(ratio, ratio != 1 && Math.abs(ratio - 1) < 0.005 ? 3 : ratio < 100 ? 2 : 0);

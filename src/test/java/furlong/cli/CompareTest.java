@@ -108,6 +108,15 @@ class CompareTest {
   }
 
   @Test
+  void wildTimesAmongManyArmsGiveAWideIntervalAndNoOverflow() {
+    Recording batch = new Recording().arm("a", 0.001, 90_000, 1);
+    IntStream.range(0, 150).forEach(arm -> batch.arm("b" + arm, 90_000, 0.001, 1));
+
+    assertThat(high(batch)).isFinite().isGreaterThan(1e100);
+    assertThat(run(batch, "--format", "html").succeeds().out()).doesNotContain("NaN", "Infinity");
+  }
+
+  @Test
   void filesPairOnlyWithinThemselves() {
     String a = new Recording().arm("a", SLOW).save(user, "a.json");
     String b = new Recording().arm("b", FAST).save(user, "b.json");

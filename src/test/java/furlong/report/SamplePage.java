@@ -1,11 +1,16 @@
 package furlong.report;
 
 import static furlong.report.Recording.costing;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import furlong.observation.Outcome;
 import furlong.testing.Cli;
+import furlong.testing.HistoryJob;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A page of each kind, and of each awkward shape, made through the command line. */
 enum SamplePage {
@@ -21,6 +26,8 @@ enum SamplePage {
                   .arm("y".repeat(150), costing("0.02", "USD"), 4, 5, 4))),
   ALL_FAILURES(user -> compare(user, new Recording().arm("a", -9, -8, -9).arm("b", -4, -5, -4))),
   AWKWARD_NAMES(user -> compare(user, FormatsTest.awkward())),
+  TREND(user -> history(user, "trend")),
+  FORECAST(user -> history(user, "forecast")),
   GRADE(SamplePage::grade);
 
   private static final String PAGE = "page.html";
@@ -54,6 +61,26 @@ enum SamplePage {
           times);
     }
     return batch;
+  }
+
+  /** A job that slows down, a steady one, one with a long name and one that always fails. */
+  private static void history(Cli user, String command) {
+    Random random = new Random(7);
+    Stream<HistoryJob> jobs =
+        IntStream.range(0, 80)
+            .boxed()
+            .flatMap(
+                run ->
+                    Stream.of(
+                        new HistoryJob("test", run)
+                            .taking((run < 50 ? 200 : 290) + random.nextInt(30)),
+                        new HistoryJob("lint " + FormatsTest.MARKUP, run)
+                            .taking(40 + random.nextInt(9)),
+                        new HistoryJob("build-" + "x".repeat(150), run)
+                            .taking(90 + random.nextInt(20)),
+                        new HistoryJob("broken", run).ending(Outcome.FAILURE)));
+    assertThatCode(() -> HistoryJob.record(user, jobs)).doesNotThrowAnyException();
+    user.run(command, "--out", PAGE).succeeds();
   }
 
   private static void grade(Cli user) {

@@ -23,6 +23,9 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
 
   private static final int MOST_ROUNDS_FORESEEN = 1000;
 
+  /** Three wild rounds at a strict level can reach past the largest double. */
+  private static final double FINITE = 700;
+
   /** A quantile is found by a search, and the same few are asked for again and again. */
   private static final Map<Quantile, Double> QUANTILES = new ConcurrentHashMap<>();
 
@@ -58,11 +61,11 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
   }
 
   double low(Standard standard) {
-    return Math.exp(mean - reach(standard));
+    return Math.exp(Math.max(-FINITE, mean - reach(standard)));
   }
 
   double high(Standard standard) {
-    return Math.exp(mean + reach(standard));
+    return Math.exp(Math.min(FINITE, mean + reach(standard)));
   }
 
   Finding finding(Standard standard) {

@@ -61,6 +61,15 @@ final class Headline {
       undecided(asked).ifPresent(clauses::add);
     }
     undecided(other).ifPresent(clauses::add);
+    int attempts = overview.arms().stream().mapToInt(Standing::attempts).sum();
+    int passed = overview.arms().stream().mapToInt(Standing::passed).sum();
+    if (passed < attempts && asked.stream().anyMatch(c -> c.ratio() != null)) {
+      clauses.add(
+          Units.count(attempts - passed)
+              + " of "
+              + Units.count(attempts, "attempt")
+              + " did not pass");
+    }
     return scope + ", " + String.join("; ", clauses) + ".";
   }
 
@@ -109,6 +118,7 @@ final class Headline {
       return arm
           + (cost ? " costs the same as " : " is as fast as ")
           + baseline
+          + (best.cells() > 1 ? " on average" : "")
           + ", to within "
           + Units.percent(analysis.margin());
     } else if (field && all.stream().allMatch(c -> c.finding() == Finding.SLOWER)) {

@@ -1,5 +1,11 @@
 package furlong.report.comparison;
 
+import static furlong.report.comparison.Entries.attempt;
+import static furlong.report.comparison.Entries.compared;
+import static furlong.report.comparison.Entries.failures;
+import static furlong.report.comparison.Entries.find;
+import static furlong.report.comparison.Entries.join;
+import static furlong.report.comparison.Entries.passed;
 import static java.util.Objects.requireNonNull;
 
 import furlong.analysis.comparison.ArmSummary;
@@ -261,71 +267,5 @@ final class Tables {
     return cells.size() == 1
         ? join(name, values)
         : join(List.of(Value.text(words.cell(cell.name()))), name, values);
-  }
-
-  private static List<Value> attempt(CellResult.Timed attempt) {
-    Observation run = attempt.run();
-    return List.of(
-        run.repeat() > 0 ? Value.count(run.repeat()) : Value.ABSENT,
-        Value.text(Wording.outcome(run.outcome()))
-            .toned(run.succeeded() ? Value.Tone.PLAIN : Value.Tone.BAD)
-            .linked(run.url()),
-        Value.seconds(attempt.seconds()),
-        Value.text(run.note()));
-  }
-
-  private static Optional<Comparison> find(ArmSummary arm, List<Comparison> comparisons) {
-    return comparisons.stream().filter(each -> each.arm().equals(arm.arm())).findFirst();
-  }
-
-  private static List<Value> compared(ArmSummary arm, List<Comparison> comparisons) {
-    Value role =
-        comparisons.isEmpty() ? Value.ABSENT : Value.text("baseline").toned(Value.Tone.MUTED);
-    return join(
-        find(arm, comparisons)
-            .map(Tables::compared)
-            .orElse(List.of(role, Value.ABSENT, Value.ABSENT)),
-        List.of(passed(arm.passed(), arm.attempts())));
-  }
-
-  private static List<Value> compared(Comparison comparison) {
-    Double ratio = comparison.ratio();
-    Double low = comparison.low();
-    Value.Tone tone =
-        switch (comparison.finding()) {
-          case FASTER -> Value.Tone.GOOD;
-          case SLOWER -> Value.Tone.BAD;
-          case EQUIVALENT, UNDECIDED -> Value.Tone.PLAIN;
-        };
-    String unpaired = comparison.paired() || ratio == null ? "" : " (unpaired)";
-    return List.of(
-        Value.text(Wording.finding(comparison) + unpaired).toned(tone),
-        ratio == null ? Value.ABSENT : Value.number(Units.ratio(ratio), ratio),
-        low == null
-            ? Value.ABSENT
-            : Value.number(requireNonNull(Wording.interval(comparison)), low));
-  }
-
-  private static Value passed(int passed, int attempts) {
-    return Value.number(passed + "/" + attempts, (double) passed / attempts)
-        .toned(passed < attempts ? Value.Tone.BAD : Value.Tone.PLAIN);
-  }
-
-  private static Value failures(ArmSummary arm) {
-    return arm.failures().isEmpty()
-        ? Value.ABSENT
-        : Value.text(
-            arm.failures().entrySet().stream()
-                .map(kind -> kind.getValue() + " " + Wording.outcome(kind.getKey()))
-                .collect(Collectors.joining(", ")));
-  }
-
-  @SafeVarargs
-  private static <T> List<T> join(List<T>... parts) {
-    List<T> joined = new ArrayList<>();
-    for (List<T> part : parts) {
-      joined.addAll(part);
-    }
-    return joined;
   }
 }
