@@ -1,5 +1,6 @@
 package furlong.observation;
 
+import java.io.CharConversionException;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -66,7 +67,9 @@ final class ResultReader {
                 : "not valid JSON: "
                     + e.getOriginalMessage().lines().findFirst().orElse("")
                     + "; correct it, or name another file");
-      }
+            }
+    } catch (CharConversionException e) {
+      throw new BadInputException(file + ":1: not JSON text; save it as UTF-8", e);
     }
     checkSchema(top);
     Fields fields = new Fields(top, file + ":1", problems, texts);
