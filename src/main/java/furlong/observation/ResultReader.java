@@ -1,6 +1,5 @@
 package furlong.observation;
 
-import java.io.CharConversionException;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -67,7 +67,7 @@ final class ResultReader {
                 : "not valid JSON: "
                     + e.getOriginalMessage().lines().findFirst().orElse("")
                     + "; correct it, or name another file");
-            }
+      }
     } catch (CharConversionException e) {
       throw new BadInputException(file + ":1: not JSON text; save it as UTF-8", e);
     }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.statistics.descriptive.Median;
 
 /** Times whole commands as a user would start them. */
 public final class Stopwatch {
@@ -51,14 +52,16 @@ public final class Stopwatch {
     for (int i = 0; i < runs; i++) {
       readings.add(once(user, words));
     }
+    return median(readings);
+  }
+
+  public static Reading median(List<Reading> readings) {
     return new Reading(
         median(readings.stream().mapToDouble(Reading::seconds).toArray()),
         readings.stream().mapToDouble(Reading::mebibytes).max().orElseThrow());
   }
 
   public static double median(double... values) {
-    return org.apache.commons.statistics.descriptive.Median.withDefaults()
-        .withCopy(true)
-        .evaluate(values);
+    return Median.withDefaults().withCopy(true).evaluate(values);
   }
 }

@@ -1,0 +1,27 @@
+package furlong.testing;
+
+import java.util.stream.Stream;
+
+/**
+ * Runs workflows on this machine with act. Its servers default to a public address, so these
+ * switches keep them on loopback.
+ */
+public final class Act {
+  private Act() {}
+
+  public static Cli.Result run(Cli user, String... arguments) {
+    Stream<String> offline =
+        Stream.of(
+            "act",
+            "--action-offline-mode",
+            "--no-cache-server",
+            "--cache-server-addr",
+            "127.0.0.1",
+            "--artifact-server-addr",
+            "127.0.0.1",
+            "--container-daemon-socket",
+            "-");
+    return user.env("ACT_DISABLE_VERSION_CHECK", "1")
+        .exec(Stream.concat(offline, Stream.of(arguments)).toArray(String[]::new));
+  }
+}
