@@ -6,6 +6,7 @@ import furlong.process.Environment;
 import furlong.process.Words;
 import furlong.suite.Arm;
 import furlong.suite.ArmKind;
+import furlong.suite.Arms;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
 import java.io.IOException;
@@ -51,12 +52,7 @@ final class InitCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     Suite source = suiteOption.load(environment);
-    List<Fixture> fixtures =
-        (fixtureNames.isEmpty()
-                ? source.fixtures().stream()
-                : fixtureNames.stream().distinct().map(source::fixture))
-            .filter(one -> !source.isAdversarial(one))
-            .toList();
+    List<Fixture> fixtures = source.toRace(fixtureNames);
     List<Arm> arms = source.arms().named(armNames);
     for (Arm arm : arms) {
       if (!(arm.kind() instanceof ArmKind.GitHub)) {
@@ -66,12 +62,13 @@ final class InitCommand implements Action {
                 + "\" is not a GitHub runner, and needs no workflow; leave it out of --arms");
       }
     }
-    if (arms.isEmpty() && source.arms().defaults().isEmpty()) {
+    if (arms.isEmpty() && source.arms().withWorkflows().isEmpty()) {
       throw new BadInputException(
           "the suite's pricing.toml has no default runner; name some with --arms");
     }
     Path root = environment.resolve(directory).normalize();
-    BenchmarkRepository.create(root, source, fixtures, arms, environment);
+    BenchmarkRepository.create(
+        root, source, fixtures, arms.isEmpty() ? declared(source.arms()) : arms, environment);
     String chosen =
         arms.isEmpty()
             ? ""
@@ -95,5 +92,10 @@ final class InitCommand implements Action {
                 "",
                 "Runs in a private repository are billed. A vendor's runners need its app installed on the repository."));
     return 0;
+  }
+
+  /** The github arms of the suite's own arms.toml. */
+  private static List<Arm> declared(Arms arms) {
+    return arms.withWorkflows().stream().filter(arm -> !arms.defaults().contains(arm)).toList();
   }
 }

@@ -54,6 +54,7 @@ final class Client {
   private final Map<Boolean, Duration> lastSent = new HashMap<>();
   private String version = VERSION;
   private boolean reached;
+  private long writesSent;
 
   /** What a request does, which decides how it is paced and whether it may be repeated. */
   enum Effect {
@@ -112,6 +113,11 @@ final class Client {
 
   String version() {
     return version;
+  }
+
+  /** How many content-creating requests have gone out. */
+  long writesSent() {
+    return writesSent;
   }
 
   Duration readyIn(int writes) throws IOException {
@@ -239,6 +245,7 @@ final class Client {
     lastSent.put(read, pacer.ticks());
     if (effect.budgeted) {
       budget.spend();
+      writesSent++;
     }
   }
 

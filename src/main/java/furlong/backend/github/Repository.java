@@ -95,6 +95,10 @@ public final class Repository {
     }
   }
 
+  long writesSent() {
+    return client.writesSent();
+  }
+
   /** Any other listing of Actions, such as {@code /actions/workflows} at {@code /workflows}. */
   public Pages<JsonNode> listing(String path, String pointerToItems) {
     return new Pages<>(client, path, Permission.READ_ACTIONS, pointerToItems, item -> item);

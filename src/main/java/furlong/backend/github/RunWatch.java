@@ -37,7 +37,7 @@ public final class RunWatch {
   private static final Duration TO_SHOW = Duration.ofMinutes(2);
 
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   /** Each listing reaches this far back for a twin. The last one reaches all the way. */
   private static final Duration TWIN_WATCH = Duration.ofMinutes(15);
@@ -105,12 +105,19 @@ public final class RunWatch {
       throws IOException, InterruptedException {
     Ticket ticket = new Ticket(key, origin, repository.now(), null, State.WANTED);
     tickets.put(ticket);
+    long sent = repository.writesSent();
     Optional<Long> id;
     try {
       id = trigger.pull();
     } catch (BadInputException refused) {
       tickets.remove(key);
       throw refused;
+    } catch (InterruptedException | IOException e) {
+      // Most of a start is spent pacing. If nothing went out, there is no run to wait for.
+      if (repository.writesSent() == sent) {
+        tickets.remove(key);
+      }
+      throw e;
     }
     if (id.isPresent()) {
       tickets.put(ticket.withRun(id.get()));

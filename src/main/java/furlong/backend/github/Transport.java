@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Transport {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final int MOST_REDIRECTS = 5;
-  private static final int MOST_CACHED = 24;
+  private static final int MOST_CACHED = 8;
 
   /** It would carry the token to another host if it followed redirects itself. */
   private final HttpClient http =

@@ -59,13 +59,8 @@ final class Workflow {
     List<Fixture> fixtures = fixtures(suite);
     String steps =
         toolchains(fixtures)
-            + command(Timings.INSTALL, fixtures, Fixture::install)
-            + command(Timings.TEST, fixtures, Fixture::test);
-    String env =
-        arm.env().entrySet().stream()
-            .map(
-                variable -> "\n      " + text(variable.getKey()) + ": " + text(variable.getValue()))
-            .collect(Collectors.joining());
+            + command(Timings.INSTALL, arm, fixtures, Fixture::install)
+            + command(Timings.TEST, arm, fixtures, Fixture::test);
     return fill(
         "workflow",
         Map.of(
@@ -73,7 +68,6 @@ final class Workflow {
             "name", text("bench-" + arm.name()),
             "fixtures", list(fixtures.stream().map(Fixture::name).toList()),
             "runsOn", runsOn(runner(arm)),
-            "env", env.isEmpty() ? "" : "\n    env:" + env,
             "timeout", String.valueOf(JOB_LIMIT.toMinutes()),
             "steps", steps.stripTrailing()));
   }
@@ -127,7 +121,7 @@ final class Workflow {
 
   /** Each command is a variable's value, so the step's own script holds none of the user's text. */
   private static String command(
-      String name, List<Fixture> fixtures, Function<Fixture, @Nullable String> commandOf)
+      String name, Arm arm, List<Fixture> fixtures, Function<Fixture, @Nullable String> commandOf)
       throws IOException {
     List<Fixture> having = fixtures.stream().filter(one -> commandOf.apply(one) != null).toList();
     List<String> variables = new ArrayList<>();
@@ -138,6 +132,7 @@ final class Workflow {
       cases.add(Words.quote(fixture.name()) + ") script=$" + variable + " ;;");
     }
     cases.add("*) exit 2 ;;");
+    arm.env().forEach((variable, value) -> variables.add(text(variable) + ": " + text(value)));
     return having.isEmpty()
         ? ""
         : fill(

@@ -32,7 +32,7 @@ permissions:
 
 jobs:
   bench:
-    runs-on: @{runsOn}@{env}
+    runs-on: @{runsOn}
     timeout-minutes: @{timeout}
     defaults:
       run:

@@ -3,6 +3,7 @@ package furlong.backend.github;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.backend.github.standin.BenchSuite;
 import furlong.backend.github.standin.GitHubStandIn;
 import furlong.backend.github.standin.Mortal;
 import furlong.backend.github.standin.PlayedRun;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -64,34 +66,13 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         name = "trigger"
         edits = [{ append = "go.mod", text = "// trigger\\n" }]
         """);
-    String runner =
-        """
-        [[table.runner]]
-        label = "%s"
-        provider = "vendor"
-        arch = "x86_64"
-        vcpus = %s
-        usd_per_minute = 0.006
-        rounding = "minute"
-        source = "https://example.com"
-        """;
-    user.write(
-        "pricing.toml",
-        "[[table]]\nas_of = '2026-10-26'\n"
-            + runner.formatted("a", "2")
-            + runner.formatted("b", "4"));
+    user.write("pricing.toml", BenchSuite.prices(List.of(Map.entry("a", 2), Map.entry("b", 4))));
     return this;
   }
 
   /** Writes the suite's workflows, and pushes everything. */
   Bench push() {
-    user.run("workflows", "--write").succeeds();
-    if (!Files.exists(user.path(".git"))) {
-      user.git("init", "--quiet", "--template=");
-    }
-    user.git("add", "--all");
-    user.git("commit", "--quiet", "--message=Suite");
-    github.push(user);
+    BenchSuite.push(user, github);
     return this;
   }
 

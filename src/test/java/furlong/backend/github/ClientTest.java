@@ -147,6 +147,18 @@ class ClientTest {
   }
 
   @Test
+  void refusesToSendATokenInTheClearOrToShowAMalformedOne() {
+    user.env("GH_TOKEN", "secret\nvalue");
+    assertThatThrownBy(this::open)
+        .hasMessageContaining("special character")
+        .hasMessageNotContaining("secret");
+    OutputStream none = OutputStream.nullOutputStream();
+    user.env("GITHUB_API_URL", "http://github.invalid/api/v3");
+    assertThatThrownBy(() -> Access.webHost(user.environment(none, none)))
+        .hasMessageContaining("must use https");
+  }
+
+  @Test
   void followsARenamedRepository() throws Exception {
     answerFirstWith(
         Reply.of(301, null).with("Location", github.url() + "/repos/octo/bench?moved=1"));

@@ -18,6 +18,9 @@ public record JobPlan(
     List<Step> steps,
     String conclusion) {
 
+  /** What the steps of {@link #bench} take beside its tests. */
+  public static final int BENCH_OVERHEAD_SECONDS = 21;
+
   /** Steps follow one another without a gap. */
   public record Step(String name, Duration time, String conclusion) {
     public static Step of(String name, long seconds) {
@@ -25,7 +28,7 @@ public record JobPlan(
     }
   }
 
-  /** A job of one of Furlong's workflows: 21 s of fixed steps around its tests. */
+  /** A job of one of Furlong's workflows. */
   public static JobPlan bench(
       String label, long queueSeconds, long testSeconds, String conclusion) {
     return new JobPlan(

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lost answers, crashes, Ctrl-C and refusals. */
-class SafeRunTest {
+class SafeRunIT {
   private static final String ONE_ROUND = "--scenario leaf";
 
   @RegisterExtension final Bench bench = new Bench();
@@ -59,7 +59,7 @@ class SafeRunTest {
   void aRunWhoseAnswerWasLostIsFoundEvenWhileItQueuesWithoutItsTag() throws IOException {
     bench.github.runs().listingLag = run -> Duration.ofSeconds(100);
     bench.github.runs().onDispatch = (label, trigger) -> JobPlan.bench(label, 400, 9, "success");
-    bench.onRequest(Request::isDispatch, 1, SafeRunTest::loseAnswer);
+    bench.onRequest(Request::isDispatch, 1, SafeRunIT::loseAnswer);
     bench.run(ONE_ROUND).succeeds();
 
     assertThat(bench.runs()).hasSize(2);
@@ -86,7 +86,7 @@ class SafeRunTest {
     bench.github.runs().listingLag =
         run -> Duration.ofSeconds(run == bench.runs().get(0) ? 200 : 0);
     bench.github.runs().onDispatch = (label, trigger) -> JobPlan.bench(label, 1, 600, "success");
-    bench.onRequest(Request::isDispatch, 1, SafeRunTest::loseAnswer);
+    bench.onRequest(Request::isDispatch, 1, SafeRunIT::loseAnswer);
     Cli.Result result = bench.run(ONE_ROUND + " --arms a").succeeds();
 
     PlayedRun twin = bench.runs().get(0);
@@ -146,6 +146,22 @@ class SafeRunTest {
 
     bench.user.run("resume").succeeds();
     assertThat(bench.outcomes()).containsExactly("success", "success");
+    bench.assertNothingLeft();
+  }
+
+  @Test
+  void ctrlCBetweenTwoDispatchesWaitsForNoRun() {
+    bench.onRequest(
+        Request::isDispatch,
+        1,
+        (request, serve) -> {
+          bench.driver.interrupt();
+          return serve.get();
+        });
+    bench.run(ONE_ROUND).exits(130);
+
+    assertThat(bench.clock.ticks()).isLessThan(Duration.ofSeconds(30));
+    assertThat(bench.runs()).singleElement().matches(PlayedRun::wasCancelled);
     bench.assertNothingLeft();
   }
 
