@@ -35,7 +35,7 @@ final class Client {
   /** With the pauses between them, these outlast an outage of about seven minutes. */
   private static final int MOST_TRIES = 13;
 
-  /** A server that has never answered is more likely a wrong address than an outage. */
+  /** For a server that has not answered yet, as at a wrong address, or that we gave up on. */
   private static final int MOST_FIRST_TRIES = 4;
 
   private static final int MOST_LIMIT_WAITS = 12;
@@ -172,6 +172,8 @@ final class Client {
                 return sendWithinLimits(effect, address, body);
               });
     } catch (FailsafeException e) {
+      // The clean-up that follows must not sit out the same outage for each of its requests.
+      reached = reached && effect == Effect.STARTS;
       if (e.getCause() instanceof InterruptedException interrupt) {
         // Failsafe sets the flag again, which would stop the clean-up that follows.
         Thread.interrupted();
@@ -225,10 +227,10 @@ final class Client {
           "no answer from " + access.api() + " (" + why + "); check the network and GITHUB_API_URL",
           e);
     }
-    reached = true;
     if (answer.status() >= 500) {
       throw new UnansweredException(access.api() + " is failing (" + describe(answer) + ")", null);
     }
+    reached = true;
     return answer;
   }
 

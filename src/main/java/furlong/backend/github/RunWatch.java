@@ -17,8 +17,6 @@ import furlong.process.Pacer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +32,8 @@ import org.jspecify.annotations.Nullable;
  * methods stand behind those of a backend.
  */
 public final class RunWatch {
-  /** How long a run has to show in the listing. */
-  private static final Duration TO_SHOW = Duration.ofMinutes(2);
-
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-
-  /** Each listing reaches this far back for a twin. The last one reaches all the way. */
-  private static final Duration TWIN_WATCH = Duration.ofMinutes(15);
 
   /** A run can be listed as over a moment before its jobs are. */
   private static final int MOST_JOB_READS = 4;
@@ -51,6 +44,7 @@ public final class RunWatch {
   private final String event;
   private final Pacer pacer;
   private final Tickets tickets;
+  private final Twins twins;
   private final Map<String, Followed> followed = new HashMap<>();
   private final Duration opened;
   private Duration listed;
@@ -82,6 +76,7 @@ public final class RunWatch {
     this.event = event;
     this.pacer = context.environment().pacer();
     this.tickets = new Tickets(context.notes());
+    this.twins = new Twins(repository, context, tickets, event);
     this.opened = pacer.ticks();
     this.listed = opened;
   }
@@ -163,7 +158,10 @@ public final class RunWatch {
   public void cancel(String key) throws IOException, InterruptedException {
     Followed state = followed.get(key);
     Optional<Ticket> ticket = wanted(key);
-    if (ticket.isPresent() && (state == null || state.ended == null)) {
+    if (ticket.isPresent() && state != null && state.ended != null) {
+      // It is over but perhaps not recorded, so it is kept for a resume.
+      tickets.put(ticket.get().in(State.CANCELLED));
+    } else if (ticket.isPresent()) {
       giveUp(ticket.get(), ticket.get().runId() == null ? State.ABANDONED : State.CANCELLED);
     }
   }
@@ -199,21 +197,7 @@ public final class RunWatch {
     for (Ticket ticket : tickets.in(State.WANTED)) {
       cancel(ticket.key());
     }
-    boolean told = false;
-    while (!tickets.in(State.ABANDONED).isEmpty()) {
-      Instant now = repository.now();
-      Pages<Run> pages = listingFor(tickets.in(State.ABANDONED));
-      stopTwins(pages.rest());
-      if (tickets.in(State.ABANDONED).stream()
-          .allMatch(ticket -> ticket.askedAt().plus(TO_SHOW).isBefore(now))) {
-        return;
-      }
-      if (!told) {
-        context.say().accept("Waiting up to 2 min for a run that may have started, to cancel it");
-        told = true;
-      }
-      pacer.sleep(SHORTEST_PAUSE.multipliedBy(3));
-    }
+    twins.stopAll();
   }
 
   private Optional<Ticket> wanted(String key) {
@@ -248,15 +232,11 @@ public final class RunWatch {
     if (unseen.isEmpty()) {
       return;
     }
-    Instant recently = repository.now().minus(TWIN_WATCH);
-    List<Ticket> sought = new ArrayList<>(unseen);
-    tickets.in(State.ABANDONED).stream()
-        .filter(ticket -> ticket.askedAt().isAfter(recently))
-        .forEach(sought::add);
-    Pages<Run> pages = listingFor(sought);
+    Pages<Run> pages =
+        Tickets.listing(actions, event, Stream.concat(unseen.stream(), twins.likely()));
     do {
       List<Run> page = pages.next();
-      stopTwins(page);
+      twins.stopAmong(page);
       for (Ticket ticket : List.copyOf(unseen)) {
         Optional<Run> run = page.stream().filter(one -> tickets.matches(ticket, one)).findFirst();
         if (run.isPresent()) {
@@ -271,17 +251,10 @@ public final class RunWatch {
     listed = pacer.ticks();
   }
 
-  /** The start is rounded down so that the address, and with it the ETag, holds for a while. */
-  private Pages<Run> listingFor(List<Ticket> sought) {
-    Instant first = sought.stream().map(Ticket::askedAt).min(Instant::compareTo).orElseThrow();
-    Instant from = first.minus(TO_SHOW).truncatedTo(ChronoUnit.MINUTES);
-    return actions.runs(null, Map.of("event", event, "created", ">=" + from));
-  }
-
   /** Deals with a run that the listing left out: it is too new, too old for the page, or none. */
   private void lookUp(Ticket ticket, Duration asked) throws IOException, InterruptedException {
     Followed state = stateOf(ticket);
-    boolean overdue = asked.minus(state.since).compareTo(TO_SHOW) >= 0;
+    boolean overdue = asked.minus(state.since).compareTo(Tickets.TO_SHOW) >= 0;
     Long id = ticket.runId();
     Optional<Run> run =
         id != null && (overdue || state.run != null) ? actions.run(id) : Optional.empty();
@@ -322,23 +295,6 @@ public final class RunWatch {
     Files.write(
         Disk.privateDirectory(context.logs()).resolve(key + ".json"),
         Json.MAPPER.writeValueAsBytes(answers));
-  }
-
-  private void stopTwins(List<Run> runs) throws IOException, InterruptedException {
-    for (Ticket ticket : tickets.in(State.ABANDONED)) {
-      Optional<Run> twin = runs.stream().filter(run -> tickets.matches(ticket, run)).findFirst();
-      if (twin.isPresent()) {
-        Run run = twin.get();
-        String report =
-            "A run turned up after it was given up. It "
-                + (run.isCompleted() ? "had ended" : "was cancelled")
-                + ", is not measured, and may be billed: "
-                + run.url();
-        giveUp(ticket.withRun(run.id()), State.TWIN);
-        context.notes().put(Notes.CAVEAT + "twin/" + ticket.key(), report);
-        context.say().accept(report);
-      }
-    }
   }
 
   private Followed stateOf(Ticket ticket) {

@@ -5,14 +5,19 @@ import furlong.observation.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that a batch has asked for and not yet finished with, kept in its notes. */
 final class Tickets {
+  /** How long a run has to show in the listing. */
+  static final Duration TO_SHOW = Duration.ofMinutes(2);
+
   private static final String NOTE = "github/run/";
 
   /** GitHub's servers do not all agree on the time. */
@@ -57,6 +62,16 @@ final class Tickets {
 
   static boolean anyIn(Notes notes) {
     return !notes.startingWith(NOTE).isEmpty();
+  }
+
+  /**
+   * The listing in which these tickets' runs would show. Its start is rounded down so that the
+   * address, and with it the ETag, holds for a while.
+   */
+  static Pages<Run> listing(Actions actions, String event, Stream<Ticket> sought) {
+    Instant first = sought.map(Ticket::askedAt).min(Instant::compareTo).orElseThrow();
+    Instant from = first.minus(TO_SHOW).truncatedTo(ChronoUnit.MINUTES);
+    return actions.runs(null, Map.of("event", event, "created", ">=" + from));
   }
 
   Optional<Ticket> get(String key) {

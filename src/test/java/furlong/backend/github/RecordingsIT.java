@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.backend.Attempt;
-import furlong.backend.UserWorkflow;
+import furlong.backend.UserCommand;
 import furlong.observation.Json;
 import furlong.observation.Measure;
 import furlong.observation.Observation;
@@ -122,7 +122,8 @@ class RecordingsIT {
             "",
             null);
     Arm arm = new Arm("x", Arms.runner("x").kind(), Map.of(), price);
-    Attempt attempt = new Attempt("key", arm, new UserWorkflow("ci.yml"), 1);
+    Attempt attempt =
+        new Attempt("key", arm, new UserCommand(List.of("true"), "/", null, false), 1);
     return CellResult.of(attempt, new RunWatch.Ended(run, jobs, run.outcome(), null))
         .observations()
         .get(0);

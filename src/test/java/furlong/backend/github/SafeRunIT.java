@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -176,6 +177,25 @@ class SafeRunIT {
 
     bench.user.run("resume").succeeds();
     assertThat(bench.outcomes()).containsExactly("success", "success");
+  }
+
+  @Test
+  void anOutageStopsTheBatchInMinutesAndResumeKeepsTheRunsThatFinished() throws IOException {
+    AtomicInteger jobReads = new AtomicInteger();
+    bench.github.inject(
+        (request, serve) ->
+            jobReads.addAndGet(request.is("GET", "/jobs") ? 1 : 0) >= 2
+                ? Reply.error(503, "Down")
+                : serve.get());
+    bench.github.runs().listingLag = run -> Duration.ofSeconds(90);
+    bench.run(ONE_ROUND).refuses("503", "furlong resume");
+    assertThat(bench.clock.ticks()).isLessThan(Duration.ofMinutes(12));
+
+    bench.github.inject((request, serve) -> serve.get());
+    bench.user.run("resume").succeeds();
+    assertThat(bench.runs()).hasSize(2);
+    assertThat(bench.outcomes()).containsExactly("success", "success");
+    bench.assertNothingLeft();
   }
 
   @Test

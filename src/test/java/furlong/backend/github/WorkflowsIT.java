@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.observation.Json;
 import furlong.observation.Machine;
+import furlong.testing.Act;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,29 +151,12 @@ class WorkflowsIT {
     return Files.readString(told);
   }
 
-  /**
-   * Runs a workflow on this machine. Its servers would listen beyond loopback unless told not to.
-   */
+  /** Runs an arm's workflow on this machine, with a stand-in for each setup action. */
   private Cli.Result act(String arm, String... inputs) {
     String workflow = ".github/workflows/bench-" + arm + ".yml";
     List<String> words =
         new ArrayList<>(
-            List.of(
-                "act",
-                "workflow_dispatch",
-                "-W",
-                workflow,
-                "-P",
-                arm + "=-self-hosted",
-                "--action-offline-mode",
-                "--no-cache-server",
-                "--cache-server-addr",
-                "127.0.0.1",
-                "--artifact-server-addr",
-                "127.0.0.1",
-                "--container-daemon-socket",
-                "-",
-                "--json"));
+            List.of("workflow_dispatch", "-W", workflow, "-P", arm + "=-self-hosted", "--json"));
     Stream.of(inputs).forEach(input -> words.addAll(List.of("--input", input)));
     ACTION
         .matcher(bench.user.read(workflow))
@@ -184,11 +168,7 @@ class WorkflowsIT {
                 words.addAll(
                     List.of(
                         "--local-repository", action + "=" + bench.user.home().resolve("action"))));
-    return bench
-        .user
-        .env("ACT_DISABLE_VERSION_CHECK", "1")
-        .unset("PIP_CACHE_DIR")
-        .exec(words.toArray(String[]::new));
+    return Act.run(bench.user.unset("PIP_CACHE_DIR"), words.toArray(String[]::new));
   }
 
   /** Each step's result, by its name as the log gives it with expressions filled in. */
