@@ -94,10 +94,17 @@ final class AwsSettings {
             .overrideConfiguration(
                 settings ->
                     settings.defaultProfileFile(profiles).defaultProfileName(profileName()));
-    environment
-        .variable("AWS_ENDPOINT_URL_EC2")
-        .or(() -> environment.variable("AWS_ENDPOINT_URL"))
-        .ifPresent(endpoint -> builder.endpointOverride(URI.create(endpoint)));
+    Optional<String> endpoint =
+        environment
+            .variable("AWS_ENDPOINT_URL_EC2")
+            .or(() -> environment.variable("AWS_ENDPOINT_URL"));
+    if (endpoint.isPresent()) {
+      if (!endpoint.get().matches("https?://[\\w.:/-]+")) {
+        throw new IOException(
+            "AWS_ENDPOINT_URL is not an http or https address; correct or unset it");
+      }
+      builder.endpointOverride(URI.create(endpoint.get()));
+    }
     return builder.build();
   }
 

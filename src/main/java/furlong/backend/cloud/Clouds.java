@@ -73,7 +73,13 @@ public final class Clouds {
                   .filter(entry -> exact.equals(new Place(entry.provider(), entry.region())))
                   .toList();
           sweep(environment, provider, here, batchIsLive, dryRun)
-              .forEach(gone -> removed.add(place.provider() + " " + gone.describe()));
+              .forEach(
+                  gone ->
+                      removed.add(
+                          (dryRun ? "Would remove " : "Removed ")
+                              + place.provider()
+                              + " "
+                              + gone.describe()));
         }
       } catch (IOException e) {
         String failure = "cannot look for leftovers at " + place.provider() + ": " + e.getMessage();

@@ -89,12 +89,12 @@ final class HetznerApi {
             .build();
     List<String> faults = new ArrayList<>();
     // The allowance grows back by a request a second, so asking again soon is what the limit wants.
-    return Patience.minutes(environment.pacer(), 2)
+    return Patience.minutes(environment.pacer(), 1)
         .until(() -> send(request, faults))
         .orElseThrow(
             () ->
                 new IOException(
-                    "Hetzner gave no answer for 2 minutes ("
+                    "Hetzner gave no answer for a minute ("
                         + faults.get(faults.size() - 1)
                         + "); check your network and Hetzner's status page"));
   }

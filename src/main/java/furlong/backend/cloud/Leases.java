@@ -166,8 +166,18 @@ public final class Leases {
     for (LeaseBook.Entry entry : entries) {
       try {
         Open ours = open.get(entry.name());
-        if (ours == null || !ours.stopped) {
-          teardown(entry).stopMachine(entry.name(), entry.settled());
+        boolean stopped = ours != null && ours.stopped;
+        if (!stopped
+            && !teardown(entry).stopMachine(entry.name(), entry.settled())
+            && ours == null) {
+          context
+              .say()
+              .accept(
+                  "note: lease "
+                      + entry.name()
+                      + " has no machine in this "
+                      + kind.key()
+                      + " account; if it was made in another, run furlong clean with that one's credentials");
         }
         teardown(entry).removeRest(entry.name());
         forget(entry);

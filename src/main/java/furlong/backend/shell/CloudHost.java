@@ -193,15 +193,19 @@ final class CloudHost implements Host {
         return RemoteMachine.enter(Link.open(environment, target), environment, arm, null, PROFILE);
       } catch (IOException notYet) {
         if (pacer.ticks().compareTo(deadline) >= 0) {
-          throw new IOException(
-              "the machine never answered in 5 minutes; check that the image runs cloud-init and that"
-                  + " network and ssh_from let this computer reach port 22. The last try: "
-                  + notYet.getMessage(),
-              notYet);
+          throw new IOException(neverAnswered(String.valueOf(notYet.getMessage())), notYet);
         }
         pacer.sleep(KNOCK_EVERY);
       }
     }
+  }
+
+  private static String neverAnswered(String lastTry) {
+    return lastTry.startsWith(SshTarget.HOST_KEY)
+        ? "the machine showed another host key than it was given, so nothing was sent to it; check that the image runs cloud-init"
+        : "the machine never answered in 5 minutes; check that the image runs cloud-init, and that network and"
+            + " ssh_from let this computer reach port 22. The last try: "
+            + lastTry;
   }
 
   private void bootstrap(RemoteMachine on, String key, Lease leased)

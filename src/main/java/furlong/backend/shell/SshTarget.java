@@ -29,6 +29,9 @@ record SshTarget(String host, List<String> options) {
   private static final List<String> UNLESS_GIVEN =
       settings("ConnectTimeout=15", "ServerAliveInterval=15", "ServerAliveCountMax=4");
 
+  /** How each explanation of a refused host key begins. */
+  static final String HOST_KEY = "the host key of ";
+
   static List<String> settings(String... settings) {
     return Stream.of(settings).map(setting -> "-o" + setting).toList();
   }
@@ -58,14 +61,12 @@ record SshTarget(String host, List<String> options) {
   String explain(String said) {
     String last = said.lines().reduce("ssh said nothing", (earlier, later) -> later);
     if (said.contains("IDENTIFICATION HAS CHANGED")) {
-      return "the host key of "
+      return HOST_KEY
           + host
           + " has changed; if you know why, remove the old one with ssh-keygen -R, then connect once with ssh";
     }
     if (said.contains("Host key verification failed")) {
-      return "the host key of "
-          + host
-          + " is not known; connect once with ssh to check and accept it";
+      return HOST_KEY + host + " is not known; connect once with ssh to check and accept it";
     }
     if (said.contains("Permission denied")) {
       return host
