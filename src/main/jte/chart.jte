@@ -6,15 +6,16 @@
 @param Chart chart
 !{var drawings = page.drawings(chart);}
 !{boolean tall = drawings.stream().anyMatch(each -> each.lane().y() != null);}
-!{boolean bars = drawings.stream().flatMap(each -> each.marks().stream()).anyMatch(Chart.Bar.class::isInstance);}
 <figure class="${tall ? "tall" : "low"}">
 <figcaption>${Page.text(chart.caption())}</figcaption>
 @if(!chart.legend().isEmpty())
   <ul class="legend">
   @for(int series = 0; series < page.first(chart.legend()).size(); series++)
     <li><svg width="16" height="16" aria-hidden="true" class="${Drawing.colour(series)}">
-    @if(bars)
+    @if(chart.hasBars())
       <rect width="16" height="16"></rect><rect width="16" height="16" fill="${Drawing.pattern(series)}"></rect>
+    @elseif(chart.isLine(series))
+      <line class="line" x2="16" y1="8" y2="8"></line>
     @else
       <use href="${Drawing.shape(series)}" x="8" y="8"></use>
     @endif

@@ -3,6 +3,7 @@ package furlong.cli;
 import furlong.observation.Problems;
 import furlong.process.Environment;
 import furlong.suite.Fixture;
+import furlong.suite.Section;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
 import java.io.IOException;
@@ -22,6 +23,9 @@ final class BundledNames {
       suite.scenarios(fixture).forEach(scenario -> names.add(scenario.name()));
     }
     suite.arms().prices().rows().forEach(row -> names.add(row.price().label()));
+    for (Section arm : suite.location().read("arms.toml", new Problems()).sections("arm")) {
+      names.add(arm.string("name"));
+    }
     return names;
   }
 }

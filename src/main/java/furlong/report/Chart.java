@@ -3,6 +3,7 @@ package furlong.report;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,20 @@ public record Chart(String caption, Axis x, List<Lane> lanes, List<String> legen
         .sorted()
         .boxed()
         .toList();
+  }
+
+  public boolean hasBars() {
+    return marks().anyMatch(Bar.class::isInstance);
+  }
+
+  /** Whether a series is drawn as lines alone, so that the legend should show one. */
+  public boolean isLine(int series) {
+    return marks().anyMatch(mark -> mark instanceof Line line && line.series() == series)
+        && marks().noneMatch(mark -> mark instanceof Dot dot && dot.series() == series);
+  }
+
+  private Stream<Mark> marks() {
+    return lanes.stream().flatMap(lane -> lane.marks().stream());
   }
 
   private static IntStream spread(int[] all, int count) {

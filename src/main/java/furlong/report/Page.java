@@ -23,7 +23,8 @@ public record Page(Document document, int most) {
   private static final int MOST_BYTES = 2_900_000;
   private static final int MOST_AT_FIRST = 1000;
   private static final int MARKS_FOR_EACH_ROW = 8;
-  private static final int LONGEST_UNWRAPPED = 26;
+  private static final int LONGEST_UNWRAPPED = 20;
+  private static final int LONGEST_WORD = 32;
   private static final int LONGEST_TEXT = 2000;
 
   /** Shows less and less until the page is small enough to send and quick to open. */
@@ -43,10 +44,14 @@ public record Page(Document document, int most) {
     return Text.clip(Text.shareable(text), LONGEST_TEXT);
   }
 
-  /** The classes of a table's entry. Only long text wraps. */
+  /** The classes of a table's entry. Short text stays on one line; long text breaks anywhere. */
   public static String style(Table.Column column, Value value) {
-    String layout =
-        column.numeric() ? "n" : value.text().length() > LONGEST_UNWRAPPED ? "long" : "";
+    int length = value.text().length();
+    String size =
+        length > LONGEST_WORD
+            ? "long"
+            : length > LONGEST_UNWRAPPED && value.text().contains(" ") ? "" : "short";
+    String layout = column.numeric() ? "n " + size : size;
     return value.tone() == Value.Tone.PLAIN ? layout : layout + " " + value.tone();
   }
 

@@ -225,17 +225,18 @@ class FormatsTest {
                         "secret",
                         "https://secret.example",
                         "secret"));
+    user.write("../config/furlong/arms.toml", "[[arm]]\nname = 'secret-box'\nkind = 'local'\n");
     Recording batch =
         new Recording().repo("secret/repo").note("secret").sequential(8, "secret-box");
-    batch.arm("secret-box", secrets, 9, 8, 9, 8).arm("local", secrets, 4, 5, 4, -5);
+    batch.arm("secret-box", secrets, 9, 8, 9, 8).arm("local-no-jit", secrets, 4, 5, 4, -5);
     batch
         .cell("make secret", "secret")
         .arm("secret-box", secrets, 4, 4, 4, 4)
-        .arm("local", secrets, 9, 9, 8, 9);
+        .arm("local-no-jit", secrets, 9, 9, 8, 9);
 
     assertThat(render(batch, "--public", "--baseline", "secret-box", format))
         .doesNotContain("secret", "c0ffee")
-        .contains("sample", "leaf", "local", "arm-1", "fixture-1");
+        .contains("sample", "leaf", "local-no-jit", "arm-1", "fixture-1");
   }
 
   @Test

@@ -16,9 +16,11 @@ final class Caveats {
     batches.forEach(batch -> caveats.addAll(batch.notes()));
     cells.forEach(cell -> caveats.addAll(ofCell(cell, batches)));
     List<String> reused =
-        setting.machines().stream()
-            .filter(seen -> seen.machine().reused())
-            .map(Setting.MachineSeen::arm)
+        cells.stream()
+            .flatMap(cell -> cell.all().stream())
+            .map(Trial::run)
+            .filter(Caveats::onReusedMachine)
+            .map(Observation::arm)
             .distinct()
             .toList();
     if (!reused.isEmpty()) {
@@ -49,6 +51,11 @@ final class Caveats {
   /** The end of a sentence about an arm whose machine is not the one priced. */
   static String sizes(Observation run) {
     return "ran on " + ArmTrials.cores(run) + " vCPUs but is priced at " + run.vcpus();
+  }
+
+  /** Nobody takes a finding on their own computer for one about a type of machine. */
+  private static boolean onReusedMachine(Observation run) {
+    return run.machine() != null && run.machine().reused() && !run.provider().equals("local");
   }
 
   private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
