@@ -110,7 +110,7 @@ public final class RemoteBenchmark {
         List.of(
             "--help", "run -- true", "bench run -- true", "bench report", "validate", "clean")) {
       Path log = user.home().resolve("classes.txt");
-      user.env("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + log);
+      user.env("FURLONG_JAVA_OPTS", "-Xlog:class+load:file=" + log);
       user.exec((Stopwatch.FURLONG + " " + command).split(" ")).succeeds();
       List<String> loaded = Files.readAllLines(log);
       if (loaded.stream().noneMatch(line -> line.contains("furlong.cli.Main"))) {

@@ -30,28 +30,14 @@ import software.amazon.awssdk.services.ec2.Ec2ClientBuilder;
  * chains read the process's variables, not the {@link Environment} that Furlong was given.
  */
 final class AwsSettings {
-  static final String NO_CREDENTIALS =
-      "no AWS credentials found; run `aws configure` or `aws sso login`, or set AWS_ACCESS_KEY_ID and"
-          + " AWS_SECRET_ACCESS_KEY (on EC2, an instance role also serves)";
-
   private static final String DEFAULT_REGION = "us-east-1";
-  private static final String KEY_ID = "AWS_ACCESS_KEY_ID";
-  private static final String SECRET = "AWS_SECRET_ACCESS_KEY";
-  private static final String WEB_IDENTITY = "AWS_WEB_IDENTITY_TOKEN_FILE";
 
   private final Environment environment;
+  private final AwsSources sources;
 
   AwsSettings(Environment environment) {
     this.environment = environment;
-  }
-
-  /** Whether a source other than an instance role is set up. It reads no secret. */
-  boolean hasCredentials() {
-    return (isSet(KEY_ID) && isSet(SECRET))
-        || isSet(WEB_IDENTITY)
-        || inContainer()
-        || Files.isRegularFile(credentialsFile())
-        || Files.isRegularFile(configFile());
+    this.sources = new AwsSources(environment);
   }
 
   /** The arm's region, or else the user's, or else the one that the bundled prices are for. */
@@ -63,7 +49,9 @@ final class AwsSettings {
             .or(() -> environment.variable("AWS_DEFAULT_REGION"))
             .or(
                 () ->
-                    profiles.profile(profileName()).flatMap(profile -> profile.property("region")))
+                    profiles
+                        .profile(sources.profileName())
+                        .flatMap(profile -> profile.property("region")))
             .orElse(DEFAULT_REGION);
     List<String> known =
         Region.regions().stream()
@@ -84,7 +72,7 @@ final class AwsSettings {
       credentials.resolveCredentials();
     } catch (SdkException e) {
       // The SDK's message can quote what a credential_process printed.
-      throw new IOException(NO_CREDENTIALS, e);
+      throw new IOException(AwsSources.NO_CREDENTIALS, e);
     }
     Ec2ClientBuilder builder =
         Ec2Client.builder()
@@ -93,7 +81,9 @@ final class AwsSettings {
             .httpClientBuilder(UrlConnectionHttpClient.builder())
             .overrideConfiguration(
                 settings ->
-                    settings.defaultProfileFile(profiles).defaultProfileName(profileName()));
+                    settings
+                        .defaultProfileFile(profiles)
+                        .defaultProfileName(sources.profileName()));
     Optional<String> endpoint =
         environment
             .variable("AWS_ENDPOINT_URL_EC2")
@@ -109,26 +99,29 @@ final class AwsSettings {
   }
 
   private AwsCredentialsProvider credentials(ProfileFile profiles) {
-    if (isSet(KEY_ID) && isSet(SECRET)) {
+    if (sources.isSet(AwsSources.KEY_ID) && sources.isSet(AwsSources.SECRET)) {
       return StaticCredentialsProvider.create(
-          isSet("AWS_SESSION_TOKEN")
+          sources.isSet("AWS_SESSION_TOKEN")
               ? AwsSessionCredentials.create(
-                  value(KEY_ID), value(SECRET), value("AWS_SESSION_TOKEN"))
-              : AwsBasicCredentials.create(value(KEY_ID), value(SECRET)));
+                  sources.value(AwsSources.KEY_ID),
+                  sources.value(AwsSources.SECRET),
+                  sources.value("AWS_SESSION_TOKEN"))
+              : AwsBasicCredentials.create(
+                  sources.value(AwsSources.KEY_ID), sources.value(AwsSources.SECRET)));
     }
     AwsCredentialsProviderChain.Builder chain = AwsCredentialsProviderChain.builder();
-    if (isSet(WEB_IDENTITY)) {
+    if (sources.isSet(AwsSources.WEB_IDENTITY)) {
       chain.addCredentialsProvider(WebIdentityTokenFileCredentialsProvider.create());
     }
     chain.addCredentialsProvider(
         ProfileCredentialsProvider.builder()
             .profileFile(profiles)
-            .profileName(profileName())
+            .profileName(sources.profileName())
             .build());
-    if (inContainer()) {
+    if (sources.inContainer()) {
       chain.addCredentialsProvider(ContainerCredentialsProvider.builder().build());
     }
-    if (!value("AWS_EC2_METADATA_DISABLED").equalsIgnoreCase("true")) {
+    if (!sources.value("AWS_EC2_METADATA_DISABLED").equalsIgnoreCase("true")) {
       chain.addCredentialsProvider(
           InstanceProfileCredentialsProvider.builder().profileFile(profiles).build());
     }
@@ -137,8 +130,8 @@ final class AwsSettings {
 
   private ProfileFile profiles() throws IOException {
     ProfileFile.Aggregator both = ProfileFile.aggregator();
-    add(both, credentialsFile(), ProfileFile.Type.CREDENTIALS);
-    add(both, configFile(), ProfileFile.Type.CONFIGURATION);
+    add(both, sources.credentialsFile(), ProfileFile.Type.CREDENTIALS);
+    add(both, sources.configFile(), ProfileFile.Type.CONFIGURATION);
     return both.build();
   }
 
@@ -152,37 +145,5 @@ final class AwsSettings {
       throw new IOException(
           file + " is not a valid AWS profile file; check it with `aws configure list`", e);
     }
-  }
-
-  private Path credentialsFile() {
-    return file("AWS_SHARED_CREDENTIALS_FILE", "credentials");
-  }
-
-  private Path configFile() {
-    return file("AWS_CONFIG_FILE", "config");
-  }
-
-  private Path file(String variable, String name) {
-    String path = environment.variable(variable).orElse("~/.aws/" + name);
-    return path.startsWith("~/")
-        ? environment.home().resolve(path.substring(2))
-        : environment.resolve(Path.of(path));
-  }
-
-  private String profileName() {
-    return environment.variable("AWS_PROFILE").orElse("default");
-  }
-
-  private boolean inContainer() {
-    return isSet("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI")
-        || isSet("AWS_CONTAINER_CREDENTIALS_FULL_URI");
-  }
-
-  private boolean isSet(String variable) {
-    return environment.variable(variable).isPresent();
-  }
-
-  private String value(String variable) {
-    return environment.variable(variable).orElse("").strip();
   }
 }

@@ -28,9 +28,9 @@ public final class Clouds {
   /** What to do about it, if no credentials for this arm's provider are in sight. */
   public static Optional<String> missingCredentials(Environment environment, ArmKind.Cloud kind) {
     if (kind.key().equals(AWS)) {
-      return new AwsSettings(environment).hasCredentials()
+      return new AwsSources(environment).hasCredentials()
           ? Optional.empty()
-          : Optional.of(AwsSettings.NO_CREDENTIALS);
+          : Optional.of(AwsSources.NO_CREDENTIALS);
     }
     return environment.variable(HetznerApi.TOKEN).isPresent()
         ? Optional.empty()

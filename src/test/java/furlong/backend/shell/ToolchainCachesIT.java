@@ -19,8 +19,8 @@ class ToolchainCachesIT {
           """
           go         | plain  | go env GOCACHE GOMODCACHE
           python_pip | plain  | pip cache dir;  command -v pip python
-          java_maven | plain  | (mvn -o -q validate; true) >log; ls -d "${PWD%/*}/caches/maven"
-          java_maven | a name | (mvn -o -q validate; true) >log; ls -d "${PWD%/*}/caches/maven"
+          java_maven | plain  | ! mvn -o -X validate >log; grep "Using local repository at" log
+          java_maven | a name | ! mvn -o -X validate >log; grep "Using local repository at" log
           """)
   void aToolchainWritesOnlyInTheArmsDirectory(
       String toolchain, String name, String ask, @TempDir Path home) throws IOException {
