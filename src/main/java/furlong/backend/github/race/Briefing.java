@@ -56,6 +56,8 @@ record Briefing(RaceRequest request, String commit, List<Side> sides, boolean un
     lines.add(
         "The runs share your account's runners and the repository's cache space with real ones.");
     lines.addAll(notes());
+    sides.stream().flatMap(side -> side.selection().skipped().stream()).distinct()
+        .forEach(id -> lines.add("Job " + id + " is skipped: its if is false on a push to the race's branches."));
     return lines;
   }
 
@@ -75,14 +77,6 @@ record Briefing(RaceRequest request, String commit, List<Side> sides, boolean un
       side.selection()
           .leftOut()
           .forEach((id, why) -> notes.add("Job " + id + " is left out: it " + why + "."));
-      side.selection()
-          .skipped()
-          .forEach(
-              id ->
-                  notes.add(
-                      "Job "
-                          + id
-                          + " is skipped, and so not timed: its if is false on a push to the race's branches."));
       side.selection().running().forEach(job -> runners(side, job).ifPresent(notes::add));
     }
     if (!request.jobs().isEmpty()) {

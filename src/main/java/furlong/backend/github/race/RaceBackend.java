@@ -53,6 +53,7 @@ public final class RaceBackend implements Backend {
 
   private final BatchContext context;
   private final UserWorkflow workflow;
+  private final RunCaveats caveats;
   private final Map<String, String> trees = new HashMap<>();
   private final Map<String, Integer> silentPushes = new HashMap<>();
   private @Nullable Connection connection;
@@ -62,6 +63,7 @@ public final class RaceBackend implements Backend {
 
   public RaceBackend(BatchContext context) {
     this.context = context;
+    this.caveats = new RunCaveats(context.notes());
     this.workflow = (UserWorkflow) context.work().workloads().get(0);
   }
 
@@ -106,12 +108,8 @@ public final class RaceBackend implements Backend {
   public void start(Attempt attempt) throws IOException, InterruptedException {
     Connection to = connect();
     String branch = branchOf(attempt.arm()).name();
-    if (isPublic && context.notes().get(Notes.CAVEAT + "public").isEmpty()) {
-      context
-          .notes()
-          .put(
-              Notes.CAVEAT + "public",
-              "The repository is public, so GitHub's standard runners are free, and larger than the private ones whose list price is shown.");
+    if (isPublic) {
+      caveats.publicRepository();
     }
     // The tip is read, not remembered, since a push may have worked although its answer was lost.
     Optional<String> tip = to.repository().git().head(branch);
@@ -144,21 +142,18 @@ public final class RaceBackend implements Backend {
 
   @Override
   public Status poll(Attempt attempt) throws IOException, InterruptedException {
-    Map<String, String> caveats = new TreeMap<>();
+    List<RacedRun> ended = new ArrayList<>();
     Status status =
         connect()
             .watch()
             .poll(
                 attempt,
-                ended -> {
-                  RacedRun run = new RacedRun(workflow, attempt, ended);
-                  caveats.putAll(attempt.isWarmUp() ? Map.of() : run.caveats());
-                  return run.finished();
+                run -> {
+                  ended.add(new RacedRun(workflow, attempt, run));
+                  return ended.get(0).finished();
                 });
-    for (Map.Entry<String, String> caveat : caveats.entrySet()) {
-      if (context.notes().get(Notes.CAVEAT + caveat.getKey()).isEmpty()) {
-        context.notes().put(Notes.CAVEAT + caveat.getKey(), caveat.getValue());
-      }
+    if (!ended.isEmpty() && !attempt.isWarmUp()) {
+      caveats.learn(attempt.arm(), ended.get(0));
     }
     String arm = attempt.arm().name();
     if (status instanceof Status.Lost

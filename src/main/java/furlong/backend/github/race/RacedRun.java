@@ -75,34 +75,14 @@ final class RacedRun {
     return new Status.Finished(observations, details);
   }
 
-  /** What the report must say of this run, under names that are the same in every round. */
-  Map<String, String> caveats() {
-    Map<String, String> caveats = new TreeMap<>();
-    String arm = attempt.arm().name();
-    // After a failure, jobs are skipped because what they need failed.
-    if (ended.outcome() == Outcome.SUCCESS) {
-      List<String> skipped =
-          ended.jobs().stream()
-              .filter(RunJob::isSkipped)
-              .map(RunJob::name)
-              .distinct()
-              .sorted()
-              .toList();
-      if (!skipped.isEmpty()) {
-        String names = String.join(", ", skipped);
-        caveats.put(
-            "skipped/" + arm + "/" + names,
-            "Skipped on arm " + arm + ", and so neither timed nor counted: " + names + ".");
-      }
-    }
-    ambiguous.forEach(
-        name ->
-            caveats.put(
-                "ambiguous/" + name,
-                "Jobs named \""
-                    + name
-                    + "\" count only in the whole workflow, since that name is not unique; give each its own."));
-    return caveats;
+  /** The jobs that their {@code if} skipped. After a failure, a job may be skipped for what it needs instead. */
+  List<String> skipped() {
+    return ended.outcome() != Outcome.SUCCESS ? List.of() : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
+  }
+
+  /** The names that cannot tell one job from another, or from the whole. */
+  Set<String> ambiguous() {
+    return ambiguous;
   }
 
   private Observation whole() {

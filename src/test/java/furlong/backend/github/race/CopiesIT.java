@@ -33,7 +33,7 @@ class CopiesIT {
     lint(shop.user);
     List<List<String>> races = new ArrayList<>(Shop.SHAPES.stream().map(List::of).toList());
     races.add(List.of("deploy", "--job", "image,staging", "--keep-permissions"));
-    races.add(List.of("caller", "--job", "release/upload,audit"));
+    races.add(List.of("caller", "--job", "release/pack,release/upload,audit"));
     races.add(List.of("chosen", "--job", "by-variable"));
     races.add(List.of("hardware", "--job", "flash,train"));
     races.add(List.of("manual", "--job", "migrate"));
@@ -88,33 +88,28 @@ class CopiesIT {
     assertThat(copies).hasSize(2);
     for (JsonNode copy : copies) {
       Cli branch = branch(shop, copy);
-      Path trace = branch.path("../trace");
-      // Only the arm's label is served, so a job that kept today's runner would leave no trace.
-      branch
-          .exec(
-              "env",
-              "ACT_DISABLE_VERSION_CHECK=1",
-              "act",
-              "push",
-              "-W",
-              UserWorkflow.COPY,
-              "-P",
-              copy.path("arm").asText() + "=-self-hosted",
-              "-P",
-              "ubuntu-22.04=",
-              "--env",
-              "TRACE=" + trace,
-              "--action-offline-mode",
-              "--no-cache-server",
-              "--cache-server-addr",
-              "127.0.0.1",
-              "--artifact-server-addr",
-              "127.0.0.1",
-              "--container-daemon-socket",
-              "-")
-          .succeeds();
-      assertThat(Files.readAllLines(trace)).containsExactly("buildubuntu-22.04", "inner");
+      branch.write("../push.json", "{\"ref\": \"refs/heads/" + copy.path("branch").asText() + "\"}");
+      String arm = copy.path("arm").asText();
+
+      assertThat(act(branch, "ubuntu-22.04", arm)).containsExactly("buildubuntu-22.04", "inner");
+      assertThat(act(branch, "windows-latest", "windows-latest")).containsExactly("buildwindows-latest");
     }
+  }
+
+  /**
+   * The jobs that ran with this machine serving one label. It runs one leg, since act gives all the legs
+   * of a job the first one's runner.
+   */
+  private static List<String> act(Cli branch, String leg, String label) throws IOException {
+    Path trace = branch.write("../trace", "");
+    branch
+        .exec(
+            "env", "ACT_DISABLE_VERSION_CHECK=1", "act", "push", "-W", UserWorkflow.COPY, "-e", "../push.json", "--matrix", "os:" + leg,
+            "-P", "ubuntu-22.04=", "-P", "ubuntu-latest=", "-P", label + "=-self-hosted", "--env", "TRACE=" + trace,
+            "--action-offline-mode", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
+            "--container-daemon-socket", "-")
+        .succeeds();
+    return Files.readAllLines(trace);
   }
 
   /** A checkout of what an arm's branch would hold. */

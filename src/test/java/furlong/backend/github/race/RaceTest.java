@@ -107,7 +107,7 @@ class RaceTest {
     assertThat(result.out())
         .contains(
             "warm reruns of one commit",
-            "Skipped on arm " + OTHER + ", and so neither timed nor counted: changelog",
+            "Job changelog was skipped on " + OTHER + " and " + TODAY,
             "Work");
     Results results = results();
     Observation whole = find(results, TODAY, "workflow");
@@ -175,6 +175,16 @@ class RaceTest {
     assertThat(find(results, TODAY, "workflow").time(Measure.TOTAL))
         .isEqualTo(Duration.ofSeconds(15));
     assertThat(find(results, TODAY, "workflow").cost().amount()).isEqualByComparingTo("0.006");
+  }
+
+  @Test
+  void jobsThatShareANameCountOnlyInTheWhole() throws IOException {
+    github.runs().onPush = push -> List.of(new RunPlan("copy", UserWorkflow.COPY, List.of(job("twin", TODAY, 0, 10), job("twin", TODAY, 0, 20))));
+
+    shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json").succeeds();
+
+    assertThat(results().runs()).singleElement().satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
+    assertThat(results().notes()).anyMatch(note -> note.contains("\"twin\" count only in the whole"));
   }
 
   @Test
