@@ -118,7 +118,8 @@ final class RaceCommand implements Action {
       lines.say(String.join("\n", race.plan()) + "\n" + Spending.describe(plan).stripTrailing());
     }
     if (options.dryRun()) {
-      String copies = report.format() == Format.JSON ? RaceCopies.json(race) : RaceCopies.yaml(race);
+      String copies =
+          report.format() == Format.JSON ? RaceCopies.json(race) : RaceCopies.yaml(race);
       environment.out().print(Secrets.redact(copies, environment));
       return 0;
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.backend.github.Run;
 import furlong.backend.github.RunJob;
 import furlong.observation.Json;
+import furlong.observation.Names;
 import furlong.observation.Problems;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -22,6 +23,9 @@ final class SavedAnswers {
   private static final int MOST_BYTES = 64 << 20;
   private static final String REMEDY =
       "save the API's own answer, as with: gh api --paginate 'repos/OWNER/NAME/actions/runs/ID/jobs?filter=all'";
+
+  private static final List<String> STATUSES =
+      List.of("completed", "in_progress", "pending", "queued", "requested", "waiting");
 
   private final List<Run> runs = new ArrayList<>();
   private final List<SavedJob> jobs = new ArrayList<>();
@@ -116,6 +120,17 @@ final class SavedAnswers {
       return;
     }
     String job = where + ": job " + json.path("id");
+    // Another spelling would pass for an unfinished job, or for a failed one.
+    if (!STATUSES.contains(json.path("status").asText())) {
+      problems.add(job, Names.unknown("status", json.path("status").asText(), STATUSES));
+    }
+    if (json.hasNonNull("conclusion") && !json.path("conclusion").asText().matches("[a-z_]*")) {
+      problems.add(
+          job,
+          "conclusion is "
+              + json.path("conclusion")
+              + "; spell it as the API does, such as \"success\"");
+    }
     for (String list : List.of("labels", "steps")) {
       if (json.hasNonNull(list) && !json.path(list).isArray()) {
         problems.add(job, "\"" + list + "\" is not a list; " + REMEDY);

@@ -36,6 +36,7 @@ public final class HistoryBenchmark {
     } finally {
       Disk.remove(home);
     }
+    TrendFigures.measure(scorecard);
     scorecard.finish();
   }
 

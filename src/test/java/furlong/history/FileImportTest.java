@@ -147,6 +147,8 @@ class FileImportTest {
     user.write("gh.json", "{\"jobs\": [{\"databaseId\": 1}]}");
     user.write("deep.json", "[".repeat(100_000));
     user.write("empty.json", "\n");
+    user.write(
+        "case.json", JOB.replace("\"completed\"", "\"Completed\"").replace("timed_out", "Success"));
 
     importFiles(
             "good.json",
@@ -155,14 +157,17 @@ class FileImportTest {
             "date.json",
             "gh.json",
             "deep.json",
-            "empty.json")
+            "empty.json",
+            "case.json")
         .refuses(
             "torn.json:2: not valid JSON",
             "error.json:1: this is an error",
             "date.json:1: job 70000000001: completed_at",
             "gh.json:1: a job lacks",
             "deep.json",
-            "empty.json: the file is empty");
+            "empty.json: the file is empty",
+            "did you mean \"completed\"",
+            "conclusion is \"Success\"");
 
     assertThat(user.path("ledger.jsonl")).doesNotExist();
   }

@@ -56,8 +56,15 @@ record Briefing(RaceRequest request, String commit, List<Side> sides, boolean un
     lines.add(
         "The runs share your account's runners and the repository's cache space with real ones.");
     lines.addAll(notes());
-    sides.stream().flatMap(side -> side.selection().skipped().stream()).distinct()
-        .forEach(id -> lines.add("Job " + id + " is skipped: its if is false on a push to the race's branches."));
+    sides.stream()
+        .flatMap(side -> side.selection().skipped().stream())
+        .distinct()
+        .forEach(
+            id ->
+                lines.add(
+                    "Job "
+                        + id
+                        + " is skipped: its if is false on a push to the race's branches."));
     return lines;
   }
 

@@ -3,15 +3,19 @@ package furlong.backend.github.race;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.backend.UserWorkflow;
+import furlong.backend.github.GitData;
 import furlong.backend.github.race.yaml.Yaml;
 import furlong.backend.github.race.yaml.YamlReader;
 import furlong.observation.BadInputException;
 import furlong.observation.Problems;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -29,6 +33,26 @@ final class Bystanders {
   private static final int MOST_WILDCARDS = 6;
 
   private Bystanders() {}
+
+  /** The workflow files of a branch on GitHub, by path. */
+  static Map<String, byte[]> workflowsOn(GitData git, String branch)
+      throws IOException, InterruptedException {
+    Supplier<BadInputException> unreadable =
+        () ->
+            new BadInputException(
+                "cannot read the default branch, "
+                    + branch
+                    + ", to see which workflows a race would start; check that the token may read contents");
+    String tree =
+        git.commit(git.head(branch).orElseThrow(unreadable)).orElseThrow(unreadable).tree();
+    Map<String, byte[]> files = new TreeMap<>();
+    for (Map.Entry<String, GitData.Listed> file : git.files(tree).entrySet()) {
+      if (Snapshot.isWorkflow(file.getKey())) {
+        files.put(file.getKey(), git.blob(file.getValue().sha()));
+      }
+    }
+    return files;
+  }
 
   /**
    * Refuses if a race on these branches would start any of these workflows.

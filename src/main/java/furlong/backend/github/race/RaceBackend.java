@@ -6,7 +6,6 @@ import furlong.backend.Attempt;
 import furlong.backend.Backend;
 import furlong.backend.BatchContext;
 import furlong.backend.Capacity;
-import furlong.backend.Notes;
 import furlong.backend.Status;
 import furlong.backend.UserWorkflow;
 import furlong.backend.github.Branches;
@@ -31,7 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +77,7 @@ public final class RaceBackend implements Backend {
     isPublic = !facts.isPrivate();
     base();
     Bystanders.check(
-            workflowsOn(facts.defaultBranch()),
+            Bystanders.workflowsOn(repository.git(), facts.defaultBranch()),
             "on " + facts.defaultBranch(),
             workflow.branches().values())
         .forEach(context.say());
@@ -278,25 +276,6 @@ public final class RaceBackend implements Backend {
       trees.put(branch.name(), tree);
     }
     return tree;
-  }
-
-  private Map<String, byte[]> workflowsOn(String branch) throws IOException, InterruptedException {
-    GitData git = connect().repository().git();
-    Supplier<BadInputException> unreadable =
-        () ->
-            new BadInputException(
-                "cannot read the default branch, "
-                    + branch
-                    + ", to see which workflows a race would start; check that the token may read contents");
-    String tree =
-        git.commit(git.head(branch).orElseThrow(unreadable)).orElseThrow(unreadable).tree();
-    Map<String, byte[]> files = new TreeMap<>();
-    for (Map.Entry<String, GitData.Listed> file : git.files(tree).entrySet()) {
-      if (Snapshot.isWorkflow(file.getKey())) {
-        files.put(file.getKey(), git.blob(file.getValue().sha()));
-      }
-    }
-    return files;
   }
 
   private Connection connect() throws IOException, InterruptedException {

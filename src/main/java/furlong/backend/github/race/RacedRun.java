@@ -24,10 +24,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,9 +73,14 @@ final class RacedRun {
     return new Status.Finished(observations, details);
   }
 
-  /** The jobs that their {@code if} skipped. After a failure, a job may be skipped for what it needs instead. */
+  /**
+   * The jobs that their {@code if} skipped. After a failure, a job may be skipped for what it needs
+   * instead.
+   */
   List<String> skipped() {
-    return ended.outcome() != Outcome.SUCCESS ? List.of() : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
+    return ended.outcome() != Outcome.SUCCESS
+        ? List.of()
+        : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
   }
 
   /** The names that cannot tell one job from another, or from the whole. */

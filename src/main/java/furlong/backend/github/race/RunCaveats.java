@@ -10,7 +10,9 @@ record RunCaveats(Notes notes) {
   private static final String SKIPPED = "race/skipped/";
 
   void publicRepository() throws IOException {
-    put(Notes.CAVEAT + "public", "The repository is public, so GitHub's standard runners are free, and larger than the private ones whose list price is shown.");
+    put(
+        Notes.CAVEAT + "public",
+        "The repository is public, so GitHub's standard runners are free, and larger than the private ones whose list price is shown.");
   }
 
   void learn(Arm arm, RacedRun run) throws IOException {
@@ -19,10 +21,20 @@ record RunCaveats(Notes notes) {
       String prefix = SKIPPED + job + "\n";
       put(prefix + arm.name(), arm.name());
       String arms = String.join(" and ", notes.startingWith(prefix).values());
-      put(Notes.CAVEAT + "skipped/" + job, "Job " + job + " was skipped on " + arms + ". A skipped job has no time, and adds nothing to the whole workflow's.");
+      put(
+          Notes.CAVEAT + "skipped/" + job,
+          "Job "
+              + job
+              + " was skipped on "
+              + arms
+              + ". A skipped job has no time, and adds nothing to the whole workflow's.");
     }
     for (String name : run.ambiguous()) {
-      put(Notes.CAVEAT + "ambiguous/" + name, "Jobs named \"" + name + "\" count only in the whole workflow, since that name is not unique; give each its own.");
+      put(
+          Notes.CAVEAT + "ambiguous/" + name,
+          "Jobs named \""
+              + name
+              + "\" count only in the whole workflow, since that name is not unique; give each its own.");
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.backend.UserWorkflow;
+import furlong.testing.Act;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,26 +89,39 @@ class CopiesIT {
     assertThat(copies).hasSize(2);
     for (JsonNode copy : copies) {
       Cli branch = branch(shop, copy);
-      branch.write("../push.json", "{\"ref\": \"refs/heads/" + copy.path("branch").asText() + "\"}");
+      branch.write(
+          "../push.json", "{\"ref\": \"refs/heads/" + copy.path("branch").asText() + "\"}");
       String arm = copy.path("arm").asText();
 
       assertThat(act(branch, "ubuntu-22.04", arm)).containsExactly("buildubuntu-22.04", "inner");
-      assertThat(act(branch, "windows-latest", "windows-latest")).containsExactly("buildwindows-latest");
+      assertThat(act(branch, "windows-latest", "windows-latest"))
+          .containsExactly("buildwindows-latest");
     }
   }
 
   /**
-   * The jobs that ran with this machine serving one label. It runs one leg, since act gives all the legs
-   * of a job the first one's runner.
+   * The jobs that ran with this machine serving one label. It runs one leg, since act gives all the
+   * legs of a job the first one's runner.
    */
   private static List<String> act(Cli branch, String leg, String label) throws IOException {
     Path trace = branch.write("../trace", "");
-    branch
-        .exec(
-            "env", "ACT_DISABLE_VERSION_CHECK=1", "act", "push", "-W", UserWorkflow.COPY, "-e", "../push.json", "--matrix", "os:" + leg,
-            "-P", "ubuntu-22.04=", "-P", "ubuntu-latest=", "-P", label + "=-self-hosted", "--env", "TRACE=" + trace,
-            "--action-offline-mode", "--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
-            "--container-daemon-socket", "-")
+    Act.run(
+            branch,
+            "push",
+            "-W",
+            UserWorkflow.COPY,
+            "-e",
+            "../push.json",
+            "--matrix",
+            "os:" + leg,
+            "-P",
+            "ubuntu-22.04=",
+            "-P",
+            "ubuntu-latest=",
+            "-P",
+            label + "=-self-hosted",
+            "--env",
+            "TRACE=" + trace)
         .succeeds();
     return Files.readAllLines(trace);
   }

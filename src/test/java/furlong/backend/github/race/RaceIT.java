@@ -44,7 +44,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole races, against the stand-in and in virtual time. */
-class RaceTest {
+class RaceIT {
   private final VirtualPacer clock = new VirtualPacer(Instant.parse("2027-01-04T09:00:00Z"));
 
   @TempDir private Path home;
@@ -179,12 +179,22 @@ class RaceTest {
 
   @Test
   void jobsThatShareANameCountOnlyInTheWhole() throws IOException {
-    github.runs().onPush = push -> List.of(new RunPlan("copy", UserWorkflow.COPY, List.of(job("twin", TODAY, 0, 10), job("twin", TODAY, 0, 20))));
+    github.runs().onPush =
+        push ->
+            List.of(
+                new RunPlan(
+                    "copy",
+                    UserWorkflow.COPY,
+                    List.of(job("twin", TODAY, 0, 10), job("twin", TODAY, 0, 20))));
 
-    shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json").succeeds();
+    shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json")
+        .succeeds();
 
-    assertThat(results().runs()).singleElement().satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
-    assertThat(results().notes()).anyMatch(note -> note.contains("\"twin\" count only in the whole"));
+    assertThat(results().runs())
+        .singleElement()
+        .satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
+    assertThat(results().notes())
+        .anyMatch(note -> note.contains("\"twin\" count only in the whole"));
   }
 
   @Test
