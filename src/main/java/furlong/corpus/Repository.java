@@ -72,6 +72,8 @@ final class Repository {
     Files.writeString(directory.resolve(".git/config"), CONFIGURATION, StandardOpenOption.APPEND);
     git.run("add", "--all");
     commit("Base", files);
+    // A package manager makes a project's commands executable, which is no part of the case.
+    git.run("config", "core.fileMode", "false");
     return git.run("rev-parse", "HEAD");
   }
 

@@ -55,7 +55,8 @@ public final class GradeReport implements Report {
         headline(),
         blocks,
         List.of(
-            "Soundness is the share of the breaking changes that were caught, known limits aside. The cases are"
+            "Soundness is the share of the breaking changes that were caught, known limits aside; one that could"
+                + " not be judged is not caught. The cases are"
                 + " built to fool selectors, so neither it nor the share skipped is a rate to expect in your project."));
   }
 

@@ -121,10 +121,10 @@ class GradeTest {
     grade(
         cli,
         0,
-        "{ git diff --name-only {base} HEAD; git log --format=%s main; cat leaf.txt; echo \"$GH_TOKEN\"; } > $SEEN; test -e primed; test ! -e old; "
+        "{ git diff --name-only {base}; git log --format=%s main; cat leaf.txt; echo \"$GH_TOKEN\"; } > $SEEN; test -e primed; test ! -e old; "
             + LEAF_ONLY,
         "setup = 'echo set up > leaf.txt'",
-        "prime = 'test $(git rev-parse HEAD) = {base}; touch primed'");
+        "prime = 'test $(git rev-parse HEAD) = {base}; touch primed; chmod +x run.sh'");
 
     assertThat(cli.read("seen").lines())
         .containsExactly("leaf.txt", "new/file", "Base", "set up", "x");
