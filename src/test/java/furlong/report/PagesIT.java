@@ -16,6 +16,7 @@ import furlong.testing.Cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -152,8 +153,15 @@ class PagesIT {
     Locator folded = page.locator("details table").first();
 
     assertThat(folded.isVisible()).isFalse();
-    page.emulateMedia(
-        new Page.EmulateMediaOptions().setMedia(Media.PRINT).setColorScheme(ColorScheme.DARK));
+    // Playwright lowers the case of PRINT in the default locale, which in Turkish loses the i.
+    Locale locale = Locale.getDefault();
+    Locale.setDefault(Locale.ROOT);
+    try {
+      page.emulateMedia(
+          new Page.EmulateMediaOptions().setMedia(Media.PRINT).setColorScheme(ColorScheme.DARK));
+    } finally {
+      Locale.setDefault(locale);
+    }
     assertThat(folded.isVisible()).isTrue();
     assertThat(background(page)).isEqualTo("rgb(255, 255, 255)");
   }
