@@ -59,7 +59,7 @@ public final class Leases {
     this.book = new LeaseBook(environment);
   }
 
-  /** Checks the arm with its provider, and removes our expired leases there. It leases nothing. */
+  /** Checks the arm with its provider, and removes our expired and finished leases there. */
   public void prepare() throws IOException, InterruptedException {
     if (ready == null) {
       Provider provider = Clouds.connect(environment, kind.key(), kind.region());
@@ -74,7 +74,11 @@ public final class Leases {
       ready = new Ready(provider, provider.launcher(kind), owner);
     }
     for (Open earlier : List.copyOf(open.values())) {
-      if (earlier.stopped && teardown(earlier.entry).tryRemoveRest(earlier.entry.name())) {
+      // While one machine cannot be deleted, leasing another would only add to the bill.
+      if (!earlier.stopped) {
+        stop(earlier);
+      }
+      if (teardown(earlier.entry).tryRemoveRest(earlier.entry.name())) {
         forget(earlier.entry);
       }
     }
@@ -130,12 +134,10 @@ public final class Leases {
     Duration billed = null;
     if (ending != null) {
 
-      boolean found = teardown(ending.entry).stopMachine(lease.name(), ending.entry.settled());
+      boolean found = stop(ending);
       if (ending.billedFrom != null && (found || ending.ran)) {
         billed = Duration.between(ending.billedFrom, pacer.now());
       }
-      ending.stopped = true;
-      settle(ending, Duration.ZERO);
     }
     Disk.remove(lease.keys());
     return billed;
@@ -149,6 +151,14 @@ public final class Leases {
   /** Removes all that the batch has at this arm's provider. It throws if something may be left. */
   public void close() throws IOException, InterruptedException {
     remove(inBook());
+  }
+
+  /** Ends the bill, and tells whether there was a machine. */
+  private boolean stop(Open lease) throws IOException, InterruptedException {
+    boolean found = teardown(lease.entry).stopMachine(lease.entry.name(), lease.entry.settled());
+    lease.stopped = true;
+    settle(lease, Duration.ZERO);
+    return found;
   }
 
   private List<LeaseBook.Entry> inBook() throws IOException {
@@ -165,11 +175,7 @@ public final class Leases {
     }
     for (LeaseBook.Entry entry : entries) {
       try {
-        Open ours = open.get(entry.name());
-        boolean stopped = ours != null && ours.stopped;
-        if (!stopped
-            && !teardown(entry).stopMachine(entry.name(), entry.settled())
-            && ours == null) {
+        if (!teardown(entry).stopMachine(entry.name(), entry.settled()) && !entry.isHeld()) {
           context
               .say()
               .accept(
@@ -179,7 +185,12 @@ public final class Leases {
                       + kind.key()
                       + " account; if it was made in another, run furlong clean with that one's credentials");
         }
-        teardown(entry).removeRest(entry.name());
+        if (!teardown(entry).tryRemoveRest(entry.name())) {
+          context
+              .say()
+              .accept("waiting for " + entry.name() + " to shut down, to remove its firewall");
+          teardown(entry).removeRest(entry.name());
+        }
         forget(entry);
       } catch (IOException e) {
         failures.add("lease " + entry.name() + " may still be billed: " + e.getMessage());

@@ -12,36 +12,21 @@ import furlong.observation.Cost;
 import furlong.observation.Problems;
 import furlong.pricing.Price;
 import furlong.pricing.Rounding;
-import furlong.process.Disk;
 import furlong.process.Environment;
-import furlong.process.Exit;
-import furlong.process.Log;
-import furlong.process.Pacer;
-import furlong.process.Program;
 import furlong.suite.Arm;
 import furlong.suite.ArmKind;
 import java.io.IOException;
 import java.math.MathContext;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An arm on leased machines: a new one for each attempt, or in a warm batch one for all. */
 final class CloudHost implements Host {
-  private static final Duration BOOT_PATIENCE = Duration.ofMinutes(5);
-  private static final Duration KNOCK_EVERY = Duration.ofSeconds(1);
-
   /** Each try is billed, so an arm whose machines keep failing to come up stops leasing. */
   private static final int MOST_FAILED_BOOTS = 2;
-
-  /** Installers such as rustup put their programs on the PATH here. */
-  private static final String PROFILE =
-      "[ ! -f ~/.profile ] || . ~/.profile </dev/null >/dev/null 2>&1\n";
 
   private final BatchContext context;
   private final Environment environment;
@@ -162,75 +147,14 @@ final class CloudHost implements Host {
     timeline.lease(leased.name());
     String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
     try {
-      RemoteMachine connected = timeline.measure(Timeline.CONNECT, () -> connect(leased, address));
-      try {
-        timeline.time(Timeline.BOOTSTRAP, () -> bootstrap(connected, key, leased));
-        machine = connected;
-      } finally {
-        if (machine == null) {
-          connected.link().kill();
-        }
-      }
+      machine = new Arrival(context, arm, kind).ready(leased, address, key, timeline);
       failedBoots = 0;
-      return connected;
+      return machine;
     } catch (IOException e) {
       failedBoots++;
       lastFailure = String.valueOf(e.getMessage());
       throw e;
     }
-  }
-
-  private RemoteMachine connect(Lease leased, String address)
-      throws IOException, InterruptedException {
-    List<String> options = new ArrayList<>(leased.pinnedSshOptions());
-    options.addAll(kind.sshArgs());
-    options.addAll(SshTarget.settings("User=" + Lease.USER));
-    SshTarget target = new SshTarget(address, options);
-    Pacer pacer = environment.pacer();
-    Duration deadline = pacer.ticks().plus(BOOT_PATIENCE);
-    while (true) {
-      try {
-        return RemoteMachine.enter(Link.open(environment, target), environment, arm, null, PROFILE);
-      } catch (IOException notYet) {
-        if (pacer.ticks().compareTo(deadline) >= 0) {
-          throw new IOException(neverAnswered(String.valueOf(notYet.getMessage())), notYet);
-        }
-        pacer.sleep(KNOCK_EVERY);
-      }
-    }
-  }
-
-  private static String neverAnswered(String lastTry) {
-    return lastTry.startsWith(SshTarget.HOST_KEY)
-        ? "the machine showed another host key than it was given, so nothing was sent to it; check that the image runs cloud-init"
-        : "the machine never answered in 5 minutes; check that the image runs cloud-init, and that network and"
-            + " ssh_from let this computer reach port 22. The last try: "
-            + lastTry;
-  }
-
-  private void bootstrap(RemoteMachine on, String key, Lease leased)
-      throws IOException, InterruptedException {
-    // Warnings make cloud-init exit with 2; what matters is checked by name afterwards.
-    on.link().run("cloud-init status --wait >/dev/null 2>&1 || true");
-    if (kind.setup() != null) {
-      RemoteJobs jobs = new RemoteJobs(on, key + "-setup");
-      Path file = Disk.privateDirectory(context.logs()).resolve(key + "-setup.log");
-      try (Log log = new Log(file)) {
-        Duration left = Duration.between(environment.pacer().now(), leased.expires());
-        Exit exit = jobs.run(Program.bash(kind.setup()), on.root(), log, left);
-        jobs.detach();
-        if (!exit.succeeded()) {
-          throw new IOException(
-              "the setup script "
-                  + (exit.timedOut() ? "outlasted ttl_minutes" : "exited with " + exit.code())
-                  + "; correct it in arms.toml. Its log is "
-                  + file
-                  + ", and ends:\n"
-                  + String.join("\n", log.tail(10)));
-        }
-      }
-    }
-    on.require(Map.of("rsync", "install it in the arm's setup script"));
   }
 
   /** One attempt's use of a leased machine. */

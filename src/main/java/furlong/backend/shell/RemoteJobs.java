@@ -1,8 +1,6 @@
 package furlong.backend.shell;
 
 import static furlong.process.Words.quote;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.process.Exit;
 import furlong.process.Log;
@@ -83,8 +81,14 @@ final class RemoteJobs {
         machine.preamble() + exports + "\n" + WRAPPER.formatted(job, quote(in), Words.join(words));
     link.onEnd(ending());
     link.run(
-        "mkdir -p " + quote(directory) + " " + quote(in) + "; cat >" + job,
-        new String(script.getBytes(UTF_8), ISO_8859_1));
+        "mkdir -p "
+            + quote(directory)
+            + " "
+            + quote(in)
+            + "; printf %s "
+            + quote(script)
+            + " >"
+            + job);
     String mark = Scripts.MARK + "=" + Scripts.mark("", key);
     Program ssh = link.session("exec env " + mark + " bash --noprofile --norc " + job);
     long start = System.nanoTime();

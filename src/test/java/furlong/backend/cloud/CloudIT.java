@@ -95,13 +95,15 @@ class CloudIT {
 
   @Test
   void cellsAreSetUpAndPricedByEachProvidersRule() throws Exception {
+    // As a Windows editor saves it.
     String setup =
-        "setup = 'mkdir ~/tools; echo \"PATH=~/tools:\\$PATH\" >~/.profile; cp /bin/true ~/tools/go'";
+        "setup = '''\r\nmkdir ~/tools\r\necho 'PATH=~/tools:$PATH' >~/.profile\r\ncp /bin/true ~/tools/go\r\n'''";
     Sshd.arms(
         user,
         "name = 'aws'\nkind = 'aws'\ndisk_gb = 77\nssh_from = ['203.0.113.7/32']\n" + setup,
         "name = 'hetzner'\nkind = 'hetzner'\ntype = 'CX23'\nregion = 'hel1'\nnetwork = 'backstage'\n"
             + setup);
+    user.env("XDG_STATE_HOME", user.home().resolve("Application Support/100%").toString());
     user.write("fixtures/f/file", "");
     user.write(
         "fixtures.toml",
@@ -121,6 +123,25 @@ class CloudIT {
     assertThat(aws.calls("AuthorizeSecurityGroupIngress").get(0).body()).contains("203.0.113.7");
     assertThat(hetzner.calls("POST servers").get(0).body())
         .contains("\"cx23\"", "\"hel1\"", "\"networks\"");
+  }
+
+  @Test
+  void thePlanShowsBillingMinimumsAndAsksNoProvider() {
+    Cli.Result plan =
+        user.run(
+            "bench",
+            "run",
+            "--providers",
+            "aws,hetzner",
+            "--repeats",
+            "3",
+            "--dry-run",
+            "--",
+            "true");
+
+    assertThat(plan.succeeds().out()).contains("0.2487 EUR", "0.006086 USD");
+    assertThat(aws.calls("DescribeInstances")).isEmpty();
+    assertThat(hetzner.calls("GET servers")).isEmpty();
   }
 
   @Test

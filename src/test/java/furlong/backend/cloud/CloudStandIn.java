@@ -137,10 +137,6 @@ public final class CloudStandIn implements AutoCloseable {
         });
   }
 
-  void refuseOnce(String step, int status, String code) {
-    once(step, serve -> api.refusal(status, code));
-  }
-
   void relent() {
     planned.clear();
   }

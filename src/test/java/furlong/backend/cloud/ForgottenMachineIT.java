@@ -56,6 +56,26 @@ class ForgottenMachineIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"aws", "hetzner"})
+  void ctrlCWhileTheMachineIsBeingMadeReleasesItToo(String provider) throws Exception {
+    Cli user = user("ada");
+    try (CloudStandIn cloud = CloudStandIn.start(provider, user)) {
+      Thread furlong = Thread.currentThread();
+      cloud.once(
+          cloud.life().get(2),
+          serve -> {
+            furlong.interrupt();
+            Thread.sleep(300);
+            return serve.call();
+          });
+      user.run("bench", "run", "--provider", provider, "--", "sleep", "600").exits(130);
+
+      assertThat(cloud.made()).hasSize(1);
+      assertThat(cloud.inventory()).isEmpty();
+    }
+  }
+
   @Test
   void cleanGoesByTagsAndSparesLiveBatchesAndColleagues() throws Exception {
     Cli ada = user("ada");
@@ -89,10 +109,12 @@ class ForgottenMachineIT {
     Cli user = user("ada");
     try (CloudStandIn cloud = CloudStandIn.start(provider, user)) {
       cloud.refuse(step, 403, code);
-      Cli.Result stuck = user.run("bench", "run", "--provider", provider, "--", "true");
+      Cli.Result stuck =
+          user.run("bench", "run", "--provider", provider, "--repeats", "3", "--", "true");
       assertThat(stuck.code()).isNotZero();
       assertThat(stuck.err()).contains("may still be billed", "furlong clean");
-      assertThat(Watch.timings(user)).hasSize(1);
+      assertThat(cloud.made()).hasSize(1);
+      assertThat(Watch.timings(user).get(0).path("runStatus").asText()).isEqualTo("succeeded");
       assertThat(user.run("bench", "report").err()).contains("is still open");
 
       cloud.relent();

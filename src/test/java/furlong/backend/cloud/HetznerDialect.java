@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Hetzner Cloud's API, after its reference: unique names, labels, pages of two, actions that end
- * when they have been asked about twice, and a rate limit that bites on every seventh request.
+ * Hetzner Cloud's API, after its reference: unique names, labels, pages of two, actions that end a
+ * few requests later, and a rate limit that bites on every seventh request.
  */
 final class HetznerDialect implements CloudStandIn.Api {
   static final String TOKEN = "hetzner-token-marked-7f3a9c";

@@ -7,6 +7,7 @@ import furlong.process.Disk;
 import furlong.testing.Cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +106,25 @@ class SshIT {
   }
 
   @Test
+  void aJumpHostAndADirectoryOfOnesChoiceApply() throws Exception {
+    Path chosen = user.home().resolve("it's @ 100% fast");
+    Path config = user.home().resolve("ssh/config");
+    Files.writeString(
+        config,
+        "Host inner\n  ProxyJump box\n"
+            + Files.readString(config)
+                .replace("Host box", "Host box inner")
+                .replace("!box", "!box !inner"));
+    Sshd.arms(user, "name = 'box'\nkind = 'ssh'\nhost = 'inner'\ndirectory = \"" + chosen + "\"");
+    user.write("file", "synced\n");
+
+    assertThat(remote("cat file; pwd").succeeds().out())
+        .startsWith("synced\n" + chosen + "/guest-");
+    assertThat(box.logins()).isEqualTo(2);
+    assertThat(box.home()).isEmptyDirectory();
+  }
+
+  @Test
   void aDeletionNeverFollowsALinkOutOfTheCopy() throws Exception {
     Path outside = user.write("../outside/f", "precious");
     user.write("dir/f", "");
@@ -194,17 +214,19 @@ class SshIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"TERM", "KILL"})
+  @ValueSource(strings = {"INT", "KILL"})
   void stoppingFurlongEndsTheRemoteProcesses(String signal) throws Exception {
-    Process furlong =
-        Watch.start(user, "bench", "run", "--provider", "box", "--cold", "--", "sh", "-c", hang());
+    // A terminal's Ctrl-C goes to the whole process group, ssh included.
+    List<String> words = new ArrayList<>(List.of("setsid", "env", "--default-signal=INT"));
+    words.addAll(
+        user.process("bench", "run", "--provider", "box", "--cold", "--", "sh", "-c", hang())
+            .command());
+    Process furlong = user.program(words).start();
     long sleeper = Watch.pidIn(pid);
-    if (signal.equals("KILL")) {
-      furlong.destroyForcibly();
-    } else {
-      furlong.destroy();
-    }
+    local("kill -" + signal + " -- " + (signal.equals("INT") ? "-" : "") + furlong.pid());
     furlong.waitFor();
+    assertThat(user.run("bench", "report", "--json").json().path("observationCount").asInt(-1))
+        .isZero();
 
     Watch.dies(sleeper);
     user.run("clean").succeeds();
