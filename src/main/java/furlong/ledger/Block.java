@@ -1,6 +1,5 @@
 package furlong.ledger;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -10,10 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some whole lines of a store, and what they turn out to be. */
+/** One thread's buffer for some whole lines of a store, and what they turn out to be. */
 final class Block {
-  private final byte[] bytes;
-  private final int length;
+  private final Bytes buffer = new Bytes();
+  private final PlainTokens plain = new PlainTokens(buffer);
+  private int length;
 
   /**
    * What a block held, up to its first invalid line.
@@ -25,42 +25,56 @@ final class Block {
   record Parsed(
       List<TimingRecord> records, int lines, List<Integer> torn, @Nullable String problem) {}
 
-  Block(byte[] bytes, int length) {
-    this.bytes = bytes;
-    this.length = length;
+  /** The buffer, with what it held, and at least this long. */
+  byte[] room(int size) {
+    return buffer.room(size);
+  }
+
+  void holds(int filled) {
+    length = filled;
   }
 
   Parsed parse() {
     List<TimingRecord> records = new ArrayList<>();
     List<Integer> torn = new ArrayList<>();
-    // String.indexOf is vectorised, which a loop over the bytes is not.
-    String view = new String(bytes, 0, length, ISO_8859_1);
     int lines = 0;
     for (int start = 0; start < length; ) {
-      int feed = view.indexOf('\n', start);
-      int end = feed < 0 ? length : feed;
+      int end = buffer.lineEnd(start, length);
       lines++;
       if (end - start > Blocks.LONGEST_LINE) {
         return new Parsed(records, lines, torn, "the line is over 10 MiB");
       }
-      int from = view.startsWith("\u00ef\u00bb\u00bf", start) ? start + 3 : start;
+      int from = hasByteOrderMark(start, end) ? start + 3 : start;
       int to = end;
-      while (to > from && isSpace(bytes[to - 1])) {
+      while (to > from && isSpace(buffer.array()[to - 1])) {
         to--;
       }
       try {
         if (from < to) {
-          records.add(RecordReader.read(bytes, from, to));
+          records.add(read(from, to));
         }
       } catch (IOException e) {
         if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
-          return new Parsed(records, lines, torn, cause(e, view.substring(from, to)));
+          return new Parsed(records, lines, torn, cause(e, buffer.latin1(from, to)));
         }
         torn.add(lines);
       }
       start = end + 1;
     }
     return new Parsed(records, lines, torn, null);
+  }
+
+  private TimingRecord read(int from, int to) throws IOException {
+    TimingRecord record = RecordReader.readIfPlain(plain, from, to);
+    return record != null ? record : RecordReader.read(buffer.array(), from, to);
+  }
+
+  private boolean hasByteOrderMark(int start, int end) {
+    byte[] bytes = buffer.array();
+    return end - start >= 3
+        && bytes[start] == (byte) 0xef
+        && bytes[start + 1] == (byte) 0xbb
+        && bytes[start + 2] == (byte) 0xbf;
   }
 
   private static boolean isSpace(byte character) {
@@ -74,11 +88,11 @@ final class Block {
    */
   private boolean isCutShort(int from, int to) {
     int end = to;
-    while (end > from && bytes[end - 1] == 0) {
+    while (end > from && buffer.array()[end - 1] == 0) {
       end--;
     }
     try (JsonParser json = Cursor.FACTORY.createNonBlockingByteArrayParser()) {
-      ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(bytes, from, end);
+      ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(buffer.array(), from, end);
       JsonToken token = json.nextToken();
       if (token != JsonToken.START_OBJECT) {
         return end == from;

@@ -9,11 +9,12 @@ final class Blocks {
   static final int LONGEST_LINE = 10 << 20;
 
   /** Small enough that a block and its records stay in the processor's cache, and die young. */
-  static final int USUAL_SIZE = 128 << 10;
+  static final int USUAL_SIZE = 256 << 10;
 
   private final InputStream in;
   private final int size;
   private byte[] rest = new byte[0];
+  private long filledSoFar;
   private boolean ended;
 
   Blocks(InputStream in, int size) {
@@ -21,29 +22,41 @@ final class Blocks {
     this.size = size;
   }
 
-  boolean hasNext() {
-    return !ended;
-  }
-
-  /** The next lines. One that is over the limit is the last, and is not read to its end. */
-  Block next() throws IOException {
-    byte[] bytes = rest;
+  /**
+   * Puts the next lines into the block. One that is over the limit is the last, and is not read to
+   * its end.
+   *
+   * @return the block's number from 0, or -1 if there are no more
+   */
+  synchronized long fill(Block block) throws IOException {
+    if (ended) {
+      return -1;
+    }
     int filled = rest.length;
+    System.arraycopy(rest, 0, block.room(filled), 0, filled);
     while (true) {
       int searched = filled;
-      bytes = Arrays.copyOf(bytes, filled + Math.max(size, filled));
-      filled += in.readNBytes(bytes, filled, bytes.length - filled);
+      int wanted = Math.max(size, filled);
+      byte[] bytes = block.room(filled + wanted);
+      filled += in.readNBytes(bytes, filled, wanted);
       int end = filled;
       while (end > searched && bytes[end - 1] != '\n') {
         end--;
       }
-      ended = filled < bytes.length || (end == searched && filled > LONGEST_LINE);
-      if (ended) {
-        return new Block(bytes, filled);
-      } else if (end > searched) {
+      ended = filled < searched + wanted || (end == searched && filled > LONGEST_LINE);
+      if (ended || end > searched) {
+        block.holds(ended ? filled : end);
         rest = Arrays.copyOfRange(bytes, end, filled);
-        return new Block(bytes, end);
+        return filledSoFar++;
       }
     }
+  }
+
+  synchronized boolean hasNext() {
+    return !ended;
+  }
+
+  synchronized long count() {
+    return filledSoFar;
   }
 }

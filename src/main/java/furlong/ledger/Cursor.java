@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,32 +25,47 @@ final class Cursor {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(200).build())
           .build();
 
-  private final JsonParser json;
+  private static final Pattern DECIMAL = Pattern.compile("[0-9.]{1,60}([eE][-+]?\\d{1,2})?");
+
+  private final Tokens tokens;
+  private String text = "";
   private Shape.Key key = Shape.RECORD.key("");
 
-  /** The parser must stand on the value to be read. */
+  /** The tokens must stand on the value to be read. */
+  Cursor(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
   Cursor(JsonParser json) {
-    this.json = json;
+    this(new ParsedTokens(json));
   }
 
   /** Moves to the value of the object's next key; false at its end. */
   boolean nextKey(Shape shape) throws IOException {
-    String spelling = json.nextFieldName();
-    if (spelling == null) {
+    Shape.Key next = tokens.nextKey(shape);
+    if (next == null) {
       return false;
     }
-    key = shape.key(spelling);
-    json.nextToken();
+    key = next;
+    if (next.type != Shape.Type.TEXT) {
+      takeText();
+    }
     return true;
   }
 
   String key() {
-    return key.name();
+    return key.name;
   }
 
   /** Moves to the list's next item; false at its end. */
   boolean nextItem() throws IOException {
-    return json.nextToken() != JsonToken.END_ARRAY;
+    boolean more = tokens.nextItem();
+    takeText();
+    return more;
+  }
+
+  boolean isNull() {
+    return tokens.current() == JsonToken.VALUE_NULL;
   }
 
   boolean isObject() throws IOException {
@@ -61,31 +77,36 @@ final class Cursor {
   }
 
   String text() throws IOException {
-    return is(JsonToken.VALUE_STRING, "a string") ? json.getText() : "";
+    return is(JsonToken.VALUE_STRING, "a string") ? text : "";
+  }
+
+  /** The value of a key of the type {@code TEXT}, which is made only if it is asked for. */
+  String id() throws IOException {
+    return is(JsonToken.VALUE_STRING, "a string") ? tokens.text(false) : "";
   }
 
   @Nullable String optionalText() throws IOException {
-    return json.hasToken(JsonToken.VALUE_NULL) ? null : text();
+    return isNull() ? null : text();
   }
 
   List<String> texts() throws IOException {
-    List<String> texts = new ArrayList<>(2);
+    List<String> items = new ArrayList<>(2);
     if (isList()) {
       while (nextItem()) {
-        texts.add(text());
+        items.add(text());
       }
     }
-    return texts;
+    return items;
   }
 
   long integer() throws IOException {
     if (!is(JsonToken.VALUE_NUMBER_INT, "a whole number")) {
       return 0;
     }
-    if (json.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
+    if (!tokens.fitsLong()) {
       throw wrong("a whole number of at most 64 bits");
     }
-    return json.getLongValue();
+    return tokens.integer();
   }
 
   /** A whole number from 0 to {@code most}. */
@@ -105,55 +126,66 @@ final class Cursor {
    * An exact number that is not negative, and not so far from 1 that sums with it take for ever.
    */
   BigDecimal decimal() throws IOException {
-    BigDecimal value = json.currentToken().isNumeric() ? json.getDecimalValue() : null;
-    if (value == null || value.signum() < 0 || Math.abs((long) value.scale()) > 40) {
+    boolean numeric =
+        tokens.current() == JsonToken.VALUE_NUMBER_INT
+            || tokens.current() == JsonToken.VALUE_NUMBER_FLOAT;
+    if (!numeric || !DECIMAL.matcher(tokens.text(false)).matches()) {
       throw wrong("a decimal number of 0 or more");
     }
-    return value;
+    return new BigDecimal(tokens.text(false));
   }
 
   boolean flag() throws IOException {
-    return json.hasToken(JsonToken.VALUE_TRUE)
-        || (is(JsonToken.VALUE_FALSE, "true or false") && json.getBooleanValue());
+    if (tokens.current() == JsonToken.VALUE_TRUE) {
+      return true;
+    }
+    is(JsonToken.VALUE_FALSE, "true or false");
+    return false;
   }
 
   @Nullable Boolean optionalFlag() throws IOException {
-    return json.hasToken(JsonToken.VALUE_NULL) ? null : flag();
+    return isNull() ? null : flag();
   }
 
   /** Checks the value of a key that is not kept, and passes it. */
   void pass() throws IOException {
-    switch (key.type()) {
+    switch (key.type) {
       case TEXT -> is(JsonToken.VALUE_STRING, "a string");
       case TEXTS -> texts();
       case INTEGER -> integer();
       case FLAG -> flag();
       case OBJECT -> isObject();
-      case OBJECTS -> passObjects(requireNonNull(key.items()));
+      case OBJECTS -> passObjects(requireNonNull(key.items));
       case KEPT, ANY -> {}
     }
-    json.skipChildren();
+    tokens.skip();
   }
 
   /** The error for the current value, with the path that leads to it. */
   InvalidRecordException wrong(String wanted) throws IOException {
-    String path = json.getParsingContext().pathAsPointer().toString().replace('/', '.');
-    String text = json.getText();
+    String path = tokens.path();
+    String whole = tokens.text(false);
     String shown =
-        (text.length() > 40 ? text.substring(0, 40) + "..." : text).replaceAll("\\p{Cc}", "?");
+        (whole.length() > 40 ? whole.substring(0, 40) + "..." : whole).replaceAll("\\p{Cc}", "?");
     String found =
-        switch (json.currentToken()) {
+        switch (requireNonNull(tokens.current())) {
           case START_OBJECT -> "an object";
           case START_ARRAY -> "a list";
           case VALUE_STRING -> "\"" + shown + "\"";
           default -> shown;
         };
     return new InvalidRecordException(
-        (path.isEmpty() ? "the value" : path.substring(1))
-            + " is "
-            + found
-            + ", but must be "
-            + wanted);
+        (path.isEmpty() ? "the value" : path) + " is " + found + ", but must be " + wanted);
+  }
+
+  /**
+   * Done here and not in {@link #text}, which the JVM would then spend seconds compiling into each
+   * of its many callers.
+   */
+  private void takeText() throws IOException {
+    if (tokens.current() == JsonToken.VALUE_STRING) {
+      text = tokens.text(true);
+    }
   }
 
   private void passObjects(Shape items) throws IOException {
@@ -169,7 +201,7 @@ final class Cursor {
   }
 
   private boolean is(JsonToken wanted, String inWords) throws IOException {
-    JsonToken token = json.currentToken();
+    JsonToken token = tokens.current();
     if (token != wanted && token != JsonToken.VALUE_NULL) {
       throw wrong(inWords);
     }

@@ -68,9 +68,9 @@ public final class Ledger {
   }
 
   /**
-   * Checks every line, and hands over each record in the file's order, on this thread. A missing
-   * file is empty. A record that was cut short is skipped with a warning; any other invalid line is
-   * bad input.
+   * Checks every line, and hands over each record in the file's order, one at a time but on any
+   * thread. A missing file is empty. A record that was cut short is skipped with a warning; any
+   * other invalid line is bad input.
    */
   public void read(Consumer<TimingRecord> each) throws IOException, InterruptedException {
     try (InputStream in = Files.newInputStream(path)) {

@@ -17,6 +17,18 @@ final class RecordReader {
 
   private RecordReader() {}
 
+  /** Null for a line that is unusual or invalid, which only {@link #read} can judge. */
+  static @Nullable TimingRecord readIfPlain(PlainTokens tokens, int from, int to) {
+    try {
+      tokens.begin(from, to);
+      TimingRecord record =
+          tokens.current() == JsonToken.START_OBJECT ? record(new Cursor(tokens)) : null;
+      return tokens.isAtEnd() ? record : null;
+    } catch (IOException notPlain) {
+      return null;
+    }
+  }
+
   static TimingRecord read(byte[] bytes, int from, int to) throws IOException {
     try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, to - from)) {
       Cursor in = new Cursor(json);
@@ -60,11 +72,10 @@ final class RecordReader {
   }
 
   private static @Nullable Instant time(Cursor in) throws IOException {
-    String text = in.optionalText();
-    if (text == null) {
+    if (in.isNull()) {
       return null;
     }
-    Instant time = Rfc3339.parse(text);
+    Instant time = Rfc3339.parse(in.id());
     if (time == null) {
       throw in.wrong("an RFC 3339 time such as 2026-03-01T10:00:00Z");
     }
@@ -111,7 +122,7 @@ final class RecordReader {
       switch (in.key()) {
         case "provider" -> timing.provider = in.text();
         case "machineType" -> timing.machineType = in.text();
-        case "leaseId" -> timing.leaseId = in.text();
+        case "leaseId" -> timing.leaseId = in.id();
         case "runnerTotalMs" -> timing.runnerTotalMs = in.integer();
         case "runnerPhases" -> timing.runnerPhases = spans(in, Shape.RUNNER_PHASE);
         case "syncMs" -> timing.syncMs = in.integer();
@@ -125,7 +136,7 @@ final class RecordReader {
         case "runStatus" -> timing.runStatus = in.text();
         case "errorKind" -> timing.errorKind = in.text();
         case "actionsRunUrl" -> timing.actionsRunUrl = in.text();
-        case "runId" -> timing.runId = in.text();
+        case "runId" -> timing.runId = in.id();
         default -> in.pass();
       }
     }

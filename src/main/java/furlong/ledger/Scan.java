@@ -1,22 +1,21 @@
 package furlong.ledger;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.observation.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One pass through a store: blocks are parsed on several threads, and their records handed over in
- * order on the caller's.
+ * One pass through a store. Each thread reads a block, parses it, waits for its turn and hands the
+ * records over, all while they are in its processor's cache. So the receiver sees them one at a
+ * time, in the file's order.
  */
 final class Scan {
-  /** The caller's thread cannot keep up with more. */
+  /** With more, they only wait for their turns. */
   private static final int MOST_THREADS = 6;
 
   private static final int MOST_WARNINGS = 100;
@@ -24,8 +23,10 @@ final class Scan {
   private final Path store;
   private final Consumer<TimingRecord> each;
   private final Consumer<String> warn;
+  private long turn;
   private long lines;
   private long torn;
+  private @Nullable Throwable failure;
 
   Scan(Path store, Consumer<TimingRecord> each, Consumer<String> warn) {
     this.store = store;
@@ -34,41 +35,39 @@ final class Scan {
   }
 
   void run(Blocks blocks) throws IOException, InterruptedException {
-    deliver(blocks.next().parse());
+    Block first = new Block();
+    deliver(blocks.fill(first), first.parse());
     if (blocks.hasNext()) {
-      inParallel(blocks);
+      for (int i = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()); i > 1; i--) {
+        Thread helper = new Thread(() -> work(blocks, new Block()), "ledger reader");
+        helper.setDaemon(true);
+        helper.start();
+      }
+      work(blocks, first);
     }
-    if (torn > MOST_WARNINGS) {
-      warn.accept(
-          store + ": skipped " + (torn - MOST_WARNINGS) + " more records that were cut short");
-    }
+    finish(blocks);
   }
 
-  private void inParallel(Blocks blocks) throws IOException, InterruptedException {
-    int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
-    ExecutorService parsers = Executors.newFixedThreadPool(threads);
-    Deque<Future<Block.Parsed>> pending = new ArrayDeque<>();
+  private void work(Blocks blocks, Block block) {
     try {
-      while (blocks.hasNext() || !pending.isEmpty()) {
-        while (blocks.hasNext() && pending.size() < 4 * threads) {
-          pending.add(parsers.submit(blocks.next()::parse));
-        }
+      for (long number = blocks.fill(block);
+          number >= 0 && deliver(number, block.parse());
+          number = blocks.fill(block)) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
         }
-        deliver(pending.remove().get());
       }
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw new IllegalStateException(e.getCause());
-    } finally {
-      parsers.shutdownNow();
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+      fail(e);
     }
   }
 
-  private void deliver(Block.Parsed block) {
+  /** False if the scan has failed, after which nothing more is handed over. */
+  private synchronized boolean deliver(long number, Block.Parsed block)
+      throws InterruptedException {
+    if (!awaitTurn(number)) {
+      return false;
+    }
     for (int line : block.torn()) {
       if (++torn <= MOST_WARNINGS) {
         warn.accept(
@@ -86,5 +85,43 @@ final class Scan {
           store + ":" + lines + ": " + block.problem() + "; correct or delete line " + lines);
     }
     block.records().forEach(each);
+    turn++;
+    notifyAll();
+    return true;
+  }
+
+  private synchronized boolean awaitTurn(long number) throws InterruptedException {
+    try {
+      while (failure == null && turn < number) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      fail(e);
+      throw e;
+    }
+    return failure == null;
+  }
+
+  private synchronized void fail(Throwable cause) {
+    failure = requireNonNullElse(failure, cause);
+    notifyAll();
+  }
+
+  private void finish(Blocks blocks) throws IOException, InterruptedException {
+    // After a failure a helper may be stuck reading a pipe, so the blocks are not asked.
+    if (awaitTurn(0) && awaitTurn(blocks.count())) {
+      if (torn > MOST_WARNINGS) {
+        warn.accept(
+            store + ": skipped " + (torn - MOST_WARNINGS) + " more records that were cut short");
+      }
+    } else if (failure instanceof IOException e) {
+      throw e;
+    } else if (failure instanceof InterruptedException e) {
+      throw e;
+    } else if (failure instanceof RuntimeException e) {
+      throw e;
+    } else {
+      throw (Error) requireNonNull(failure);
+    }
   }
 }

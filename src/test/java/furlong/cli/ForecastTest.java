@@ -82,7 +82,7 @@ class ForecastTest {
     assertThat(forecast().at("/unpriced/0/runnerToday").asText()).isEqualTo("self-hosted,linux");
     assertThat(forecast().at("/options/0/runsUnpriced").asInt()).isEqualTo(15);
     assertThat(cli.run("forecast").succeeds().out())
-        .contains("not counting 15 jobs without a price");
+        .contains("not counting 15 job runs without a price");
   }
 
   @Test

@@ -99,6 +99,6 @@ class LedgerIT {
     JsonNode rows = cli.exec("duckdb", "-json", "-c", query.group(1)).succeeds().json();
 
     assertThat(rows.findValuesAsText("provider")).contains("small", "large", "ubuntu-latest");
-    assertThat(rows.findValuesAsText("median_s")).contains("64.0");
+    assertThat(rows.findValuesAsText("median_s")).contains("64");
   }
 }

@@ -36,7 +36,8 @@ import net.jqwik.api.constraints.LongRange;
 
 /** The fast reader against a plain one, on seeded stores. */
 class ReaderPropertiesTest {
-  private static final List<String> NAMES = List.of("a", " a ", "b", "", "é\"\\\n", "日本😀");
+  private static final List<String> NAMES =
+      List.of("a", " a ", "b", "", "rsync", "r_ync", "provider.acquire", "é\"\\\n", "日本😀");
 
   @Property(seed = "1", tries = 60)
   void theFastReaderAgreesWithAPlainOne(
@@ -87,6 +88,42 @@ class ReaderPropertiesTest {
       String place = "store:" + (whole + 1) + ":";
       assertThat(warnings).hasSize(torn ? 2 : 0).allMatch(warning -> warning.startsWith(place));
     }
+  }
+
+  @Property(seed = "5", tries = 20)
+  void whateverThePlainPathReadsJacksonReadsAlike(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    byte[] whole =
+        Records.line(
+                "'recordedAt':'2026-03-01T10:00:00Z','source': 'run', 'later':null,'benchmark':{'coldRun':false},"
+                    + "'timing':{'provider':'aws','totalMs':-123456789012345678,'syncMs':0,'syncSkipped':true,'workdir':'/a/long/path',"
+                    + "'runnerPhases':[{'name':'a','ms':10},{},null],'syncPhases':[]},'furlong':{'job':{'labels':['a','']}}")
+            .strip()
+            .getBytes(UTF_8);
+    byte[] mistakes = "\"\\{}[],: \t\u0000\u007f-+.e019ntfé".getBytes(UTF_8);
+    assertThat(isPlainAndReadAlike(whole)).isTrue();
+
+    for (int at = 0; at < whole.length; at++) {
+      ByteArrayOutputStream line = new ByteArrayOutputStream();
+      line.write(whole, 0, at);
+      line.write(mistakes, random.nextInt(mistakes.length), random.nextInt(4) == 0 ? 0 : 1);
+      int rest = Math.min(whole.length, at + random.nextInt(3));
+      line.write(whole, rest, whole.length - rest);
+      isPlainAndReadAlike(line.toByteArray());
+    }
+  }
+
+  /** Fails if the plain path takes a line that Jackson refuses or reads otherwise. */
+  static boolean isPlainAndReadAlike(byte[] line) throws IOException {
+    Bytes buffer = new Bytes();
+    System.arraycopy(line, 0, buffer.room(line.length), 0, line.length);
+    TimingRecord plain = RecordReader.readIfPlain(new PlainTokens(buffer), 0, line.length);
+    if (plain != null) {
+      assertThat(plain)
+          .as(new String(line, UTF_8))
+          .isEqualTo(RecordReader.read(line, 0, line.length));
+    }
+    return plain != null;
   }
 
   @Property(seed = "3", tries = 300)
@@ -178,13 +215,15 @@ class ReaderPropertiesTest {
               .createObjectNode()
               .put("schemaVersion", 1)
               .put("recordedAt", "2026-03-01T10:00:00.5+02:00");
-      record
-          .putArray("unknown")
-          .add(-1.5e-30)
-          .addNull()
-          .add("\u0001")
-          .addObject()
-          .put("schemaVersion", 2);
+      if (random.nextInt(3) == 0) {
+        record
+            .putArray("unknown")
+            .add(-1.5e-30)
+            .addNull()
+            .add("\u0001")
+            .addObject()
+            .put("schemaVersion", 2);
+      }
       ObjectNode timing =
           record
               .putObject("timing")

@@ -1,6 +1,7 @@
 package furlong.analysis.summary;
 
 import java.util.Arrays;
+import org.apache.commons.numbers.arrays.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +24,11 @@ public final class Samples {
   }
 
   public void add(long value) {
-    if (wide == null && size == narrow.length) {
-      narrow = Arrays.copyOf(narrow, size + size / 2 + 2);
-    } else if (wide != null && size == wide.length) {
-      wide = Arrays.copyOf(wide, size + size / 2 + 2);
+    if (size < narrow.length && value == (int) value) {
+      narrow[size++] = (int) value;
+    } else {
+      addSlowly(value);
     }
-    set(size++, value);
   }
 
   /** Adds to the last number; both are 0 or more. */
@@ -41,8 +41,10 @@ public final class Samples {
   public Spread spread() {
     if (size == 0) {
       return Spread.NONE;
-    } else if (wide == null) {
-      Arrays.sort(narrow, 0, size);
+    }
+    int p95 = (int) ((95L * size + 99) / 100) - 1;
+    if (wide == null) {
+      Selection.select(narrow, 0, size, new int[] {(size - 1) / 2, size / 2, p95});
     } else {
       Arrays.sort(wide, 0, size);
     }
@@ -53,10 +55,16 @@ public final class Samples {
         (low < 0) != (high < 0)
             ? (low + high) / 2
             : low < 0 ? high + (low - high) / 2 : low + (high - low) / 2;
-    return new Spread(
-        size,
-        median,
-        size < Spread.FEWEST_FOR_P95 ? null : get((int) ((95L * size + 99) / 100) - 1));
+    return new Spread(size, median, size < Spread.FEWEST_FOR_P95 ? null : get(p95));
+  }
+
+  private void addSlowly(long value) {
+    if (wide == null && size == narrow.length) {
+      narrow = Arrays.copyOf(narrow, size + size / 2 + 2);
+    } else if (wide != null && size == wide.length) {
+      wide = Arrays.copyOf(wide, size + size / 2 + 2);
+    }
+    set(size++, value);
   }
 
   private void set(int index, long value) {

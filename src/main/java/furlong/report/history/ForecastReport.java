@@ -67,8 +67,8 @@ public record ForecastReport(Forecast forecast) implements Report {
                     Column.number("Bill"),
                     Column.number("Saving"),
                     Column.number("Waiting"),
-                    Column.number("Jobs moved"),
-                    Column.number("Jobs unpriced"),
+                    Column.number("Runs moved"),
+                    Column.number("Runs unpriced"),
                     Column.text("Speed")),
                 bills.stream().map(this::row).toList())
             .withoutEmptyColumns());
@@ -103,7 +103,7 @@ public record ForecastReport(Forecast forecast) implements Report {
             + " a month"
             + (unpriced == 0
                 ? "."
-                : ", not counting " + Units.count(unpriced, "job") + " without a price.");
+                : ", not counting " + Units.count(unpriced, "job run") + " without a price.");
     Bill best = forecast.options().isEmpty() ? today : forecast.options().get(0);
     Range saving = best.saving();
     return saving == null || saving.value().signum() <= 0
@@ -175,7 +175,7 @@ public record ForecastReport(Forecast forecast) implements Report {
     return assumed == 0
         ? "measured"
         : "measured for "
-            + Units.count(measured, "job")
+            + Units.count(measured, "job run")
             + ", same speed assumed for "
             + Units.count(assumed);
   }

@@ -156,6 +156,17 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
       caveats.add(
           "A change may be the runner's and not the code's. Its size is measured with its place taken as known.");
     }
+    long unjudged = trends.series().size() - trends.judged();
+    if (unjudged > 0 && trends.judged() > 0) {
+      long failing = trends.series().stream().filter(series -> series.runs() == 0).count();
+      caveats.add(
+          "Not judged, with fewer than "
+              + Trends.FEWEST_RUNS
+              + " successful runs: "
+              + Units.count(unjudged)
+              + " series"
+              + (failing == 0 ? "." : ", of which " + Units.count(failing) + " never succeeded."));
+    }
     if (trends.otherBranches() > 0) {
       caveats.add(
           "Left out: "

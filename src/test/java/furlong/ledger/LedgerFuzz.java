@@ -15,9 +15,10 @@ import java.util.List;
  * Whatever the bytes, the answer is records or a refusal. With JAZZER_FUZZ=1 these search;
  * otherwise they replay the saved inputs.
  */
-class LedgerFuzzTest {
+class LedgerFuzz {
   @FuzzTest(maxDuration = "40s")
   void readsAStoreOrRefusesIt(byte[] store) throws Exception {
+    ReaderPropertiesTest.isPlainAndReadAlike(store);
     List<TimingRecord> records;
     try {
       records = ReaderPropertiesTest.read(store, 1 << 16, warning -> {});
