@@ -132,6 +132,15 @@ class CompareTest {
   }
 
   @Test
+  void aNameSpeltInTwoWaysIsPointedOut() {
+    Recording batch = new Recording().arm("a", SLOW).arm("b", FAST);
+
+    assertThat(run(batch).out()).doesNotContain("look alike");
+    assertThat(run(batch.cell("Sample ", "leaf").arm("a", 9)).out())
+        .contains("\"sample\" and \"Sample \" look alike");
+  }
+
+  @Test
   void repositoriesAreNeverPooled() {
     String a = new Recording().repo("one/x").arm("a", SLOW).save(user, "a.json");
     String b = new Recording().repo("two/y").arm("b", FAST).save(user, "b.json");

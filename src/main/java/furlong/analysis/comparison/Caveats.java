@@ -2,10 +2,15 @@ package furlong.analysis.comparison;
 
 import furlong.observation.Observation;
 import furlong.observation.Results;
+import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a reader must know before acting on the findings. */
 final class Caveats {
@@ -15,6 +20,12 @@ final class Caveats {
     Set<String> caveats = new LinkedHashSet<>();
     batches.forEach(batch -> caveats.addAll(batch.notes()));
     cells.forEach(cell -> caveats.addAll(ofCell(cell, batches)));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().repo())));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().fixture())));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().scenario())));
+    caveats.addAll(
+        lookalikes(
+            cells.stream().flatMap(cell -> cell.trials().arms().stream()).map(ArmTrials::name)));
     List<String> reused =
         cells.stream()
             .flatMap(cell -> cell.all().stream())
@@ -51,6 +62,28 @@ final class Caveats {
   /** The end of a sentence about an arm whose machine is not the one priced. */
   static String sizes(Observation run) {
     return "ran on " + ArmTrials.cores(run) + " vCPUs but is priced at " + run.vcpus();
+  }
+
+  /** A name that is spelt in two ways splits its attempts, which nobody would notice. */
+  private static List<String> lookalikes(Stream<String> names) {
+    Map<String, String> seen = new HashMap<>();
+    List<String> caveats = new ArrayList<>();
+    for (String name : names.distinct().toList()) {
+      String plain =
+          Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+      String other =
+          seen.putIfAbsent(
+              plain.endsWith(".") ? plain.substring(0, plain.length() - 1) : plain, name);
+      if (other != null) {
+        caveats.add(
+            "\""
+                + other
+                + "\" and \""
+                + name
+                + "\" look alike but count as different names; if they are one, spell them the same.");
+      }
+    }
+    return caveats;
   }
 
   /** Nobody takes a finding on their own computer for one about a type of machine. */
