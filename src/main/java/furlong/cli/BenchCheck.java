@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong bench check --since 24h --max-p95-runner-total 5m",
-      "  furlong bench check --min-samples 5 --max-failures 1 --max-p95-runner-total 8s"
+      "  furlong bench check --max-failures 1 --max-p95-runner-total 8s"
     })
 final class BenchCheck implements Action {
   @Mixin private SummaryOptions options = new SummaryOptions();

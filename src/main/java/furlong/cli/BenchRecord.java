@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong bench record --timing-json timing.json --cold -- pnpm test",
-      "  echo '{\"provider\":\"ci\",\"totalMs\":61000}' | furlong bench record --command lint"
+      "  furlong bench record --command lint < timing.json"
     })
 final class BenchRecord implements Action {
   @Mixin private StoreOption store = new StoreOption();

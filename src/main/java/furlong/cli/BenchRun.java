@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong bench run --repeats 5 -- pnpm test",
-      "  furlong bench run --providers aws,hetzner --repeats auto --cold -- go test ./..."
+      "  furlong bench run --providers aws,hetzner --repeats auto --cold -- make"
     })
 final class BenchRun implements Action {
   @Mixin private StoreOption store = new StoreOption();

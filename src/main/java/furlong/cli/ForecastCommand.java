@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong import && furlong forecast",
-      "  furlong forecast --since 30d --arms ubicloud-standard-2 --out forecast.html"
+      "  furlong forecast --arms ubicloud-standard-2 --out forecast.html"
     })
 final class ForecastCommand implements Action {
   @Mixin private StoreOption store = new StoreOption();
@@ -61,11 +61,9 @@ final class ForecastCommand implements Action {
     List<Runner> runners = new ArrayList<>();
     for (Arm arm : arms.all()) {
       if (arm.kind() instanceof ArmKind.GitHub github) {
-        runners.add(
-            new Runner(
-                arm.name(),
-                github.labels().isEmpty() ? List.of(arm.name()) : github.labels(),
-                arm.price()));
+        List<String> labels =
+            Stream.concat(github.labels().stream(), Stream.ofNullable(github.group())).toList();
+        runners.add(new Runner(arm.name(), labels, arm.price()));
       }
     }
     List<String> wanted = wanted(runners, races);

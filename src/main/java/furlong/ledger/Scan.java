@@ -82,7 +82,14 @@ final class Scan {
     lines += block.lines();
     if (block.problem() != null) {
       throw new BadInputException(
-          store + ":" + lines + ": " + block.problem() + "; correct or delete line " + lines);
+          store
+              + ":"
+              + lines
+              + ": "
+              + block.problem()
+              + "; correct line "
+              + lines
+              + ", which must hold one record");
     }
     block.records().forEach(each);
     turn++;

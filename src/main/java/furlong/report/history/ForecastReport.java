@@ -21,7 +21,9 @@ import furlong.report.Value;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -98,7 +100,10 @@ public record ForecastReport(Forecast forecast) implements Report {
     }
     long unpriced = today.runs(line -> line.money() == null);
     String now =
-        "At list prices, these jobs cost "
+        (Collections.min(forecast.days().values()) < WEEK
+                ? "Going by only " + history() + ", at"
+                : "At")
+            + " list prices, these jobs cost "
             + money(today.money().monthly().value())
             + " a month"
             + (unpriced == 0
@@ -118,20 +123,22 @@ public record ForecastReport(Forecast forecast) implements Report {
             + ".";
   }
 
+  private String history() {
+    LongSummaryStatistics days =
+        forecast.days().values().stream().mapToLong(Long::longValue).summaryStatistics();
+    return (days.getMin() < days.getMax() ? days.getMin() + " to " : "")
+        + Units.count(Math.max(0, days.getMax()), "day")
+        + " of history";
+  }
+
   private List<String> caveats() {
     List<String> caveats = new ArrayList<>();
     caveats.add(
         "These are list prices, before free minutes, plans and discounts. A public repository pays nothing for GitHub's standard runners.");
-    forecast
-        .days()
-        .forEach(
-            (repository, days) ->
-                caveats.add(
-                    "A month is 30 days, scaled from "
-                        + Units.count(days, "day")
-                        + " of "
-                        + (repository.isEmpty() ? "history" : repository)
-                        + (days < WEEK ? ", which is too short to be typical." : ".")));
+    caveats.add(
+        "A month is 30 days, scaled from "
+            + history()
+            + (forecast.days().size() > 1 ? " for each repository." : "."));
     caveats.add(
         "Waiting adds up each job's time from its creation to its end, so jobs that run side by side all count.");
     if (forecast.options().stream()
