@@ -12,8 +12,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * The ledger's speed and memory, beside {@code jq empty} on the same file. {@code -Drecords} and
- * {@code -Dseed} change the store.
+ * The ledger's speed and memory, beside {@code jq empty} on the same file. The arguments, both
+ * optional, are the number of records and the seed.
  */
 public final class LedgerBenchmark {
   private static final int MOST_MEBIBYTES = 390;
@@ -23,8 +23,8 @@ public final class LedgerBenchmark {
   private LedgerBenchmark() {}
 
   public static void main(String[] args) throws Exception {
-    int records = Integer.getInteger("records", 1_000_000);
-    long seed = Long.getLong("seed", new Random().nextInt(Integer.MAX_VALUE));
+    int records = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+    long seed = args.length > 1 ? Long.parseLong(args[1]) : new Random().nextInt(Integer.MAX_VALUE);
     Scorecard card = new Scorecard();
     Path home = Files.createTempDirectory("furlong-ledger");
     try {

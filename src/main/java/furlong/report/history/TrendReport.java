@@ -154,7 +154,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
     List<String> caveats = new ArrayList<>();
     if (trends.series().stream().anyMatch(series -> !series.changes().isEmpty())) {
       caveats.add(
-          "A change may be the runner's and not the code's. Its size is measured with its place taken as known.");
+          "A change may be the runner's and not the code's. Up to one steady series in twenty shows one by chance.");
     }
     long unjudged = trends.series().size() - trends.judged();
     if (unjudged > 0 && trends.judged() > 0) {
