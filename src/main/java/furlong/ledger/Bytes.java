@@ -35,31 +35,31 @@ final class Bytes {
 
   /** Where the next line feed is, or {@code to}. */
   int lineEnd(int from, int to) {
-    int at = from;
-    long found = 0;
-    while (found == 0 && at < to) {
+    for (int at = from; at < to; at += Long.BYTES) {
       long word = words.getLong(at) ^ (ONES * '\n');
-      found = (word - ONES) & ~word & TOP_BITS;
-      at += Long.numberOfTrailingZeros(found) >> 3;
+      long found = (word - ONES) & ~word & TOP_BITS;
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >> 3));
+      }
     }
-    return Math.min(at, to);
+    return to;
   }
 
   /** Where the next quote, backslash, control character or byte beyond ASCII is, or {@code to}. */
   int plainTextEnd(int from, int to) {
-    int at = from;
-    long found = 0;
-    while (found == 0 && at < to) {
+    for (int at = from; at < to; at += Long.BYTES) {
       long word = words.getLong(at);
-      found =
+      long found =
           (word
                   | (word - ONES * ' ')
                   | ((word ^ (ONES * '"')) - ONES)
                   | ((word ^ (ONES * '\\')) - ONES))
               & TOP_BITS;
-      at += Long.numberOfTrailingZeros(found) >> 3;
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >> 3));
+      }
     }
-    return Math.min(at, to);
+    return to;
   }
 
   boolean startsWith(byte[] prefix, int from, int to) {

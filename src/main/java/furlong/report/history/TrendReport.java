@@ -7,9 +7,7 @@ import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Run;
 import furlong.analysis.trend.Trends.Series;
-import furlong.report.Axis;
 import furlong.report.Block;
-import furlong.report.Chart;
 import furlong.report.Document;
 import furlong.report.Format;
 import furlong.report.Report;
@@ -18,22 +16,14 @@ import furlong.report.Table;
 import furlong.report.Table.Column;
 import furlong.report.Units;
 import furlong.report.Value;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The trends as a report; {@code gated} says whether {@code --fail-if} was given. */
 public record TrendReport(Trends trends, boolean gated) implements Report {
-  private static final String BARS = "▁▂▃▄▅▆▇█";
   private static final int MOST_ROWS = 200;
-  private static final int MOST_LANES = 24;
-
-  /** A sparkline spans at least this share of its top, so that a steady series looks flat. */
-  private static final double LEAST_SPAN = 0.25;
+  private static final int MOST_NAMED = 24;
 
   @Override
   public Object json() {
@@ -76,7 +66,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
               .withoutEmptyColumns());
     }
     if (format == Format.HTML) {
-      chart(names).ifPresent(blocks::add);
+      TrendPictures.chart(trends, names).ifPresent(blocks::add);
     }
     if (!shown.isEmpty()) {
       Table all =
@@ -144,7 +134,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
             ? "there is nothing to judge."
             : "recently slower: "
                 + trends.breaches().stream()
-                    .limit(MOST_LANES)
+                    .limit(MOST_NAMED)
                     .map(names::of)
                     .collect(Collectors.joining("; "))
                 + ".");
@@ -226,11 +216,11 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
         Value.count(series.runs()),
         Value.count(series.failures()),
         BenchTables.time(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
-        BenchTables.optional(sparkline(series.outline())),
+        BenchTables.optional(TrendPictures.sparkline(series.outline())),
         Value.number(changes, series.changes().size()));
   }
 
-  private static String size(Change change) {
+  static String size(Change change) {
     return change.slower()
         ? Units.percent(change.ratio() - 1)
             + " slower ("
@@ -255,98 +245,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
         : abbreviated(before) + ".." + abbreviated(after);
   }
 
-  private static String abbreviated(Run run) {
+  static String abbreviated(Run run) {
     return run.commit().substring(0, Math.min(7, run.commit().length()));
-  }
-
-  private static String sparkline(List<Long> outline) {
-    if (outline.isEmpty()) {
-      return "";
-    }
-    double low = Collections.min(outline).doubleValue();
-    double high = Collections.max(outline).doubleValue();
-    double span = Math.max(high - low, high * LEAST_SPAN);
-    StringBuilder line = new StringBuilder();
-    outline.forEach(
-        ms -> line.append(BARS.charAt((int) Math.round((ms - low) / span * (BARS.length() - 1)))));
-    return line.toString();
-  }
-
-  private Optional<Chart> chart(SeriesNames names) {
-    List<Series> drawn =
-        trends.series().stream().filter(series -> series.runs() > 0).limit(MOST_LANES).toList();
-    List<Instant> ends =
-        drawn.stream()
-            .flatMap(series -> series.levels().stream())
-            .flatMap(level -> Stream.of(level.first().at(), level.last().at()))
-            .sorted()
-            .toList();
-    if (ends.isEmpty()) {
-      return Optional.empty();
-    }
-    String caption =
-        "Each dot is a successful run; a line is the median between two changes, and a dashed rule is a change."
-            + (drawn.stream().anyMatch(series -> series.sample().size() < series.runs())
-                ? " Long series show evenly spaced runs."
-                : "")
-            + (trends.series().size() > MOST_LANES
-                ? " The first " + MOST_LANES + " series are drawn."
-                : "");
-    return Optional.of(
-        new Chart(
-            caption,
-            Axis.period(ends.get(0), ends.get(ends.size() - 1)),
-            drawn.stream().map(series -> lane(names.of(series), series)).toList(),
-            List.of("Run", "Level")));
-  }
-
-  /**
-   * The axis ends at three times the highest level, so that one stall does not flatten the rest.
-   */
-  private static Chart.Lane lane(String name, Series series) {
-    List<Chart.Mark> marks = new ArrayList<>();
-    for (Run run : series.sample()) {
-      marks.add(
-          new Chart.Dot(
-              x(run),
-              run.ms() / 1000.0,
-              0,
-              false,
-              Units.moment(run.at())
-                  + " "
-                  + abbreviated(run)
-                  + ": "
-                  + Units.seconds(run.ms() / 1000.0),
-              null));
-    }
-    series.levels().stream()
-        .limit(MOST_ROWS)
-        .forEach(
-            level ->
-                marks.add(
-                    new Chart.Line(
-                        x(level.first()),
-                        level.medianMs() / 1000.0,
-                        x(level.last()),
-                        level.medianMs() / 1000.0,
-                        1)));
-    series.changes().stream()
-        .limit(MOST_ROWS)
-        .forEach(change -> marks.add(new Chart.Rule(x(change.after()), size(change))));
-    long level = series.levels().stream().mapToLong(Trends.Level::medianMs).max().orElseThrow();
-    long top =
-        Math.max(
-            level,
-            Math.min(3 * level, series.sample().stream().mapToLong(Run::ms).max().orElseThrow()));
-    List<Change> changes = series.changes();
-    return new Chart.Lane(
-        name,
-        changes.isEmpty() ? "" : size(changes.get(changes.size() - 1)),
-        Axis.seconds("Time", top / 1000.0),
-        marks);
-  }
-
-  private static double x(Run run) {
-    return (double) run.at().getEpochSecond();
   }
 }
