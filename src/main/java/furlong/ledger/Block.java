@@ -1,6 +1,5 @@
 package furlong.ledger;
 
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
@@ -39,7 +38,8 @@ final class Block {
     List<Integer> torn = new ArrayList<>();
     int lines = 0;
     for (int start = 0; start < length; ) {
-      int end = buffer.lineEnd(start, length);
+      TimingRecord record = RecordReader.readIfPlain(plain, start, length);
+      int end = record != null ? plain.position() : buffer.lineEnd(start, length);
       lines++;
       if (end - start > Blocks.LONGEST_LINE) {
         return new Parsed(records, lines, torn, "the line is over 10 MiB");
@@ -51,7 +51,7 @@ final class Block {
       }
       try {
         if (from < to) {
-          records.add(read(from, to));
+          records.add(record != null ? record : RecordReader.read(buffer.array(), from, to));
         }
       } catch (IOException e) {
         if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
@@ -62,11 +62,6 @@ final class Block {
       start = end + 1;
     }
     return new Parsed(records, lines, torn, null);
-  }
-
-  private TimingRecord read(int from, int to) throws IOException {
-    TimingRecord record = RecordReader.readIfPlain(plain, from, to);
-    return record != null ? record : RecordReader.read(buffer.array(), from, to);
   }
 
   private boolean hasByteOrderMark(int start, int end) {

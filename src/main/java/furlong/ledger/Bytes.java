@@ -35,14 +35,11 @@ final class Bytes {
 
   /** Where the next line feed is, or {@code to}. */
   int lineEnd(int from, int to) {
-    for (int at = from; at < to; at += Long.BYTES) {
-      long word = words.getLong(at) ^ (ONES * '\n');
-      long found = (word - ONES) & ~word & TOP_BITS;
-      if (found != 0) {
-        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >> 3));
-      }
+    int at = from;
+    while (at < to && array[at] != '\n') {
+      at++;
     }
-    return to;
+    return at;
   }
 
   /** Where the next quote, backslash, control character or byte beyond ASCII is, or {@code to}. */
@@ -62,9 +59,8 @@ final class Bytes {
     return to;
   }
 
-  boolean startsWith(byte[] prefix, int from, int to) {
-    return prefix.length <= to - from
-        && Arrays.equals(prefix, 0, prefix.length, array, from, from + prefix.length);
+  long word(int at) {
+    return words.getLong(at);
   }
 
   /** One character for each byte. */

@@ -41,15 +41,24 @@ final class PlainTokens implements Tokens {
     this.line = buffer;
   }
 
-  /** Moves to the first value of a line of the buffer. */
+  /**
+   * Moves to the first value of a line. More lines may come before {@code to}; it never reads into
+   * them.
+   */
   void begin(int from, int to) throws GivenUp {
     at = from;
     end = to;
     value();
   }
 
-  boolean isAtEnd() {
-    return at == end;
+  /** Passes a carriage return, and tells whether the line ends there. */
+  boolean endsLine() {
+    take('\r');
+    return at == end || peek() == '\n';
+  }
+
+  int position() {
+    return at;
   }
 
   @Override
@@ -67,7 +76,7 @@ final class PlainTokens implements Tokens {
       comma();
     }
     Shape.Key key = followers[lastKey];
-    if (key != null && key.owner == shape && line.startsWith(key.written, at, end)) {
+    if (key != null && key.owner == shape && key.written.begins(line, at, end)) {
       at += key.written.length;
     } else {
       key = unexpectedKey(shape);
@@ -94,9 +103,7 @@ final class PlainTokens implements Tokens {
   @Override
   public String text(boolean repeats) throws GivenUp {
     require(current == JsonToken.VALUE_STRING);
-    return repeats
-        ? texts.of(line.array(), valueStart + 1, at - 1)
-        : line.latin1(valueStart + 1, at - 1);
+    return repeats ? texts.of(line, valueStart + 1, at - 1) : line.latin1(valueStart + 1, at - 1);
   }
 
   @Override
@@ -124,7 +131,7 @@ final class PlainTokens implements Tokens {
     string();
     int to = at - 1;
     require(to - from <= LONGEST_KEY && take(':'));
-    Shape.Key key = shape.key(texts.of(line.array(), from, to));
+    Shape.Key key = shape.key(texts.of(line, from, to));
     followers[lastKey] = key.number == 0 ? null : key;
     return key;
   }

@@ -23,7 +23,7 @@ final class RecordReader {
       tokens.begin(from, to);
       TimingRecord record =
           tokens.current() == JsonToken.START_OBJECT ? record(new Cursor(tokens)) : null;
-      return tokens.isAtEnd() ? record : null;
+      return tokens.endsLine() ? record : null;
     } catch (IOException notPlain) {
       return null;
     }

@@ -1,6 +1,5 @@
 package furlong.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +16,7 @@ final class Shape {
   /** Every key of every shape, by its number. */
   private static final List<Key> ALL = new ArrayList<>();
 
-  private static final byte[] NO_BYTES = {};
+  private static final Spelling UNWRITTEN = new Spelling("");
 
   static final Shape RECORD =
       new Shape()
@@ -92,7 +91,7 @@ final class Shape {
     final int number;
 
     /** As a compact record has it, with its quotes and its colon. */
-    final byte[] written;
+    final Spelling written;
 
     private Key(String name, Type type, Shape owner, @Nullable Shape items, int number) {
       this.name = name;
@@ -100,7 +99,7 @@ final class Shape {
       this.owner = owner;
       this.items = items;
       this.number = number;
-      this.written = number == 0 ? NO_BYTES : ('"' + name + "\":").getBytes(UTF_8);
+      this.written = number == 0 ? UNWRITTEN : new Spelling('"' + name + "\":");
     }
   }
 

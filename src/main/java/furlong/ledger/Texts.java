@@ -1,8 +1,7 @@
 package furlong.ledger;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the same string for the same ASCII bytes, as long as it remembers them. A store repeats a
@@ -12,24 +11,24 @@ final class Texts {
   private static final int SLOT_BITS = 12;
   private static final int LONGEST = 200;
 
-  private final byte[][] spellings = new byte[1 << SLOT_BITS][];
-  private final String[] texts = new String[1 << SLOT_BITS];
+  private final @Nullable Spelling[] slots = new Spelling[1 << SLOT_BITS];
 
-  String of(byte[] buffer, int from, int to) {
+  String of(Bytes line, int from, int to) {
+    byte[] buffer = line.array();
     int length = to - from;
     if (length < 2 || length > LONGEST) {
-      return new String(buffer, from, length, ISO_8859_1);
+      return line.latin1(from, to);
     }
     // A few characters tell nearly all names apart, and a clash costs only a new string.
     int hash =
         (((length * 31 + buffer[from]) * 31 + buffer[from + length / 2]) * 31 + buffer[to - 2]) * 31
             + buffer[to - 1];
     int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
-    byte[] known = spellings[slot];
-    if (known == null || !Arrays.equals(known, 0, known.length, buffer, from, to)) {
-      spellings[slot] = Arrays.copyOfRange(buffer, from, to);
-      texts[slot] = new String(buffer, from, length, ISO_8859_1);
+    Spelling known = slots[slot];
+    if (known == null || known.length != length || !known.begins(line, from, to)) {
+      known = new Spelling(line.latin1(from, to));
+      slots[slot] = known;
     }
-    return texts[slot];
+    return known.text;
   }
 }

@@ -100,7 +100,7 @@ class ReaderPropertiesTest {
                     + "'runnerPhases':[{'name':'a','ms':10},{},null],'syncPhases':[]},'furlong':{'job':{'labels':['a','']}}")
             .strip()
             .getBytes(UTF_8);
-    byte[] mistakes = "\"\\{}[],: \t\u0000\u007f-+.e019ntfé".getBytes(UTF_8);
+    byte[] mistakes = "\"\\{}[],: \t\r\n\u0000\u007f-+.e019ntfé".getBytes(UTF_8);
     assertThat(isPlainAndReadAlike(whole)).isTrue();
 
     for (int at = 0; at < whole.length; at++) {
@@ -121,7 +121,7 @@ class ReaderPropertiesTest {
     if (plain != null) {
       assertThat(plain)
           .as(new String(line, UTF_8))
-          .isEqualTo(RecordReader.read(line, 0, line.length));
+          .isEqualTo(RecordReader.read(line, 0, buffer.lineEnd(0, line.length)));
     }
     return plain != null;
   }
