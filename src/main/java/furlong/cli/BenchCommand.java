@@ -8,11 +8,13 @@ import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The commands of the timing ledger, which are those of {@code crabbox bench}. */
+/**
+ * The commands of the timing ledger, which are those of {@code crabbox bench}. {@link Furlong} adds
+ * them.
+ */
 @Command(
     name = "bench",
     description = "Keep timings in a ledger, report on them, and gate CI on them.",
-    subcommands = {BenchRun.class, BenchRecord.class, BenchReport.class, BenchCheck.class},
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong bench run --providers local,aws --repeats 5 -- pnpm test",

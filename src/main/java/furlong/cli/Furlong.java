@@ -29,25 +29,27 @@ import picocli.CommandLine.ScopeType;
       "Exit codes: 0 done; 1 an attempt, a case or a policy failed; 2 bad usage or input."
     })
 public final class Furlong {
-  private static final List<String> COMMANDS =
+  private static final List<Class<?>> COMMANDS =
       List.of(
-          "Demo",
-          "Race",
-          "Run",
-          "Bench",
-          "Compare",
-          "Import",
-          "Forecast",
-          "Trend",
-          "Resume",
-          "Clean",
-          "Init",
-          "Validate",
-          "Workflows",
-          "Apply",
-          "Corpus",
-          "Grade",
-          "Doctor");
+          DemoCommand.class,
+          RaceCommand.class,
+          RunCommand.class,
+          BenchCommand.class,
+          CompareCommand.class,
+          ImportCommand.class,
+          ForecastCommand.class,
+          TrendCommand.class,
+          ResumeCommand.class,
+          CleanCommand.class,
+          InitCommand.class,
+          ValidateCommand.class,
+          WorkflowsCommand.class,
+          ApplyCommand.class,
+          CorpusCommand.class,
+          GradeCommand.class,
+          DoctorCommand.class);
+  private static final List<Class<?>> BENCH_COMMANDS =
+      List.of(BenchRun.class, BenchRecord.class, BenchReport.class, BenchCheck.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -109,24 +111,35 @@ public final class Furlong {
 
   /** Building a command's model is much of the start-up, so only the one that is named is built. */
   static CommandLine commandLine(List<String> arguments) {
-    List<String> named =
-        COMMANDS.stream()
-            .filter(
-                name ->
-                    !arguments.isEmpty() && name.toLowerCase(Locale.ROOT).equals(arguments.get(0)))
-            .toList();
     CommandLine commandLine = new CommandLine(new Furlong());
-    for (String name : named.isEmpty() ? COMMANDS : named) {
-      try {
-        commandLine.addSubcommand(Class.forName("furlong.cli." + name + "Command"));
-      } catch (ClassNotFoundException e) {
-        // Not built yet.
+    for (Class<?> command : named(COMMANDS, arguments, 0)) {
+      CommandLine subcommand = new CommandLine(command);
+      if (command == BenchCommand.class) {
+        named(BENCH_COMMANDS, arguments, 1).forEach(subcommand::addSubcommand);
       }
+      commandLine.addSubcommand(subcommand);
     }
     // A word such as @scope/package belongs to the user's command; it names no file of arguments.
     return commandLine
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true);
+  }
+
+  /** The command that the argument at this place names; all of them if it names none. */
+  private static List<Class<?>> named(List<Class<?>> commands, List<String> arguments, int place) {
+    String word = place < arguments.size() ? arguments.get(place) : "";
+    for (Class<?> command : commands) {
+      // Its annotation has the name too, but reading that is the slow part.
+      if (command
+          .getSimpleName()
+          .replace("Command", "")
+          .replaceFirst("^Bench(?=.)", "")
+          .toLowerCase(Locale.ROOT)
+          .equals(word)) {
+        return List.of(command);
+      }
+    }
+    return commands;
   }
 }

@@ -53,9 +53,12 @@ public final class Child implements AutoCloseable {
   @Override
   public void close() {
     if (process.isAlive()) {
-      List<ProcessHandle> descendants = descendants().toList();
-      process.toHandle().destroyForcibly();
-      descendants.forEach(ProcessHandle::destroyForcibly);
+      List<ProcessHandle> tree =
+          Stream.concat(Stream.of(process.toHandle()), descendants()).toList();
+      tree.forEach(ProcessHandle::destroyForcibly);
+      // A signal takes effect later, and until then the program can still write where its caller is
+      // tidying up.
+      process.onExit().completeOnTimeout(process, 5, TimeUnit.SECONDS).join();
     }
   }
 }
