@@ -1,17 +1,21 @@
 package furlong.ledger;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's buffer for some whole lines of a store, and what they turn out to be. */
 final class Block {
-  private final Bytes buffer = new Bytes();
-  private final PlainTokens plain = new PlainTokens(buffer);
+  private final Texts texts = new Texts();
+  private byte[] bytes = new byte[0];
   private int length;
 
   /**
@@ -26,7 +30,8 @@ final class Block {
 
   /** The buffer, with what it held, and at least this long. */
   byte[] room(int size) {
-    return buffer.room(size);
+    bytes = size <= bytes.length ? bytes : Arrays.copyOf(bytes, size + size / 16);
+    return bytes;
   }
 
   void holds(int filled) {
@@ -36,36 +41,71 @@ final class Block {
   Parsed parse() {
     List<TimingRecord> records = new ArrayList<>();
     List<Integer> torn = new ArrayList<>();
-    int lines = 0;
-    for (int start = 0; start < length; ) {
-      TimingRecord record = RecordReader.readIfPlain(plain, start, length);
-      int end = record != null ? plain.position() : buffer.lineEnd(start, length);
-      lines++;
+    int blank = 0;
+    for (int start = readRegular(0, records); start < length; ) {
+      int line = records.size() + torn.size() + blank + 1;
+      int end = start;
+      while (end < length && bytes[end] != '\n') {
+        end++;
+      }
       if (end - start > Blocks.LONGEST_LINE) {
-        return new Parsed(records, lines, torn, "the line is over 10 MiB");
+        return new Parsed(records, line, torn, "the line is over 10 MiB");
       }
       int from = hasByteOrderMark(start, end) ? start + 3 : start;
       int to = end;
-      while (to > from && isSpace(buffer.array()[to - 1])) {
+      while (to > from && isSpace(bytes[to - 1])) {
         to--;
       }
       try {
         if (from < to) {
-          records.add(record != null ? record : RecordReader.read(buffer.array(), from, to));
+          records.add(RecordReader.read(bytes, from, to, texts));
+        } else {
+          blank++;
         }
       } catch (IOException e) {
         if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
-          return new Parsed(records, lines, torn, cause(e, buffer.latin1(from, to)));
+          return new Parsed(
+              records, line, torn, cause(e, new String(bytes, from, to - from, ISO_8859_1)));
         }
-        torn.add(lines);
+        torn.add(line);
       }
-      start = end + 1;
+      start = readRegular(end + 1, records);
     }
-    return new Parsed(records, lines, torn, null);
+    return new Parsed(records, records.size() + torn.size() + blank, torn, null);
+  }
+
+  /**
+   * Reads on with one parser while each line is exactly one valid record, and gives the start of
+   * the first that is not.
+   */
+  private int readRegular(int from, List<TimingRecord> records) {
+    int start = from;
+    if (from >= length || bytes[from] != '{') {
+      return from;
+    }
+    try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, length - from)) {
+      Cursor in = new Cursor(json, texts);
+      for (int line = 1; json.nextToken() == JsonToken.START_OBJECT; line++) {
+        TimingRecord record = RecordReader.record(in);
+        JsonLocation location = json.currentLocation();
+        int end = from + (int) location.getByteOffset();
+        end += end < length && bytes[end] == '\r' ? 1 : 0;
+        if (location.getLineNr() != line
+            || end >= length
+            || bytes[end] != '\n'
+            || end - start > Blocks.LONGEST_LINE) {
+          break;
+        }
+        records.add(record);
+        start = end + 1;
+      }
+    } catch (IOException e) {
+      // The line is read again by itself, where no fault can be its neighbour's.
+    }
+    return start;
   }
 
   private boolean hasByteOrderMark(int start, int end) {
-    byte[] bytes = buffer.array();
     return end - start >= 3
         && bytes[start] == (byte) 0xef
         && bytes[start + 1] == (byte) 0xbb
@@ -83,11 +123,11 @@ final class Block {
    */
   private boolean isCutShort(int from, int to) {
     int end = to;
-    while (end > from && buffer.array()[end - 1] == 0) {
+    while (end > from && bytes[end - 1] == 0) {
       end--;
     }
     try (JsonParser json = Cursor.FACTORY.createNonBlockingByteArrayParser()) {
-      ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(buffer.array(), from, end);
+      ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(bytes, from, end);
       JsonToken token = json.nextToken();
       if (token != JsonToken.START_OBJECT) {
         return end == from;

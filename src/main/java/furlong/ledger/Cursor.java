@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,47 +24,48 @@ final class Cursor {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(200).build())
           .build();
 
-  private static final Pattern DECIMAL = Pattern.compile("[0-9.]{1,60}([eE][-+]?\\d{1,2})?");
-
-  private final Tokens tokens;
+  private final JsonParser json;
+  private final Texts texts;
   private String text = "";
   private Shape.Key key = Shape.RECORD.key("");
 
-  /** The tokens must stand on the value to be read. */
-  Cursor(Tokens tokens) {
-    this.tokens = tokens;
+  /** The parser must stand on the value to be read. */
+  Cursor(JsonParser json) {
+    this(json, new Texts());
   }
 
-  Cursor(JsonParser json) {
-    this(new ParsedTokens(json));
+  Cursor(JsonParser json, Texts texts) {
+    this.texts = texts;
+    this.json = json;
   }
 
   /** Moves to the value of the object's next key; false at its end. */
   boolean nextKey(Shape shape) throws IOException {
-    Shape.Key next = tokens.nextKey(shape);
-    if (next == null) {
+    String spelling = json.nextFieldName();
+    if (spelling == null) {
       return false;
     }
-    key = next;
-    if (next.type != Shape.Type.TEXT) {
+    key = shape.key(spelling);
+    if (json.nextToken() == JsonToken.VALUE_STRING && key.type() != Shape.Type.TEXT) {
       takeText();
     }
     return true;
   }
 
   String key() {
-    return key.name;
+    return key.name();
   }
 
   /** Moves to the list's next item; false at its end. */
   boolean nextItem() throws IOException {
-    boolean more = tokens.nextItem();
-    takeText();
-    return more;
+    if (json.nextToken() == JsonToken.VALUE_STRING) {
+      takeText();
+    }
+    return !json.hasToken(JsonToken.END_ARRAY);
   }
 
   boolean isNull() {
-    return tokens.current() == JsonToken.VALUE_NULL;
+    return json.hasToken(JsonToken.VALUE_NULL);
   }
 
   boolean isObject() throws IOException {
@@ -82,7 +82,7 @@ final class Cursor {
 
   /** The value of a key of the type {@code TEXT}, which is made only if it is asked for. */
   String id() throws IOException {
-    return is(JsonToken.VALUE_STRING, "a string") ? tokens.text(false) : "";
+    return is(JsonToken.VALUE_STRING, "a string") ? json.getText() : "";
   }
 
   @Nullable String optionalText() throws IOException {
@@ -103,10 +103,10 @@ final class Cursor {
     if (!is(JsonToken.VALUE_NUMBER_INT, "a whole number")) {
       return 0;
     }
-    if (!tokens.fitsLong()) {
+    if (json.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
       throw wrong("a whole number of at most 64 bits");
     }
-    return tokens.integer();
+    return json.getLongValue();
   }
 
   /** A whole number from 0 to {@code most}. */
@@ -126,21 +126,16 @@ final class Cursor {
    * An exact number that is not negative, and not so far from 1 that sums with it take for ever.
    */
   BigDecimal decimal() throws IOException {
-    boolean numeric =
-        tokens.current() == JsonToken.VALUE_NUMBER_INT
-            || tokens.current() == JsonToken.VALUE_NUMBER_FLOAT;
-    if (!numeric || !DECIMAL.matcher(tokens.text(false)).matches()) {
+    BigDecimal value = json.currentToken().isNumeric() ? json.getDecimalValue() : null;
+    if (value == null || value.signum() < 0 || Math.abs((long) value.scale()) > 40) {
       throw wrong("a decimal number of 0 or more");
     }
-    return new BigDecimal(tokens.text(false));
+    return value;
   }
 
   boolean flag() throws IOException {
-    if (tokens.current() == JsonToken.VALUE_TRUE) {
-      return true;
-    }
-    is(JsonToken.VALUE_FALSE, "true or false");
-    return false;
+    return json.hasToken(JsonToken.VALUE_TRUE)
+        || (is(JsonToken.VALUE_FALSE, "true or false") && json.getBooleanValue());
   }
 
   @Nullable Boolean optionalFlag() throws IOException {
@@ -149,33 +144,37 @@ final class Cursor {
 
   /** Checks the value of a key that is not kept, and passes it. */
   void pass() throws IOException {
-    switch (key.type) {
+    switch (key.type()) {
       case TEXT -> is(JsonToken.VALUE_STRING, "a string");
       case TEXTS -> texts();
       case INTEGER -> integer();
       case FLAG -> flag();
       case OBJECT -> isObject();
-      case OBJECTS -> passObjects(requireNonNull(key.items));
+      case OBJECTS -> passObjects(requireNonNull(key.items()));
       case KEPT, ANY -> {}
     }
-    tokens.skip();
+    json.skipChildren();
   }
 
   /** The error for the current value, with the path that leads to it. */
   InvalidRecordException wrong(String wanted) throws IOException {
-    String path = tokens.path();
-    String whole = tokens.text(false);
+    String path = json.getParsingContext().pathAsPointer().toString().replace('/', '.');
+    String whole = json.getText();
     String shown =
         (whole.length() > 40 ? whole.substring(0, 40) + "..." : whole).replaceAll("\\p{Cc}", "?");
     String found =
-        switch (requireNonNull(tokens.current())) {
+        switch (json.currentToken()) {
           case START_OBJECT -> "an object";
           case START_ARRAY -> "a list";
           case VALUE_STRING -> "\"" + shown + "\"";
           default -> shown;
         };
     return new InvalidRecordException(
-        (path.isEmpty() ? "the value" : path) + " is " + found + ", but must be " + wanted);
+        (path.isEmpty() ? "the value" : path.substring(1))
+            + " is "
+            + found
+            + ", but must be "
+            + wanted);
   }
 
   /**
@@ -183,9 +182,7 @@ final class Cursor {
    * of its many callers.
    */
   private void takeText() throws IOException {
-    if (tokens.current() == JsonToken.VALUE_STRING) {
-      text = tokens.text(true);
-    }
+    text = texts.of(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
   }
 
   private void passObjects(Shape items) throws IOException {
@@ -201,7 +198,7 @@ final class Cursor {
   }
 
   private boolean is(JsonToken wanted, String inWords) throws IOException {
-    JsonToken token = tokens.current();
+    JsonToken token = json.currentToken();
     if (token != wanted && token != JsonToken.VALUE_NULL) {
       throw wrong(inWords);
     }

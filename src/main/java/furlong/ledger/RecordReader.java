@@ -17,21 +17,9 @@ final class RecordReader {
 
   private RecordReader() {}
 
-  /** Null for a line that is unusual or invalid, which only {@link #read} can judge. */
-  static @Nullable TimingRecord readIfPlain(PlainTokens tokens, int from, int to) {
-    try {
-      tokens.begin(from, to);
-      TimingRecord record =
-          tokens.current() == JsonToken.START_OBJECT ? record(new Cursor(tokens)) : null;
-      return tokens.endsLine() ? record : null;
-    } catch (IOException notPlain) {
-      return null;
-    }
-  }
-
-  static TimingRecord read(byte[] bytes, int from, int to) throws IOException {
+  static TimingRecord read(byte[] bytes, int from, int to, Texts texts) throws IOException {
     try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, to - from)) {
-      Cursor in = new Cursor(json);
+      Cursor in = new Cursor(json, texts);
       JsonToken first = json.nextToken();
       if (first != JsonToken.START_OBJECT) {
         throw first == null
@@ -46,7 +34,7 @@ final class RecordReader {
     }
   }
 
-  private static TimingRecord record(Cursor in) throws IOException {
+  static TimingRecord record(Cursor in) throws IOException {
     long version = 0;
     Instant recordedAt = null;
     String source = "";

@@ -59,7 +59,7 @@ public final class SavedTiming {
     byte[] line =
         RecordWriter.line(new TimingRecord(now, source, benchmark, timing, Extension.NONE), json);
     try {
-      RecordReader.read(line, 0, line.length);
+      RecordReader.read(line, 0, line.length, new Texts());
     } catch (IOException e) {
       throw new BadInputException(
           "the record would make the store unreadable, so nothing was recorded: " + Causes.of(e),
@@ -98,7 +98,7 @@ public final class SavedTiming {
   private static void refuseNegativeTime(JsonParser source) throws IOException {
     if (source.getParsingContext().getNestingDepth() == 1 && source.getDoubleValue() < 0) {
       String key = source.currentName();
-      if (key.endsWith("Ms") || Shape.TIMING.key(key).name.endsWith("Ms")) {
+      if (key.endsWith("Ms") || Shape.TIMING.key(key).name().endsWith("Ms")) {
         throw new Cursor(source).wrong("0 or more, since no time is negative");
       }
     }

@@ -1,9 +1,7 @@
 package furlong.ledger;
 
-
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +11,6 @@ import org.jspecify.annotations.Nullable;
  * letter case.
  */
 final class Shape {
-  /** Every key of every shape, by its number. */
-  private static final List<Key> ALL = new ArrayList<>();
-
-  private static final Spelling UNWRITTEN = new Spelling("");
-
   static final Shape RECORD =
       new Shape()
           .with(Type.KEPT, "schemaVersion source benchmark timing furlong")
@@ -64,6 +57,8 @@ final class Shape {
   /** Any object, with its keys as they are spelt. */
   static final Shape OPEN = new Shape();
 
+  private static final Key UNKNOWN = new Key("", Type.ANY, OPEN);
+
   private final Map<String, Key> keys = new HashMap<>();
 
   /** How a value is checked. One that is kept is checked by whoever reads it. */
@@ -78,63 +73,34 @@ final class Shape {
     ANY
   }
 
-  /** A key in its proper spelling. */
-  static final class Key {
-    final String name;
-    final Type type;
-    final Shape owner;
-
-    /** The shape of the objects in its list. */
-    final @Nullable Shape items;
-
-    /** From 1 among the keys of all shapes; 0 for an unknown one. */
-    final int number;
-
-    /** As a compact record has it, with its quotes and its colon. */
-    final Spelling written;
-
-    private Key(String name, Type type, Shape owner, @Nullable Shape items, int number) {
-      this.name = name;
-      this.type = type;
-      this.owner = owner;
-      this.items = items;
-      this.number = number;
-      this.written = number == 0 ? UNWRITTEN : new Spelling('"' + name + "\":");
-    }
-  }
+  /** A key in its proper spelling; {@code items} is the shape of the objects in its list. */
+  record Key(String name, Type type, @Nullable Shape items) {}
 
   private Shape() {}
 
-  static int knownKeys() {
-    return ALL.size();
-  }
-
-  /** An unknown key has no name, so that no reader takes it for one of another shape's. */
   Key key(String spelling) {
     Key key = keys.get(spelling);
-    if (key == null && !keys.isEmpty()) {
-      key = keys.get(spelling.toLowerCase(Locale.ROOT));
+    if (key != null) {
+      return key;
     }
-    return key != null ? key : new Key(keys.isEmpty() ? spelling : "", Type.ANY, this, null, 0);
+    return keys.isEmpty()
+        ? new Key(spelling, Type.ANY, null)
+        : keys.getOrDefault(spelling.toLowerCase(Locale.ROOT), UNKNOWN);
   }
 
   private Shape with(Type type, String names) {
-    for (String name : names.split(" ", -1)) {
-      add(name, type, null);
-    }
+    // The parser interns its keys too, so a look-up ends at the first comparison.
+    Arrays.asList(names.split(" ")).forEach(name -> add(new Key(name.intern(), type, null)));
     return this;
   }
 
   private Shape withList(String name, Shape items) {
-    add(name, Type.OBJECTS, items);
+    add(new Key(name, Type.OBJECTS, items));
     return this;
   }
 
-  private void add(String name, Type type, @Nullable Shape items) {
-    // Interned, a name is the very string that a reader's switch compares it with.
-    Key key = new Key(name.intern(), type, this, items, ALL.size() + 1);
-    ALL.add(key);
-    keys.put(name, key);
-    keys.putIfAbsent(name.toLowerCase(Locale.ROOT), key);
+  private void add(Key key) {
+    keys.put(key.name(), key);
+    keys.putIfAbsent(key.name().toLowerCase(Locale.ROOT), key);
   }
 }

@@ -18,7 +18,6 @@ import java.util.List;
 class LedgerFuzz {
   @FuzzTest(maxDuration = "40s")
   void readsAStoreOrRefusesIt(byte[] store) throws Exception {
-    ReaderPropertiesTest.isPlainAndReadAlike(store);
     List<TimingRecord> records;
     try {
       records = ReaderPropertiesTest.read(store, 1 << 16, warning -> {});

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.Spread;
 import furlong.analysis.summary.Summarizer;
+import furlong.observation.BadInputException;
 import furlong.observation.Json;
 import furlong.testing.Records;
 import java.io.ByteArrayInputStream;
@@ -90,40 +91,38 @@ class ReaderPropertiesTest {
     }
   }
 
-  @Property(seed = "5", tries = 20)
-  void whateverThePlainPathReadsJacksonReadsAlike(@ForAll long seed) throws IOException {
+  @Property(seed = "5", tries = 5)
+  void aDamagedStoreReadsTheSameInOneBlockAsLineByLine(@ForAll long seed) throws Exception {
     Random random = new Random(seed);
     byte[] whole =
-        Records.line(
-                "'recordedAt':'2026-03-01T10:00:00Z','source': 'run', 'later':null,'benchmark':{'coldRun':false},"
-                    + "'timing':{'provider':'aws','totalMs':-123456789012345678,'syncMs':0,'syncSkipped':true,'workdir':'/a/long/path',"
-                    + "'runnerPhases':[{'name':'a','ms':10},{},null],'syncPhases':[]},'furlong':{'job':{'labels':['a','']}}")
-            .strip()
+        Records.timing("'provider':'aws','totalMs':10,'runnerPhases':[{'name':'a'}]")
+            .repeat(3)
             .getBytes(UTF_8);
-    byte[] mistakes = "\"\\{}[],: \t\r\n\u0000\u007f-+.e019ntfé".getBytes(UTF_8);
-    assertThat(isPlainAndReadAlike(whole)).isTrue();
+    byte[] mistakes = "\n\n\n\r\r \"{}[],:0".getBytes(UTF_8);
 
     for (int at = 0; at < whole.length; at++) {
-      ByteArrayOutputStream line = new ByteArrayOutputStream();
-      line.write(whole, 0, at);
-      line.write(mistakes, random.nextInt(mistakes.length), random.nextInt(4) == 0 ? 0 : 1);
-      int rest = Math.min(whole.length, at + random.nextInt(3));
-      line.write(whole, rest, whole.length - rest);
-      isPlainAndReadAlike(line.toByteArray());
+      ByteArrayOutputStream store = new ByteArrayOutputStream();
+      store.write(whole, 0, at);
+      store.write(mistakes[random.nextInt(mistakes.length)]);
+      int rest = at + random.nextInt(2);
+      store.write(whole, rest, whole.length - rest);
+      // A space at the start of a line makes the reader take that line by itself.
+      String spaced = " " + store.toString(UTF_8).replace("\n", "\n ");
+
+      assertThat(outcome(store.toByteArray()))
+          .as(spaced)
+          .isEqualTo(outcome(spaced.getBytes(UTF_8)));
     }
   }
 
-  /** Fails if the plain path takes a line that Jackson refuses or reads otherwise. */
-  static boolean isPlainAndReadAlike(byte[] line) throws IOException {
-    Bytes buffer = new Bytes();
-    System.arraycopy(line, 0, buffer.room(line.length), 0, line.length);
-    TimingRecord plain = RecordReader.readIfPlain(new PlainTokens(buffer), 0, line.length);
-    if (plain != null) {
-      assertThat(plain)
-          .as(new String(line, UTF_8))
-          .isEqualTo(RecordReader.read(line, 0, buffer.lineEnd(0, line.length)));
+  private static List<Object> outcome(byte[] store) throws Exception {
+    List<Object> outcome = new ArrayList<>();
+    try {
+      outcome.addAll(read(store, 4096, outcome::add));
+    } catch (BadInputException e) {
+      outcome.add(e.getMessage().split(" ", 2)[0]);
     }
-    return plain != null;
+    return outcome;
   }
 
   @Property(seed = "3", tries = 300)
