@@ -95,6 +95,8 @@ public final class RemoteBenchmark {
                             / 1e9)
                 .toArray());
     card.atMost("a warm attempt over rsync -a and ssh, " + when, ours / plain, target);
+    System.out.println(
+        "the last attempt, " + when + ": " + records.get(records.size() - 1).path("timing"));
     card.note(
         "%.0f ms and %.0f ms; medians of %d rounds on %d files, over loopback",
         ours * 1000, plain * 1000, ROUNDS, FILES);

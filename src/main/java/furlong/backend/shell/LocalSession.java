@@ -101,7 +101,10 @@ final class LocalSession implements Session {
 
   @Override
   public void housekeep(String script) throws IOException, InterruptedException {
+    // A script that is interrupted as it forks leaves a child that is still writing.
+    processesLeft = true;
     machine.housekeep(script, marks());
+    processesLeft = !jobs.isEmpty();
   }
 
   @Override
