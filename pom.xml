@@ -266,6 +266,10 @@
         <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
+          <compilerArgs>
+            <!-- Linking each kind of string concatenation at run time costs more than a short command gains by it. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -463,7 +467,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
