@@ -20,7 +20,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    // Left to itself, picocli searches every jar for Groovy and loads converters that no option uses.
+    // Left to itself, picocli searches every jar for Groovy and loads converters that no option
+    // uses.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     CountDownLatch finished = new CountDownLatch(1);

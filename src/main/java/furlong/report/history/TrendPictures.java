@@ -1,6 +1,5 @@
 package furlong.report.history;
 
-
 import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Run;
