@@ -5,6 +5,7 @@ import furlong.backend.Work;
 import furlong.backend.Workload;
 import furlong.observation.Design;
 import furlong.observation.Results;
+import furlong.suite.ArmKind;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,14 @@ public record Plan(
    */
   public boolean passesThrough() {
     return work.workloads().get(0) instanceof UserCommand command && command.withInput();
+  }
+
+  /**
+   * Whether it can do without a journal, since nothing of it could be left behind or is worth
+   * resuming.
+   */
+  public boolean needsNoJournal() {
+    return passesThrough() && work.arms().get(0).kind() instanceof ArmKind.Local;
   }
 
   /** The distinct unmeasured workloads that come first. */

@@ -4,6 +4,7 @@ import furlong.backend.Backend;
 import furlong.backend.BatchContext;
 import furlong.backend.Cell;
 import furlong.backend.Notes;
+import furlong.backend.UserCommand;
 import furlong.backend.UserWorkflow;
 import furlong.backend.Work;
 import furlong.backend.Workload;
@@ -20,6 +21,7 @@ import furlong.observation.Problems;
 import furlong.observation.Results;
 import furlong.process.Disk;
 import furlong.process.Environment;
+import furlong.process.Secrets;
 import furlong.suite.ArmKind;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
@@ -119,6 +121,13 @@ final class Batches {
       Environment environment)
       throws IOException, InterruptedException {
     Spending.checkLimit(plan.work(), plan.maxUsd());
+    if (!plan.needsNoJournal()
+        && plan.work().workloads().get(0) instanceof UserCommand command
+        && command.words().stream()
+            .anyMatch(word -> !Secrets.redact(word, environment).equals(word))) {
+      throw new BadInputException(
+          "the command's words hold one of your tokens, which would be written to the journal and sent to each arm; let the command read the variable itself");
+    }
     if (plan.out() != null) {
       Disk.checkNew(Path.of(plan.out()));
     }
@@ -222,8 +231,7 @@ final class Batches {
     if (consent != null) {
       consent.ask();
     }
-    Plan plan = batch.plan();
-    if (!plan.passesThrough() || !(plan.work().arms().get(0).kind() instanceof ArmKind.Local)) {
+    if (!batch.plan().needsNoJournal()) {
       batch.persist();
       for (Map.Entry<String, String> fact : facts.entrySet()) {
         if (batch.get(fact.getKey()).isEmpty()) {

@@ -89,8 +89,7 @@ class LedgerIT {
   @Test
   void duckDbRunsTheQueryInTheManual(@TempDir Path home) throws IOException {
     Cli cli = new Cli(home);
-    Files.copy(
-        Path.of("src/test/resources/furlong/ledger/store-0.1.jsonl"), cli.path("timings.jsonl"));
+    Files.copy(Path.of("src/test/resources/stored/0.1.0/timings.jsonl"), cli.path("timings.jsonl"));
     Matcher query =
         Pattern.compile("(?s)```sql\n(.*?)```")
             .matcher(Files.readString(Path.of("docs/ledger.md")));

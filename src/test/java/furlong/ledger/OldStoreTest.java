@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class OldStoreTest {
   private static final Path STORE =
-      Path.of("src/test/resources/furlong/ledger/store-0.1.jsonl").toAbsolutePath();
+      Path.of("src/test/resources/stored/0.1.0/timings.jsonl").toAbsolutePath();
 
   @Test
   void everyCommandReadsIt(@TempDir Path home) {
