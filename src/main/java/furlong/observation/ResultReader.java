@@ -65,7 +65,8 @@ final class ResultReader {
             cutShort
                 ? "the file is cut short; copy it again, or finish its batch with `furlong resume`"
                 : "not valid JSON: "
-                    + e.getOriginalMessage().lines().findFirst().orElse("")
+                    + e.getOriginalMessage()
+                        .replaceFirst("(?s)(\\n|: enable `| \\(not recognized as).*", "")
                     + "; correct it, or name another file");
       }
     } catch (CharConversionException e) {
