@@ -48,10 +48,23 @@ final class ChangePoints {
     while (true) {
       List<Point> points = search.confirm(cuts, margin);
       if (points.size() == cuts.size()) {
-        return points;
+        return points.stream().map(search::overItsRange).toList();
       }
       cuts = points.stream().map(Point::at).toList();
     }
+  }
+
+  private Point overItsRange(Point point) {
+    Shift shift = point.shift();
+    for (int end : List.of(point.earliest(), point.latest())) {
+      int at =
+          Math.max(point.from() + RankScan.SHORTEST, Math.min(point.to() - RankScan.SHORTEST, end));
+      if (at != point.at()) {
+        shift = shift.spanning(Shift.between(values, point.from(), at, point.to()));
+      }
+    }
+    return new Point(
+        point.from(), point.at(), point.to(), point.earliest(), point.latest(), point.p(), shift);
   }
 
   private void split(int from, int to, int depth) {

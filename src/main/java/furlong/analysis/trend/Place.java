@@ -10,8 +10,11 @@ import org.apache.commons.statistics.descriptive.Median;
  * glaring one by a run. This goes by the times themselves.
  */
 record Place(int at, int earliest, int latest) {
-  /** Places whose log likelihood is this close to the best form a 95% set (Siegmund, 1988). */
-  private static final double PLAUSIBLE = 3.68;
+  /**
+   * Places whose log likelihood is this close to the best form a 97.5% set if the levels and the
+   * noise are known (Siegmund, 1988). Half of the 5% is left for their being estimates.
+   */
+  private static final double PLAUSIBLE = 4.37;
 
   /** Equal times come from a coarse clock, and do not mean that there is no noise. */
   private static final double LEAST_NOISE = 0.005;

@@ -21,6 +21,14 @@ record Shift(double ratio, double low, double high) {
         ratio(difference(before, after, pairs + 1 - outer)));
   }
 
+  /**
+   * Widens the interval to hold that of another place. The likeliest place is the one that makes
+   * the shift look largest, so its own interval is too narrow.
+   */
+  Shift spanning(Shift other) {
+    return new Shift(ratio, Math.min(low, other.low), Math.max(high, other.high));
+  }
+
   /** Whether there is a shift, and one of at least this share. */
   boolean exceeds(double margin) {
     return (low > 1 && ratio >= 1 + margin) || (high < 1 && ratio <= 1 - margin);

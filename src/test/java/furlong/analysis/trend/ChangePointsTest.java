@@ -11,6 +11,8 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChangePointsTest {
   @Test
@@ -43,6 +45,30 @@ class ChangePointsTest {
             .count();
 
     assertThat(found).isGreaterThanOrEqualTo(380);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"200, 150, 1.1", "100, 50, 1.15", "300, 40, 0.85", "120, 90, 1.3"})
+  void theSizeAndThePlaceAreWithinTheirIntervals(int runs, int at, double ratio) {
+    Random random = new Random(4);
+    List<Trends.Change> found =
+        IntStream.range(0, 1000)
+            .mapToObj(
+                trial ->
+                    Simulations.changes(
+                        runs, run -> Simulations.noisy(random, run < at ? 1 : ratio)))
+            .filter(changes -> changes.size() == 1)
+            .map(changes -> changes.get(0))
+            .toList();
+
+    // 95%, less a point for the luck of a thousand trials.
+    assertThat(found).hasSizeGreaterThan(900);
+    assertThat(found)
+        .filteredOn(change -> change.low() <= ratio && ratio <= change.high())
+        .hasSizeGreaterThanOrEqualTo(found.size() * 94 / 100);
+    assertThat(found)
+        .filteredOn(change -> change.notBefore().index() < at && at <= change.notAfter().index())
+        .hasSizeGreaterThanOrEqualTo(found.size() * 94 / 100);
   }
 
   @Test
