@@ -1,9 +1,12 @@
 package furlong.batch;
 
 import furlong.backend.Attempt;
+import furlong.backend.Meters;
 import furlong.observation.Cost;
 import furlong.observation.Observation;
 import furlong.pricing.Price;
+import furlong.process.Pacer;
+import furlong.suite.Arm;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code --max-usd} guard. It counts what finished, and what is in flight as if it had been
- * working all along.
+ * working all along. Where an arm's leases have cost more than its attempts, it counts those.
  */
 final class Budget {
   /** How often the guard looks at attempts in flight, and so how far ahead it prices them. */
@@ -24,12 +27,14 @@ final class Budget {
 
   private final BigDecimal limit;
   private final Batch batch;
+  private final Pacer pacer;
   private final Function<Attempt, Duration> age;
   private final Map<List<String>, BigDecimal> dearest = new HashMap<>();
 
-  Budget(BigDecimal limit, Batch batch, Function<Attempt, Duration> age) {
+  Budget(BigDecimal limit, Batch batch, Pacer pacer, Function<Attempt, Duration> age) {
     this.limit = limit;
     this.batch = batch;
+    this.pacer = pacer;
     this.age = age;
     batch
         .history()
@@ -44,7 +49,7 @@ final class Budget {
 
   /** The most that an attempt in flight can have cost by the next look. */
   static BigDecimal accrued(Attempt attempt, Duration age) {
-    return bill(attempt, age.plus(LOOK));
+    return bill(attempt.arm(), age.plus(LOOK));
   }
 
   void learn(Attempt attempt, Observation observation) {
@@ -62,25 +67,37 @@ final class Budget {
             .allMatch(attempt -> dearest.containsKey(List.of(attempt.arm().name())))) {
       return false;
     }
-    return fits(
-        Stream.concat(
-            round.stream().map(this::expected),
-            inFlight.stream().map(attempt -> expected(attempt).max(soFar(attempt)))));
+    BigDecimal committed = total(inFlight, attempt -> expected(attempt).max(soFar(attempt)));
+    return committed.add(sum(round.stream().map(this::expected))).compareTo(limit) <= 0;
   }
 
   boolean isExceededBy(Collection<Attempt> inFlight) {
-    return !inFlight.isEmpty() && !fits(inFlight.stream().map(this::soFar));
+    return !inFlight.isEmpty() && total(inFlight, this::soFar).compareTo(limit) > 0;
   }
 
-  private boolean fits(Stream<BigDecimal> amounts) {
-    return amounts.reduce(batch.history().spentUsd(), BigDecimal::add).compareTo(limit) <= 0;
+  private BigDecimal total(Collection<Attempt> inFlight, Function<Attempt, BigDecimal> cost) {
+    Map<String, List<Duration>> leases = new Meters(batch).read(pacer.now().plus(LOOK));
+    List<Arm> arms = batch.plan().work().arms();
+    BigDecimal total = BigDecimal.ZERO;
+    for (int i = 0; i < arms.size(); i++) {
+      Arm arm = arms.get(i);
+      BigDecimal flying = sum(inFlight.stream().filter(each -> each.arm().equals(arm)).map(cost));
+      BigDecimal leased =
+          sum(leases.getOrDefault(arm.name(), List.of()).stream().map(time -> bill(arm, time)));
+      total = total.add(batch.history().spentUsd(i).add(flying).max(leased));
+    }
+    return total;
+  }
+
+  private static BigDecimal sum(Stream<BigDecimal> amounts) {
+    return amounts.reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   private BigDecimal expected(Attempt attempt) {
     BigDecimal onArm = dearest.getOrDefault(List.of(attempt.arm().name()), BigDecimal.ZERO);
     return dearest
         .getOrDefault(cellAndArm(attempt), onArm)
-        .max(onEveryJob(attempt, bill(attempt, Duration.ZERO)));
+        .max(onEveryJob(attempt, bill(attempt.arm(), Duration.ZERO)));
   }
 
   /** Until a workflow has shown its cost on the arm, all its jobs are taken to run all the time. */
@@ -93,8 +110,8 @@ final class Budget {
     return amount.multiply(BigDecimal.valueOf(attempt.workload().jobs()));
   }
 
-  private static BigDecimal bill(Attempt attempt, Duration time) {
-    Price price = attempt.arm().price();
+  private static BigDecimal bill(Arm arm, Duration time) {
+    Price price = arm.price();
     return price == null ? BigDecimal.ZERO : dollars(price.bill(time));
   }
 

@@ -24,8 +24,8 @@ final class History {
   private final Set<String> cancelled = new HashSet<>();
   private final Set<String> recorded = new HashSet<>();
   private final Map<String, BigDecimal> usd = new HashMap<>();
+  private final Map<Integer, BigDecimal> spent = new HashMap<>();
   private final NavigableMap<String, String> notes = new ConcurrentSkipListMap<>();
-  private BigDecimal spent = BigDecimal.ZERO;
   private Event.Planned planned;
   private boolean tidy;
 
@@ -64,7 +64,8 @@ final class History {
 
   /** A run's true cost replaces what was guessed when it was cancelled. */
   private void charge(String key, BigDecimal amount) {
-    spent = spent.add(amount).subtract(requireNonNullElse(usd.put(key, amount), BigDecimal.ZERO));
+    BigDecimal guessed = requireNonNullElse(usd.put(key, amount), BigDecimal.ZERO);
+    spent.merge(start(key).slot().arm(), amount.subtract(guessed), BigDecimal::add);
   }
 
   Event.Planned planned() {
@@ -113,8 +114,9 @@ final class History {
     return recorded.contains(key);
   }
 
-  BigDecimal spentUsd() {
-    return spent;
+  /** What the attempts that are over have cost on the arm at this place in the plan. */
+  BigDecimal spentUsd(int arm) {
+    return spent.getOrDefault(arm, BigDecimal.ZERO);
   }
 
   NavigableMap<String, String> notes() {

@@ -76,7 +76,8 @@ public final class Scheduler {
     this.rounds =
         new Rounds(batch.plan(), rule, batch.history(), arm -> !backends.of(arm).staysWarm(arm));
     BigDecimal limit = batch.plan().maxUsd();
-    this.budget = limit == null ? null : new Budget(limit, batch, attempt -> age(attempt.key()));
+    this.budget =
+        limit == null ? null : new Budget(limit, batch, pacer, attempt -> age(attempt.key()));
   }
 
   /** The most attempts that are still to be made. */

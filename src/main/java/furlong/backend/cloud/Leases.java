@@ -3,6 +3,7 @@ package furlong.backend.cloud;
 import static java.util.Objects.requireNonNull;
 
 import furlong.backend.BatchContext;
+import furlong.backend.Meters;
 import furlong.observation.BadInputException;
 import furlong.process.Disk;
 import furlong.process.Environment;
@@ -31,7 +32,9 @@ public final class Leases {
   private final BatchContext context;
   private final Environment environment;
   private final Pacer pacer;
+  private final String arm;
   private final ArmKind.Cloud kind;
+  private final Meters meters;
   private final LeaseBook book;
   private final Map<String, Open> open = new LinkedHashMap<>();
   private final Map<String, Provider> providers = new HashMap<>();
@@ -51,11 +54,13 @@ public final class Leases {
     }
   }
 
-  public Leases(BatchContext context, ArmKind.Cloud kind) {
+  public Leases(BatchContext context, String arm, ArmKind.Cloud kind) {
     this.context = context;
     this.environment = context.environment();
     this.pacer = environment.pacer();
+    this.arm = arm;
     this.kind = kind;
+    this.meters = new Meters(context.notes());
     this.book = new LeaseBook(environment);
   }
 
@@ -111,6 +116,7 @@ public final class Leases {
     try {
       Provider.Request request = with.launcher().prepare(order);
       settle(started, SETTLING);
+      meters.start(lease.name(), arm, pacer.now(), lease.expires());
       started.billedFrom = pacer.now();
       String address = request.send().address();
       unsure = Duration.ZERO;
@@ -118,6 +124,7 @@ public final class Leases {
       return address;
     } catch (Provider.Refusal refused) {
       unsure = Duration.ZERO;
+      meters.discard(lease.name());
       throw refused;
     } finally {
       settle(started, unsure);
@@ -133,7 +140,6 @@ public final class Leases {
     Open ending = open.get(lease.name());
     Duration billed = null;
     if (ending != null) {
-
       boolean found = stop(ending);
       if (ending.billedFrom != null && (found || ending.ran)) {
         billed = Duration.between(ending.billedFrom, pacer.now());
@@ -155,9 +161,15 @@ public final class Leases {
 
   /** Ends the bill, and tells whether there was a machine. */
   private boolean stop(Open lease) throws IOException, InterruptedException {
-    boolean found = teardown(lease.entry).stopMachine(lease.entry.name(), lease.entry.settled());
+    boolean found = stopMachine(lease.entry);
     lease.stopped = true;
     settle(lease, Duration.ZERO);
+    return found;
+  }
+
+  private boolean stopMachine(LeaseBook.Entry entry) throws IOException, InterruptedException {
+    boolean found = teardown(entry).stopMachine(entry.name(), entry.settled());
+    meters.stop(entry.name(), pacer.now(), found);
     return found;
   }
 
@@ -175,7 +187,7 @@ public final class Leases {
     }
     for (LeaseBook.Entry entry : entries) {
       try {
-        if (!teardown(entry).stopMachine(entry.name(), entry.settled()) && !entry.isHeld()) {
+        if (!stopMachine(entry) && !entry.isHeld()) {
           context
               .say()
               .accept(

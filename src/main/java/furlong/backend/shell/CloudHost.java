@@ -47,12 +47,14 @@ final class CloudHost implements Host {
     this.environment = context.environment();
     this.arm = arm;
     this.kind = kind;
-    this.leases = new Leases(context, kind);
+    this.leases = new Leases(context, arm.name(), kind);
     this.reuse = context.work().warm();
   }
 
   @Override
   public void check(Problems problems) throws IOException, InterruptedException {
+    // Not attempt by attempt: a warm machine that idled when its process died belongs to none.
+    leases.releaseAbandoned();
     checkout = RemoteSession.checkoutOf(context);
   }
 
@@ -72,11 +74,6 @@ final class CloudHost implements Host {
   @Override
   public Session session(Attempt attempt, Timeline timeline) {
     return new RemoteSession(context, attempt, new Rental(attempt), timeline, checkout);
-  }
-
-  @Override
-  public void recover(String key) throws IOException, InterruptedException {
-    leases.releaseAbandoned();
   }
 
   @Override

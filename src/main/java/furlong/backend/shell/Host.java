@@ -21,8 +21,8 @@ interface Host {
   /** A session that is not yet open. */
   Session session(Attempt attempt, Timeline timeline);
 
-  /** Removes what a process that died left of this attempt. */
-  void recover(String key) throws IOException, InterruptedException;
+  /** Removes what a process that died left of this attempt on a machine that outlives it. */
+  default void recover(String key) throws IOException, InterruptedException {}
 
   /** Ends what is billed by the clock. If that fails, {@link #close} tries again. */
   default void stop() throws InterruptedException {}

@@ -168,6 +168,41 @@ class CloudIT {
   }
 
   @Test
+  void theSpendingLimitCountsAWarmMachineThatIdles() throws Exception {
+    // A dollar a second. The machine's own attempts are brief, and the local one never ends.
+    user.write("fixtures.toml", "[[fixture]]\nname = 'f'\ntest = 'true'\n");
+    user.write("fixtures/f/file", "");
+    user.write(
+        "pricing.toml",
+        "[[table]]\nas_of = '2026-01-01'\n" + machine("m8a.large", 3600) + machine("local", 0));
+    Cli.Result result =
+        user.run(
+            "bench",
+            "run",
+            "--providers",
+            "aws,local",
+            "--warm",
+            "--max-usd",
+            "10",
+            "--timeout",
+            "30s",
+            "--",
+            "sh",
+            "-c",
+            "[ ! -d .git ] || sleep 600");
+
+    assertThat(result.exits(1).err())
+        .contains("--max-usd", "the whole lease costs")
+        .doesNotContain("time limit");
+    assertThat(aws.made()).hasSize(1);
+  }
+
+  private static String machine(String label, int perHour) {
+    return "[[table.machine]]\nlabel = '%s'\nprovider = 'aws'\narch = 'x86_64'\nvcpus = 2\nper_hour = %s\ncurrency = 'USD'\nrounding = 'second'\nsource = 'https://example.com'\n"
+        .formatted(label, perHour);
+  }
+
+  @Test
   void aWarmMachineThatIsLostIsReplacedAndWarmedAgain() throws Exception {
     Path pid = user.home().resolve("pid");
     String script =

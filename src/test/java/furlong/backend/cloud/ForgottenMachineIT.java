@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import furlong.backend.shell.Watch;
 import furlong.process.Disk;
 import furlong.testing.Cli;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +43,49 @@ class ForgottenMachineIT {
     assertThat(after.warned()).isTrue();
     assertThat(after.left()).isEmpty();
     assertThat(after.madeTwice()).isZero();
+  }
+
+  @Test
+  void resumeFirstReleasesAWarmMachineThatIdledAtTheCrash() throws Exception {
+    Cli user = user("ada");
+    try (CloudStandIn cloud = CloudStandIn.start("hetzner", user)) {
+      Path pid = home.resolve("pid");
+      String script = "[ ! -d .git ] || [ -f @ ] || { echo $$ >@; sleep 600; }";
+      Process furlong =
+          Watch.start(
+              user,
+              "bench",
+              "run",
+              "--providers",
+              "hetzner,local",
+              "--warm",
+              "--",
+              "sh",
+              "-c",
+              script.replace("@", pid.toString()));
+      Watch.pidIn(pid);
+      // The line comes a moment before the attempt's release is in the journal.
+      Watch.until(
+          "the machine idles",
+          () ->
+              Files.readString(user.home().resolve("output.txt")).contains("on hetzner: success"));
+      Thread.sleep(500);
+      furlong.destroyForcibly().waitFor();
+      List<String> atSecondLease = new CopyOnWriteArrayList<>();
+      cloud.once(
+          "POST servers",
+          serve -> {
+            atSecondLease.addAll(cloud.inventory());
+            return serve.call();
+          });
+      user.run("resume").succeeds();
+
+      assertThat(cloud.made()).hasSize(2);
+      assertThat(atSecondLease)
+          .isNotEmpty()
+          .noneMatch(thing -> thing.endsWith(cloud.made().get(0)));
+      assertThat(cloud.inventory()).isEmpty();
+    }
   }
 
   @Test
