@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
@@ -20,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rounds may start next. Round 1 of every cell comes before round 2 of any, so that drift
@@ -40,7 +42,18 @@ final class Rounds {
 
   private long skipped;
 
-  private record Round(int workload, int number) {}
+  private record Round(int workload, int number) {
+    // Written out for the same reason as Slot's.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Round round && workload == round.workload && number == round.number;
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(workload, number);
+    }
+  }
 
   /**
    * Picks up where the history ends. The arms that {@code rewarm} accepts get their warm-ups again.

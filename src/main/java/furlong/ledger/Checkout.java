@@ -14,15 +14,16 @@ public record Checkout(Repository repository, String origin) {
   /** The checkout that holds the working directory; outside any, the directory itself. */
   public static Checkout of(Environment environment) throws IOException, InterruptedException {
     Git git = new Git(environment, environment.directory());
-    Optional<String> root = git.ask("rev-parse", "--show-toplevel");
-    String remote = root.isEmpty() ? "" : git.ask("remote", "get-url", "origin").orElse("").strip();
-    String head =
-        root.isEmpty()
-            ? ""
-            : git.ask("rev-parse", "--verify", "--quiet", "HEAD").orElse("").strip();
+    // The root and, unless there is no commit yet, a line with HEAD.
+    Optional<String> answer = git.ask("rev-parse", "--show-toplevel", "--revs-only", "HEAD");
+    String[] lines =
+        answer.orElse(environment.directory().toString()).split("\n(?=\\p{XDigit}+$)", 2);
+    String head = lines.length == 2 ? lines[1] : "";
+    String remote =
+        answer.isEmpty() ? "" : git.ask("remote", "get-url", "origin").orElse("").strip();
     String name = lastPart(remote).replaceFirst("\\.git$", "");
     if (name.isEmpty()) {
-      name = lastPart(root.orElse(environment.directory().toString()).strip());
+      name = lastPart(lines[0].strip());
     }
     // One repository has many addresses, and CI puts a new token in them for every job.
     String place =
