@@ -18,6 +18,9 @@ class ToolchainCachesIT {
       textBlock =
           """
           go         | plain  | go env GOCACHE GOMODCACHE
+          node_pnpm  | plain  | pnpm store path; pnpm config get cache-dir
+          python_uv  | plain  | uv cache dir
+          rust       | plain  | cargo init -q --name f; cargo metadata --format-version 1 >m; jq -r .target_directory m
           python_pip | plain  | pip cache dir;  command -v pip python
           java_maven | plain  | ! mvn -o -X validate >log; grep "Using local repository at" log
           java_maven | a name | ! mvn -o -X validate >log; grep "Using local repository at" log
