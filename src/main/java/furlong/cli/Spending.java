@@ -43,9 +43,9 @@ final class Spending {
     if (maxUsd == null) {
       return;
     }
-    if (maxUsd.signum() < 0) {
+    if (maxUsd.signum() < 0 || Math.abs((long) maxUsd.scale()) > 20) {
       throw new BadInputException(
-          "--max-usd is negative; give the most that the batch may cost, such as 5");
+          "--max-usd is negative or out of range; give the most that the batch may cost, such as 5");
     }
     Problems problems = new Problems();
     if (work.workloads().stream().anyMatch(Workload::unpriced)) {

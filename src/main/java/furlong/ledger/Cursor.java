@@ -126,7 +126,12 @@ final class Cursor {
    * An exact number that is not negative, and not so far from 1 that sums with it take for ever.
    */
   BigDecimal decimal() throws IOException {
-    BigDecimal value = json.currentToken().isNumeric() ? json.getDecimalValue() : null;
+    BigDecimal value;
+    try {
+      value = json.currentToken().isNumeric() ? json.getDecimalValue() : null;
+    } catch (NumberFormatException exponentOverflows) {
+      value = null;
+    }
     if (value == null || value.signum() < 0 || Math.abs((long) value.scale()) > 40) {
       throw wrong("a decimal number of 0 or more");
     }

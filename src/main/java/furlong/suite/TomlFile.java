@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseResult;
 
@@ -33,7 +35,14 @@ public final class TomlFile {
 
   static Section parse(String text, String shownAs, Problems problems) {
     // A snippet must give the same bytes whichever line ends the editor or git gave this file.
-    TomlParseResult parsed = Toml.parse(text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
+    String clean = text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
+    TomlParseResult parsed = tryParse(clean);
+    if (parsed == null) {
+      problems.add(
+          shownAs + ":" + firstUnreadableLine(clean),
+          "not valid TOML: check that each quote, [ and { up to this line is closed");
+      return Section.empty(shownAs, problems);
+    }
     parsed
         .errors()
         .forEach(
@@ -44,5 +53,29 @@ public final class TomlFile {
     return parsed.hasErrors()
         ? Section.empty(shownAs, problems)
         : new Section(shownAs, 1, parsed, problems);
+  }
+
+  /** tomlj throws, and names no place, where its recovery from a syntax error goes wrong. */
+  private static @Nullable TomlParseResult tryParse(String text) {
+    try {
+      return Toml.parse(text);
+    } catch (RuntimeException e) {
+      return null;
+    }
+  }
+
+  private static int firstUnreadableLine(String text) {
+    List<String> lines = List.of(text.split("(?<=\n)", -1));
+    int readable = 0;
+    int unreadable = lines.size();
+    while (unreadable - readable > 1) {
+      int middle = (readable + unreadable) / 2;
+      if (tryParse(String.join("", lines.subList(0, middle))) == null) {
+        unreadable = middle;
+      } else {
+        readable = middle;
+      }
+    }
+    return unreadable;
   }
 }

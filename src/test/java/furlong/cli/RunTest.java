@@ -85,6 +85,7 @@ class RunTest {
         "--arms a --timeout 5                | with its unit",
         "--arms a --metric speed             | unknown metric",
         "--arms a --baseline b               | unknown arm \"b\"",
+        "--arms a --max-usd 1e999999999      | --max-usd is negative or out of range",
         "--arms a,local --max-usd 1          | cannot guard arm \"local\", which has no price",
         "--arms a --repeats 51               | add --yes",
         "--arms a --repeat 2                 | did you mean \"--repeats\"",

@@ -13,6 +13,11 @@ import java.util.Map;
  * never throws.
  */
 class SuiteFuzz {
+  static {
+    // As for users. tomlj asserts things about broken text that it goes on to report properly.
+    SuiteFuzz.class.getClassLoader().setPackageAssertionStatus("org.tomlj", false);
+  }
+
   @FuzzTest(maxDuration = "60s")
   void readsOrReports(byte[] bytes) {
     Problems problems = new Problems();

@@ -99,6 +99,7 @@ class ValidateTest {
         "name = 'app'                                   | fixtures.toml:1: the key \"test\" is missing",
         "name = 'app'\\ntest = 3                        | fixtures.toml:3: \"test\" must be text",
         "name = 'app'\\ntest = 'x                       | fixtures.toml:3: not valid TOML",
+        "edits = [{ a = 'b' x, 026-01-01\\n[[fixture]]\\nname = 'app' | fixtures.toml:3: not valid TOML",
         "name = '../app'\\ntest = 'x'                   | cannot be a name",
         "name = 'other'\\ntest = 'x'                    | has no files; put them in fixtures/other",
         "name = 'app'\\ntest = 'x'\\ncaches = ['A B']   | is not a variable's name",
