@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
@@ -127,7 +128,7 @@ final class Fields {
   <T> @Nullable T bound(String name, Class<T> type) {
     try {
       return has(name) ? Json.MAPPER.treeToValue(node.get(name), type) : null;
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | DateTimeException e) {
       problem("\"" + name + "\" is not as Furlong writes it; correct it or remove it");
       return null;
     }
