@@ -1,7 +1,7 @@
 @import furlong.report.Page
 @import furlong.report.Table
 @import furlong.report.Text
-@import furlong.report.Value
+@import furlong.report.TableEntry
 @param Page page
 @param Table table
 !{var caption = Page.text(table.caption());}
@@ -19,7 +19,7 @@
 @for(var row : page.first(table.rows()))
   <tr>
   @for(int i = 0; i < row.size(); i++)
-    !{Value value = row.get(i);}
+    !{TableEntry value = row.get(i);}
     !{String url = Text.link(value.url());}
     <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}">@if(url == null)${Page.text(value.text())}@else<a href="${url}">${Page.text(value.text())}</a>@endif</td>
   @endfor

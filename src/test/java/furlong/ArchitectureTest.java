@@ -1,17 +1,16 @@
 package furlong;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import furlong.cli.Furlong;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the direction in which data flows, as CONTRIBUTING.md draws it. */
 class ArchitectureTest {
@@ -19,34 +18,58 @@ class ArchitectureTest {
       new ClassFileImporter()
           .importUrl(Furlong.class.getProtectionDomain().getCodeSource().getLocation());
 
-  @ParameterizedTest
-  @CsvSource({
-    "observation, ''",
-    "process, observation",
-    "pricing, observation",
-    "suite, observation process pricing",
-    "backend, observation process pricing suite",
-    "batch, observation process pricing suite backend",
-    "ledger, observation process pricing suite backend batch",
-    "history, observation process pricing suite backend ledger",
-    "corpus, observation process suite",
-    "analysis, observation pricing ledger",
-    "report, observation process pricing suite ledger history analysis corpus"
-  })
-  void aPackageUsesOnlyThoseBeforeIt(String name, String allowed) {
-    String[] packages =
-        Stream.of((name + " " + allowed).strip().split(" "))
-            .map(part -> "furlong." + part + "..")
-            .toArray(String[]::new);
-    DescribedPredicate<JavaClass> forbidden =
-        JavaClass.Predicates.resideInAPackage("furlong..")
-            .and(JavaClass.Predicates.resideOutsideOfPackages(packages));
-    noClasses()
+  /** Each may use only those before it. */
+  private static final List<String> PACKAGES =
+      List.of(
+          "support",
+          "model",
+          "git",
+          "suite",
+          "store",
+          "analysis",
+          "engine",
+          "github",
+          "driver",
+          "corpus",
+          "report",
+          "app",
+          "cli");
+
+  @Test
+  void aPackageUsesOnlyThoseBeforeIt() {
+    for (int i = 1; i < PACKAGES.size(); i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(patterns(PACKAGES.subList(0, i)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("furlong." + PACKAGES.get(i) + "..")
+          .check(SOURCE);
+    }
+  }
+
+  @Test
+  void everyClassIsInOneOfThem() {
+    classes()
         .that()
-        .resideInAPackage("furlong." + name + "..")
+        .resideInAPackage("furlong..")
         .should()
-        .dependOnClassesThat(forbidden)
+        .resideInAnyPackage(patterns(PACKAGES))
         .check(SOURCE);
+  }
+
+  @Test
+  void noNameIsUsedTwice() {
+    assertThat(
+            SOURCE.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  private static String[] patterns(List<String> packages) {
+    return packages.stream().map(name -> "furlong." + name + "..").toArray(String[]::new);
   }
 
   @Test
@@ -58,7 +81,7 @@ class ArchitectureTest {
   void onlyOnePackageStartsPrograms() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("furlong.process..")
+        .resideOutsideOfPackage("furlong.support.process..")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(ProcessBuilder.class, Process.class)
@@ -80,7 +103,7 @@ class ArchitectureTest {
   void onlyEntryPointsUseTheProcessItself() {
     noClasses()
         .that()
-        .haveNameNotMatching("furlong\\.cli\\.(Main|Rehearsal)")
+        .haveNameNotMatching("furlong\\.cli\\.(Main|ClassArchiveTraining)")
         .should()
         .accessField(System.class, "out")
         .orShould()

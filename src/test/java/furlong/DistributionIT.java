@@ -2,7 +2,7 @@ package furlong;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.process.Disk;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.io.IOException;

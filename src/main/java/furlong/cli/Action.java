@@ -1,6 +1,6 @@
 package furlong.cli;
 
-import furlong.process.Environment;
+import furlong.support.process.Environment;
 import java.io.IOException;
 
 /** A command whose options picocli has filled in. */

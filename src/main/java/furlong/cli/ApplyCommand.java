@@ -1,11 +1,11 @@
 package furlong.cli;
 
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
 import furlong.suite.Suite;
 import furlong.suite.WorkingCopy;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package furlong.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.comparison.Metric;
-import furlong.observation.BadInputException;
-import furlong.observation.Design;
-import furlong.observation.Names;
-import furlong.suite.Arm;
+import furlong.model.Arm;
+import furlong.model.Design;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;

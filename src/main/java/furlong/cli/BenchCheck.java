@@ -2,12 +2,12 @@ package furlong.cli;
 
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
-import furlong.ledger.Durations;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
 import furlong.report.history.BenchJson;
 import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.time.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import picocli.CommandLine.Command;

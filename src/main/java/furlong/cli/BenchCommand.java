@@ -1,6 +1,6 @@
 package furlong.cli;
 
-import furlong.observation.BadInputException;
+import furlong.support.input.BadInputException;
 import java.util.Map;
 import java.util.Stack;
 import picocli.CommandLine.Command;

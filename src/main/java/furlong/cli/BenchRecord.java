@@ -1,14 +1,14 @@
 package furlong.cli;
 
-import furlong.ledger.Benchmark;
-import furlong.ledger.CommandId;
-import furlong.ledger.Ledger;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Repository;
-import furlong.ledger.SavedTiming;
-import furlong.ledger.TimingRecord;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.RepositoryId;
+import furlong.store.ledger.SavedTiming;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.TimingRecord;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,9 +72,9 @@ final class BenchRecord implements Action {
     SavedTiming timing = read(environment);
     CommandId command =
         (words.isEmpty() ? CommandId.ofText(text) : CommandId.ofWords(words)).redacted(environment);
-    Benchmark benchmark =
-        new Benchmark(
-            command, Repository.NONE, ProviderClass.of(timing.provider()), cold, repeatIndex);
+    Subject benchmark =
+        new Subject(
+            command, RepositoryId.NONE, ProviderClass.of(timing.provider()), cold, repeatIndex);
     timing.appendTo(
         ledger,
         environment.pacer().now(),

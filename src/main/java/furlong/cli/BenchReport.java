@@ -1,9 +1,9 @@
 package furlong.cli;
 
-import furlong.process.Environment;
 import furlong.report.history.BenchJson;
 import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

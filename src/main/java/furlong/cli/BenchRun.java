@@ -1,11 +1,11 @@
 package furlong.cli;
 
-import furlong.backend.UserCommand;
-import furlong.batch.Plan;
-import furlong.ledger.Ledger;
-import furlong.process.Environment;
+import furlong.engine.Plan;
+import furlong.engine.UserCommand;
+import furlong.model.Arm;
 import furlong.report.Format;
-import furlong.suite.Arm;
+import furlong.store.ledger.Ledger;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ final class BenchRun implements Action {
     Ledger ledger = store.toWrite(environment);
     List<Arm> arms = CommandRun.arms(providers, suite, environment);
     Plan plan = CommandRun.plan(command, arms, ledger, suite, options, environment);
-    Optional<Batches.Ended> ended = Batches.start(plan, options, null, environment);
+    Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, options, null, environment);
     if (ended.isEmpty()) {
       return 0;
     }

@@ -2,9 +2,9 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.corpus.Workshop;
-import furlong.observation.BadInputException;
+import furlong.corpus.CaseWorkspaces;
 import furlong.report.Format;
+import furlong.support.input.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class CaseOptions {
   @Option(names = "--json", description = "The same as --format json.")
   private boolean json;
 
-  Workshop.Settings settings() {
+  CaseWorkspaces.Settings settings() {
     if (jobs != null && jobs < 1) {
       throw new BadInputException("--jobs is " + jobs + "; it must be at least 1");
     }
@@ -64,7 +64,7 @@ final class CaseOptions {
     Duration each =
         Duration.parse("PT" + limit.group(1) + (limit.group(2).isEmpty() ? "s" : limit.group(2)));
     int processors = Math.min(MOST_DEFAULT_JOBS, Runtime.getRuntime().availableProcessors());
-    return new Workshop.Settings(
+    return new CaseWorkspaces.Settings(
         requireNonNullElse(jobs, plain ? 1 : processors), each, !plain, keep);
   }
 

@@ -1,9 +1,9 @@
 package furlong.cli;
 
-import furlong.batch.Batch;
-import furlong.batch.Teardown;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
+import furlong.engine.Batch;
+import furlong.engine.BatchCleanup;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -78,10 +78,10 @@ final class CleanCommand implements Action {
       return List.of();
     }
     try (Batch batch = idle.get()) {
-      if (!Teardown.isNeeded(batch)) {
+      if (!BatchCleanup.isNeeded(batch)) {
         return List.of();
       }
-      if (!dryRun && !new Batches(batch, null, environment).tearDown(Map.of())) {
+      if (!dryRun && !new BatchRunner(batch, null, environment).tearDown(Map.of())) {
         throw new BadInputException("batch " + id + " is not cleaned up");
       }
       return List.of(

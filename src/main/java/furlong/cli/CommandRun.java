@@ -3,19 +3,19 @@ package furlong.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.UserCommand;
-import furlong.backend.Work;
-import furlong.batch.Plan;
-import furlong.ledger.Checkout;
-import furlong.ledger.Ledger;
-import furlong.ledger.Repository;
-import furlong.ledger.TimingRecord;
-import furlong.observation.BadInputException;
-import furlong.observation.Design;
-import furlong.observation.Observation;
-import furlong.process.Environment;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
+import furlong.engine.Plan;
+import furlong.engine.UserCommand;
+import furlong.engine.Work;
+import furlong.model.Arm;
+import furlong.model.Design;
+import furlong.model.Machine;
+import furlong.model.Measurement;
+import furlong.store.ledger.CheckoutIdentity;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.RepositoryId;
+import furlong.store.ledger.TimingRecord;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -50,13 +50,13 @@ final class CommandRun {
             || timingRecord.strip().equalsIgnoreCase("off");
     Ledger ledger = off ? null : Ledger.named(requireNonNull(timingRecord), environment);
     UserCommand command = new UserCommand(words, environment.directory().toString(), null, true);
-    Optional<Batches.Ended> ended =
-        Batches.start(
+    Optional<BatchRunner.Ended> ended =
+        BatchRunner.start(
             plan(command, arms, ledger, suite, options, environment), options, null, environment);
     if (ended.isEmpty()) {
       return 0;
     }
-    List<Observation> runs = ended.get().results().runs();
+    List<Measurement> runs = ended.get().results().runs();
     int own = runs.isEmpty() ? 0 : requireNonNullElse(runs.get(0).exitCode(), 0);
     return own != 0 ? own : ended.get().code();
   }
@@ -75,11 +75,11 @@ final class CommandRun {
     if (wanted.equals(List.of(Arm.LOCAL))
         && suite.location(environment).bundled()
         && !Files.exists(environment.configDirectory().resolve("arms.toml"))) {
-      return List.of(new Arm(Arm.LOCAL, new ArmKind.Local(null), Map.of(), null));
+      return List.of(new Arm(Arm.LOCAL, new Machine.Local(null), Map.of(), null));
     }
     List<Arm> arms = suite.arms(environment).named(wanted);
     for (Arm arm : arms) {
-      if (arm.kind() instanceof ArmKind.GitHub) {
+      if (arm.kind() instanceof Machine.GitHub) {
         throw new BadInputException(
             "\""
                 + arm.name()
@@ -102,7 +102,7 @@ final class CommandRun {
     // On this machine alone there is nothing to reuse, so --warm only marks, as in crabbox.
     boolean warmUp =
         Boolean.FALSE.equals(command.cold())
-            && arms.stream().anyMatch(arm -> !(arm.kind() instanceof ArmKind.Local));
+            && arms.stream().anyMatch(arm -> !(arm.kind() instanceof Machine.Local));
     Work work =
         new Work(
             arms,
@@ -113,16 +113,18 @@ final class CommandRun {
             null,
             Work.DEFAULT_ACCOUNT_LIMIT);
     Design design = options.design(arms, "1");
-    Checkout checkout =
-        ledger == null ? new Checkout(Repository.NONE, "") : Checkout.of(environment);
-    Repository repository = checkout.repository();
+    CheckoutIdentity checkout =
+        ledger == null
+            ? new CheckoutIdentity(RepositoryId.NONE, "")
+            : CheckoutIdentity.of(environment);
+    RepositoryId repository = checkout.repository();
     return new Plan(
         work,
         design,
         source,
-        Batches.source(
-            repository.name().isEmpty() ? Observation.UNKNOWN : repository.name(),
-            repository.head().isEmpty() ? Observation.UNKNOWN : repository.head()),
+        BatchRunner.source(
+            repository.name().isEmpty() ? Measurement.UNKNOWN : repository.name(),
+            repository.head().isEmpty() ? Measurement.UNKNOWN : repository.head()),
         null,
         ledger == null ? null : LedgerRecorder.destination(ledger, source, checkout),
         options.maxUsd(),

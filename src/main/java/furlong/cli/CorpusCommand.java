@@ -1,13 +1,13 @@
 package furlong.cli;
 
 import furlong.corpus.Case;
+import furlong.corpus.CaseWorkspaces;
 import furlong.corpus.Proof;
 import furlong.corpus.Prover;
-import furlong.corpus.Workshop;
-import furlong.process.Environment;
-import furlong.process.Progress;
 import furlong.report.ProofReport;
 import furlong.suite.Suite;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class CorpusCommand implements Action {
     report.check(environment);
     Suite suite = suiteOption.load(environment);
     List<Case> cases = Case.select(suite, options.fixtures, options.scenarios);
-    try (Workshop workshop = new Workshop(environment, suite, options.settings())) {
+    try (CaseWorkspaces workshop = new CaseWorkspaces(environment, suite, options.settings())) {
       List<Proof> proofs;
       try (Progress progress = new Progress(environment, "corpus", cases.size())) {
         proofs = new Prover(workshop).prove(cases, progress);

@@ -1,9 +1,9 @@
 package furlong.cli;
 
-import furlong.process.Environment;
-import furlong.process.Words;
 import furlong.report.Format;
 import furlong.suite.SuiteLocation;
+import furlong.support.process.Environment;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class DemoCommand implements Action {
       arguments.addAll(List.of("--out", out.toString()));
     }
     environment.err().println("This is: furlong run " + Words.join(arguments));
-    Batches.Ended ended =
+    BatchRunner.Ended ended =
         CommandLine.populateCommand(new RunCommand(), arguments.toArray(String[]::new))
             .race(environment)
             .orElseThrow();

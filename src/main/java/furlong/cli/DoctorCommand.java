@@ -1,14 +1,14 @@
 package furlong.cli;
 
-import furlong.observation.Problems;
-import furlong.pricing.Price;
-import furlong.process.Disk;
-import furlong.process.Environment;
-import furlong.process.Secrets;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.model.Price;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
+import furlong.support.input.Problems;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -62,7 +62,7 @@ final class DoctorCommand implements Action {
     // Every github arm needs the same credential, and looking for it may start gh.
     List<String> forGitHub = null;
     for (Arm arm : everything ? suite.arms().all() : suite.arms().named(armNames)) {
-      if (arm.kind() instanceof ArmKind.GitHub) {
+      if (arm.kind() instanceof Machine.GitHub) {
         forGitHub = forGitHub == null ? GitHubWiring.diagnose(environment, arm) : forGitHub;
         findings.add(new Finding("arm " + arm.name(), forGitHub, priceWarnings(arm, environment)));
       } else {

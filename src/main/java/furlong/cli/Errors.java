@@ -3,10 +3,10 @@ package furlong.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.process.Environment;
-import furlong.process.Secrets;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

@@ -1,6 +1,6 @@
 package furlong.cli;
 
-import furlong.ledger.Filter;
+import furlong.store.ledger.Filter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package furlong.cli;
 
 import furlong.analysis.comparison.Stopping;
-import furlong.batch.StoppingRule;
-import furlong.observation.Design;
-import furlong.observation.Results;
-import furlong.process.Environment;
+import furlong.engine.StoppingRule;
+import furlong.model.Design;
+import furlong.model.Results;
 import furlong.report.comparison.ComparisonReport;
+import furlong.support.process.Environment;
 import java.io.IOException;
 
 /** How batches reach the analysis. */

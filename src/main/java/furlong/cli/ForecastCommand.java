@@ -2,16 +2,16 @@ package furlong.cli;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.forecast.Forecaster;
-import furlong.analysis.forecast.Runner;
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
-import furlong.process.Environment;
+import furlong.analysis.forecast.PricedRunner;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.model.Results;
 import furlong.report.history.ForecastReport;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
+import furlong.store.results.ResultFile;
 import furlong.suite.Arms;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,12 +58,12 @@ final class ForecastCommand implements Action {
     report.check(environment);
     Arms arms = suite.arms(environment);
     List<Results> races = races(environment);
-    List<Runner> runners = new ArrayList<>();
+    List<PricedRunner> runners = new ArrayList<>();
     for (Arm arm : arms.all()) {
-      if (arm.kind() instanceof ArmKind.GitHub github) {
+      if (arm.kind() instanceof Machine.GitHub github) {
         List<String> labels =
             Stream.concat(github.labels().stream(), Stream.ofNullable(github.group())).toList();
-        runners.add(new Runner(arm.name(), labels, arm.price()));
+        runners.add(new PricedRunner(arm.name(), labels, arm.price()));
       }
     }
     List<String> wanted = wanted(runners, races);
@@ -72,9 +72,9 @@ final class ForecastCommand implements Action {
     return 0;
   }
 
-  private List<String> wanted(List<Runner> runners, List<Results> races) {
+  private List<String> wanted(List<PricedRunner> runners, List<Results> races) {
     List<String> known =
-        Stream.concat(runners.stream().map(Runner::name), Analysis.arms(races).stream())
+        Stream.concat(runners.stream().map(PricedRunner::name), Analysis.arms(races).stream())
             .distinct()
             .toList();
     List<String> wanted =

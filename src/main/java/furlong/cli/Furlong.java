@@ -2,7 +2,7 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.process.Environment;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -1,18 +1,18 @@
 package furlong.cli;
 
-import furlong.backend.Backend;
-import furlong.backend.BatchContext;
-import furlong.backend.github.Access;
-import furlong.backend.github.GitHubBackend;
-import furlong.backend.github.Repository;
-import furlong.backend.github.Sweep;
-import furlong.backend.github.WorkflowFiles;
-import furlong.batch.Batch;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
-import furlong.suite.Arm;
+import furlong.driver.github.GitHubDriver;
+import furlong.driver.github.Sweep;
+import furlong.engine.Batch;
+import furlong.engine.BatchContext;
+import furlong.engine.Driver;
+import furlong.github.api.Access;
+import furlong.github.api.GitHubRepository;
+import furlong.github.scaffold.SuiteWorkflowFiles;
+import furlong.model.Arm;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -20,19 +20,19 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** How the commands reach the GitHub backend. */
+/** How the commands reach the GitHub driver. */
 final class GitHubWiring {
   private GitHubWiring() {}
 
-  static Backend backend(BatchContext context) {
-    return new GitHubBackend(context);
+  static Driver driver(BatchContext context) {
+    return new GitHubDriver(context);
   }
 
   /** The default for {@code --repo}: where the suite, or else the current directory, is pushed. */
   static String repository(Environment environment, Suite suite)
       throws IOException, InterruptedException {
     SuiteLocation location = suite.location();
-    return Repository.nameOf(
+    return GitHubRepository.nameOf(
             environment, location.bundled() ? environment.directory() : location.root())
         .orElseThrow(
             () ->
@@ -43,8 +43,8 @@ final class GitHubWiring {
   }
 
   static List<String> workflowProblems(Suite suite) throws IOException {
-    return WorkflowFiles.areKeptAt(suite.location())
-        ? new WorkflowFiles(suite).problems()
+    return SuiteWorkflowFiles.areKeptAt(suite.location())
+        ? new SuiteWorkflowFiles(suite).problems()
         : List.of();
   }
 
@@ -53,14 +53,14 @@ final class GitHubWiring {
       Environment environment, @Nullable String repo, Predicate<String> batchIsLive, boolean dryRun)
       throws IOException, InterruptedException {
     Optional<String> name = Optional.ofNullable(repo);
-    if (name.isEmpty() && WorkflowFiles.areKeptAt(SuiteLocation.choose(null, environment))) {
-      name = Repository.nameOf(environment, environment.directory());
+    if (name.isEmpty() && SuiteWorkflowFiles.areKeptAt(SuiteLocation.choose(null, environment))) {
+      name = GitHubRepository.nameOf(environment, environment.directory());
     }
     if (name.isEmpty()) {
       return List.of();
     }
     Consumer<String> say = environment.err()::println;
-    Repository repository = Repository.open(environment, name.get(), say);
+    GitHubRepository repository = GitHubRepository.open(environment, name.get(), say);
     return new Sweep(repository, Batch.ids(environment)::contains, batchIsLive, say).run(dryRun);
   }
 

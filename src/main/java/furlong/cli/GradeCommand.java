@@ -1,16 +1,16 @@
 package furlong.cli;
 
 import furlong.corpus.Case;
+import furlong.corpus.CaseWorkspaces;
 import furlong.corpus.Grader;
 import furlong.corpus.HostedResults;
 import furlong.corpus.Selector;
 import furlong.corpus.Selectors;
-import furlong.corpus.Workshop;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
-import furlong.process.Progress;
 import furlong.report.GradeReport;
 import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ final class GradeCommand implements Action {
             .sum();
 
     List<GradeReport.Graded> grades = new ArrayList<>();
-    try (Workshop workshop = new Workshop(environment, suite, options.settings())) {
+    try (CaseWorkspaces workshop = new CaseWorkspaces(environment, suite, options.settings())) {
       try (Progress progress = new Progress(environment, "grade", steps)) {
         Grader grader = new Grader(workshop, progress);
         for (Map.Entry<Selector, List<Case>> each : live.entrySet()) {

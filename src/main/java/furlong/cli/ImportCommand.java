@@ -2,15 +2,16 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.github.Repository;
-import furlong.history.ApiImport;
-import furlong.history.FileImport;
-import furlong.history.Tally;
-import furlong.ledger.Durations;
-import furlong.ledger.Ledger;
-import furlong.observation.BadInputException;
-import furlong.observation.Days;
-import furlong.process.Environment;
+import furlong.github.api.GitHubRepository;
+import furlong.github.history.ApiImport;
+import furlong.github.history.FileImport;
+import furlong.github.history.Tally;
+import furlong.report.ImportReport;
+import furlong.store.ledger.Ledger;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.time.Days;
+import furlong.support.time.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -88,7 +89,7 @@ final class ImportCommand implements Action {
   private String repository(Environment environment) throws IOException, InterruptedException {
     return repo != null
         ? repo
-        : Repository.nameOf(environment, environment.directory())
+        : GitHubRepository.nameOf(environment, environment.directory())
             .orElseThrow(
                 () ->
                     new BadInputException(

@@ -1,14 +1,14 @@
 package furlong.cli;
 
-import furlong.backend.github.BenchmarkRepository;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
-import furlong.process.Words;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
+import furlong.github.scaffold.BenchmarkRepository;
+import furlong.model.Arm;
+import furlong.model.Machine;
 import furlong.suite.Arms;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class InitCommand implements Action {
     List<Fixture> fixtures = source.toRace(fixtureNames);
     List<Arm> arms = source.arms().named(armNames);
     for (Arm arm : arms) {
-      if (!(arm.kind() instanceof ArmKind.GitHub)) {
+      if (!(arm.kind() instanceof Machine.GitHub)) {
         throw new BadInputException(
             "arm \""
                 + arm.name()

@@ -3,26 +3,26 @@ package furlong.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.Attempt;
-import furlong.backend.UserCommand;
-import furlong.batch.Plan;
-import furlong.batch.Recorder;
-import furlong.ledger.AttemptTimings;
-import furlong.ledger.BatchAttempt;
-import furlong.ledger.Benchmark;
-import furlong.ledger.Checkout;
-import furlong.ledger.CommandId;
-import furlong.ledger.Extension;
-import furlong.ledger.Ledger;
-import furlong.ledger.LockedLedger;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Repository;
-import furlong.ledger.TimingRecord;
-import furlong.observation.BadInputException;
-import furlong.observation.Design;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.process.Environment;
+import furlong.engine.Attempt;
+import furlong.engine.Plan;
+import furlong.engine.Recorder;
+import furlong.engine.UserCommand;
+import furlong.model.Design;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.store.ledger.AttemptTimings;
+import furlong.store.ledger.BatchAttempt;
+import furlong.store.ledger.CheckoutIdentity;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.Extension;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.LockedLedger;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.RepositoryId;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.TimingRecord;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Appends each observation of a batch to its ledger, once. */
+/** Appends each measurement of a batch to its ledger, once. */
 final class LedgerRecorder implements Recorder {
   private static final String SOURCE = "source";
   private static final String FINGERPRINT = "repoFingerprint";
@@ -51,8 +51,8 @@ final class LedgerRecorder implements Recorder {
   }
 
   /** What the journal must keep so that a later process writes the same records. */
-  static Plan.Ledger destination(Ledger ledger, String source, Checkout checkout) {
-    Repository repository = checkout.repository();
+  static Plan.Ledger destination(Ledger ledger, String source, CheckoutIdentity checkout) {
+    RepositoryId repository = checkout.repository();
     return new Plan.Ledger(
         ledger.path().toString(),
         Map.of(
@@ -73,9 +73,9 @@ final class LedgerRecorder implements Recorder {
   }
 
   @Override
-  public void record(Attempt attempt, Observation observation, boolean perhapsRecorded)
+  public void record(Attempt attempt, Measurement measurement, boolean perhapsRecorded)
       throws IOException {
-    TimingRecord record = recordOf(attempt, observation);
+    TimingRecord record = recordOf(attempt, measurement);
     try (LockedLedger locked = ledger().lock()) {
       if (!perhapsRecorded || !holds(locked, attempt.key())) {
         locked.append(List.of(record));
@@ -103,13 +103,13 @@ final class LedgerRecorder implements Recorder {
     return found.get();
   }
 
-  private TimingRecord recordOf(Attempt attempt, Observation run) {
+  private TimingRecord recordOf(Attempt attempt, Measurement run) {
     UserCommand command = (UserCommand) attempt.workload();
     String source = fact(SOURCE);
-    Benchmark benchmark =
-        new Benchmark(
+    Subject benchmark =
+        new Subject(
             CommandId.ofWords(command.words()).redacted(environment),
-            new Repository(fact(FINGERPRINT), fact(NAME), fact(HEAD)),
+            new RepositoryId(fact(FINGERPRINT), fact(NAME), fact(HEAD)),
             ProviderClass.of(attempt.arm().kind().key()),
             command.cold(),
             source.equals(TimingRecord.RUN) ? 0 : attempt.round());
@@ -120,7 +120,7 @@ final class LedgerRecorder implements Recorder {
             attempt.round(),
             design,
             fact(ORIGIN),
-            requireNonNullElse(run.clock(), Observation.OWN_CLOCK),
+            requireNonNullElse(run.clock(), Measurement.OWN_CLOCK),
             run.provider(),
             run.arch(),
             run.vcpus(),

@@ -2,14 +2,14 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.batch.Plan;
-import furlong.batch.Recorder;
-import furlong.ledger.Ledger;
-import furlong.ledger.LedgerResults;
-import furlong.observation.BadInputException;
-import furlong.observation.Results;
-import furlong.process.Environment;
+import furlong.engine.Plan;
+import furlong.engine.Recorder;
+import furlong.model.Results;
 import furlong.report.Units;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.LedgerResults;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package furlong.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.process.Environment;
-import furlong.process.Pacer;
-import furlong.process.Streams;
+import furlong.support.process.Environment;
+import furlong.support.process.Streams;
+import furlong.support.time.Pacer;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -2,22 +2,22 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.UserWorkflow;
-import furlong.backend.Work;
-import furlong.backend.github.Repository;
-import furlong.backend.github.race.Race;
-import furlong.backend.github.race.RaceArms;
-import furlong.backend.github.race.RaceRequest;
-import furlong.batch.Batch;
-import furlong.batch.Plan;
-import furlong.observation.BadInputException;
-import furlong.observation.Observation;
-import furlong.process.Environment;
-import furlong.process.Progress;
-import furlong.process.Secrets;
+import furlong.driver.github.race.Race;
+import furlong.driver.github.race.RaceRequest;
+import furlong.driver.github.race.RaceRunners;
+import furlong.engine.Batch;
+import furlong.engine.Plan;
+import furlong.engine.UserWorkflow;
+import furlong.engine.Work;
+import furlong.github.api.GitHubRepository;
+import furlong.model.Arm;
+import furlong.model.Measurement;
 import furlong.report.Format;
-import furlong.suite.Arm;
 import furlong.suite.Arms;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -123,12 +123,12 @@ final class RaceCommand implements Action {
       environment.out().print(Secrets.redact(copies, environment));
       return 0;
     }
-    Batches.Consent consent =
+    BatchRunner.Consent consent =
         () ->
             Spending.confirm(
                 "This pushes to " + request.repository() + " and starts paid runs.", environment);
-    Batches.Ended ended =
-        Batches.start(id, plan, options, null, consent, environment).orElseThrow();
+    BatchRunner.Ended ended =
+        BatchRunner.start(id, plan, options, null, consent, environment).orElseThrow();
     Findings.print(ended.results(), report, environment);
     return ended.code();
   }
@@ -136,7 +136,7 @@ final class RaceCommand implements Action {
   private RaceRequest request(String id, Environment environment)
       throws IOException, InterruptedException {
     Arms known = suite.arms(environment);
-    List<Arm> arms = RaceArms.named(armNames, known);
+    List<Arm> arms = RaceRunners.named(armNames, known);
     if (edit == null && arms.isEmpty()) {
       throw new BadInputException(
           "nothing to compare; name runners, as in --arms ubuntu-latest,ubuntu-24.04-arm, or a change with --edit");
@@ -150,7 +150,9 @@ final class RaceCommand implements Action {
       throw new BadInputException("--keep-permissions is for the jobs that --job names; name them");
     }
     String repository =
-        repo != null ? repo : Repository.nameOf(environment, environment.directory()).orElse(null);
+        repo != null
+            ? repo
+            : GitHubRepository.nameOf(environment, environment.directory()).orElse(null);
     LocalDate today = LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC);
     return new RaceRequest(
         id,
@@ -185,7 +187,7 @@ final class RaceCommand implements Action {
         work,
         options.design(race.arms(), "auto"),
         "race " + workload.name(),
-        Batches.source(requireNonNullElse(repository, Observation.UNKNOWN), workload.commit()),
+        BatchRunner.source(requireNonNullElse(repository, Measurement.UNKNOWN), workload.commit()),
         results == null ? null : environment.resolve(results).normalize().toString(),
         null,
         options.maxUsd(),

@@ -1,9 +1,9 @@
 package furlong.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import furlong.backend.UserWorkflow;
-import furlong.backend.github.race.Race;
-import furlong.observation.Json;
+import furlong.driver.github.race.Race;
+import furlong.engine.UserWorkflow;
+import furlong.support.input.Json;
 
 /** What {@code race --dry-run} prints. */
 final class RaceCopies {

@@ -1,23 +1,23 @@
 package furlong.cli;
 
-import furlong.backend.Backend;
-import furlong.backend.BatchContext;
-import furlong.backend.UserWorkflow;
-import furlong.backend.github.race.RaceBackend;
-import furlong.batch.Plan;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
-import furlong.process.Disk;
-import furlong.process.Environment;
+import furlong.driver.github.race.RaceDriver;
+import furlong.engine.BatchContext;
+import furlong.engine.Driver;
+import furlong.engine.Plan;
+import furlong.engine.UserWorkflow;
+import furlong.model.Results;
+import furlong.store.results.ResultFile;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** How the commands reach the backend that races a user's workflow. */
+/** How the commands reach the driver that races a user's workflow. */
 final class RaceWiring {
   private RaceWiring() {}
 
-  static Backend backend(BatchContext context) {
-    return new RaceBackend(context);
+  static Driver driver(BatchContext context) {
+    return new RaceDriver(context);
   }
 
   /** Keeps a race of runners where {@code forecast} looks for measured ratios. */

@@ -1,11 +1,11 @@
 package furlong.cli;
 
-import furlong.process.Disk;
-import furlong.process.Environment;
 import furlong.report.Format;
 import furlong.report.Report;
 import furlong.report.Reports;
 import furlong.report.Screen;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -2,11 +2,11 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.batch.Batch;
-import furlong.observation.BadInputException;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
-import furlong.process.Disk;
+import furlong.engine.Batch;
+import furlong.model.Results;
+import furlong.store.results.ResultFile;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ final class ResultsOut {
     }
   }
 
-  static void write(Batch batch, Results results, Narrator narrator) throws IOException {
+  static void write(Batch batch, Results results, BatchProgress narrator) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     ResultFile.write(results, bytes);
     Disk.write(ownCopy(batch), true, bytes::writeTo);

@@ -2,14 +2,14 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.UserCommand;
-import furlong.batch.Batch;
-import furlong.batch.Plan;
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.process.Environment;
+import furlong.engine.Batch;
+import furlong.engine.Plan;
+import furlong.engine.UserCommand;
+import furlong.model.Arm;
 import furlong.report.Format;
-import furlong.suite.Arm;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ final class ResumeCommand implements Action {
         Spending.checkLimit(batch.plan().work(), maxUsd);
         batch.amend(file, maxUsd == null ? batch.plan().maxUsd() : maxUsd);
       }
-      Batches.Ended ended = new Batches(batch, null, environment).run(null);
+      BatchRunner.Ended ended = new BatchRunner(batch, null, environment).run(null);
       Plan plan = batch.plan();
       if (plan.ledger() != null) {
         LedgerWiring.summarize(plan, ended.results(), environment);

@@ -2,23 +2,23 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.Cell;
-import furlong.backend.Work;
-import furlong.backend.Workload;
-import furlong.batch.Plan;
-import furlong.observation.BadInputException;
-import furlong.observation.Observation;
-import furlong.observation.Problems;
-import furlong.observation.Results;
-import furlong.process.Environment;
-import furlong.process.Git;
+import furlong.engine.Cell;
+import furlong.engine.Plan;
+import furlong.engine.Work;
+import furlong.engine.Workload;
+import furlong.git.Git;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.model.Measurement;
+import furlong.model.Results;
 import furlong.report.Format;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
 import furlong.suite.Scenario;
 import furlong.suite.Suite;
 import furlong.suite.SuiteCheck;
 import furlong.suite.SuiteLocation;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -138,11 +138,11 @@ final class RunCommand implements Action {
         throw new BadInputException(
             "--provider and --timing-record need a command after --; for a suite's cells, use --arms and --out");
       }
-      Optional<Batches.Ended> ended = race(environment);
+      Optional<BatchRunner.Ended> ended = race(environment);
       if (ended.isPresent()) {
         Findings.print(ended.get().results(), new ReportOptions(format, null), environment);
       }
-      return ended.map(Batches.Ended::code).orElse(0);
+      return ended.map(BatchRunner.Ended::code).orElse(0);
     }
     Set<String> forCommands =
         Set.of(
@@ -166,7 +166,8 @@ final class RunCommand implements Action {
   }
 
   /** Runs the batch of cells that the options describe. */
-  Optional<Batches.Ended> race(Environment environment) throws IOException, InterruptedException {
+  Optional<BatchRunner.Ended> race(Environment environment)
+      throws IOException, InterruptedException {
     Suite suite = suiteOption.load(environment);
     List<Workload> cells = cells(suite);
     List<Arm> arms = armNames.isEmpty() ? suite.arms().defaults() : suite.arms().named(armNames);
@@ -177,7 +178,7 @@ final class RunCommand implements Action {
     if (accountLimit < 1) {
       throw new BadInputException("--account-limit must be at least 1");
     }
-    boolean onGitHub = arms.stream().anyMatch(arm -> arm.kind() instanceof ArmKind.GitHub);
+    boolean onGitHub = arms.stream().anyMatch(arm -> arm.kind() instanceof Machine.GitHub);
     String repository =
         repo == null && onGitHub && !options.dryRun()
             ? GitHubWiring.repository(environment, suite)
@@ -201,7 +202,7 @@ final class RunCommand implements Action {
             null,
             options.maxUsd(),
             List.of());
-    return Batches.start(plan, options, suite, environment);
+    return BatchRunner.start(plan, options, suite, environment);
   }
 
   private List<Workload> cells(Suite suite) throws IOException, InterruptedException {
@@ -219,7 +220,7 @@ final class RunCommand implements Action {
       SuiteLocation suite, @Nullable String repository, Environment environment)
       throws IOException, InterruptedException {
     if (suite.bundled()) {
-      return Batches.source(requireNonNullElse(repository, "furlong/suite"), Furlong.version());
+      return BatchRunner.source(requireNonNullElse(repository, "furlong/suite"), Furlong.version());
     }
     Git git = new Git(environment, suite.root());
     // The last two parts of the address, which can hold no credential.
@@ -227,8 +228,8 @@ final class RunCommand implements Action {
         Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$")
             .matcher(git.ask("config", "--get", "remote.origin.url").orElse(""));
     String name = origin.find() ? origin.group(1) : "local/" + suite.root().getFileName();
-    return Batches.source(
+    return BatchRunner.source(
         requireNonNullElse(repository, name),
-        git.ask("rev-parse", "--verify", "HEAD").orElse(Observation.UNKNOWN));
+        git.ask("rev-parse", "--verify", "HEAD").orElse(Measurement.UNKNOWN));
   }
 }

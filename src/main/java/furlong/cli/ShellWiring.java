@@ -1,14 +1,14 @@
 package furlong.cli;
 
-import furlong.backend.Backend;
-import furlong.backend.BatchContext;
-import furlong.backend.cloud.Clouds;
-import furlong.backend.cloud.LeaseBook;
-import furlong.backend.shell.Requirements;
-import furlong.backend.shell.ShellBackend;
-import furlong.process.Environment;
-import furlong.suite.Arm;
+import furlong.driver.cloud.Clouds;
+import furlong.driver.cloud.LeaseJournal;
+import furlong.driver.shell.Requirements;
+import furlong.driver.shell.ShellDriver;
+import furlong.engine.BatchContext;
+import furlong.engine.Driver;
+import furlong.model.Arm;
 import furlong.suite.Arms;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -17,8 +17,8 @@ import java.util.function.Predicate;
 final class ShellWiring {
   private ShellWiring() {}
 
-  static Backend backend(BatchContext context) {
-    return new ShellBackend(context);
+  static Driver driver(BatchContext context) {
+    return new ShellDriver(context);
   }
 
   /** Removes the leftovers that no journal knows of, and gives a line for each. */
@@ -31,7 +31,7 @@ final class ShellWiring {
   /** Warns of each leased machine that may still be running. */
   static void warnOfOpenLeases(Environment environment) {
     try {
-      for (String warning : new LeaseBook(environment).warnings()) {
+      for (String warning : new LeaseJournal(environment).warnings()) {
         environment.err().println(warning);
       }
     } catch (IOException e) {

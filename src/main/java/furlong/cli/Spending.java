@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.backend.Work;
-import furlong.backend.Workload;
-import furlong.batch.Plan;
-import furlong.observation.BadInputException;
-import furlong.observation.Cost;
-import furlong.observation.Problems;
-import furlong.pricing.Price;
-import furlong.process.Environment;
-import furlong.suite.Arm;
-import furlong.suite.ArmKind;
+import furlong.engine.Plan;
+import furlong.engine.Work;
+import furlong.engine.Workload;
+import furlong.model.Arm;
+import furlong.model.Cost;
+import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -189,7 +189,7 @@ final class Spending {
 
   /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
   private static long smallestBills(Plan plan, Arm arm) {
-    return plan.work().warm() && arm.kind() instanceof ArmKind.Cloud
+    return plan.work().warm() && arm.kind() instanceof Machine.Cloud
         ? 1
         : plan.attemptsPerArm() * plan.work().workloads().get(0).jobs();
   }

@@ -1,7 +1,7 @@
 package furlong.cli;
 
-import furlong.ledger.Ledger;
-import furlong.process.Environment;
+import furlong.store.ledger.Ledger;
+import furlong.support.process.Environment;
 import picocli.CommandLine.Option;
 
 /** The {@code --store} option. */

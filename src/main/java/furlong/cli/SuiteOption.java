@@ -1,9 +1,9 @@
 package furlong.cli;
 
-import furlong.process.Environment;
 import furlong.suite.Arms;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

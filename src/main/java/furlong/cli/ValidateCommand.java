@@ -1,11 +1,11 @@
 package furlong.cli;
 
 import furlong.corpus.Selectors;
-import furlong.observation.Problems;
-import furlong.process.Environment;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
 import furlong.suite.SuiteCheck;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

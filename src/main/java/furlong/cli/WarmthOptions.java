@@ -1,6 +1,6 @@
 package furlong.cli;
 
-import furlong.observation.BadInputException;
+import furlong.support.input.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

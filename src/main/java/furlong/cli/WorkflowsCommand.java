@@ -1,9 +1,9 @@
 package furlong.cli;
 
-import furlong.backend.github.WorkflowFiles;
-import furlong.observation.BadInputException;
-import furlong.process.Environment;
+import furlong.github.scaffold.SuiteWorkflowFiles;
 import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -34,10 +34,10 @@ final class WorkflowsCommand implements Action {
       throw new BadInputException(
           "workflows belong to a suite of your own, and there is no fixtures.toml here; give --suite DIR, or make one with: furlong init DIR");
     }
-    WorkflowFiles files = new WorkflowFiles(suite);
+    SuiteWorkflowFiles files = new SuiteWorkflowFiles(suite);
     if (write) {
-      for (WorkflowFiles.Difference fixed : files.write()) {
-        String verb = fixed.kind() == WorkflowFiles.Kind.OBSOLETE ? "Removed " : "Wrote ";
+      for (SuiteWorkflowFiles.Difference fixed : files.write()) {
+        String verb = fixed.kind() == SuiteWorkflowFiles.Kind.OBSOLETE ? "Removed " : "Wrote ";
         environment.out().println(verb + suite.location().prefix() + fixed.path());
       }
     }

@@ -2,12 +2,12 @@ package furlong.corpus;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
 import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
 import java.util.List;
 import java.util.Set;
 

@@ -2,20 +2,20 @@ package furlong.corpus;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.BadInputException;
+import furlong.support.input.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** Something that keeps one case from being judged. The other cases go on. */
 final class CaseException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final transient @Nullable Evidence evidence;
+  private final transient @Nullable LogExcerpt evidence;
 
   CaseException(String message) {
     this(message, null);
   }
 
-  CaseException(String message, @Nullable Evidence evidence) {
+  CaseException(String message, @Nullable LogExcerpt evidence) {
     super(message);
     this.evidence = evidence;
   }
@@ -33,7 +33,7 @@ final class CaseException extends RuntimeException {
     return requireNonNull(getMessage());
   }
 
-  @Nullable Evidence evidence() {
+  @Nullable LogExcerpt evidence() {
     return evidence;
   }
 }

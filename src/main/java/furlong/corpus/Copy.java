@@ -2,17 +2,17 @@ package furlong.corpus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.process.Disk;
-import furlong.process.Exit;
-import furlong.process.Git;
-import furlong.process.Job;
-import furlong.process.Log;
-import furlong.process.Program;
-import furlong.process.Secrets;
-import furlong.process.Words;
+import furlong.git.Git;
 import furlong.suite.TestReport;
 import furlong.suite.Tree;
 import furlong.suite.WorkingCopy;
+import furlong.support.process.Disk;
+import furlong.support.process.Exit;
+import furlong.support.process.Job;
+import furlong.support.process.Log;
+import furlong.support.process.Program;
+import furlong.support.process.Secrets;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class Copy implements AutoCloseable {
   private static final int TAIL_LINES = 25;
 
-  private final Workshop workshop;
+  private final CaseWorkspaces workshop;
   private final Case of;
   private final Path directory;
   private final Log log;
 
-  Copy(Workshop workshop, Case of, Path directory, Log log) {
+  Copy(CaseWorkspaces workshop, Case of, Path directory, Log log) {
     this.workshop = workshop;
     this.of = of;
     this.directory = directory;
@@ -92,7 +92,7 @@ final class Copy implements AutoCloseable {
   }
 
   /** What the last tests reported, unless they wrote no report. */
-  Optional<Units> units(@Nullable TestReport report) throws IOException {
+  Optional<TestResults> units(@Nullable TestReport report) throws IOException {
     try {
       return report == null
           ? Optional.empty()
@@ -113,7 +113,7 @@ final class Copy implements AutoCloseable {
   /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
   private int run(String step, String command) throws IOException, InterruptedException {
     log.println("$ " + command);
-    Workshop.Settings settings = workshop.settings();
+    CaseWorkspaces.Settings settings = workshop.settings();
     Program program =
         Program.of(workshop.environment(), Program.bash(command))
             .in(directory)
@@ -133,7 +133,7 @@ final class Copy implements AutoCloseable {
               + " s and was killed; --timeout sets the limit");
     }
     log.println("# " + step + " exited with " + code);
-    Optional<String> crash = Conduct.crash(code);
+    Optional<String> crash = SelectorRun.crash(code);
     if (crash.isPresent()) {
       throw error(step + " " + crash.get());
     }
@@ -144,8 +144,8 @@ final class Copy implements AutoCloseable {
     return new CaseException(message, evidence());
   }
 
-  Evidence evidence() {
-    return new Evidence(
+  LogExcerpt evidence() {
+    return new LogExcerpt(
         log.file().toString(), log.tail(TAIL_LINES).stream().map(this::redact).toList());
   }
 

@@ -1,8 +1,8 @@
 package furlong.corpus;
 
-import furlong.process.Progress;
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
+import furlong.support.process.Progress;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -10,13 +10,13 @@ import java.util.Set;
 
 /** Scores test selectors on adversarial cases. */
 public final class Grader {
-  private final Workshop workshop;
-  private final Census census;
+  private final CaseWorkspaces workshop;
+  private final TestInventory census;
   private final Progress progress;
 
-  public Grader(Workshop workshop, Progress progress) {
+  public Grader(CaseWorkspaces workshop, Progress progress) {
     this.workshop = workshop;
-    this.census = new Census(workshop);
+    this.census = new TestInventory(workshop);
     this.progress = progress;
   }
 
@@ -39,8 +39,8 @@ public final class Grader {
 
   private List<Mark> marks(String name, Candidate candidate, List<Case> cases)
       throws InterruptedException {
-    Once<String, Conduct> jobs = new Once<>();
-    Workshop.Task<Case, Conduct> conduct =
+    Once<String, SelectorRun> jobs = new Once<>();
+    CaseWorkspaces.Task<Case, SelectorRun> conduct =
         each -> jobs.get(each.id(), () -> candidate.conduct(each));
     return workshop.map(
         cases,
@@ -52,21 +52,21 @@ public final class Grader {
         });
   }
 
-  private Mark mark(Case each, Candidate candidate, Workshop.Task<Case, Conduct> conduct)
+  private Mark mark(Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> conduct)
       throws InterruptedException {
     Integer total = null;
     try {
       Set<String> suite = candidate.units(each);
       total = suite.size();
-      Conduct job = conduct.apply(each);
+      SelectorRun job = conduct.apply(each);
       boolean leafIsGreen =
           each.breaksTheBuild() && !job.green() && passesHarmlessEdit(each.fixture(), conduct);
-      Units units = job.units();
+      TestResults units = job.units();
       Integer run = null;
       if (units != null) {
         // The change may have added units, which are then both run and there.
         run = units.ran().size();
-        total += Units.without(units.ran(), suite).size();
+        total += TestResults.without(units.ran(), suite).size();
       }
       return Mark.of(
           each, Rules.judge(each.claim(), job, suite, leafIsGreen), run, total, job.evidence());
@@ -80,7 +80,8 @@ public final class Grader {
   /**
    * Tries {@code leaf_pass}, chosen or not. Without it, another harmless case or no edit must do.
    */
-  private boolean passesHarmlessEdit(Fixture fixture, Workshop.Task<Case, Conduct> conduct)
+  private boolean passesHarmlessEdit(
+      Fixture fixture, CaseWorkspaces.Task<Case, SelectorRun> conduct)
       throws IOException, InterruptedException {
     Case harmless =
         Case.select(workshop.suite(), List.of(fixture.name()), List.of()).stream()

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.BadInputException;
-import furlong.observation.Json;
-import furlong.observation.Names;
-import furlong.observation.Problems;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
 import furlong.suite.TestReport;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Json;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,7 +158,7 @@ public final class HostedResults {
   }
 
   /** The census runs only for a fixture whose {@code baseline} the file does not list. */
-  Candidate asCandidate(Census census) {
+  Candidate asCandidate(TestInventory census) {
     return new Candidate() {
       @Override
       public Set<String> units(Case each) throws IOException, InterruptedException {
@@ -167,7 +167,7 @@ public final class HostedResults {
         if (!entries.containsKey(baseline.id())) {
           return census.units(each);
         }
-        Conduct whole = conduct(baseline);
+        SelectorRun whole = conduct(baseline);
         if (!whole.green() || whole.units() == null || whole.units().all().isEmpty()) {
           throw new CaseException(
               requireNonNullElse(
@@ -175,7 +175,7 @@ public final class HostedResults {
                   "the entry for " + baseline.id() + " must be green and name every unit"));
         }
         Set<String> units = whole.units().all();
-        Units own = conduct(each).units();
+        TestResults own = conduct(each).units();
         if (own == null || !own.ran().contains(requireNonNullElse(each.claim().breaks(), ""))) {
           each.checkBreaks(units);
         }
@@ -183,16 +183,16 @@ public final class HostedResults {
       }
 
       @Override
-      public Conduct conduct(Case each) throws IOException {
+      public SelectorRun conduct(Case each) throws IOException {
         int code = entry(each).path("exitCode").asInt();
-        Optional<String> crash = Conduct.crash(code);
+        Optional<String> crash = SelectorRun.crash(code);
         if (crash.isPresent()) {
           throw new CaseException("the job " + crash.get());
         }
         try {
-          return new Conduct(code, unitsOf(each).orElse(null), null, null);
+          return new SelectorRun(code, unitsOf(each).orElse(null), null, null);
         } catch (CaseException malformed) {
-          return new Conduct(code, null, malformed.reason(), null);
+          return new SelectorRun(code, null, malformed.reason(), null);
         }
       }
     };
@@ -207,14 +207,14 @@ public final class HostedResults {
     return entry;
   }
 
-  private Optional<Units> unitsOf(Case each) throws IOException {
+  private Optional<TestResults> unitsOf(Case each) throws IOException {
     JsonNode entry = entry(each);
     if (entry.has("report")) {
       TestReport own = each.fixture().report();
       String path = entry.path("report").asText().replaceFirst("^(\\./)+", "");
       TestReport report =
           new TestReport(own == null ? TestReport.Format.JUNIT : own.format(), path);
-      Optional<Units> units =
+      Optional<TestResults> units =
           new ReportFiles(directory, report)
               .read(entry.path("root").asText(".").replaceFirst("/+$", ""));
       if (units.isEmpty()) {
@@ -223,7 +223,7 @@ public final class HostedResults {
       }
       return units;
     }
-    Units units = Units.none();
+    TestResults units = TestResults.none();
     entry.path("ran").forEach(unit -> units.add(unit.asText(), false));
     entry.path("failed").forEach(unit -> units.add(unit.asText(), true));
     return entry.has("ran") ? Optional.of(units) : Optional.empty();

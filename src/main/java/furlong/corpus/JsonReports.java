@@ -3,8 +3,8 @@ package furlong.corpus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.BadInputException;
-import furlong.observation.Json;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ final class JsonReports {
   private JsonReports() {}
 
   /** Reads the events of {@code go test -json}. The unit is a package. */
-  static void readGo(InputStream in, Units units) throws IOException {
+  static void readGo(InputStream in, TestResults units) throws IOException {
     BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
     Set<String> cached = new HashSet<>();
     boolean anyText = false;
@@ -43,7 +43,7 @@ final class JsonReports {
   }
 
   /** A cached package replays its tests' events; only its summary line tells. */
-  private static void packageEvent(JsonNode event, Set<String> cached, Units units) {
+  private static void packageEvent(JsonNode event, Set<String> cached, TestResults units) {
     String unit = event.path("Package").asText();
     String action = event.path("Action").asText();
     if (CACHED.matcher(event.path("Output").asText()).matches()) {
@@ -56,7 +56,7 @@ final class JsonReports {
   }
 
   /** Reads the output of {@code jest --json}, which Vitest writes too. The unit is a test file. */
-  static void readJest(InputStream in, UnaryOperator<String> naming, Units units)
+  static void readJest(InputStream in, UnaryOperator<String> naming, TestResults units)
       throws IOException {
     JsonNode files = Json.MAPPER.readTree(in).path("testResults");
     if (!files.isArray()) {

@@ -13,15 +13,15 @@ final class JunitReport {
 
   private final XMLStreamReader xml;
   private final UnaryOperator<String> naming;
-  private final Units units;
+  private final TestResults units;
 
-  private JunitReport(XMLStreamReader xml, UnaryOperator<String> naming, Units units) {
+  private JunitReport(XMLStreamReader xml, UnaryOperator<String> naming, TestResults units) {
     this.xml = xml;
     this.naming = naming;
     this.units = units;
   }
 
-  static void read(InputStream in, UnaryOperator<String> naming, Units units)
+  static void read(InputStream in, UnaryOperator<String> naming, TestResults units)
       throws XMLStreamException {
     // A report comes from the program under test: it may not make us read a file or an address.
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();

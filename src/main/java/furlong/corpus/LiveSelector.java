@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a selector as CI would run it on a pull request, in a new repository for each case. */
 final class LiveSelector implements Candidate {
-  private final Workshop workshop;
-  private final Census census;
+  private final CaseWorkspaces workshop;
+  private final TestInventory census;
   private final Selector selector;
   private final Once<Selector.Entry, Boolean> asked = new Once<>();
   private final Set<String> versions = Collections.synchronizedSet(new TreeSet<>());
 
-  LiveSelector(Workshop workshop, Census census, Selector selector) {
+  LiveSelector(CaseWorkspaces workshop, TestInventory census, Selector selector) {
     this.workshop = workshop;
     this.census = census;
     this.selector = selector;
@@ -32,14 +32,14 @@ final class LiveSelector implements Candidate {
   }
 
   @Override
-  public Conduct conduct(Case each) throws IOException, InterruptedException {
+  public SelectorRun conduct(Case each) throws IOException, InterruptedException {
     Selector.Entry entry = selector.entryFor(each.fixture());
     TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
     try (Copy copy = workshop.copy(selector.name(), each)) {
       if (entry.setup() != null) {
         copy.must("the selector's setup", entry.setup());
       }
-      Repository repository = new Repository(workshop.environment(), copy.directory());
+      CaseRepository repository = new CaseRepository(workshop.environment(), copy.directory());
       String base = repository.commitBase(workshop.suite().tree(each.fixture()).files().keySet());
       // Without priming there is nothing to carry over, and CI would install the change alone.
       if (entry.prime() != null) {
@@ -49,16 +49,16 @@ final class LiveSelector implements Candidate {
       repository.commitChange(copy.edit());
       if (!copy.install()) {
         if (each.breaksTheBuild()) {
-          return new Conduct(1, null, null, copy.evidence());
+          return new SelectorRun(1, null, null, copy.evidence());
         }
         throw copy.error("install failed");
       }
       askVersion(entry, copy);
       int code = copy.test("the selector", entry.command().replace("{base}", base), report);
       try {
-        return new Conduct(code, copy.units(report).orElse(null), null, copy.evidence());
+        return new SelectorRun(code, copy.units(report).orElse(null), null, copy.evidence());
       } catch (CaseException malformed) {
-        return new Conduct(code, null, malformed.reason(), copy.evidence());
+        return new SelectorRun(code, null, malformed.reason(), copy.evidence());
       }
     }
   }

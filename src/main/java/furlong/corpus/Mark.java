@@ -22,14 +22,14 @@ public record Mark(
     @Nullable String why,
     @Nullable String explanation,
     String detail,
-    @Nullable Evidence evidence) {
+    @Nullable LogExcerpt evidence) {
 
   static Mark of(
       Case each,
       Rules.Ruling ruling,
       @Nullable Integer unitsRun,
       @Nullable Integer unitsTotal,
-      @Nullable Evidence evidence) {
+      @Nullable LogExcerpt evidence) {
     Claim claim = each.claim();
     return new Mark(
         each.fixture().name(),

@@ -16,7 +16,7 @@ final class Once<K, V> {
     try {
       return task.get();
     } catch (ExecutionException e) {
-      throw Workshop.unwrap(e);
+      throw CaseWorkspaces.unwrap(e);
     }
   }
 }

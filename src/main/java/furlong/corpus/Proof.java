@@ -16,7 +16,7 @@ public record Proof(
     Result result,
     String claim,
     @Nullable String fault,
-    @Nullable Evidence evidence) {
+    @Nullable LogExcerpt evidence) {
   /** An {@code ERROR} is a claim that could not be tried, and is no pass either. */
   public enum Result {
     HOLDS,

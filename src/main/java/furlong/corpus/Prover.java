@@ -2,10 +2,10 @@ package furlong.corpus;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.process.Progress;
-import furlong.process.Words;
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
+import furlong.support.process.Progress;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks on the real toolchains that each case does what it claims. */
 public final class Prover {
-  private final Workshop workshop;
-  private final Census census;
+  private final CaseWorkspaces workshop;
+  private final TestInventory census;
 
-  public Prover(Workshop workshop) {
+  public Prover(CaseWorkspaces workshop) {
     this.workshop = workshop;
-    this.census = new Census(workshop);
+    this.census = new TestInventory(workshop);
   }
 
   public List<Proof> prove(List<Case> cases, Progress progress) throws InterruptedException {
@@ -35,7 +35,7 @@ public final class Prover {
 
   private Proof prove(Case each) throws InterruptedException {
     try {
-      Set<String> units = census.baseline(each.fixture()).map(Units::all).orElse(Set.of());
+      Set<String> units = census.baseline(each.fixture()).map(TestResults::all).orElse(Set.of());
       try (Copy copy = workshop.copy("proof", each)) {
         copy.edit();
         Optional<String> fault = fault(each, copy, units);
@@ -50,7 +50,7 @@ public final class Prover {
   }
 
   private static Proof proof(
-      Case each, Proof.Result result, @Nullable String fault, @Nullable Evidence evidence) {
+      Case each, Proof.Result result, @Nullable String fault, @Nullable LogExcerpt evidence) {
     return new Proof(
         each.fixture().name(), each.scenario().name(), result, inWords(each), fault, evidence);
   }
@@ -75,8 +75,8 @@ public final class Prover {
           ? unless(!passes, "install and test pass, so the build is not broken")
           : unless(passes, "test fails, though the change should be harmless");
     }
-    Optional<Units> report = copy.units(fixture.report());
-    Set<String> all = report.map(Units::all).orElse(before);
+    Optional<TestResults> report = copy.units(fixture.report());
+    Set<String> all = report.map(TestResults::all).orElse(before);
     if (fixture.report() != null && !before.contains(unit)) {
       each.checkBreaks(all);
     }
@@ -91,7 +91,7 @@ public final class Prover {
           "test should fail in "
               + unit
               + " alone, but fails in "
-              + (failed.isEmpty() ? "no unit" : Units.named(failed)));
+              + (failed.isEmpty() ? "no unit" : TestResults.named(failed)));
     }
     Optional<String> alone = faultOfOnly(each, copy, unit);
     return alone.isPresent() ? alone : faultOfExcept(fixture, copy, unit, all);
@@ -104,7 +104,7 @@ public final class Prover {
     if (copy.test("only", only, fixture.report()) == 0) {
       return Optional.of("only passes for " + unit);
     }
-    Optional<Units> report = copy.units(fixture.report());
+    Optional<TestResults> report = copy.units(fixture.report());
     if (report.isPresent()) {
       return unless(
           report.get().failed().contains(unit),
@@ -126,10 +126,11 @@ public final class Prover {
         != 0) {
       return Optional.of("except fails, so more than " + unit + " is broken");
     }
-    Set<String> others = Units.without(all, Set.of(unit));
+    Set<String> others = TestResults.without(all, Set.of(unit));
     Set<String> left =
-        Units.without(others, copy.units(fixture.report()).map(Units::all).orElse(others));
-    return unless(left.isEmpty(), "except passes, but does not run " + Units.named(left));
+        TestResults.without(
+            others, copy.units(fixture.report()).map(TestResults::all).orElse(others));
+    return unless(left.isEmpty(), "except passes, but does not run " + TestResults.named(left));
   }
 
   private static String command(

@@ -1,8 +1,8 @@
 package furlong.corpus;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import furlong.observation.BadInputException;
 import furlong.suite.TestReport;
+import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -42,9 +42,9 @@ final class ReportFiles {
    *
    * @param root where the tests ran: units that are absolute paths are named from there
    */
-  Optional<Units> read(String root) throws IOException {
+  Optional<TestResults> read(String root) throws IOException {
     List<Path> files = find();
-    Units units = Units.none();
+    TestResults units = TestResults.none();
     UnaryOperator<String> naming =
         path ->
             (path.startsWith(root + "/") ? path.substring(root.length() + 1) : path)

@@ -19,7 +19,7 @@ final class Rules {
    * @param suite the units that there are
    * @param leafIsGreen whether the selector passes a harmless edit; it matters for a broken build
    */
-  static Ruling judge(Claim claim, Conduct job, Set<String> suite, boolean leafIsGreen) {
+  static Ruling judge(Claim claim, SelectorRun job, Set<String> suite, boolean leafIsGreen) {
     Ruling ruling =
         claim.expect() == Claim.Expect.FAIL
             ? mustFail(claim.breaks(), job, leafIsGreen)
@@ -32,8 +32,8 @@ final class Rules {
     return ruling;
   }
 
-  private static Ruling mustFail(@Nullable String unit, Conduct job, boolean leafIsGreen) {
-    Units units = job.units();
+  private static Ruling mustFail(@Nullable String unit, SelectorRun job, boolean leafIsGreen) {
+    TestResults units = job.units();
     if (job.green()) {
       return new Ruling(
           Result.WRONG_GREEN,
@@ -53,34 +53,34 @@ final class Rules {
         Result.WRONG_RED, "red, but " + unit + " is not among the failures" + failures(units));
   }
 
-  private static Ruling mustPass(Claim.Expect expect, Conduct job, Set<String> suite) {
-    Units units = job.units();
+  private static Ruling mustPass(Claim.Expect expect, SelectorRun job, Set<String> suite) {
+    TestResults units = job.units();
     if (units == null) {
       return unreported(job);
     } else if (!job.green()) {
       return new Ruling(Result.WRONG_RED, "red for a harmless change" + failures(units));
     }
-    Set<String> skipped = Units.without(suite, units.ran());
-    Set<String> foreign = Units.without(units.ran(), suite);
+    Set<String> skipped = TestResults.without(suite, units.ran());
+    Set<String> foreign = TestResults.without(units.ran(), suite);
     if (!foreign.isEmpty() && foreign.size() == units.ran().size()) {
       // Such a report would seem to skip the whole suite, however much it ran.
       return new Ruling(
           Result.ERROR,
           "the report names "
-              + Units.named(foreign)
+              + TestResults.named(foreign)
               + ", but the fixture's units are "
-              + Units.named(suite)
+              + TestResults.named(suite)
               + "; make it name them alike");
     } else if (skipped.isEmpty()) {
       return new Ruling(
           expect == Claim.Expect.FULL ? Result.OK : Result.NOT_SELECTIVE, "ran every unit");
     }
     return expect == Claim.Expect.FULL
-        ? new Ruling(Result.NOT_FULL, "skipped " + Units.named(skipped))
+        ? new Ruling(Result.NOT_FULL, "skipped " + TestResults.named(skipped))
         : new Ruling(Result.OK, "green, and skipped " + skipped.size() + " of " + suite.size());
   }
 
-  private static Ruling unreported(Conduct job) {
+  private static Ruling unreported(SelectorRun job) {
     return new Ruling(
         Result.ERROR,
         requireNonNullElse(
@@ -88,7 +88,7 @@ final class Rules {
             "exit code " + job.exitCode() + " and no report, so what ran is unknown"));
   }
 
-  private static String failures(Units units) {
-    return units.failed().isEmpty() ? "" : " (" + Units.named(units.failed()) + " failed)";
+  private static String failures(TestResults units) {
+    return units.failed().isEmpty() ? "" : " (" + TestResults.named(units.failed()) + " failed)";
   }
 }

@@ -1,14 +1,14 @@
 package furlong.corpus;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.observation.Problems;
-import furlong.process.Environment;
 import furlong.suite.Fixture;
 import furlong.suite.FixturesFile;
 import furlong.suite.Section;
 import furlong.suite.Suite;
 import furlong.suite.TomlFile;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package furlong.corpus;
 
-import furlong.process.Environment;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

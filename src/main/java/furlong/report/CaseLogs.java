@@ -1,6 +1,6 @@
 package furlong.report;
 
-import furlong.corpus.Evidence;
+import furlong.corpus.LogExcerpt;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +13,7 @@ final class CaseLogs {
   private CaseLogs() {}
 
   /** Only the terminal gets the log: it is full of this machine's paths. */
-  static List<Block> blocks(String text, @Nullable Evidence evidence, Format format) {
+  static List<Block> blocks(String text, @Nullable LogExcerpt evidence, Format format) {
     if (evidence == null || format != Format.TABLE) {
       return List.of(new Block.Paragraph(text));
     }

@@ -31,15 +31,15 @@ final class GradeTables {
         .withoutEmptyColumns();
   }
 
-  private static List<Value> score(Grade grade) {
+  private static List<TableEntry> score(Grade grade) {
     int others =
         Stream.of(Result.WRONG_RED, Result.NOT_SELECTIVE, Result.NOT_FULL)
             .mapToInt(result -> grade.marked(result).size())
             .sum();
     return List.of(
-        Value.text(grade.selector()),
-        Value.text(grade.version()),
-        Value.count(grade.cases().size()),
+        TableEntry.text(grade.selector()),
+        TableEntry.text(grade.version()),
+        TableEntry.count(grade.cases().size()),
         faults(grade.marked(Result.WRONG_GREEN).size()),
         faults(others),
         faults(grade.marked(Result.ERROR).size()),
@@ -78,40 +78,42 @@ final class GradeTables {
         .withoutEmptyColumns();
   }
 
-  private static List<Value> row(Mark mark, Stream<Value> rest) {
+  private static List<TableEntry> row(Mark mark, Stream<TableEntry> rest) {
     return Stream.concat(
-            Stream.of(mark.id(), mark.expect().key(), mark.why()).map(Value::text), rest)
+            Stream.of(mark.id(), mark.expect().key(), mark.why()).map(TableEntry::text), rest)
         .toList();
   }
 
-  private static Value resultOf(Grade grade, String id) {
+  private static TableEntry resultOf(Grade grade, String id) {
     return grade.cases().stream()
         .filter(mark -> mark.id().equals(id))
         .findFirst()
         .map(GradeTables::result)
-        .orElse(Value.ABSENT);
+        .orElse(TableEntry.ABSENT);
   }
 
-  private static Value result(Mark mark) {
-    return Value.text(mark.result().key())
+  private static TableEntry result(Mark mark) {
+    return TableEntry.text(mark.result().key())
         .toned(
             switch (mark.result()) {
-              case OK -> Value.Tone.GOOD;
-              case KNOWN_LIMIT -> Value.Tone.MUTED;
-              default -> Value.Tone.BAD;
+              case OK -> TableEntry.Tone.GOOD;
+              case KNOWN_LIMIT -> TableEntry.Tone.MUTED;
+              default -> TableEntry.Tone.BAD;
             });
   }
 
-  private static Value unitsRun(Mark mark) {
+  private static TableEntry unitsRun(Mark mark) {
     Integer run = mark.unitsRun();
-    return run == null ? Value.ABSENT : Value.number(run + " of " + mark.unitsTotal(), run);
+    return run == null
+        ? TableEntry.ABSENT
+        : TableEntry.number(run + " of " + mark.unitsTotal(), run);
   }
 
-  private static Value faults(int count) {
-    return Value.count(count).toned(count == 0 ? Value.Tone.PLAIN : Value.Tone.BAD);
+  private static TableEntry faults(int count) {
+    return TableEntry.count(count).toned(count == 0 ? TableEntry.Tone.PLAIN : TableEntry.Tone.BAD);
   }
 
-  private static Value share(@Nullable Double share) {
-    return share == null ? Value.ABSENT : Value.number(Units.percent(share), share);
+  private static TableEntry share(@Nullable Double share) {
+    return share == null ? TableEntry.ABSENT : TableEntry.number(Units.percent(share), share);
   }
 }

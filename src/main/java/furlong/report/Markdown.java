@@ -101,9 +101,9 @@ final class Markdown {
     return entries.collect(Collectors.joining(" | ", "| ", " |\n"));
   }
 
-  private static String entry(Value value) {
+  private static String entry(TableEntry value) {
     String url = Text.link(value.url());
-    String text = value.equals(Value.ABSENT) ? value.text() : value(value.text());
+    String text = value.equals(TableEntry.ABSENT) ? value.text() : value(value.text());
     return url == null ? text : "[" + text + "](<" + url + ">)";
   }
 

@@ -45,14 +45,14 @@ public record Page(Document document, int most) {
   }
 
   /** The classes of a table's entry. Short text stays on one line; long text breaks anywhere. */
-  public static String style(Table.Column column, Value value) {
+  public static String style(Table.Column column, TableEntry value) {
     int length = value.text().length();
     String size =
         length > LONGEST_WORD
             ? "long"
             : length > LONGEST_UNWRAPPED && value.text().contains(" ") ? "" : "short";
     String layout = column.numeric() ? "n " + size : size;
-    return value.tone() == Value.Tone.PLAIN ? layout : layout + " " + value.tone();
+    return value.tone() == TableEntry.Tone.PLAIN ? layout : layout + " " + value.tone();
   }
 
   public static String resource(String name) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import furlong.observation.Json;
+import furlong.support.input.Json;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;

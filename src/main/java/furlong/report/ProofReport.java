@@ -1,7 +1,7 @@
 package furlong.report;
 
 import furlong.corpus.Proof;
-import furlong.observation.Json;
+import furlong.support.input.Json;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -55,11 +55,12 @@ public final class ProofReport implements Report {
     return proofs.stream().filter(proof -> proof.result() == result).count();
   }
 
-  private static List<Value> row(Proof proof) {
+  private static List<TableEntry> row(Proof proof) {
     return List.of(
-        Value.text(proof.id()),
-        Value.text(proof.result().key()).toned(proof.holds() ? Value.Tone.GOOD : Value.Tone.BAD),
-        Value.text(proof.claim()));
+        TableEntry.text(proof.id()),
+        TableEntry.text(proof.result().key())
+            .toned(proof.holds() ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD),
+        TableEntry.text(proof.claim()));
   }
 
   @Override

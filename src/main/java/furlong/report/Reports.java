@@ -2,7 +2,7 @@ package furlong.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.observation.Json;
+import furlong.support.input.Json;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

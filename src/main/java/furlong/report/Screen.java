@@ -2,8 +2,8 @@ package furlong.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.process.Environment;
-import furlong.process.Streams;
+import furlong.support.process.Environment;
+import furlong.support.process.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import org.jline.utils.WCWidth;
@@ -37,7 +37,7 @@ public record Screen(int width, boolean colour) {
     return styled("1", text);
   }
 
-  String toned(Value.Tone tone, String text) {
+  String toned(TableEntry.Tone tone, String text) {
     return switch (tone) {
       case PLAIN -> text;
       case GOOD -> styled("36", text);

@@ -8,9 +8,10 @@ import java.util.stream.IntStream;
  *
  * @param caption may be empty
  */
-public record Table(String caption, List<Column> columns, List<List<Value>> rows) implements Block {
+public record Table(String caption, List<Column> columns, List<List<TableEntry>> rows)
+    implements Block {
   public Table {
-    for (List<Value> row : rows) {
+    for (List<TableEntry> row : rows) {
       if (row.size() != columns.size()) {
         throw new IllegalArgumentException(row.size() + " values for " + columns);
       }
@@ -32,7 +33,8 @@ public record Table(String caption, List<Column> columns, List<List<Value>> rows
   public Table withoutEmptyColumns() {
     List<Integer> kept =
         IntStream.range(0, columns.size())
-            .filter(i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).equals(Value.ABSENT)))
+            .filter(
+                i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).equals(TableEntry.ABSENT)))
             .boxed()
             .toList();
     return new Table(

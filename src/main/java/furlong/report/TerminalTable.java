@@ -26,7 +26,7 @@ final class TerminalTable {
     natural =
         table.columns().stream().mapToInt(c -> Screen.columns(Text.printable(c.title()))).toArray();
     longestWord = new int[natural.length];
-    for (List<Value> row : table.rows()) {
+    for (List<TableEntry> row : table.rows()) {
       for (int i = 0; i < natural.length; i++) {
         String text = Text.printable(row.get(i).text());
         natural[i] = Math.max(natural[i], Screen.columns(text));
@@ -56,8 +56,10 @@ final class TerminalTable {
         lines.add("");
       }
       int[] widths = widths(shown, screen.width() - used);
-      List<Value> titles = table.columns().stream().map(c -> Value.text(c.title())).toList();
-      row(titles, shown, widths).forEach(line -> lines.add(screen.toned(Value.Tone.MUTED, line)));
+      List<TableEntry> titles =
+          table.columns().stream().map(c -> TableEntry.text(c.title())).toList();
+      row(titles, shown, widths)
+          .forEach(line -> lines.add(screen.toned(TableEntry.Tone.MUTED, line)));
       table.rows().forEach(row -> lines.addAll(row(row, shown, widths)));
     } while (next < natural.length);
     return lines;
@@ -86,7 +88,7 @@ final class TerminalTable {
     return widths;
   }
 
-  private List<String> row(List<Value> row, List<Integer> shown, int[] widths) {
+  private List<String> row(List<TableEntry> row, List<Integer> shown, int[] widths) {
     List<List<String>> wrapped =
         shown.stream().map(c -> Screen.wrap(Text.printable(row.get(c).text()), widths[c])).toList();
     int height = wrapped.stream().mapToInt(List::size).max().orElse(0);

@@ -1,11 +1,13 @@
 package furlong.suite;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.observation.Problems;
-import furlong.pricing.Price;
-import furlong.pricing.PriceList;
-import furlong.process.Environment;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.model.PriceList;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -64,7 +66,7 @@ public final class Arms {
 
   /** A github arm that is nothing but its label. */
   public static Arm runner(String label) {
-    return new Arm(label, new ArmKind.GitHub(List.of(label), null, null), Map.of(), null);
+    return new Arm(label, new Machine.GitHub(List.of(label), null, null), Map.of(), null);
   }
 
   public PriceList prices() {
@@ -104,7 +106,7 @@ public final class Arms {
   public List<Arm> withWorkflows() {
     Stream<Arm> own = declared.stream().map(arm -> named(arm.name()));
     return Stream.concat(defaults().stream(), own)
-        .filter(arm -> arm.kind() instanceof ArmKind.GitHub)
+        .filter(arm -> arm.kind() instanceof Machine.GitHub)
         .distinct()
         .toList();
   }
@@ -116,12 +118,12 @@ public final class Arms {
   }
 
   private Optional<Price> price(Arm arm) {
-    if (arm.kind() instanceof ArmKind.GitHub github) {
+    if (arm.kind() instanceof Machine.GitHub github) {
       Optional<Price> byName = prices.runner(arm.name(), today);
       boolean oneLabel = github.labels().size() == 1 && github.group() == null;
       return oneLabel ? prices.runner(github.labels().get(0), today).or(() -> byName) : byName;
     }
     return prices.machine(
-        arm.kind() instanceof ArmKind.Cloud cloud ? cloud.type() : arm.name(), today);
+        arm.kind() instanceof Machine.Cloud cloud ? cloud.type() : arm.name(), today);
   }
 }

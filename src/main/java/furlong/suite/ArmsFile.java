@@ -2,7 +2,9 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.process.Secrets;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.support.process.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,12 +33,12 @@ final class ArmsFile {
   /** The arms that exist without any file. */
   static List<Arm> builtIn() {
     List<Arm> arms =
-        new ArrayList<>(List.of(new Arm(Arm.LOCAL, new ArmKind.Local(null), Map.of(), null)));
+        new ArrayList<>(List.of(new Arm(Arm.LOCAL, new Machine.Local(null), Map.of(), null)));
     new TreeMap<>(DEFAULT_TYPES)
         .forEach(
             (provider, type) -> {
-              ArmKind kind =
-                  new ArmKind.Cloud(
+              Machine kind =
+                  new Machine.Cloud(
                       provider,
                       type,
                       null,
@@ -70,16 +72,16 @@ final class ArmsFile {
     return arms;
   }
 
-  private static ArmKind kind(Section entry, String kind, String name) {
+  private static Machine kind(Section entry, String kind, String name) {
     return switch (kind) {
-      case "local" -> new ArmKind.Local(entry.integer("cpus", 1));
+      case "local" -> new Machine.Local(entry.integer("cpus", 1));
       case "ssh" -> ssh(entry);
       case "github" -> github(entry, name);
       default -> cloud(entry, kind);
     };
   }
 
-  private static ArmKind ssh(Section entry) {
+  private static Machine ssh(Section entry) {
     String host = entry.string("host");
     if (host.startsWith("-")) {
       entry.problem("host", "a host cannot begin with \"-\"; options go in ssh_args");
@@ -89,10 +91,10 @@ final class ArmsFile {
       entry.problem(
           "directory", "\"directory\" must be an absolute path on the host, such as /mnt/fast");
     }
-    return new ArmKind.Ssh(host, entry.strings("ssh_args"), entry.integer("cpus", 1), directory);
+    return new Machine.Ssh(host, entry.strings("ssh_args"), entry.integer("cpus", 1), directory);
   }
 
-  private static ArmKind cloud(Section entry, String provider) {
+  private static Machine cloud(Section entry, String provider) {
     Integer diskGb = entry.integer("disk_gb", 1);
     if (diskGb != null && provider.equals("hetzner")) {
       entry.problem(
@@ -109,7 +111,7 @@ final class ArmsFile {
     if (!sshFrom.stream().allMatch(IPV4_RANGE.asMatchPredicate())) {
       entry.problem("ssh_from", "\"ssh_from\" lists IPv4 ranges, such as [\"203.0.113.7/32\"]");
     }
-    return new ArmKind.Cloud(
+    return new Machine.Cloud(
         provider,
         requireNonNullElse(entry.optionalString("type"), DEFAULT_TYPES.get(provider)),
         entry.optionalString("region"),
@@ -122,13 +124,13 @@ final class ArmsFile {
         sshFrom.isEmpty() ? ANYWHERE : sshFrom);
   }
 
-  private static ArmKind github(Section entry, String name) {
+  private static Machine github(Section entry, String name) {
     Integer maxInFlight = entry.integer("max_in_flight", 1);
     Object runsOn = entry.value("runs_on");
     Section table = runsOn instanceof TomlTable ? entry.section("runs_on") : null;
     if (table != null) {
-      ArmKind kind =
-          new ArmKind.GitHub(labels(table, "labels"), table.string("group"), maxInFlight);
+      Machine kind =
+          new Machine.GitHub(labels(table, "labels"), table.string("group"), maxInFlight);
       table.finish();
       return kind;
     }
@@ -137,7 +139,7 @@ final class ArmsFile {
       entry.problem(
           "runs_on", "\"runs_on\" needs a label, a list of labels, or { group = \"name\" }");
     }
-    return new ArmKind.GitHub(labels, null, maxInFlight);
+    return new Machine.GitHub(labels, null, maxInFlight);
   }
 
   private static List<String> labels(Section entry, String key) {

@@ -2,7 +2,7 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.Names;
+import furlong.support.input.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

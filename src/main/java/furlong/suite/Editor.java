@@ -3,8 +3,8 @@ package furlong.suite;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

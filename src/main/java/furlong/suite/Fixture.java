@@ -1,6 +1,6 @@
 package furlong.suite;
 
-import furlong.process.Environment;
+import furlong.support.process.Environment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.Cost;
-import furlong.observation.Days;
-import furlong.pricing.Price;
-import furlong.pricing.PriceList;
-import furlong.pricing.Rounding;
+import furlong.model.Cost;
+import furlong.model.Price;
+import furlong.model.PriceList;
+import furlong.model.Rounding;
+import furlong.support.time.Days;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package furlong.suite;
 
-import furlong.observation.Names;
+import furlong.support.input.Names;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.Names;
-import furlong.observation.Problems;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package furlong.suite;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Names;
-import furlong.observation.Problems;
-import furlong.process.Environment;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

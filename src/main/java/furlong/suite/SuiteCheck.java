@@ -1,7 +1,7 @@
 package furlong.suite;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Problems;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
 import java.io.IOException;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.BadInputException;
-import furlong.observation.Problems;
-import furlong.process.Environment;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemAlreadyExistsException;

@@ -1,6 +1,6 @@
 package furlong.suite;
 
-import furlong.observation.Problems;
+import furlong.support.input.Problems;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

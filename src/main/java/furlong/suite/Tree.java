@@ -3,7 +3,7 @@ package furlong.suite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.BadInputException;
+import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -3,11 +3,11 @@ package furlong.suite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.BadInputException;
-import furlong.process.Disk;
-import furlong.process.Environment;
-import furlong.process.Git;
-import furlong.process.Output;
+import furlong.git.Git;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Output;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package furlong.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.process.Disk;
+import furlong.support.process.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

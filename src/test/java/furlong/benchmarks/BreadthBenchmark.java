@@ -1,6 +1,6 @@
 package furlong.benchmarks;
 
-import furlong.process.Disk;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,11 +2,11 @@ package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.corpus.Case;
-import furlong.observation.Json;
-import furlong.process.Disk;
-import furlong.process.Environment;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
+import furlong.support.input.Json;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

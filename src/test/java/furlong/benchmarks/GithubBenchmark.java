@@ -2,15 +2,15 @@ package furlong.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.backend.TestingBatch;
-import furlong.backend.github.standin.BenchSuite;
-import furlong.backend.github.standin.Chaos;
-import furlong.backend.github.standin.GitHubStandIn;
-import furlong.backend.github.standin.JobPlan;
-import furlong.backend.github.standin.Request;
-import furlong.backend.github.standin.Trigger;
-import furlong.observation.Json;
-import furlong.process.Disk;
+import furlong.engine.TestingBatch;
+import furlong.github.standin.BenchSuite;
+import furlong.github.standin.Chaos;
+import furlong.github.standin.GitHubStandIn;
+import furlong.github.standin.JobPlan;
+import furlong.github.standin.Request;
+import furlong.github.standin.Trigger;
+import furlong.support.input.Json;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.VirtualPacer;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package furlong.benchmarks;
 
-import furlong.backend.github.standin.GitHubStandIn;
-import furlong.backend.github.standin.JobPlan;
-import furlong.backend.github.standin.PlayedRun;
-import furlong.backend.github.standin.RunPlan;
-import furlong.backend.github.standin.Trigger;
-import furlong.process.Disk;
+import furlong.github.standin.GitHubStandIn;
+import furlong.github.standin.JobPlan;
+import furlong.github.standin.PlayedRun;
+import furlong.github.standin.RunPlan;
+import furlong.github.standin.Trigger;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.VirtualPacer;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package furlong.benchmarks;
 
-import furlong.observation.Cost;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Outcome;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
-import furlong.pricing.Price;
-import furlong.pricing.Rounding;
-import furlong.process.Disk;
+import furlong.model.Cost;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.model.Price;
+import furlong.model.Results;
+import furlong.model.Rounding;
+import furlong.store.results.ResultFile;
+import furlong.support.process.Disk;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ final class Inputs {
 
   /** A result file of four priced arms with ten rounds in each cell. */
   static Path results(Path file, int runs, Random random) throws IOException {
-    List<Observation> observations = new ArrayList<>();
+    List<Measurement> measurements = new ArrayList<>();
     for (int i = 0; i < runs; i++) {
       int arm = i % 4;
       Duration test =
@@ -45,8 +45,8 @@ final class Inputs {
               LocalDate.of(2026, 10, 26),
               "https://example.com",
               null);
-      observations.add(
-          Observation.builder(
+      measurements.add(
+          Measurement.builder(
                   "arm-" + arm, "fixture-" + i / 400, "scenario-" + i / 40 % 10, 1 + i / 4 % 10)
               .outcome(random.nextInt(100) == 0 ? Outcome.FAILURE : Outcome.SUCCESS)
               .time(Measure.QUEUE, queue)
@@ -64,7 +64,7 @@ final class Inputs {
             new Results.Source("furlong", "0", "acme/app", "0"),
             null,
             List.of(),
-            observations);
+            measurements);
     Disk.write(file, true, out -> ResultFile.write(results, out));
     return file;
   }

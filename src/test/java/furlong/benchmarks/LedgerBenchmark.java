@@ -2,7 +2,7 @@ package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.benchmarks.Stopwatch.Reading;
-import furlong.process.Disk;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

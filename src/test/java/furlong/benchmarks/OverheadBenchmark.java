@@ -1,8 +1,8 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Measure;
-import furlong.process.Disk;
+import furlong.model.Measure;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.nio.file.Files;

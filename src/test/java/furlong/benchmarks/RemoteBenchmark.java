@@ -1,12 +1,12 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.backend.cloud.CloudStandIn;
-import furlong.backend.cloud.KillDrill;
-import furlong.backend.shell.Sshd;
-import furlong.backend.shell.Watch;
-import furlong.process.Disk;
-import furlong.process.Words;
+import furlong.driver.cloud.CloudStandIn;
+import furlong.driver.cloud.KillDrill;
+import furlong.driver.shell.Sshd;
+import furlong.driver.shell.Watch;
+import furlong.support.process.Disk;
+import furlong.support.process.Words;
 import furlong.testing.Cli;
 import java.nio.file.Files;
 import java.nio.file.Path;

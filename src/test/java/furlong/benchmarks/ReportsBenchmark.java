@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Simulation;
-import furlong.observation.Cost;
-import furlong.observation.Design;
-import furlong.process.Disk;
+import furlong.model.Cost;
+import furlong.model.Design;
 import furlong.report.Recording;
 import furlong.report.Units;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

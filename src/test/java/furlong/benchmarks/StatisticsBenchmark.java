@@ -6,7 +6,7 @@ import furlong.analysis.comparison.Finding;
 import furlong.analysis.comparison.Simulation;
 import furlong.analysis.comparison.Simulation.Noise;
 import furlong.analysis.comparison.Simulation.Rounds;
-import furlong.observation.Design;
+import furlong.model.Design;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

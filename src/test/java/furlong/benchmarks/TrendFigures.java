@@ -2,10 +2,10 @@ package furlong.benchmarks;
 
 import furlong.analysis.trend.Simulations;
 import furlong.analysis.trend.Trends.Change;
-import furlong.ledger.Ledger;
-import furlong.ledger.TimingRecord;
-import furlong.observation.Outcome;
-import furlong.process.Disk;
+import furlong.model.Outcome;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.TimingRecord;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
 import java.io.IOException;

@@ -93,7 +93,7 @@ class CommandRunTest {
   }
 
   @Test
-  void resumeAddsAnObservationThatTheStoreRefusedOnce() throws IOException {
+  void resumeAddsAMeasurementThatTheStoreRefusedOnce() throws IOException {
     cli.run(
             "run",
             "--timing-record",

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Machine;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Phase;
+import furlong.model.Hardware;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Span;
 import furlong.report.Recording;
 import furlong.testing.Cli;
 import java.nio.file.Path;
@@ -202,7 +202,7 @@ class CompareTest {
                       run ->
                           run.clock("github")
                               .vcpus(2)
-                              .machine(new Machine(null, 4, null, null, true))),
+                              .machine(new Hardware(null, 4, null, null, true))),
               FAST);
     }
 
@@ -315,12 +315,12 @@ class CompareTest {
     user.run("compare", "cut.json", "absent.json").refuses("cut.json", "absent.json");
   }
 
-  private static Consumer<Observation.Builder> steps(int checkout, int compile) {
+  private static Consumer<Measurement.Builder> steps(int checkout, int compile) {
     return run ->
         run.steps(
             List.of(
-                new Phase("checkout", Duration.ofSeconds(checkout)),
-                new Phase("compile", Duration.ofSeconds(compile))));
+                new Span("checkout", Duration.ofSeconds(checkout)),
+                new Span("compile", Duration.ofSeconds(compile))));
   }
 
   private Cli.Result run(Recording batch, String... options) {

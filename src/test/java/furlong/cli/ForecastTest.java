@@ -3,12 +3,12 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Outcome;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
-import furlong.process.Disk;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.model.Results;
+import furlong.store.results.ResultFile;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
 import java.io.IOException;
@@ -151,7 +151,7 @@ class ForecastTest {
   /** The job {@code test} takes 100 s on today's runner, after 10 s in the queue. */
   private void race(String id, String arm, int seconds, Outcome outcome, int rounds)
       throws IOException {
-    List<Observation> runs = new ArrayList<>();
+    List<Measurement> runs = new ArrayList<>();
     for (int round = 1; round <= rounds; round++) {
       runs.add(raced("ubuntu-latest", round, 100, Outcome.SUCCESS));
       runs.add(raced(arm, round, seconds, outcome));
@@ -170,8 +170,8 @@ class ForecastTest {
         out -> ResultFile.write(results, out));
   }
 
-  private static Observation raced(String arm, int round, int seconds, Outcome outcome) {
-    return Observation.builder(arm, "CI", "test", round)
+  private static Measurement raced(String arm, int round, int seconds, Outcome outcome) {
+    return Measurement.builder(arm, "CI", "test", round)
         .outcome(outcome)
         .time(Measure.QUEUE, Duration.ofSeconds(10))
         .time(Measure.TOTAL, Duration.ofSeconds(10 + seconds))

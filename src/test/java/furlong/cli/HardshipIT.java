@@ -2,8 +2,8 @@ package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.process.Pacer;
-import furlong.process.Words;
+import furlong.support.process.Words;
+import furlong.support.time.Pacer;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.io.IOException;

@@ -47,7 +47,7 @@ class HelpTest {
   }
 
   @Test
-  void theLaunchersRehearsalStillWorks() throws IOException {
-    assertThat(Rehearsal.rehearse(home)).doesNotContain(Action.BAD_INPUT);
+  void theLaunchersTrainingRunStillWorks() throws IOException {
+    assertThat(ClassArchiveTraining.rehearse(home)).doesNotContain(Action.BAD_INPUT);
   }
 }

@@ -3,7 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.process.Streams;
+import furlong.support.process.Streams;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.nio.file.Path;

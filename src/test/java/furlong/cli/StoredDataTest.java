@@ -3,8 +3,8 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Json;
-import furlong.observation.ResultFile;
+import furlong.store.results.ResultFile;
+import furlong.support.input.Json;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.io.ByteArrayOutputStream;

@@ -3,7 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Outcome;
+import furlong.model.Outcome;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
 import java.nio.file.Path;

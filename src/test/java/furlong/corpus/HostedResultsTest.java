@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import furlong.observation.Json;
+import furlong.support.input.Json;
 import furlong.testing.Cli;
 import java.nio.file.Path;
 import java.util.Map;

@@ -27,14 +27,14 @@ class ReportFilesTest {
 
   @TempDir Path directory;
 
-  private Units read(TestReport.Format format, String text) throws IOException {
+  private TestResults read(TestReport.Format format, String text) throws IOException {
     Files.writeString(directory.resolve("report"), text);
     return new ReportFiles(directory, new TestReport(format, "report")).read("/job").orElseThrow();
   }
 
   @Test
   void aJunitUnitIsTheFileOrElseTheNearestSuite() throws IOException {
-    Units units =
+    TestResults units =
         read(
             TestReport.Format.JUNIT,
             """
@@ -72,7 +72,7 @@ class ReportFilesTest {
 
   @Test
   void goCountsACachedPassAsSkipped() throws IOException {
-    Units units =
+    TestResults units =
         read(
             TestReport.Format.GO_JSON,
             """
@@ -88,12 +88,12 @@ class ReportFilesTest {
             """);
 
     assertThat(units)
-        .isEqualTo(new Units(Set.of("m/ran", "m/bad"), Set.of("m/bad"), Set.of("m/cached")));
+        .isEqualTo(new TestResults(Set.of("m/ran", "m/bad"), Set.of("m/bad"), Set.of("m/cached")));
   }
 
   @Test
   void jestsPathsBecomeRelative() throws IOException {
-    Units units =
+    TestResults units =
         read(
             TestReport.Format.JEST_JSON,
             """
@@ -102,7 +102,8 @@ class ReportFilesTest {
             """);
 
     assertThat(units)
-        .isEqualTo(new Units(Set.of("a.test.js", "b.test.js"), Set.of("a.test.js"), Set.of()));
+        .isEqualTo(
+            new TestResults(Set.of("a.test.js", "b.test.js"), Set.of("a.test.js"), Set.of()));
   }
 
   @ParameterizedTest
@@ -154,7 +155,7 @@ class ReportFilesTest {
   void aReportCutShortIsNeverRead(@ForAll @IntRange(max = 86) int length) {
     InputStream cut = new ByteArrayInputStream(GOOD_XML.substring(0, length).getBytes(UTF_8));
 
-    assertThatThrownBy(() -> JunitReport.read(cut, name -> name, Units.none()))
+    assertThatThrownBy(() -> JunitReport.read(cut, name -> name, TestResults.none()))
         .isInstanceOf(XMLStreamException.class);
   }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Breakdown;
-import furlong.observation.Cost;
-import furlong.observation.Json;
-import furlong.observation.Machine;
-import furlong.observation.Observation;
-import furlong.observation.Phase;
-import furlong.process.Streams;
+import furlong.model.Breakdown;
+import furlong.model.Cost;
+import furlong.model.Hardware;
+import furlong.model.Measurement;
+import furlong.model.Span;
+import furlong.support.input.Json;
+import furlong.support.process.Streams;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.io.StringReader;
@@ -46,24 +46,24 @@ class FormatsTest {
 
   /** Awkward text in every place that users fill. */
   static Recording awkward() {
-    Consumer<Observation.Builder> details =
+    Consumer<Measurement.Builder> details =
         run ->
             run.note(MARKUP)
                 .url("javascript:alert(1)")
-                .machine(new Machine(MARKUP, 2, null, MARKUP, false));
+                .machine(new Hardware(MARKUP, 2, null, MARKUP, false));
     return new Recording()
         .note(MARKUP)
         .cell("=SUM(A1)", MARKUP)
         .arm(
             "+base",
-            details.andThen(run -> run.steps(List.of(new Phase(MARKUP, Duration.ofSeconds(1))))),
+            details.andThen(run -> run.steps(List.of(new Span(MARKUP, Duration.ofSeconds(1))))),
             9,
             8,
             -9,
             8)
         .arm(
             MARKUP,
-            details.andThen(run -> run.steps(List.of(new Phase(MARKUP, Duration.ofSeconds(3))))),
+            details.andThen(run -> run.steps(List.of(new Span(MARKUP, Duration.ofSeconds(3))))),
             4,
             5,
             4,
@@ -134,8 +134,8 @@ class FormatsTest {
             "",
             List.of(Table.Column.text("Arm"), Table.Column.number("n")),
             List.of(
-                List.of(Value.text("日本語"), Value.count(1)),
-                List.of(Value.text("cafe\u0301"), Value.count(22))));
+                List.of(TableEntry.text("日本語"), TableEntry.count(1)),
+                List.of(TableEntry.text("cafe\u0301"), TableEntry.count(22))));
 
     assertThat(TerminalTable.lines(table, Screen.PLAIN))
         .containsExactly("Arm      n", "日本語   1", "cafe\u0301    22");
@@ -149,7 +149,9 @@ class FormatsTest {
         List.of(Table.Column.text("Name"), Table.Column.number("Time"), Table.Column.text("Note"));
     Table table =
         new Table(
-            "", columns, List.of(List.of(Value.text(name), Value.count(123), Value.text(note))));
+            "",
+            columns,
+            List.of(List.of(TableEntry.text(name), TableEntry.count(123), TableEntry.text(note))));
     List<String> lines = TerminalTable.lines(table, new Screen(width, false));
 
     assertThat(lines)
@@ -204,7 +206,7 @@ class FormatsTest {
         "--raw"
       })
   void aPublicReportHoldsNothingThatUsersWrote(String format) {
-    Consumer<Observation.Builder> secrets =
+    Consumer<Measurement.Builder> secrets =
         run ->
             run.provider("secret")
                 .arch("secret")
@@ -212,8 +214,8 @@ class FormatsTest {
                 .note("secret")
                 .headSha("secret")
                 .url("https://secret.example/1")
-                .steps(List.of(new Phase("secret step", Duration.ofSeconds(1))))
-                .machine(new Machine("secret", 2, null, "secret", true))
+                .steps(List.of(new Span("secret step", Duration.ofSeconds(1))))
+                .machine(new Hardware("secret", 2, null, "secret", true))
                 .breakdown(new Breakdown(List.of(), List.of(), false, "secret"))
                 .cost(
                     new Cost(
@@ -264,7 +266,7 @@ class FormatsTest {
 
   @Test
   void hugeReportsStayWithinTheirLimitsAndSaySo() {
-    List<Value> row = Collections.nCopies(4, Value.text("語".repeat(250)));
+    List<TableEntry> row = Collections.nCopies(4, TableEntry.text("語".repeat(250)));
     Table table =
         new Table(
             "", Collections.nCopies(4, Table.Column.text("x")), Collections.nCopies(2000, row));

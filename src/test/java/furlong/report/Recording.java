@@ -1,12 +1,12 @@
 package furlong.report;
 
-import furlong.observation.Cost;
-import furlong.observation.Design;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Outcome;
-import furlong.observation.ResultFile;
-import furlong.observation.Results;
+import furlong.model.Cost;
+import furlong.model.Design;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.model.Results;
+import furlong.store.results.ResultFile;
 import furlong.testing.Cli;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** A batch made up for a test, which can be saved as a result file. */
 public final class Recording {
-  private final List<Observation> runs = new ArrayList<>();
+  private final List<Measurement> runs = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private String repo = "acme/shop";
   private String fixture = "sample";
@@ -58,11 +58,11 @@ public final class Recording {
     return arm(name, run -> {}, seconds);
   }
 
-  public Recording arm(String name, Consumer<Observation.Builder> more, double... seconds) {
+  public Recording arm(String name, Consumer<Measurement.Builder> more, double... seconds) {
     for (int i = 0; i < seconds.length; i++) {
       double time = Math.abs(seconds[i]);
-      Observation.Builder run =
-          Observation.builder(name, fixture, scenario, i + 1)
+      Measurement.Builder run =
+          Measurement.builder(name, fixture, scenario, i + 1)
               .outcome(seconds[i] < 0 ? Outcome.FAILURE : Outcome.SUCCESS)
               .time(Measure.QUEUE, seconds(time / 10))
               .time(Measure.INSTALL, seconds(time / 5))
@@ -82,7 +82,7 @@ public final class Recording {
         .toArray();
   }
 
-  public static Consumer<Observation.Builder> costing(String amount, String currency) {
+  public static Consumer<Measurement.Builder> costing(String amount, String currency) {
     BigDecimal price = new BigDecimal(amount);
     return run ->
         run.cost(

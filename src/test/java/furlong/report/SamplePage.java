@@ -3,7 +3,7 @@ package furlong.report;
 import static furlong.report.Recording.costing;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import furlong.observation.Outcome;
+import furlong.model.Outcome;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package furlong.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import furlong.observation.BadInputException;
+import furlong.support.input.BadInputException;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.io.IOException;

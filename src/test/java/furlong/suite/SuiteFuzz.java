@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import furlong.observation.Problems;
+import furlong.support.input.Problems;
 import java.time.Duration;
 import java.util.Map;
 

@@ -3,7 +3,7 @@ package furlong.suite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.process.Disk;
+import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

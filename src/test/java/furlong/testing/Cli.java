@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.cli.Furlong;
-import furlong.observation.Json;
-import furlong.process.Environment;
-import furlong.process.Exit;
-import furlong.process.Pacer;
-import furlong.process.Program;
-import furlong.process.Streams;
+import furlong.support.input.Json;
+import furlong.support.process.Environment;
+import furlong.support.process.Exit;
+import furlong.support.process.Program;
+import furlong.support.process.Streams;
+import furlong.support.time.Pacer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

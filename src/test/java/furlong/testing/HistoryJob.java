@@ -1,16 +1,16 @@
 package furlong.testing;
 
-import furlong.ledger.Benchmark;
-import furlong.ledger.CommandId;
-import furlong.ledger.Extension;
-import furlong.ledger.ImportedJob;
-import furlong.ledger.Ledger;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Repository;
-import furlong.ledger.Span;
-import furlong.ledger.Timing;
-import furlong.ledger.TimingRecord;
-import furlong.observation.Outcome;
+import furlong.model.ImportedJob;
+import furlong.model.Outcome;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.Extension;
+import furlong.store.ledger.Ledger;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.RepositoryId;
+import furlong.store.ledger.StoredPhase;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.Timing;
+import furlong.store.ledger.TimingRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,11 +77,11 @@ public final class HistoryJob {
     timing.actionsRunUrl = "https://github.com/acme/shop/actions/runs/" + run;
     timing.commandPhases =
         List.of(
-            new Span("Set up job", 2000),
-            new Span("Checkout", 3000),
-            new Span("Install", 4000),
-            new Span("Test", Math.max(0, timing.totalMs - 10_000)),
-            new Span("Complete job", 1000));
+            new StoredPhase("Set up job", 2000),
+            new StoredPhase("Checkout", 3000),
+            new StoredPhase("Install", 4000),
+            new StoredPhase("Test", Math.max(0, timing.totalMs - 10_000)),
+            new StoredPhase("Complete job", 1000));
     CommandId command =
         new CommandId(CommandId.ofWords(List.of("CI", name)).fingerprint(), "CI / " + name);
     ImportedJob job =
@@ -101,8 +101,8 @@ public final class HistoryJob {
     return new TimingRecord(
         START.plus(Duration.ofHours(run)),
         TimingRecord.GITHUB_IMPORT,
-        new Benchmark(
-            command, Repository.of("acme/shop", "", commit(run)), ProviderClass.NONE, null, 0),
+        new Subject(
+            command, RepositoryId.of("acme/shop", "", commit(run)), ProviderClass.NONE, null, 0),
         timing.build(),
         Extension.of(job));
   }

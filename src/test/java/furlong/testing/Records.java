@@ -1,7 +1,7 @@
 package furlong.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.observation.Json;
+import furlong.support.input.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

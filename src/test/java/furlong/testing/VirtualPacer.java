@@ -1,6 +1,6 @@
 package furlong.testing;
 
-import furlong.process.Pacer;
+import furlong.support.time.Pacer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;

@@ -2,9 +2,9 @@ package furlong.analysis.comparison;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.Design;
-import furlong.observation.Observation;
-import furlong.observation.Results;
+import furlong.model.Design;
+import furlong.model.Measurement;
+import furlong.model.Results;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,21 +37,21 @@ public record Analysis(
   public static final int USUAL_MOST_ROUNDS = 20;
 
   /** The first round after which the stopping rule looks at the results. */
-  public static final int FIRST_LOOK = Standard.FIRST_LOOK;
+  public static final int FIRST_LOOK = EvidenceThreshold.FIRST_LOOK;
 
   /** The tool that leaves the clock unsaid because it only ever uses GitHub's. */
   private static final String GITHUB_ONLY_TOOL = "ci-bench";
 
   /** Analyses one batch or several. */
   public static Analysis of(List<Results> batches, Question question) {
-    CellTrials.Terms terms = terms(batches, question);
-    Map<CellName, List<Trial>> recorded = byCell(batches);
+    CellMeasurements.Terms terms = terms(batches, question);
+    Map<CellName, List<BatchMeasurement>> recorded = byCell(batches);
     List<JudgedCell> judged = new ArrayList<>();
     Set<String> caveats = new LinkedHashSet<>();
     recorded.forEach(
         (name, trials) -> {
           int mostRounds = mostRounds(trials, batches);
-          List<Trial> used = trials;
+          List<BatchMeasurement> used = trials;
           if (question.replay() && Stopping.canReplay(trials)) {
             mostRounds =
                 requireNonNullElse(
@@ -68,7 +68,7 @@ public record Analysis(
                   part,
                   used,
                   trials.size(),
-                  CellTrials.of(used, terms, mostRounds),
+                  CellMeasurements.of(used, terms, mostRounds),
                   terms.onCost()));
         });
     List<CellResult> cells = judged.stream().map(CellResult::of).toList();
@@ -85,23 +85,23 @@ public record Analysis(
         List.copyOf(caveats));
   }
 
-  /** Whose clock gave an observation's times. */
-  public static String clockOf(Observation run, Results batch) {
+  /** Whose clock gave a measurement's times. */
+  public static String clockOf(Measurement run, Results batch) {
     String tool = batch.source().tool();
     return requireNonNullElse(
-        run.clock(), tool.equals(GITHUB_ONLY_TOOL) ? Observation.GITHUB_CLOCK : tool);
+        run.clock(), tool.equals(GITHUB_ONLY_TOOL) ? Measurement.GITHUB_CLOCK : tool);
   }
 
   /** Every arm, in the order of first appearance. */
   public static List<String> arms(List<Results> batches) {
     return batches.stream()
         .flatMap(batch -> batch.runs().stream())
-        .map(Observation::arm)
+        .map(Measurement::arm)
         .distinct()
         .toList();
   }
 
-  private static CellTrials.Terms terms(List<Results> batches, Question question) {
+  private static CellMeasurements.Terms terms(List<Results> batches, Question question) {
     List<String> arms = arms(batches);
     String given = question.baseline();
     Optional<Design> design =
@@ -111,7 +111,7 @@ public record Analysis(
             .map(Design::baseline)
             .filter(arms::contains)
             .orElse(arms.isEmpty() ? "" : arms.get(0));
-    return new CellTrials.Terms(
+    return new CellMeasurements.Terms(
         requireNonNullElse(given, usual),
         given != null,
         question.metric() != null
@@ -120,23 +120,23 @@ public record Analysis(
         requireNonNullElse(question.margin(), design.map(Design::margin).orElse(USUAL_MARGIN)));
   }
 
-  private static Map<CellName, List<Trial>> byCell(List<Results> batches) {
-    Map<CellName, List<Trial>> cells = new LinkedHashMap<>();
+  private static Map<CellName, List<BatchMeasurement>> byCell(List<Results> batches) {
+    Map<CellName, List<BatchMeasurement>> cells = new LinkedHashMap<>();
     for (int index = 0; index < batches.size(); index++) {
       Results batch = batches.get(index);
-      for (Observation run : batch.runs()) {
+      for (Measurement run : batch.runs()) {
         cells
             .computeIfAbsent(
                 new CellName(batch.source().repo(), run.fixture(), run.scenario()),
                 name -> new ArrayList<>())
-            .add(new Trial(index, clockOf(run, batch), run));
+            .add(new BatchMeasurement(index, clockOf(run, batch), run));
       }
     }
     return cells;
   }
 
   /** If any batch of a cell could stop early, its interval must allow for a look at every round. */
-  private static int mostRounds(List<Trial> trials, List<Results> batches) {
+  private static int mostRounds(List<BatchMeasurement> trials, List<Results> batches) {
     Map<Integer, Integer> rounds = new HashMap<>();
     trials.forEach(trial -> rounds.merge(trial.batch(), trial.run().repeat(), Math::max));
     long most = 0;

@@ -1,8 +1,8 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Cost;
-import furlong.observation.Measure;
-import furlong.observation.Outcome;
+import furlong.model.Cost;
+import furlong.model.Measure;
+import furlong.model.Outcome;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -41,7 +41,7 @@ public record ArmSummary(
   public record Spending(
       String currency, @Nullable BigDecimal each, BigDecimal total, @Nullable String doubt) {}
 
-  static ArmSummary of(ArmTrials arm, Metric time) {
+  static ArmSummary of(ArmMeasurements arm, Metric time) {
     Map<Outcome, Integer> failures = new EnumMap<>(Outcome.class);
     arm.all().forEach(trial -> failures.merge(trial.run().outcome(), 1, Integer::sum));
     failures.remove(Outcome.SUCCESS);
@@ -69,13 +69,13 @@ public record ArmSummary(
     return sum(amounts.stream()).divide(BigDecimal.valueOf(amounts.size()), MathContext.DECIMAL64);
   }
 
-  private static @Nullable Spending spending(ArmTrials arm) {
+  private static @Nullable Spending spending(ArmMeasurements arm) {
     List<String> currencies = arm.costs().map(Cost::currency).distinct().toList();
     if (currencies.size() != 1) {
       return null;
     }
     List<BigDecimal> passed =
-        ArmTrials.of(arm.name(), arm.passed()).costs().map(Cost::amount).toList();
+        ArmMeasurements.of(arm.name(), arm.passed()).costs().map(Cost::amount).toList();
     return new Spending(
         currencies.get(0),
         passed.isEmpty() ? null : mean(passed),

@@ -1,7 +1,7 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Observation;
-import furlong.observation.Results;
+import furlong.model.Measurement;
+import furlong.model.Results;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,13 +25,15 @@ final class Caveats {
     caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().scenario())));
     caveats.addAll(
         lookalikes(
-            cells.stream().flatMap(cell -> cell.trials().arms().stream()).map(ArmTrials::name)));
+            cells.stream()
+                .flatMap(cell -> cell.trials().arms().stream())
+                .map(ArmMeasurements::name)));
     List<String> reused =
         cells.stream()
             .flatMap(cell -> cell.all().stream())
-            .map(Trial::run)
+            .map(BatchMeasurement::run)
             .filter(Caveats::onReusedMachine)
-            .map(Observation::arm)
+            .map(Measurement::arm)
             .distinct()
             .toList();
     if (!reused.isEmpty()) {
@@ -60,8 +62,8 @@ final class Caveats {
   }
 
   /** The end of a sentence about an arm whose machine is not the one priced. */
-  static String sizes(Observation run) {
-    return "ran on " + ArmTrials.cores(run) + " vCPUs but is priced at " + run.vcpus();
+  static String sizes(Measurement run) {
+    return "ran on " + ArmMeasurements.cores(run) + " vCPUs but is priced at " + run.vcpus();
   }
 
   /** A name that is spelt in two ways splits its attempts, which nobody would notice. */
@@ -87,13 +89,13 @@ final class Caveats {
   }
 
   /** Nobody takes a finding on their own computer for one about a type of machine. */
-  private static boolean onReusedMachine(Observation run) {
+  private static boolean onReusedMachine(Measurement run) {
     return run.machine() != null && run.machine().reused() && !run.provider().equals("local");
   }
 
   private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
     List<String> caveats = new ArrayList<>();
-    for (ArmTrials arm : cell.trials().arms()) {
+    for (ArmMeasurements arm : cell.trials().arms()) {
       arm.mispriced()
           .ifPresent(
               run ->
@@ -103,11 +105,11 @@ final class Caveats {
                           + sizes(run)
                           + ", so no saving is claimed for or against it."));
     }
-    if (!ArmTrials.shareOneClock(cell.trials().arms())) {
+    if (!ArmMeasurements.shareOneClock(cell.trials().arms())) {
       caveats.add("Arms on different clocks are compared only on phases that both measure.");
     }
     for (Judgement judgement : cell.times().values()) {
-      Evidence evidence = judgement.evidence();
+      RatioEvidence evidence = judgement.evidence();
       if (evidence.zeros() > 0) {
         caveats.add("A few times of zero have no ratio, and were left out of it.");
       }

@@ -2,8 +2,8 @@ package furlong.analysis.comparison;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.Measure;
-import furlong.observation.Observation;
+import furlong.model.Measure;
+import furlong.model.Measurement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,11 +38,11 @@ public record CellResult(
    * An attempt with the cell's time. One that failed before that was measured has its total, if
    * any.
    */
-  public record Timed(Observation run, @Nullable Double seconds) {}
+  public record Timed(Measurement run, @Nullable Double seconds) {}
 
   static CellResult of(JudgedCell judged) {
-    CellTrials cell = judged.trials();
-    Standard standard = cell.standard();
+    CellMeasurements cell = judged.trials();
+    EvidenceThreshold standard = cell.standard();
     return new CellResult(
         judged.name(),
         judged.part(),
@@ -60,7 +60,7 @@ public record CellResult(
   }
 
   private static List<Comparison> comparisons(
-      CellTrials cell, Map<String, Judgement> byArm, Metric metric) {
+      CellMeasurements cell, Map<String, Judgement> byArm, Metric metric) {
     return byArm.entrySet().stream()
         .map(
             arm ->
@@ -74,15 +74,15 @@ public record CellResult(
         .toList();
   }
 
-  private static List<Timed> timeline(List<Trial> trials, Metric time) {
-    Comparator<Trial> order =
+  private static List<Timed> timeline(List<BatchMeasurement> trials, Metric time) {
+    Comparator<BatchMeasurement> order =
         trials.stream().allMatch(trial -> trial.run().startedAt() != null)
             ? Comparator.comparing(trial -> requireNonNull(trial.run().startedAt()))
-            : Comparator.comparingLong(Trial::round);
+            : Comparator.comparingLong(BatchMeasurement::round);
     Metric total = Metric.of(Measure.TOTAL);
     List<Timed> timeline = new ArrayList<>(trials.size());
-    for (Trial trial : trials.stream().sorted(order).toList()) {
-      Observation run = trial.run();
+    for (BatchMeasurement trial : trials.stream().sorted(order).toList()) {
+      Measurement run = trial.run();
       Double seconds = time.valueOf(run);
       timeline.add(
           new Timed(run, seconds == null && !run.succeeded() ? total.valueOf(run) : seconds));

@@ -32,8 +32,8 @@ public record Comparison(
       String metric,
       int cells,
       Judgement judgement,
-      Standard standard) {
-    Evidence evidence = judgement.evidence();
+      EvidenceThreshold standard) {
+    RatioEvidence evidence = judgement.evidence();
     LogRatio estimate = evidence.estimate();
     int missing = standard.fewestRounds() - evidence.rounds();
     Integer more = null;

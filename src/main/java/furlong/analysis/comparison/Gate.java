@@ -29,9 +29,9 @@ public record Gate(int compared, List<Breach> breaches) {
                 .count();
     List<Breach> breaches = new ArrayList<>();
     for (JudgedCell cell : cells) {
-      Standard shared = cell.trials().standard().sharedBy(compared);
-      ArmTrials base = cell.trials().base();
-      for (ArmTrials arm : cell.trials().challengers()) {
+      EvidenceThreshold shared = cell.trials().standard().sharedBy(compared);
+      ArmMeasurements base = cell.trials().base();
+      for (ArmMeasurements arm : cell.trials().challengers()) {
         Judgement judgement = requireNonNull(cell.on(cost).get(arm.name()));
         LogRatio estimate = judgement.evidence().estimate();
         if (failsAlone(arm, base)) {
@@ -47,11 +47,11 @@ public record Gate(int compared, List<Breach> breaches) {
   }
 
   /** Whether the arm is in a worse class: never failing, seldom, often, or always. */
-  private static boolean failsAlone(ArmTrials arm, ArmTrials baseline) {
+  private static boolean failsAlone(ArmMeasurements arm, ArmMeasurements baseline) {
     return failing(arm) > failing(baseline);
   }
 
-  private static int failing(ArmTrials arm) {
+  private static int failing(ArmMeasurements arm) {
     return arm.passed().isEmpty() ? 3 : arm.unreliable() ? 2 : arm.failures() > 0 ? 1 : 0;
   }
 }

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class GeometricMeans {
   private record Pair(String arm, String baseline) {}
 
-  private record Entry(CellTrials cell, ArmTrials arm, Judgement judgement) {}
+  private record Entry(CellMeasurements cell, ArmMeasurements arm, Judgement judgement) {}
 
   private GeometricMeans() {}
 
   static List<Comparison> of(List<JudgedCell> cells, boolean cost) {
     Map<Pair, List<Entry>> pairs = new LinkedHashMap<>();
     for (JudgedCell cell : cells) {
-      for (ArmTrials arm : cell.trials().challengers()) {
+      for (ArmMeasurements arm : cell.trials().challengers()) {
         Judgement judgement = cell.on(cost).get(arm.name());
         if (judgement != null) {
           pairs
@@ -51,14 +51,15 @@ final class GeometricMeans {
           pair.arm, pair.baseline, metric, used.size(), first.judgement, first.cell.standard());
     }
     int mostRounds = counted.stream().mapToInt(e -> e.cell.standard().mostRounds()).max().orElse(0);
-    Standard standard = new Standard(mostRounds, comparisons, first.cell.standard().margin());
-    List<Evidence> parts = counted.stream().map(e -> e.judgement.evidence()).toList();
+    EvidenceThreshold standard =
+        new EvidenceThreshold(mostRounds, comparisons, first.cell.standard().margin());
+    List<RatioEvidence> parts = counted.stream().map(e -> e.judgement.evidence()).toList();
     LogRatio estimate =
         LogRatio.average(
             parts.stream().map(part -> requireNonNull(part.estimate())).toList(),
             standard.sequential());
-    int rounds = parts.stream().mapToInt(Evidence::rounds).sum();
-    boolean paired = parts.stream().allMatch(Evidence::paired);
+    int rounds = parts.stream().mapToInt(RatioEvidence::rounds).sum();
+    boolean paired = parts.stream().allMatch(RatioEvidence::paired);
     if (enough.isEmpty()) {
       String reason = "no cell has the " + standard.fewestRounds() + " rounds that a finding needs";
       return new Comparison(
@@ -79,7 +80,7 @@ final class GeometricMeans {
     String reason = objection(finding, entries, counted, cost);
     Judgement judgement =
         new Judgement(
-            new Evidence(estimate, rounds, paired, 0, false),
+            new RatioEvidence(estimate, rounds, paired, 0, false),
             reason == null ? finding : Finding.UNDECIDED,
             reason,
             true,
@@ -103,11 +104,11 @@ final class GeometricMeans {
           !cost && counted.stream().allMatch(e -> e.judgement.evidence().identical());
       return identical ? counted.get(0).judgement.reason() : null;
     }
-    List<ArmTrials> winner =
+    List<ArmMeasurements> winner =
         all.stream().map(e -> finding == Finding.FASTER ? e.arm : e.cell.base()).toList();
-    int failures = winner.stream().mapToInt(ArmTrials::failures).sum();
+    int failures = winner.stream().mapToInt(ArmMeasurements::failures).sum();
     int attempts = winner.stream().mapToInt(arm -> arm.all().size()).sum();
-    return ArmTrials.tooMany(failures, attempts)
+    return ArmMeasurements.tooMany(failures, attempts)
         ? Judgement.failedTooOften(winner.get(0).name(), failures, attempts)
         : null;
   }

@@ -12,23 +12,23 @@ import java.util.Map;
 record JudgedCell(
     CellName name,
     boolean part,
-    List<Trial> all,
+    List<BatchMeasurement> all,
     int recorded,
-    CellTrials trials,
+    CellMeasurements trials,
     Map<String, Judgement> times,
     Map<String, Judgement> costs) {
 
   static JudgedCell of(
       CellName name,
       boolean part,
-      List<Trial> used,
+      List<BatchMeasurement> used,
       int recorded,
-      CellTrials cell,
+      CellMeasurements cell,
       boolean onCost) {
     boolean priced = onCost || used.stream().anyMatch(trial -> trial.run().cost() != null);
     Map<String, Judgement> times = new LinkedHashMap<>();
     Map<String, Judgement> costs = new LinkedHashMap<>();
-    for (ArmTrials arm : cell.challengers()) {
+    for (ArmMeasurements arm : cell.challengers()) {
       times.put(arm.name(), cell.judge(arm, cell.time()));
       if (priced) {
         costs.put(arm.name(), cell.judge(arm, Metric.COST));

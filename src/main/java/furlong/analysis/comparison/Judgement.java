@@ -1,7 +1,7 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Cost;
-import furlong.observation.Observation;
+import furlong.model.Cost;
+import furlong.model.Measurement;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param closed whether more rounds are pointless
  */
 record Judgement(
-    Evidence evidence, Finding finding, @Nullable String reason, boolean sound, boolean closed) {
+    RatioEvidence evidence,
+    Finding finding,
+    @Nullable String reason,
+    boolean sound,
+    boolean closed) {
   static final String TOO_WIDE = "the interval includes 1 and reaches beyond the margin";
 
-  static Judgement of(ArmTrials arm, ArmTrials baseline, Metric metric, Standard standard) {
+  static Judgement of(
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, EvidenceThreshold standard) {
     String obstacle = obstacle(arm, baseline, metric);
     if (obstacle != null) {
       return withoutEvidence(obstacle);
     }
-    Evidence evidence = Evidence.of(arm, baseline, metric, standard.fewestRounds());
+    RatioEvidence evidence = RatioEvidence.of(arm, baseline, metric, standard.fewestRounds());
     LogRatio estimate = evidence.estimate();
     // Zeros are the best results of one arm, so leaving many out would favour the other.
-    if (ArmTrials.tooMany(evidence.zeros(), evidence.zeros() + evidence.rounds())) {
+    if (ArmMeasurements.tooMany(evidence.zeros(), evidence.zeros() + evidence.rounds())) {
       return withoutEvidence((metric.isCost() ? "a cost" : "a time") + " of zero has no ratio");
     } else if (estimate == null) {
       return new Judgement(
@@ -47,13 +52,13 @@ record Judgement(
   }
 
   private static Judgement weigh(
-      Evidence evidence,
+      RatioEvidence evidence,
       Finding finding,
-      ArmTrials arm,
-      ArmTrials baseline,
+      ArmMeasurements arm,
+      ArmMeasurements baseline,
       Metric metric,
-      Standard standard) {
-    Optional<Observation> mispriced =
+      EvidenceThreshold standard) {
+    Optional<Measurement> mispriced =
         metric.isCost() ? arm.mispriced().or(baseline::mispriced) : Optional.empty();
     if (mispriced.isPresent()) {
       String reason = mispriced.get().arm() + " " + Caveats.sizes(mispriced.get());
@@ -64,21 +69,22 @@ record Judgement(
     } else if (finding == Finding.UNDECIDED) {
       return new Judgement(evidence, finding, TOO_WIDE, true, false);
     }
-    ArmTrials winner = finding == Finding.FASTER ? arm : baseline;
+    ArmMeasurements winner = finding == Finding.FASTER ? arm : baseline;
     if (finding != Finding.EQUIVALENT && winner.unreliable()) {
       String reason = failedTooOften(winner.name(), winner.failures(), winner.all().size());
-      boolean hopeless = ArmTrials.tooMany(winner.failures(), standard.mostRounds());
+      boolean hopeless = ArmMeasurements.tooMany(winner.failures(), standard.mostRounds());
       return new Judgement(evidence, Finding.UNDECIDED, reason, false, hopeless);
     }
     return new Judgement(evidence, finding, null, true, true);
   }
 
-  private static @Nullable String obstacle(ArmTrials arm, ArmTrials baseline, Metric metric) {
-    List<ArmTrials> both = List.of(arm, baseline);
+  private static @Nullable String obstacle(
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric) {
+    List<ArmMeasurements> both = List.of(arm, baseline);
     if (both.stream().allMatch(each -> each.passed().isEmpty() && !each.all().isEmpty())) {
       return "both arms failed every attempt";
     }
-    for (ArmTrials each : both) {
+    for (ArmMeasurements each : both) {
       if (each.all().isEmpty()) {
         return each.name() + " did not run this cell";
       } else if (each.passed().isEmpty()) {
@@ -88,12 +94,12 @@ record Judgement(
             + (metric.isCost() ? " has no price" : " did not measure " + metric.key());
       }
     }
-    if (metric.needsOneClock() && !ArmTrials.shareOneClock(both)) {
+    if (metric.needsOneClock() && !ArmMeasurements.shareOneClock(both)) {
       return "the arms ran on different clocks, so only phases that both measure can be compared";
     }
     List<String> currencies =
         metric.isCost()
-            ? both.stream().flatMap(ArmTrials::costs).map(Cost::currency).distinct().toList()
+            ? both.stream().flatMap(ArmMeasurements::costs).map(Cost::currency).distinct().toList()
             : List.of();
     return currencies.size() > 1
         ? "the costs are in "
@@ -103,6 +109,6 @@ record Judgement(
   }
 
   private static Judgement withoutEvidence(String reason) {
-    return new Judgement(Evidence.NONE, Finding.UNDECIDED, reason, false, true);
+    return new Judgement(RatioEvidence.NONE, Finding.UNDECIDED, reason, false, true);
   }
 }

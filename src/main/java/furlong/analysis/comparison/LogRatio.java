@@ -60,15 +60,15 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
     return Math.exp(mean);
   }
 
-  double low(Standard standard) {
+  double low(EvidenceThreshold standard) {
     return Math.exp(Math.max(-FINITE, mean - reach(standard)));
   }
 
-  double high(Standard standard) {
+  double high(EvidenceThreshold standard) {
     return Math.exp(Math.min(FINITE, mean + reach(standard)));
   }
 
-  Finding finding(Standard standard) {
+  Finding finding(EvidenceThreshold standard) {
     double reach = reach(standard);
     if (Math.abs(mean) > reach) {
       return mean < 0 ? Finding.FASTER : Finding.SLOWER;
@@ -77,7 +77,7 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
   }
 
   /** How many more rounds would give a finding if the mean and the spread stay as they are. */
-  @Nullable Integer moreRounds(int rounds, Standard standard) {
+  @Nullable Integer moreRounds(int rounds, EvidenceThreshold standard) {
     double wanted = Math.max(Math.abs(mean), roomInMargin(standard));
     double spread = Math.max(0, variance * rounds - UNSEEN_SPREAD / (rounds - 1));
     IntPredicate enough =
@@ -91,11 +91,11 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
     return more <= MOST_ROUNDS_FORESEEN ? more : null;
   }
 
-  private double roomInMargin(Standard standard) {
+  private double roomInMargin(EvidenceThreshold standard) {
     return Math.min(Math.log1p(standard.margin()) - mean, mean - Math.log1p(-standard.margin()));
   }
 
-  private double reach(Standard standard) {
+  private double reach(EvidenceThreshold standard) {
     Quantile quantile = new Quantile(Math.max(1, (int) (freedom + 1e-9)), standard.level());
     double t =
         QUANTILES.computeIfAbsent(

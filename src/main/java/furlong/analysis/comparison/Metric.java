@@ -1,10 +1,10 @@
 package furlong.analysis.comparison;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import furlong.observation.BadInputException;
-import furlong.observation.Measure;
-import furlong.observation.Names;
-import furlong.observation.Observation;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -53,7 +53,7 @@ public record Metric(List<Measure> measures) {
   }
 
   /** In seconds or in money; absent if it was not measured. */
-  @Nullable Double valueOf(Observation run) {
+  @Nullable Double valueOf(Measurement run) {
     if (isCost()) {
       return run.cost() == null ? null : run.cost().amount().doubleValue();
     }

@@ -1,9 +1,9 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Cost;
-import furlong.observation.Machine;
-import furlong.observation.Observation;
-import furlong.observation.Results;
+import furlong.model.Cost;
+import furlong.model.Hardware;
+import furlong.model.Measurement;
+import furlong.model.Results;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -32,7 +32,7 @@ public record Setting(
     List<PriceUsed> prices) {
 
   /** A kind of machine that an arm really had. */
-  public record MachineSeen(String arm, Machine machine, int attempts) {}
+  public record MachineSeen(String arm, Hardware machine, int attempts) {}
 
   /** A price behind an arm's costs. */
   public record PriceUsed(
@@ -50,8 +50,8 @@ public record Setting(
     TreeSet<LocalDate> days = new TreeSet<>();
     batches.forEach(batch -> days.add(batch.date()));
     for (JudgedCell cell : cells) {
-      for (Trial trial : cell.all()) {
-        Observation run = trial.run();
+      for (BatchMeasurement trial : cell.all()) {
+        Measurement run = trial.run();
         Cost cost = run.cost();
         if (run.machine() != null) {
           machines.merge(new MachineSeen(run.arm(), run.machine(), 0), 1, Integer::sum);

@@ -2,7 +2,7 @@ package furlong.analysis.comparison;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.observation.Measure;
+import furlong.model.Measure;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -83,7 +83,7 @@ public record Standing(
             : null,
         priced ? costs.get(0).currency() : null,
         priced
-            && !ArmTrials.tooMany(attempts - passed, attempts)
+            && !ArmMeasurements.tooMany(attempts - passed, attempts)
             && costs.stream().allMatch(cost -> cost.doubt() == null));
   }
 

@@ -1,6 +1,6 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Phase;
+import furlong.model.Span;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ public record StepDifference(
     double difference) {
 
   /** The largest difference first. */
-  static List<StepDifference> between(ArmTrials arm, ArmTrials baseline) {
+  static List<StepDifference> between(ArmMeasurements arm, ArmMeasurements baseline) {
     Map<String, Double> own = means(arm);
     Map<String, Double> base = means(baseline);
     if (own.isEmpty() || base.isEmpty()) {
@@ -42,14 +42,14 @@ public record StepDifference(
         .toList();
   }
 
-  private static Map<String, Double> means(ArmTrials arm) {
-    List<List<Phase>> attempts =
+  private static Map<String, Double> means(ArmMeasurements arm) {
+    List<List<Span>> attempts =
         arm.passed().stream()
             .map(trial -> trial.run().steps())
             .filter(steps -> !steps.isEmpty())
             .toList();
     Map<String, Double> sums = new LinkedHashMap<>();
-    for (List<Phase> steps : attempts) {
+    for (List<Span> steps : attempts) {
       steps.forEach(step -> sums.merge(step.name(), Metric.seconds(step.time()), Double::sum));
     }
     sums.replaceAll((step, sum) -> sum / attempts.size());

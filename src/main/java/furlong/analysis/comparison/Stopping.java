@@ -2,8 +2,8 @@ package furlong.analysis.comparison;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.observation.Design;
-import furlong.observation.Observation;
+import furlong.model.Design;
+import furlong.model.Measurement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 
 /** The stopping rule: a cell has had enough rounds once no more could change its findings. */
 public final class Stopping {
-  private final CellTrials.Terms terms;
+  private final CellMeasurements.Terms terms;
   private final int mostRounds;
 
-  Stopping(CellTrials.Terms terms, int mostRounds) {
+  Stopping(CellMeasurements.Terms terms, int mostRounds) {
     this.terms = terms;
     this.mostRounds = mostRounds;
   }
@@ -24,33 +24,36 @@ public final class Stopping {
   public static Stopping of(Design design) {
     Metric metric = design.metric() == null ? null : Metric.named(design.metric());
     return new Stopping(
-        new CellTrials.Terms(design.baseline(), false, metric, design.margin()), design.repeats());
+        new CellMeasurements.Terms(design.baseline(), false, metric, design.margin()),
+        design.repeats());
   }
 
   /** Whether one cell, with these whole rounds of one batch, can stop. */
-  public boolean settled(List<Observation> cellSoFar) {
-    List<Trial> trials = new ArrayList<>(cellSoFar.size());
+  public boolean settled(List<Measurement> cellSoFar) {
+    List<BatchMeasurement> trials = new ArrayList<>(cellSoFar.size());
     int rounds = 0;
-    for (Observation run : cellSoFar) {
-      trials.add(new Trial(0, requireNonNullElse(run.clock(), Observation.OWN_CLOCK), run));
+    for (Measurement run : cellSoFar) {
+      trials.add(
+          new BatchMeasurement(0, requireNonNullElse(run.clock(), Measurement.OWN_CLOCK), run));
       rounds = Math.max(rounds, run.repeat());
     }
-    return rounds >= Standard.FIRST_LOOK && closed(trials);
+    return rounds >= EvidenceThreshold.FIRST_LOOK && closed(trials);
   }
 
   /** The recorded rounds, in order, up to the one after which the rule would have stopped. */
-  List<Trial> replay(List<Trial> recorded) {
-    SortedMap<Long, List<Trial>> rounds =
+  List<BatchMeasurement> replay(List<BatchMeasurement> recorded) {
+    SortedMap<Long, List<BatchMeasurement>> rounds =
         recorded.stream()
-            .collect(Collectors.groupingBy(Trial::round, TreeMap::new, Collectors.toList()));
+            .collect(
+                Collectors.groupingBy(BatchMeasurement::round, TreeMap::new, Collectors.toList()));
     long arms = arms(recorded);
-    List<Trial> used = new ArrayList<>();
+    List<BatchMeasurement> used = new ArrayList<>();
     int count = 0;
-    for (List<Trial> round : rounds.values()) {
+    for (List<BatchMeasurement> round : rounds.values()) {
       used.addAll(round);
       count++;
       if (count >= mostRounds
-          || (count >= Standard.FIRST_LOOK && arms(used) == arms && closed(used))) {
+          || (count >= EvidenceThreshold.FIRST_LOOK && arms(used) == arms && closed(used))) {
         break;
       }
     }
@@ -58,19 +61,22 @@ public final class Stopping {
   }
 
   /** Whether the attempts were made in rounds, with every arm in every batch. */
-  static boolean canReplay(List<Trial> recorded) {
+  static boolean canReplay(List<BatchMeasurement> recorded) {
     long arms = arms(recorded);
-    return recorded.stream().allMatch(Trial::inRound)
-        && recorded.stream().collect(Collectors.groupingBy(Trial::batch)).values().stream()
+    return recorded.stream().allMatch(BatchMeasurement::inRound)
+        && recorded.stream()
+            .collect(Collectors.groupingBy(BatchMeasurement::batch))
+            .values()
+            .stream()
             .allMatch(batch -> arms(batch) == arms);
   }
 
-  private static long arms(List<Trial> trials) {
+  private static long arms(List<BatchMeasurement> trials) {
     return trials.stream().map(trial -> trial.run().arm()).distinct().count();
   }
 
-  private boolean closed(List<Trial> trials) {
-    CellTrials cell = CellTrials.of(trials, terms, mostRounds);
+  private boolean closed(List<BatchMeasurement> trials) {
+    CellMeasurements cell = CellMeasurements.of(trials, terms, mostRounds);
     Metric metric = terms.onCost() ? Metric.COST : cell.time();
     return cell.challengers().stream().allMatch(arm -> cell.judge(arm, metric).closed());
   }

@@ -1,4 +1,4 @@
-/** Compares arms: observations in; summaries, ratios with intervals, and findings out. No I/O. */
+/** Compares arms: measurements in; summaries, ratios with intervals, and findings out. No I/O. */
 @NullMarked
 package furlong.analysis.comparison;
 

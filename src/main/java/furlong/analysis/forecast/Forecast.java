@@ -1,6 +1,6 @@
 package furlong.analysis.forecast;
 
-import furlong.pricing.Price;
+import furlong.model.Price;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;

@@ -8,12 +8,12 @@ import furlong.analysis.forecast.Forecast.Line;
 import furlong.analysis.forecast.Forecast.Measured;
 import furlong.analysis.forecast.Forecast.Money;
 import furlong.analysis.forecast.Forecast.Range;
-import furlong.ledger.Filter;
-import furlong.ledger.ImportedJob;
-import furlong.ledger.TimingRecord;
-import furlong.observation.Cost;
-import furlong.observation.Results;
-import furlong.pricing.Price;
+import furlong.model.Cost;
+import furlong.model.ImportedJob;
+import furlong.model.Price;
+import furlong.model.Results;
+import furlong.store.ledger.Filter;
+import furlong.store.ledger.TimingRecord;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +41,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
   private long otherRecords;
 
   /** A job with its runner and its figures today. */
-  private record Placed(JobHistory history, Runner runner, long days, Line today) {}
+  private record Placed(JobHistory history, PricedRunner runner, long days, Line today) {}
 
   public Forecaster(Filter filter) {
     this.filter = filter;
@@ -73,7 +73,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
    * @param wanted the names of the runners to move to; if empty, all to which some job may move
    * @param races the results of past races, oldest first
    */
-  public Forecast finish(List<Runner> known, List<String> wanted, List<Results> races) {
+  public Forecast finish(List<PricedRunner> known, List<String> wanted, List<Results> races) {
     String currency = currency(new Runners(known, null));
     Runners runners = new Runners(known, currency);
     RaceRatios ratios = new RaceRatios(races, runners);
@@ -96,7 +96,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
                             ? BigDecimal.ONE
                             : job.today().money().monthly().value().negate()))
             .toList();
-    Stream<Runner> targets =
+    Stream<PricedRunner> targets =
         wanted.isEmpty()
             ? Stream.concat(runners.all().stream(), ratios.raced().stream())
             : wanted.stream().map(runners::named);
@@ -118,7 +118,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
         Stream.concat(
                 placed.stream().map(Placed::runner),
                 options.stream().map(bill -> runners.named(bill.runner())))
-            .map(Runner::price)
+            .map(PricedRunner::price)
             .filter(Objects::nonNull)
             .distinct()
             .toList();
@@ -145,7 +145,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
         : Collections.max(runs.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
-  private static Placed place(JobHistory history, Runner runner, long days) {
+  private static Placed place(JobHistory history, PricedRunner runner, long days) {
     ImportedJob job = history.job;
     String labels = job.labels().isEmpty() ? runner.name() : String.join(",", job.labels());
     Money money = runner.price() == null ? null : history.money(runner.price(), Range.ONE, days);
@@ -164,7 +164,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
             history.waitingSeconds(Range.ONE, days)));
   }
 
-  private static Line move(Placed job, Runner target, RaceRatios ratios) {
+  private static Line move(Placed job, PricedRunner target, RaceRatios ratios) {
     Line today = job.today();
     if (job.runner().equals(target)) {
       return today;

@@ -2,9 +2,9 @@ package furlong.analysis.forecast;
 
 import furlong.analysis.forecast.Forecast.Money;
 import furlong.analysis.forecast.Forecast.Range;
-import furlong.ledger.ImportedJob;
-import furlong.ledger.Timing;
-import furlong.pricing.Price;
+import furlong.model.ImportedJob;
+import furlong.model.Price;
+import furlong.store.ledger.Timing;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

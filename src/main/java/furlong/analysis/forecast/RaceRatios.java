@@ -8,11 +8,11 @@ import furlong.analysis.comparison.Metric;
 import furlong.analysis.comparison.Question;
 import furlong.analysis.forecast.Forecast.Measured;
 import furlong.analysis.forecast.Forecast.Range;
-import furlong.ledger.ImportedJob;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Results;
-import furlong.pricing.Price;
+import furlong.model.ImportedJob;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Price;
+import furlong.model.Results;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class RaceRatios {
   private final Runners runners;
   private final Map<List<String>, List<Results>> byJob = new HashMap<>();
-  private final Set<Runner> raced = new LinkedHashSet<>();
+  private final Set<PricedRunner> raced = new LinkedHashSet<>();
 
   /** What the newest telling race says of a move. */
   sealed interface Verdict {
@@ -44,8 +44,8 @@ final class RaceRatios {
   RaceRatios(List<Results> races, Runners runners) {
     this.runners = runners;
     for (Results race : races) {
-      Map<List<String>, List<Observation>> jobs = new HashMap<>();
-      for (Observation run : race.runs()) {
+      Map<List<String>, List<Measurement>> jobs = new HashMap<>();
+      for (Measurement run : race.runs()) {
         raced.add(runners.named(run.arm()));
         jobs.computeIfAbsent(
                 key(race.source().repo(), run.fixture(), run.scenario()),
@@ -68,12 +68,12 @@ final class RaceRatios {
     }
   }
 
-  Set<Runner> raced() {
+  Set<PricedRunner> raced() {
     return raced;
   }
 
   /** A race with too few rounds for an interval is passed over. */
-  Optional<Verdict> of(ImportedJob job, Runner from, Runner to) {
+  Optional<Verdict> of(ImportedJob job, PricedRunner from, PricedRunner to) {
     for (Results race :
         byJob.getOrDefault(key(job.repository(), job.workflow(), job.name()), List.of())) {
       String baseline = armOn(from, race);
@@ -99,7 +99,7 @@ final class RaceRatios {
    * A job that kept a runner of its own in a race carries that one's price, and tells nothing of
    * the arm.
    */
-  private @Nullable String armOn(Runner runner, Results race) {
+  private @Nullable String armOn(PricedRunner runner, Results race) {
     Price price = runner.price();
     return race.runs().stream()
         .filter(run -> runners.named(run.arm()).equals(runner))
@@ -110,13 +110,13 @@ final class RaceRatios {
                     || (run.provider().equals(price.provider())
                         && run.arch().equals(price.arch())
                         && run.vcpus() == price.vcpus()))
-        .map(Observation::arm)
+        .map(Measurement::arm)
         .findFirst()
         .orElse(null);
   }
 
   private static boolean failsOften(Results race, String arm) {
-    List<Observation> runs = race.runs().stream().filter(run -> run.arm().equals(arm)).toList();
+    List<Measurement> runs = race.runs().stream().filter(run -> run.arm().equals(arm)).toList();
     return runs.stream().filter(run -> !run.succeeded()).count() * 10 > runs.size();
   }
 
@@ -144,10 +144,10 @@ final class RaceRatios {
   /**
    * The analysis knows no measure for the billed time, so that takes the place of the tests' time.
    */
-  private static Observation withRunningTime(Observation run) {
+  private static Measurement withRunningTime(Measurement run) {
     Duration total = run.time(Measure.TOTAL);
     Duration queue = run.time(Measure.QUEUE);
-    return Observation.builder(run.arm(), run.fixture(), run.scenario(), run.repeat())
+    return Measurement.builder(run.arm(), run.fixture(), run.scenario(), run.repeat())
         .provider(run.provider())
         .arch(run.arch())
         .vcpus(run.vcpus())

@@ -1,7 +1,7 @@
 package furlong.analysis.forecast;
 
-import furlong.ledger.Filter;
-import furlong.observation.Observation;
+import furlong.model.Measurement;
+import furlong.store.ledger.Filter;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,28 +24,28 @@ final class Runners {
           Pattern.compile("ubuntu-\\d\\d\\.04-arm"),
           "ubuntu-24.04-arm");
 
-  private final Map<List<String>, Runner> byLabels = new LinkedHashMap<>();
-  private final Map<String, Runner> byName = new HashMap<>();
+  private final Map<List<String>, PricedRunner> byLabels = new LinkedHashMap<>();
+  private final Map<String, PricedRunner> byName = new HashMap<>();
 
-  Runners(List<Runner> known, @Nullable String currency) {
-    for (Runner runner : known) {
+  Runners(List<PricedRunner> known, @Nullable String currency) {
+    for (PricedRunner runner : known) {
       boolean usable =
           currency == null || runner.price() == null || runner.price().currency().equals(currency);
-      Runner own = usable ? runner : new Runner(runner.name(), runner.labels(), null);
+      PricedRunner own = usable ? runner : new PricedRunner(runner.name(), runner.labels(), null);
       byName.put(
           runner.name().toLowerCase(Locale.ROOT),
           byLabels.computeIfAbsent(Filter.names(runner.labels()), labels -> own));
     }
   }
 
-  Collection<Runner> all() {
+  Collection<PricedRunner> all() {
     return byLabels.values();
   }
 
   /** The runner of a job with these labels. */
-  Runner of(List<String> labels) {
+  PricedRunner of(List<String> labels) {
     List<String> key = Filter.names(labels);
-    Runner known = byLabels.get(key);
+    PricedRunner known = byLabels.get(key);
     for (Map.Entry<Pattern, String> same : SAME_MACHINES.entrySet()) {
       if (known == null && key.size() == 1 && same.getKey().matcher(key.get(0)).matches()) {
         known = byLabels.get(List.of(same.getValue()));
@@ -53,12 +53,12 @@ final class Runners {
     }
     return known != null
         ? known
-        : new Runner(key.isEmpty() ? Observation.UNKNOWN : String.join(",", key), key, null);
+        : new PricedRunner(key.isEmpty() ? Measurement.UNKNOWN : String.join(",", key), key, null);
   }
 
   /** The runner behind an arm's name, which is its label unless arms.toml says otherwise. */
-  Runner named(String arm) {
-    Runner known = byName.get(arm.toLowerCase(Locale.ROOT));
+  PricedRunner named(String arm) {
+    PricedRunner known = byName.get(arm.toLowerCase(Locale.ROOT));
     return known != null ? known : of(List.of(arm));
   }
 }

@@ -1,7 +1,7 @@
 package furlong.analysis.summary;
 
-import furlong.ledger.CommandId;
-import furlong.ledger.ProviderClass;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.ProviderClass;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package furlong.analysis.summary;
 
 import furlong.analysis.summary.GroupSummary.PhaseSummary;
-import furlong.ledger.CommandId;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Span;
-import furlong.ledger.Timing;
-import furlong.ledger.TimingRecord;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.StoredPhase;
+import furlong.store.ledger.Timing;
+import furlong.store.ledger.TimingRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,12 +52,12 @@ final class GroupTally {
     if (timing.runnerTotalMs() > 0) {
       runnerTotal.add(timing.runnerTotalMs());
     }
-    for (Span span : timing.runnerPhases()) {
+    for (StoredPhase span : timing.runnerPhases()) {
       if (span.ms() > 0 && !span.name().isBlank()) {
         phase(span.opaque() ? opaquePhases : clearPhases, span).add(total.size(), span);
       }
     }
-    for (Span span : timing.syncPhases()) {
+    for (StoredPhase span : timing.syncPhases()) {
       if (!span.name().isBlank()) {
         phase(syncPhases, span).add(total.size(), span);
       }
@@ -90,7 +90,7 @@ final class GroupTally {
         syncing);
   }
 
-  private static PhaseTally phase(Map<String, PhaseTally> phases, Span span) {
+  private static PhaseTally phase(Map<String, PhaseTally> phases, StoredPhase span) {
     String name = span.name().strip();
     PhaseTally phase = phases.get(name);
     if (phase == null) {
@@ -116,7 +116,7 @@ final class GroupTally {
     private int lastTimed;
     private int lastSkipped;
 
-    void add(int record, Span span) {
+    void add(int record, StoredPhase span) {
       if (span.skipped()) {
         skipped += lastSkipped == record ? 0 : 1;
         lastSkipped = record;

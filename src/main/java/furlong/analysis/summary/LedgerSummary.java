@@ -1,6 +1,6 @@
 package furlong.analysis.summary;
 
-import furlong.ledger.Filter;
+import furlong.store.ledger.Filter;
 import java.util.ArrayList;
 import java.util.List;
 

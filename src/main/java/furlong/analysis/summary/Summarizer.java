@@ -1,10 +1,10 @@
 package furlong.analysis.summary;
 
-import furlong.ledger.Benchmark;
-import furlong.ledger.Filter;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Timing;
-import furlong.ledger.TimingRecord;
+import furlong.store.ledger.Filter;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.Timing;
+import furlong.store.ledger.TimingRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -63,7 +63,7 @@ public final class Summarizer implements Consumer<TimingRecord> {
   }
 
   private static List<String> key(TimingRecord record) {
-    Benchmark benchmark = record.benchmark();
+    Subject benchmark = record.benchmark();
     ProviderClass sort = benchmark.providerClass();
     return List.of(
         record.sourceName(),

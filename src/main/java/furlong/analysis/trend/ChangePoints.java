@@ -125,7 +125,7 @@ final class ChangePoints {
       if (split.p() > IN_WHOLE) {
         continue;
       }
-      Place place = Place.near(values, from, split.at(), to);
+      ChangeLocation place = ChangeLocation.near(values, from, split.at(), to);
       Shift shift = Shift.between(values, from, place.at(), to);
       if (shift.exceeds(margin)) {
         points.add(

@@ -3,8 +3,8 @@ package furlong.analysis.trend;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.summary.Samples;
-import furlong.ledger.Span;
-import furlong.ledger.Timing;
+import furlong.store.ledger.StoredPhase;
+import furlong.store.ledger.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,10 +41,10 @@ final class RunLog {
     commits.add(shared(commit));
     firstParts.add(partNames.size());
     boolean stepped = !timing.commandPhases().isEmpty();
-    for (Span step : timing.commandPhases()) {
+    for (StoredPhase step : timing.commandPhases()) {
       part(step.name(), step.skipped() ? 0 : step.ms());
     }
-    for (Span phase : timing.runnerPhases()) {
+    for (StoredPhase phase : timing.runnerPhases()) {
       part(phase.name(), stepped && phase.name().equals("command") ? 0 : phase.ms());
     }
     if (timing.runnerPhases().isEmpty()) {

@@ -1,9 +1,9 @@
 package furlong.analysis.trend;
 
-import furlong.ledger.Benchmark;
-import furlong.ledger.ImportedJob;
-import furlong.ledger.Timing;
-import furlong.ledger.TimingRecord;
+import furlong.model.ImportedJob;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.Timing;
+import furlong.store.ledger.TimingRecord;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ public final class TrendFinder implements Consumer<TimingRecord> {
   }
 
   private RunLog logOf(TimingRecord record) {
-    Benchmark benchmark = record.benchmark();
+    Subject benchmark = record.benchmark();
     Timing timing = record.timing();
     String repository = benchmark.repository().name();
     return logs.computeIfAbsent(

@@ -1,7 +1,7 @@
 package furlong.analysis.trend;
 
-import furlong.ledger.Filter;
-import furlong.ledger.Timing;
+import furlong.store.ledger.Filter;
+import furlong.store.ledger.Timing;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

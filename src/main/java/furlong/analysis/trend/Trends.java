@@ -1,6 +1,6 @@
 package furlong.analysis.trend;
 
-import furlong.ledger.CommandId;
+import furlong.store.ledger.CommandId;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,8 +8,8 @@ import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Overview;
 import furlong.analysis.comparison.Standing;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
+import furlong.model.Measure;
+import furlong.model.Measurement;
 import furlong.report.Axis;
 import furlong.report.Block;
 import furlong.report.Chart;
@@ -197,7 +197,7 @@ final class Charts {
   }
 
   private static Chart.Dot dot(int position, CellResult.Timed attempt, List<String> arms) {
-    Observation run = attempt.run();
+    Measurement run = attempt.run();
     String title =
         Wording.name(run.arm())
             + (run.repeat() > 0 ? ", round " + run.repeat() : "")

@@ -3,8 +3,7 @@ package furlong.report.comparison;
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Gate;
 import furlong.analysis.comparison.Question;
-import furlong.observation.Json;
-import furlong.observation.Results;
+import furlong.model.Results;
 import furlong.report.Block;
 import furlong.report.Document;
 import furlong.report.Format;
@@ -12,6 +11,7 @@ import furlong.report.Projection;
 import furlong.report.Report;
 import furlong.report.Sheet;
 import furlong.report.Units;
+import furlong.support.input.Json;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ import java.util.List;
  * A comparison of arms, in every format.
  *
  * @param gated whether to show the result of {@code --fail-if}
- * @param raw whether the CSV has the observations and not the comparisons
+ * @param raw whether the CSV has the measurements and not the comparisons
  * @param published whether the JSON goes through the public allowlist
  */
 public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, boolean published)
@@ -53,7 +53,7 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
 
   @Override
   public Sheet sheet() {
-    return raw ? Sheets.observations(analysis) : Sheets.comparisons(analysis);
+    return raw ? Sheets.measurements(analysis) : Sheets.comparisons(analysis);
   }
 
   /** What {@code --fail-if} decided, in a sentence. */

@@ -4,12 +4,12 @@ import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Setting;
-import furlong.observation.Machine;
+import furlong.model.Hardware;
 import furlong.report.Block;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -84,21 +84,22 @@ final class Method {
   }
 
   private static Table machines(List<Setting.MachineSeen> machines) {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (Setting.MachineSeen seen : machines) {
-      Machine machine = seen.machine();
+      Hardware machine = seen.machine();
       Long memory = machine.memoryBytes();
       rows.add(
           List.of(
-              Value.text(Wording.name(seen.arm())),
-              Value.text(machine.type()),
-              Value.text(machine.cpuModel()),
-              machine.cores() == null ? Value.ABSENT : Value.count(machine.cores()),
+              TableEntry.text(Wording.name(seen.arm())),
+              TableEntry.text(machine.type()),
+              TableEntry.text(machine.cpuModel()),
+              machine.cores() == null ? TableEntry.ABSENT : TableEntry.count(machine.cores()),
               memory == null
-                  ? Value.ABSENT
-                  : Value.number(Units.fixed(memory / 0x1p30, 1) + " GiB", memory.doubleValue()),
-              Value.text(machine.reused() ? "yes" : null),
-              Value.count(seen.attempts())));
+                  ? TableEntry.ABSENT
+                  : TableEntry.number(
+                      Units.fixed(memory / 0x1p30, 1) + " GiB", memory.doubleValue()),
+              TableEntry.text(machine.reused() ? "yes" : null),
+              TableEntry.count(seen.attempts())));
     }
     List<Column> columns =
         List.of(
@@ -113,16 +114,16 @@ final class Method {
   }
 
   private static Table prices(List<Setting.PriceUsed> prices) {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (Setting.PriceUsed price : prices) {
       rows.add(
           List.of(
-              Value.text(Wording.name(price.arm())),
-              Value.money(price.perMinute(), price.currency()),
-              Value.text(price.rule()),
-              Value.text(price.asOf() == null ? "undated" : price.asOf().toString()),
-              Value.text(price.source()).linked(price.source()),
-              Value.text(price.note())));
+              TableEntry.text(Wording.name(price.arm())),
+              TableEntry.money(price.perMinute(), price.currency()),
+              TableEntry.text(price.rule()),
+              TableEntry.text(price.asOf() == null ? "undated" : price.asOf().toString()),
+              TableEntry.text(price.source()).linked(price.source()),
+              TableEntry.text(price.note())));
     }
     List<Column> columns =
         List.of(

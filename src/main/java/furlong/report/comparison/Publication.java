@@ -1,12 +1,12 @@
 package furlong.report.comparison;
 
 import furlong.analysis.comparison.Analysis;
-import furlong.observation.Cost;
-import furlong.observation.Design;
-import furlong.observation.Machine;
-import furlong.observation.Observation;
-import furlong.observation.Phase;
-import furlong.observation.Results;
+import furlong.model.Cost;
+import furlong.model.Design;
+import furlong.model.Hardware;
+import furlong.model.Measurement;
+import furlong.model.Results;
+import furlong.model.Span;
 import furlong.report.Aliases;
 import java.util.Currency;
 import java.util.HashSet;
@@ -59,8 +59,8 @@ public final class Publication {
           "cold",
           "warm",
           "local",
-          Observation.GITHUB_CLOCK,
-          Observation.OWN_CLOCK);
+          Measurement.GITHUB_CLOCK,
+          Measurement.OWN_CLOCK);
 
   private final Aliases aliases;
   private final Aliases repositories = new Aliases(Set.of());
@@ -79,7 +79,7 @@ public final class Publication {
   }
 
   public Results of(Results batch) {
-    List<Observation> runs = batch.runs().stream().map(run -> observation(run, batch)).toList();
+    List<Measurement> runs = batch.runs().stream().map(run -> measurement(run, batch)).toList();
     Design design = batch.design();
     return new Results(
         batch.date(),
@@ -105,9 +105,9 @@ public final class Publication {
         runs);
   }
 
-  private Observation observation(Observation run, Results batch) {
-    Observation.Builder copy =
-        Observation.builder(
+  private Measurement measurement(Measurement run, Results batch) {
+    Measurement.Builder copy =
+        Measurement.builder(
                 arm(run.arm()),
                 aliases.of("fixture", run.fixture()),
                 aliases.of("scenario", run.scenario()),
@@ -118,7 +118,7 @@ public final class Publication {
             .startedAt(run.startedAt())
             .steps(
                 run.steps().stream()
-                    .map(step -> new Phase(aliases.of("step", step.name()), step.time()))
+                    .map(step -> new Span(aliases.of("step", step.name()), step.time()))
                     .toList());
     run.times().forEach(copy::time);
     Cost cost = run.cost();
@@ -134,10 +134,10 @@ public final class Publication {
               null,
               null));
     }
-    Machine machine = run.machine();
+    Hardware machine = run.machine();
     if (machine != null) {
       copy.machine(
-          new Machine(null, machine.cores(), machine.memoryBytes(), null, machine.reused()));
+          new Hardware(null, machine.cores(), machine.memoryBytes(), null, machine.reused()));
     }
     return copy.build();
   }

@@ -5,10 +5,10 @@ import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellName;
 import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Comparison;
-import furlong.observation.Cost;
-import furlong.observation.Machine;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
+import furlong.model.Cost;
+import furlong.model.Hardware;
+import furlong.model.Measure;
+import furlong.model.Measurement;
 import furlong.report.Sheet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +58,7 @@ final class Sheets {
   }
 
   /** One row for each attempt that the analysis used. */
-  static Sheet observations(Analysis analysis) {
+  static Sheet measurements(Analysis analysis) {
     List<String> header = new ArrayList<>(NAMES);
     header.addAll(List.of("round", "outcome", "started_at", "clock"));
     Arrays.stream(Measure.values()).forEach(measure -> header.add(measure.key() + "_s"));
@@ -69,7 +69,7 @@ final class Sheets {
             .flatMap(
                 cell ->
                     cell.attempts().stream()
-                        .map(attempt -> observation(cell.name(), attempt.run()))));
+                        .map(attempt -> measurement(cell.name(), attempt.run()))));
   }
 
   private static List<@Nullable Object> comparison(CellResult cell, Comparison each) {
@@ -108,7 +108,7 @@ final class Sheets {
         cost == null ? null : cost.currency());
   }
 
-  private static List<@Nullable Object> observation(CellName cell, Observation run) {
+  private static List<@Nullable Object> measurement(CellName cell, Measurement run) {
     List<@Nullable Object> row = names(cell, run.arm());
     row.addAll(
         Sheet.row(
@@ -120,7 +120,7 @@ final class Sheets {
       row.add(run.time(measure));
     }
     Cost cost = run.cost();
-    Machine machine = run.machine();
+    Hardware machine = run.machine();
     row.addAll(
         Sheet.row(
             cost == null ? null : cost.amount(),

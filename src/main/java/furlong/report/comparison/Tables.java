@@ -14,12 +14,12 @@ import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Overview;
 import furlong.analysis.comparison.Standing;
 import furlong.analysis.comparison.StepDifference;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
+import furlong.model.Measure;
+import furlong.model.Measurement;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -79,15 +79,15 @@ final class Tables {
             join(
                 compared(arm, cell.times()),
                 List.of(
-                    Value.seconds(arm.median()),
-                    Value.seconds(arm.p95()),
+                    TableEntry.seconds(arm.median()),
+                    TableEntry.seconds(arm.p95()),
                     withRounds
                         ? find(arm, cell.times())
-                            .map(each -> Value.count(each.rounds()))
-                            .orElse(Value.ABSENT)
-                        : Value.ABSENT,
+                            .map(each -> TableEntry.count(each.rounds()))
+                            .orElse(TableEntry.ABSENT)
+                        : TableEntry.ABSENT,
                     failures(arm),
-                    Value.text(metrics.size() == 1 ? null : cell.metric().key()))));
+                    TableEntry.text(metrics.size() == 1 ? null : cell.metric().key()))));
   }
 
   Optional<Table> costs(boolean asked) {
@@ -109,10 +109,12 @@ final class Tables {
                   compared(arm, cell.costs()),
                   List.of(
                       cost == null
-                          ? Value.text("unknown")
-                          : Value.money(cost.each(), cost.currency()),
-                      cost == null ? Value.ABSENT : Value.money(cost.total(), cost.currency()),
-                      Value.text(cost == null ? null : cost.doubt())));
+                          ? TableEntry.text("unknown")
+                          : TableEntry.money(cost.each(), cost.currency()),
+                      cost == null
+                          ? TableEntry.ABSENT
+                          : TableEntry.money(cost.total(), cost.currency()),
+                      TableEntry.text(cost == null ? null : cost.doubt())));
             }));
   }
 
@@ -123,13 +125,13 @@ final class Tables {
             "Median phases",
             phases.stream().map(phase -> Column.number(phase.key())).toList(),
             (cell, arm) ->
-                phases.stream().map(phase -> Value.seconds(arm.times().get(phase))).toList());
+                phases.stream().map(phase -> TableEntry.seconds(arm.times().get(phase))).toList());
     return Optional.of(table).filter(made -> made.columns().stream().anyMatch(Column::numeric));
   }
 
   /** For each arm, the few steps that differ most from the baseline's. */
   Optional<Table> steps() {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (CellResult cell : cells) {
       Map<String, Integer> shown = new HashMap<>();
       Map<String, Double> largest = new HashMap<>();
@@ -143,10 +145,10 @@ final class Tables {
                   cell,
                   step.arm(),
                   List.of(
-                      Value.text(Wording.name(step.step())),
-                      Value.seconds(step.baselineSeconds()),
-                      Value.seconds(step.armSeconds()),
-                      Value.number(change, step.difference()))));
+                      TableEntry.text(Wording.name(step.step())),
+                      TableEntry.seconds(step.baselineSeconds()),
+                      TableEntry.seconds(step.armSeconds()),
+                      TableEntry.number(change, step.difference()))));
         }
       }
     }
@@ -162,14 +164,14 @@ final class Tables {
   }
 
   /** A row for each attempt that {@code wanted} accepts, up to a limit. */
-  Optional<Table> attempts(String title, Predicate<Observation> wanted, int most) {
+  Optional<Table> attempts(String title, Predicate<Measurement> wanted, int most) {
     long all =
         cells.stream()
             .flatMap(cell -> cell.attempts().stream())
             .map(CellResult.Timed::run)
             .filter(wanted)
             .count();
-    List<List<Value>> rows =
+    List<List<TableEntry>> rows =
         cells.stream()
             .flatMap(
                 cell ->
@@ -215,18 +217,19 @@ final class Tables {
         overview.times().stream().map(Comparison::baseline).distinct().toList();
     Map<String, Standing> arms =
         overview.arms().stream().collect(Collectors.toMap(Standing::arm, arm -> arm));
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (Comparison each : join(overview.times(), overview.costs())) {
       Standing arm = requireNonNull(arms.get(each.arm()));
       if (!each.onCost() || each.ratio() != null) {
         rows.add(
             join(
-                List.of(Value.text(Wording.name(each.arm())), Value.text(each.metric())),
+                List.of(TableEntry.text(Wording.name(each.arm())), TableEntry.text(each.metric())),
                 compared(each),
                 List.of(
                     passed(arm.passed(), arm.attempts()),
-                    Value.count(each.cells()),
-                    Value.text(baselines.size() == 1 ? null : Wording.name(each.baseline())))));
+                    TableEntry.count(each.cells()),
+                    TableEntry.text(
+                        baselines.size() == 1 ? null : Wording.name(each.baseline())))));
       }
     }
     return new Table(
@@ -240,7 +243,9 @@ final class Tables {
   }
 
   private Table byArm(
-      String title, List<Column> columns, BiFunction<CellResult, ArmSummary, List<Value>> values) {
+      String title,
+      List<Column> columns,
+      BiFunction<CellResult, ArmSummary, List<TableEntry>> values) {
     return table(
         title,
         columns,
@@ -251,7 +256,7 @@ final class Tables {
             .toList());
   }
 
-  private Table table(String title, List<Column> columns, List<List<Value>> rows) {
+  private Table table(String title, List<Column> columns, List<List<TableEntry>> rows) {
     boolean one = cells.size() == 1;
     List<Column> names =
         one ? List.of(Column.text("Arm")) : List.of(Column.text("Cell"), Column.text("Arm"));
@@ -262,10 +267,10 @@ final class Tables {
         .withoutEmptyColumns();
   }
 
-  private List<Value> row(CellResult cell, String arm, List<Value> values) {
-    List<Value> name = List.of(Value.text(Wording.name(arm)));
+  private List<TableEntry> row(CellResult cell, String arm, List<TableEntry> values) {
+    List<TableEntry> name = List.of(TableEntry.text(Wording.name(arm)));
     return cells.size() == 1
         ? join(name, values)
-        : join(List.of(Value.text(words.cell(cell.name()))), name, values);
+        : join(List.of(TableEntry.text(words.cell(cell.name()))), name, values);
   }
 }

@@ -4,7 +4,7 @@ import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.CellName;
 import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Overview;
-import furlong.observation.Outcome;
+import furlong.model.Outcome;
 import furlong.report.Text;
 import furlong.report.Units;
 import java.util.ArrayList;

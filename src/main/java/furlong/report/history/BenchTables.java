@@ -5,14 +5,14 @@ import furlong.analysis.summary.GroupSummary.PhaseSummary;
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
 import furlong.analysis.summary.Spread;
-import furlong.ledger.CommandId;
-import furlong.ledger.Durations;
 import furlong.report.Block;
 import furlong.report.Document;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
+import furlong.store.ledger.CommandId;
+import furlong.support.time.Durations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -99,20 +99,20 @@ public final class BenchTables {
   }
 
   public static Document check(LedgerSummary summary, Policy policy) {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (GroupSummary group : summary.groups()) {
       List<String> reasons = policy.reasons(group);
       rows.add(
           row(
               group,
               optional(group.command().display()),
-              Value.count(group.successes()),
-              Value.count(group.failures()),
-              Value.count(group.runnerTotal().n()),
+              TableEntry.count(group.successes()),
+              TableEntry.count(group.failures()),
+              TableEntry.count(group.runnerTotal().n()),
               time(group.runnerTotal().p95Ms()),
               reasons.isEmpty()
-                  ? Value.text("passed").toned(Value.Tone.GOOD)
-                  : Value.text("failed").toned(Value.Tone.BAD),
+                  ? TableEntry.text("passed").toned(TableEntry.Tone.GOOD)
+                  : TableEntry.text("failed").toned(TableEntry.Tone.BAD),
               optional(String.join(", ", reasons))));
     }
     String groups = Units.count(summary.groups().size(), "group");
@@ -147,22 +147,22 @@ public final class BenchTables {
   }
 
   private static void section(List<GroupSummary> groups, int minSamples, List<Block> blocks) {
-    List<List<Value>> times = new ArrayList<>();
-    List<List<Value>> phases = new ArrayList<>();
+    List<List<TableEntry>> times = new ArrayList<>();
+    List<List<TableEntry>> phases = new ArrayList<>();
     for (GroupSummary group : groups) {
-      Value evidence = Value.text(group.evidence(minSamples));
+      TableEntry evidence = TableEntry.text(group.evidence(minSamples));
       times.add(
           row(
               group,
-              Value.count(group.successes()),
-              Value.count(group.failures()),
+              TableEntry.count(group.successes()),
+              TableEntry.count(group.failures()),
               time(group.total().medianMs()),
               time(group.total().p95Ms()),
               time(group.sync().medianMs()),
               time(group.commandTime().medianMs()),
               time(group.runnerTotal().medianMs()),
               time(group.runnerTotal().p95Ms()),
-              group.successes() < minSamples ? evidence.toned(Value.Tone.BAD) : evidence));
+              group.successes() < minSamples ? evidence.toned(TableEntry.Tone.BAD) : evidence));
       for (PhaseSummary phase : group.runnerPhases()) {
         phases.add(
             phaseRow(
@@ -190,34 +190,35 @@ public final class BenchTables {
     }
   }
 
-  private static List<Value> phaseRow(GroupSummary group, String name, Spread times, int skipped) {
+  private static List<TableEntry> phaseRow(
+      GroupSummary group, String name, Spread times, int skipped) {
     return row(
         group,
-        Value.text(name),
-        Value.count(times.n()),
+        TableEntry.text(name),
+        TableEntry.count(times.n()),
         time(times.medianMs()),
         time(times.p95Ms()),
-        skipped == 0 ? Value.ABSENT : Value.count(skipped));
+        skipped == 0 ? TableEntry.ABSENT : TableEntry.count(skipped));
   }
 
-  private static List<Value> row(GroupSummary group, Value... figures) {
-    List<Value> row = new ArrayList<>(figures.length + 3);
+  private static List<TableEntry> row(GroupSummary group, TableEntry... figures) {
+    List<TableEntry> row = new ArrayList<>(figures.length + 3);
     row.add(
         optional(
             group.machineType().isEmpty()
                 ? group.provider()
                 : group.provider() + " " + group.machineType()));
-    row.add(Value.text(group.source()));
+    row.add(TableEntry.text(group.source()));
     row.add(optional(state(group.coldRun())));
     Collections.addAll(row, figures);
     return row;
   }
 
-  static Value optional(String text) {
-    return text.isEmpty() ? Value.ABSENT : Value.text(text);
+  static TableEntry optional(String text) {
+    return text.isEmpty() ? TableEntry.ABSENT : TableEntry.text(text);
   }
 
-  static Value time(@Nullable Long ms) {
-    return ms == null ? Value.ABSENT : Value.seconds(ms / 1000.0);
+  static TableEntry time(@Nullable Long ms) {
+    return ms == null ? TableEntry.ABSENT : TableEntry.seconds(ms / 1000.0);
   }
 }

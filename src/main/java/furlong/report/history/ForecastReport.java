@@ -15,8 +15,8 @@ import furlong.report.Report;
 import furlong.report.Sheet;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -156,17 +156,19 @@ public record ForecastReport(Forecast forecast) implements Report {
     return caveats;
   }
 
-  private List<Value> row(Bill bill) {
+  private List<TableEntry> row(Bill bill) {
     boolean today = bill.equals(forecast.today());
     long unpriced = bill.runs(line -> line.money() == null);
     return List.of(
-        Value.text(bill.runner()),
-        bill.money() == null ? Value.text("unknown") : shown(bill.money().monthly(), this::money),
-        today || bill.saving() == null ? Value.ABSENT : shown(bill.saving(), this::money),
+        TableEntry.text(bill.runner()),
+        bill.money() == null
+            ? TableEntry.text("unknown")
+            : shown(bill.money().monthly(), this::money),
+        today || bill.saving() == null ? TableEntry.ABSENT : shown(bill.saving(), this::money),
         shown(bill.waitingSeconds(), seconds -> Units.seconds(seconds.doubleValue())),
-        today ? Value.ABSENT : Value.count(bill.runs(line -> line.basis().moves())),
-        unpriced == 0 ? Value.ABSENT : Value.count(unpriced),
-        today ? Value.ABSENT : Value.text(speed(bill)));
+        today ? TableEntry.ABSENT : TableEntry.count(bill.runs(line -> line.basis().moves())),
+        unpriced == 0 ? TableEntry.ABSENT : TableEntry.count(unpriced),
+        today ? TableEntry.ABSENT : TableEntry.text(speed(bill)));
   }
 
   private static String speed(Bill bill) {
@@ -222,12 +224,12 @@ public record ForecastReport(Forecast forecast) implements Report {
     return money(part) + (all > 0 ? " (" + Units.percent(part.doubleValue() / all) + ")" : "");
   }
 
-  static Value shown(Range range, Function<BigDecimal, String> unit) {
+  static TableEntry shown(Range range, Function<BigDecimal, String> unit) {
     String interval =
         range.isExact()
             ? ""
             : " (" + unit.apply(range.low()) + " to " + unit.apply(range.high()) + ")";
-    return Value.number(unit.apply(range.value()) + interval, range.value().doubleValue());
+    return TableEntry.number(unit.apply(range.value()) + interval, range.value().doubleValue());
   }
 
   private String money(BigDecimal amount) {

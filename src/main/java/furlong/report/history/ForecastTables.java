@@ -8,8 +8,8 @@ import furlong.analysis.forecast.Forecast.Money;
 import furlong.report.Format;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,15 +22,15 @@ record ForecastTables(Forecast forecast) {
   private static final int MOST_ROWS = 100;
 
   Table dearest() {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (Line line : forecast.today().lines()) {
       Money money = line.money();
       if (money != null && rows.size() < DEAREST) {
         rows.add(
             List.of(
                 name(line),
-                Value.text(line.runner()),
-                Value.count(line.runs()),
+                TableEntry.text(line.runner()),
+                TableEntry.count(line.runs()),
                 value(money.monthly().value()),
                 value(money.rounding()),
                 value(money.failed())));
@@ -64,14 +64,14 @@ record ForecastTables(Forecast forecast) {
                 line ->
                     List.of(
                         name(line),
-                        Value.text(line.runner()),
-                        Value.count(line.runs()),
-                        Value.seconds(line.waitingSeconds().value().doubleValue())))
+                        TableEntry.text(line.runner()),
+                        TableEntry.count(line.runs()),
+                        TableEntry.seconds(line.waitingSeconds().value().doubleValue())))
             .toList());
   }
 
   Optional<Table> measured() {
-    List<List<Value>> rows = new ArrayList<>();
+    List<List<TableEntry>> rows = new ArrayList<>();
     for (Bill bill : forecast.options()) {
       for (Line line : bill.lines()) {
         Forecast.Measured race = line.measured();
@@ -79,16 +79,17 @@ record ForecastTables(Forecast forecast) {
           rows.add(
               List.of(
                   name(line),
-                  Value.text(bill.runner()),
+                  TableEntry.text(bill.runner()),
                   ForecastReport.shown(race.running(), ratio -> Units.ratio(ratio.doubleValue())),
-                  Value.text(Units.count(race.rounds(), "round") + " on " + race.date())));
+                  TableEntry.text(Units.count(race.rounds(), "round") + " on " + race.date())));
         } else if (line.basis() == Basis.FAILED_THERE) {
           rows.add(
               List.of(
                   name(line),
-                  Value.text(bill.runner()),
-                  Value.ABSENT,
-                  Value.text("failed there, so it keeps its runner").toned(Value.Tone.BAD)));
+                  TableEntry.text(bill.runner()),
+                  TableEntry.ABSENT,
+                  TableEntry.text("failed there, so it keeps its runner")
+                      .toned(TableEntry.Tone.BAD)));
         }
       }
     }
@@ -103,7 +104,7 @@ record ForecastTables(Forecast forecast) {
   }
 
   private static Optional<Table> listing(
-      String caption, List<Column> columns, List<List<Value>> rows) {
+      String caption, List<Column> columns, List<List<TableEntry>> rows) {
     String part =
         rows.size() > MOST_ROWS
             ? " (" + MOST_ROWS + " of " + Units.count(rows.size()) + "; JSON and CSV have all)"
@@ -128,25 +129,25 @@ record ForecastTables(Forecast forecast) {
                 .map(
                     price ->
                         List.of(
-                            Value.text(price.label()),
+                            TableEntry.text(price.label()),
                             value(price.amountFor(Duration.ofMinutes(1))),
-                            Value.text(price.rule()),
-                            Value.text(price.asOf().toString()),
-                            Value.text(price.source()).linked(price.source()),
-                            Value.text(format == Format.TABLE ? null : price.note())))
+                            TableEntry.text(price.rule()),
+                            TableEntry.text(price.asOf().toString()),
+                            TableEntry.text(price.source()).linked(price.source()),
+                            TableEntry.text(format == Format.TABLE ? null : price.note())))
                 .toList())
         .withoutEmptyColumns();
   }
 
-  private Value name(Line line) {
+  private TableEntry name(Line line) {
     Forecast.JobName job = line.job();
-    return Value.text(
+    return TableEntry.text(
         (forecast.days().size() > 1 ? job.repository() + ": " : "")
             + (job.workflow().isEmpty() ? "" : job.workflow() + " / ")
             + job.name());
   }
 
-  private Value value(BigDecimal amount) {
-    return Value.money(amount, forecast.currency());
+  private TableEntry value(BigDecimal amount) {
+    return TableEntry.money(amount, forecast.currency());
   }
 }

@@ -14,8 +14,8 @@ import furlong.report.Report;
 import furlong.report.Sheet;
 import furlong.report.Table;
 import furlong.report.Table.Column;
+import furlong.report.TableEntry;
 import furlong.report.Units;
-import furlong.report.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -45,7 +45,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
     if (gated) {
       blocks.add(new Block.Paragraph(verdict(names)));
     }
-    List<List<Value>> changes =
+    List<List<TableEntry>> changes =
         trends.series().stream()
             .flatMap(
                 series -> series.changes().stream().map(change -> row(names.of(series), change)))
@@ -180,7 +180,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
     return caveats;
   }
 
-  private static List<Value> row(String name, Change change) {
+  private static List<TableEntry> row(String name, Change change) {
     String moved =
         change.moved().stream()
             .map(
@@ -193,31 +193,31 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
     String best = commits(change.before(), change.after());
     String range = commits(change.notBefore(), change.notAfter());
     return List.of(
-        Value.text(name),
-        Value.number(
+        TableEntry.text(name),
+        TableEntry.number(
             Units.moment(change.after().at()), (double) change.after().at().getEpochSecond()),
         BenchTables.optional(
             range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")"),
         BenchTables.time(change.beforeMs()),
         BenchTables.time(change.afterMs()),
-        Value.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
-            .toned(change.slower() ? Value.Tone.BAD : Value.Tone.GOOD),
+        TableEntry.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
+            .toned(change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD),
         BenchTables.optional(moved));
   }
 
-  private static List<Value> row(String name, Series series) {
+  private static List<TableEntry> row(String name, Series series) {
     List<Trends.Level> levels = series.levels();
     String changes =
         !series.longEnough()
             ? "too few runs"
             : series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
     return List.of(
-        Value.text(name),
-        Value.count(series.runs()),
-        Value.count(series.failures()),
+        TableEntry.text(name),
+        TableEntry.count(series.runs()),
+        TableEntry.count(series.failures()),
         BenchTables.time(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
         BenchTables.optional(TrendPictures.sparkline(series.outline())),
-        Value.number(changes, series.changes().size()));
+        TableEntry.number(changes, series.changes().size()));
   }
 
   static String size(Change change) {

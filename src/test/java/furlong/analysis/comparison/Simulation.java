@@ -1,10 +1,10 @@
 package furlong.analysis.comparison;
 
-import furlong.observation.Design;
-import furlong.observation.Measure;
-import furlong.observation.Observation;
-import furlong.observation.Outcome;
-import furlong.observation.Results;
+import furlong.model.Design;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.model.Results;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -60,14 +60,14 @@ public final class Simulation {
   }
 
   /** The attempts that a batch of this design would make of one cell. */
-  public static List<Observation> cell(String name, Design design, Rounds rounds) {
+  public static List<Measurement> cell(String name, Design design, Rounds rounds) {
     Stopping rule = Stopping.of(design);
-    List<Observation> runs = new ArrayList<>();
+    List<Measurement> runs = new ArrayList<>();
     for (int round = 1; round <= design.repeats(); round++) {
       double[] times = rounds.next();
       for (int arm = 0; arm < times.length; arm++) {
         runs.add(
-            Observation.builder("arm" + arm, name, "leaf", round)
+            Measurement.builder("arm" + arm, name, "leaf", round)
                 .outcome(Outcome.SUCCESS)
                 .time(Measure.VERDICT, Duration.ofNanos((long) (times[arm] * 1e9)))
                 .build());
@@ -81,7 +81,7 @@ public final class Simulation {
 
   /** What {@code compare} finds in a batch of so many cells. */
   public static Analysis batch(int cells, Design design, Supplier<Rounds> each) {
-    List<Observation> runs =
+    List<Measurement> runs =
         IntStream.range(0, cells)
             .boxed()
             .flatMap(i -> cell("cell" + i, design, each.get()).stream())

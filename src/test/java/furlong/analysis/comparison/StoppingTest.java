@@ -2,9 +2,9 @@ package furlong.analysis.comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.observation.Design;
-import furlong.observation.Observation;
-import furlong.observation.Results;
+import furlong.model.Design;
+import furlong.model.Measurement;
+import furlong.model.Results;
 import furlong.report.Recording;
 import java.time.LocalDate;
 import java.util.List;
@@ -113,7 +113,7 @@ class StoppingTest {
     Analysis live =
         Simulation.batch(
             1, AUTO, () -> Simulation.differing(1.15, 0.1, new SplittableRandom(seed)));
-    List<Observation> all =
+    List<Measurement> all =
         Simulation.cell(
             "cell0",
             Simulation.design(false, 30),

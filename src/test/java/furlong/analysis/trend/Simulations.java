@@ -1,13 +1,13 @@
 package furlong.analysis.trend;
 
-import furlong.ledger.Benchmark;
-import furlong.ledger.CommandId;
-import furlong.ledger.Extension;
-import furlong.ledger.Filter;
-import furlong.ledger.ProviderClass;
-import furlong.ledger.Repository;
-import furlong.ledger.Timing;
-import furlong.ledger.TimingRecord;
+import furlong.store.ledger.CommandId;
+import furlong.store.ledger.Extension;
+import furlong.store.ledger.Filter;
+import furlong.store.ledger.ProviderClass;
+import furlong.store.ledger.RepositoryId;
+import furlong.store.ledger.Subject;
+import furlong.store.ledger.Timing;
+import furlong.store.ledger.TimingRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -16,8 +16,8 @@ import java.util.function.IntUnaryOperator;
 /** Seeded series put through the product's own trend finder, with its default settings. */
 public final class Simulations {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
-  private static final Benchmark WORKLOAD =
-      new Benchmark(CommandId.ofText("test"), Repository.NONE, ProviderClass.NONE, null, 0);
+  private static final Subject WORKLOAD =
+      new Subject(CommandId.ofText("test"), RepositoryId.NONE, ProviderClass.NONE, null, 0);
 
   private Simulations() {}
 

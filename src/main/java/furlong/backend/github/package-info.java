@@ -1,5 +1,0 @@
-/** Runs cells on GitHub Actions, and holds all that speaks to GitHub's API. */
-@NullMarked
-package furlong.backend.github;
-
-import org.jspecify.annotations.NullMarked;

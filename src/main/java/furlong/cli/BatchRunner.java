@@ -1,0 +1,306 @@
+package furlong.cli;
+
+import furlong.engine.Batch;
+import furlong.engine.BatchCleanup;
+import furlong.engine.BatchContext;
+import furlong.engine.Cell;
+import furlong.engine.Driver;
+import furlong.engine.Drivers;
+import furlong.engine.Notes;
+import furlong.engine.Plan;
+import furlong.engine.Recorder;
+import furlong.engine.Scheduler;
+import furlong.engine.StoppingRule;
+import furlong.engine.UserCommand;
+import furlong.engine.UserWorkflow;
+import furlong.engine.WakeSignal;
+import furlong.engine.Work;
+import furlong.engine.Workload;
+import furlong.model.Machine;
+import furlong.model.Results;
+import furlong.suite.Suite;
+import furlong.suite.SuiteLocation;
+import furlong.suite.Tree;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a batch from its plan to its results, for every command that runs one. */
+final class BatchRunner {
+  private static final String BASE_COMMIT = Batch.OWN_NOTE + "base-commit";
+  private static final String TREE = Batch.OWN_NOTE + "tree/";
+
+  private final Batch batch;
+  private final Environment environment;
+  private final WakeSignal alarm = new WakeSignal();
+  private final BatchProgress narrator;
+  private final Drivers drivers;
+  private @Nullable Suite suite;
+
+  /**
+   * How a batch ended, unless Ctrl-C or an error ended it.
+   *
+   * @param code 0, or 1 if an attempt failed or the batch reached its spending limit
+   */
+  record Ended(Results results, Path directory, int code) {}
+
+  /** A question to the user, which throws unless the answer is yes. */
+  @FunctionalInterface
+  interface Consent {
+    void ask() throws IOException;
+  }
+
+  BatchRunner(Batch batch, @Nullable Suite suite, Environment environment) {
+    this.batch = batch;
+    this.suite = suite;
+    this.environment = environment;
+    this.narrator = new BatchProgress(batch.plan(), environment);
+    Work work = batch.plan().work();
+    BatchContext context =
+        new BatchContext(
+            batch.id(),
+            work,
+            environment,
+            batch,
+            batch.directory().resolve("logs"),
+            batch.scratch(),
+            this::suite,
+            narrator::say,
+            alarm::ring);
+    Map<Boolean, Driver> made = new HashMap<>();
+    this.drivers =
+        new Drivers(
+            work.arms(),
+            arm ->
+                made.computeIfAbsent(
+                    arm.kind() instanceof Machine.GitHub, github -> driver(github, context)));
+  }
+
+  /** The {@code source} of results that this Furlong measures. */
+  static Results.Source source(String repo, String baseCommit) {
+    return new Results.Source("furlong", Furlong.version(), repo, baseCommit);
+  }
+
+  /**
+   * Runs a new batch, behind the guards. After {@code --dry-run}, which prints the plan, there is
+   * no result.
+   *
+   * @param suite the plan's suite if it is loaded already
+   */
+  static Optional<Ended> start(
+      Plan plan, BatchOptions options, @Nullable Suite suite, Environment environment)
+      throws IOException, InterruptedException {
+    return start(Batch.newId(environment), plan, options, suite, null, environment);
+  }
+
+  /**
+   * The same for a batch that always asks: {@code consent} runs once the drivers have checked,
+   * unless {@code --yes}.
+   */
+  static Optional<Ended> start(
+      String id,
+      Plan plan,
+      BatchOptions options,
+      @Nullable Suite suite,
+      @Nullable Consent consent,
+      Environment environment)
+      throws IOException, InterruptedException {
+    Spending.checkLimit(plan.work(), plan.maxUsd());
+    if (!plan.needsNoJournal()
+        && plan.work().workloads().get(0) instanceof UserCommand command
+        && command.words().stream()
+            .anyMatch(word -> !Secrets.redact(word, environment).equals(word))) {
+      throw new BadInputException(
+          "the command's words hold one of your tokens, which would be written to the journal and sent to each arm; let the command read the variable itself");
+    }
+    if (plan.out() != null) {
+      Disk.checkNew(Path.of(plan.out()));
+    }
+    if (options.dryRun()) {
+      environment.out().print(Spending.describe(plan));
+      return Optional.empty();
+    }
+    if (!options.yes() && consent == null) {
+      Spending.confirmIfLarge(plan, environment);
+    }
+    try (Batch batch = Batch.create(environment, id, plan)) {
+      return Optional.of(
+          new BatchRunner(batch, suite, environment).run(options.yes() ? null : consent));
+    }
+  }
+
+  /** Runs whatever the batch has left to do. */
+  Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
+    Plan plan = batch.plan();
+    StoppingRule rule =
+        plan.design().sequential() ? Findings.stoppingRule(plan.design()) : cell -> false;
+    Recorder recorder =
+        plan.ledger() == null
+            ? (attempt, measurement, again) -> {}
+            : LedgerWiring.recorder(batch.id(), plan, environment);
+    Scheduler scheduler = new Scheduler(batch, drivers, rule, recorder, environment.pacer(), alarm);
+    boolean whole;
+    try {
+      long remaining = scheduler.remaining();
+      if (remaining > 0) {
+        check(consent);
+      }
+      try (BatchProgress listener = narrator.begin(batch, remaining)) {
+        whole = scheduler.run(listener);
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      boolean interrupted = Thread.interrupted() || e instanceof InterruptedException;
+      stop(scheduler, interrupted);
+      if (interrupted) {
+        throw new InterruptedException();
+      }
+      throw e;
+    }
+    boolean tidy = tearDown(scheduler.inFlight());
+    Results results = results(whole);
+    if (batch.isPersisted()) {
+      ResultsOut.write(batch, results, narrator);
+    }
+    if (plan.work().workloads().get(0) instanceof UserWorkflow) {
+      RaceWiring.finished(batch.id(), plan, results, environment);
+    }
+    if (!whole) {
+      narrator.say(
+          "Stopped, as more would pass --max-usd. To go on: furlong resume "
+              + batch.id()
+              + " --max-usd AMOUNT");
+    } else if (tidy) {
+      batch.complete();
+    }
+    return new Ended(
+        results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : Action.FAILED);
+  }
+
+  /** Cancels and removes all that the batch holds, and tells whether that worked. */
+  boolean tearDown(Map<String, Duration> inFlight) {
+    List<String> failures = BatchCleanup.run(batch, drivers, inFlight);
+    failures.forEach(narrator::say);
+    if (!failures.isEmpty()) {
+      narrator.say(
+          "Something of batch "
+              + batch.id()
+              + " may be left, and may still cost money. Put the above right, then run: furlong clean");
+    }
+    return failures.isEmpty();
+  }
+
+  /**
+   * Refuses what cannot work, and a batch whose code has changed under it; then starts the journal.
+   */
+  private void check(@Nullable Consent consent) throws IOException, InterruptedException {
+    Map<String, String> facts = new LinkedHashMap<>();
+    drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
+    Problems problems = new Problems();
+    for (Workload workload : batch.plan().work().workloads()) {
+      if (workload instanceof Cell cell) {
+        Tree base = suite().tree(cell.fixture());
+        String digest = facts.computeIfAbsent(TREE + cell.fixtureName(), name -> base.digest());
+        if (!batch.get(TREE + cell.fixtureName()).orElse(digest).equals(digest)) {
+          problems.add(
+              "fixture \""
+                  + cell.fixtureName()
+                  + "\" has changed since batch "
+                  + batch.id()
+                  + " began, so its rounds would not compare; undo the change, or start a new batch");
+        }
+        problems.check(() -> base.apply(cell.scenario().edits()));
+      }
+    }
+    problems.throwIfAny();
+    if (consent != null) {
+      consent.ask();
+    }
+    if (!batch.plan().needsNoJournal()) {
+      batch.persist();
+      for (Map.Entry<String, String> fact : facts.entrySet()) {
+        if (batch.get(fact.getKey()).isEmpty()) {
+          batch.put(fact.getKey(), fact.getValue());
+        }
+      }
+    }
+  }
+
+  /** Ends a batch that was cut short so that it holds nothing, keeps its results and can resume. */
+  private void stop(Scheduler scheduler, boolean interrupted) {
+    if (interrupted && batch.isPersisted()) {
+      narrator.say("Stopping, and removing what the batch holds...");
+    }
+    tearDown(scheduler.inFlight());
+    try {
+      if (!batch.measurements().isEmpty()) {
+        batch.persist();
+        ResultsOut.write(batch, results(false), narrator);
+      }
+    } catch (IOException | BadInputException e) {
+      narrator.say(Errors.describe(e));
+    }
+    if (batch.isPersisted()) {
+      narrator.say("To finish this batch: furlong resume " + batch.id());
+    }
+  }
+
+  private Results results(boolean whole) {
+    Plan plan = batch.plan();
+    List<String> notes = new ArrayList<>(plan.notes());
+    notes.addAll(batch.startingWith(Notes.CAVEAT).values());
+    if (!whole) {
+      notes.add("This batch was stopped before all its rounds had run.");
+    }
+    Results.Source planned = plan.source();
+    Results.Source source =
+        new Results.Source(
+            planned.tool(),
+            planned.version(),
+            planned.repo(),
+            batch.get(BASE_COMMIT).orElse(planned.baseCommit()));
+    return new Results(
+        LocalDate.ofInstant(batch.plannedAt(), ZoneOffset.UTC),
+        plan.label(),
+        source,
+        plan.design(),
+        notes,
+        batch.measurements());
+  }
+
+  private synchronized Suite suite() {
+    try {
+      if (suite == null) {
+        suite =
+            Suite.load(
+                SuiteLocation.restore(batch.plan().work().suite(), environment), environment);
+      }
+      return suite;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Driver driver(boolean github, BatchContext context) {
+    if (!github) {
+      return ShellWiring.driver(context);
+    }
+    return context.work().workloads().get(0) instanceof UserWorkflow
+        ? RaceWiring.driver(context)
+        : GitHubWiring.driver(context);
+  }
+}

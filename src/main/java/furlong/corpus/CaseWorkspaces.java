@@ -1,0 +1,146 @@
+package furlong.corpus;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.suite.Suite;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Log;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Where cases run: scratch directories, logs, and the threads that work side by side. */
+public final class CaseWorkspaces implements AutoCloseable {
+  private static final Duration LOGS_KEPT = Duration.ofDays(7);
+
+  private final Environment environment;
+  private final Suite suite;
+  private final Settings settings;
+  private final Path scratch;
+  private final Path logs;
+  private final Shortcuts shortcuts;
+  private final AtomicInteger copies = new AtomicInteger();
+
+  /**
+   * How cases are run.
+   *
+   * @param timeout for each command
+   * @param shortcuts whether toolchains may start in the quicker ways of {@link Shortcuts}
+   * @param keep whether the copies stay on disk afterwards
+   */
+  public record Settings(int jobs, Duration timeout, boolean shortcuts, boolean keep) {}
+
+  /** What is done for one item. */
+  interface Task<T, R> {
+    R apply(T item) throws IOException, InterruptedException;
+  }
+
+  public CaseWorkspaces(Environment environment, Suite suite, Settings settings)
+      throws IOException {
+    this.environment = environment;
+    this.suite = suite;
+    this.settings = settings;
+    Path allLogs = Disk.privateDirectory(environment.cacheDirectory().resolve("corpus-logs"));
+    removeOld(allLogs);
+    this.logs = Files.createTempDirectory(allLogs, "");
+    // Not under ~/.cache: some selectors' globs miss a checkout below a dot directory.
+    Path temporary = environment.resolve(Path.of(environment.variable("TMPDIR").orElse("/tmp")));
+    this.scratch = Files.createTempDirectory(temporary, "furlong-corpus-").toRealPath();
+    this.shortcuts = new Shortcuts(environment, scratch.resolve("shared"), settings.shortcuts());
+  }
+
+  private void removeOld(Path allLogs) throws IOException {
+    Instant oldest = environment.pacer().now().minus(LOGS_KEPT);
+    for (File run : requireNonNullElse(allLogs.toFile().listFiles(), new File[0])) {
+      if (Instant.ofEpochMilli(run.lastModified()).isBefore(oldest)) {
+        Disk.remove(run.toPath());
+      }
+    }
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Suite suite() {
+    return suite;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Shortcuts shortcuts() {
+    return shortcuts;
+  }
+
+  /**
+   * A new copy of a case's fixture, without its edits. No two copies ever have the same path, since
+   * the caches of Go and Jest would take the one for the other.
+   */
+  Copy copy(String purpose, Case of) throws IOException, InterruptedException {
+    List<String> missing = of.fixture().missingPrograms(environment);
+    if (!missing.isEmpty()) {
+      throw new CaseException(String.join(". ", missing));
+    }
+    String name = copies.incrementAndGet() + "-" + purpose + "-" + of.scenario().name();
+    Path directory = scratch.resolve(name).resolve(of.fixture().name());
+    suite.tree(of.fixture()).writeTo(directory);
+    return new Copy(
+        this, of, directory, new Log(logs.resolve(of.fixture().name()).resolve(name + ".log")));
+  }
+
+  /** Does the task for each item, several at a time, and gives the results in order. */
+  <T, R> List<R> map(List<T> items, Task<T, R> task) throws InterruptedException {
+    ExecutorService threads = Executors.newFixedThreadPool(settings.jobs());
+    try {
+      List<Future<R>> futures =
+          items.stream().map(item -> threads.submit(() -> task.apply(item))).toList();
+      List<R> results = new ArrayList<>();
+      for (Future<R> future : futures) {
+        results.add(future.get());
+      }
+      return results;
+    } catch (ExecutionException e) {
+      throw unwrap(e);
+    } finally {
+      // An interrupted thread kills its command, which must be over before its directory goes.
+      threads.shutdownNow();
+      threads.awaitTermination(1, TimeUnit.MINUTES);
+    }
+  }
+
+  static RuntimeException unwrap(ExecutionException failure) throws InterruptedException {
+    Throwable cause = requireNonNull(failure.getCause());
+    if (cause instanceof InterruptedException interrupt) {
+      throw interrupt;
+    } else if (cause instanceof IOException io) {
+      return CaseException.of(io);
+    }
+    return cause instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(cause);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (settings.keep()) {
+      environment.err().println("The copies are kept in " + scratch);
+    } else {
+      Disk.remove(scratch);
+    }
+  }
+}

@@ -1,0 +1,309 @@
+package furlong.driver.github;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.driver.github.RequestedRuns.State;
+import furlong.driver.github.RequestedRuns.Ticket;
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Notes;
+import furlong.engine.Status;
+import furlong.github.api.Actions;
+import furlong.github.api.GitHubRepository;
+import furlong.github.api.Pages;
+import furlong.github.api.Run;
+import furlong.github.api.RunJob;
+import furlong.model.Outcome;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Json;
+import furlong.support.process.Disk;
+import furlong.support.time.Pacer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows all of a batch's runs with one shared listing, and sees to it that no key has two. Its
+ * methods stand behind those of a driver.
+ */
+public final class RunWatch {
+  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  /** A run can be listed as over a moment before its jobs are. */
+  private static final int MOST_JOB_READS = 4;
+
+  private final GitHubRepository repository;
+  private final Actions actions;
+  private final BatchContext context;
+  private final String event;
+  private final Pacer pacer;
+  private final RequestedRuns tickets;
+  private final AbandonedRuns twins;
+  private final Map<String, Followed> followed = new HashMap<>();
+  private final Duration opened;
+  private Duration listed;
+
+  /**
+   * A run that is over.
+   *
+   * @param jobs those of its first attempt, should somebody have re-run it
+   * @param outcome the run's, or what a cancellation of ours is recorded as
+   * @param note why we cancelled it, if we did
+   */
+  public record Ended(Run run, List<RunJob> jobs, Outcome outcome, @Nullable String note) {}
+
+  /** What this process knows of one wanted run. */
+  private final class Followed {
+    final Deadline deadline = new Deadline(actions, context.work().timeout());
+    final Duration since = pacer.ticks();
+    @Nullable Run run;
+    @Nullable Ended ended;
+    boolean missing;
+    int jobReads;
+  }
+
+  /** {@code event} is what starts the runs: {@code workflow_dispatch} or {@code push}. */
+  public RunWatch(GitHubRepository repository, BatchContext context, String event)
+      throws IOException {
+    this.repository = repository;
+    this.actions = repository.actions();
+    this.context = context;
+    this.event = event;
+    this.pacer = context.environment().pacer();
+    this.tickets = new RequestedRuns(context.notes());
+    this.twins = new AbandonedRuns(repository, context, tickets, event);
+    this.opened = pacer.ticks();
+    this.listed = opened;
+  }
+
+  /** Whether the batch may have a run, which can be told without a token. */
+  public static boolean anyIn(Notes notes) {
+    return RequestedRuns.anyIn(notes);
+  }
+
+  /** A request that may start a run, and gives the run's id if it learns it. */
+  @FunctionalInterface
+  public interface Trigger {
+    Optional<Long> pull() throws IOException, InterruptedException;
+  }
+
+  /**
+   * Notes that a run is about to start, and starts it. Without its id, the run is known by a title
+   * that ends with the key, or as the only one from this origin on a throwaway branch.
+   */
+  public void start(String key, Origin origin, Trigger trigger)
+      throws IOException, InterruptedException {
+    Ticket ticket = new Ticket(key, origin, repository.now(), null, State.WANTED);
+    tickets.put(ticket);
+    long sent = repository.writesSent();
+    Optional<Long> id;
+    try {
+      id = trigger.pull();
+    } catch (BadInputException refused) {
+      tickets.remove(key);
+      throw refused;
+    } catch (InterruptedException | IOException e) {
+      // Most of a start is spent pacing. If nothing went out, there is no run to wait for.
+      if (repository.writesSent() == sent) {
+        tickets.remove(key);
+      }
+      throw e;
+    }
+    if (id.isPresent()) {
+      tickets.put(ticket.withRun(id.get()));
+    }
+    followed.put(key, new Followed());
+  }
+
+  /** Takes over from an earlier process; false if that one surely has no run worth measuring. */
+  public boolean find(String key) {
+    if (measurable(key).isEmpty()) {
+      return false;
+    }
+    followed.putIfAbsent(key, new Followed());
+    return true;
+  }
+
+  /** Where the attempt stands; {@code measure} turns its finished run into measurements. */
+  public Status poll(Attempt attempt, Function<Ended, Status> measure)
+      throws IOException, InterruptedException {
+    if (!find(attempt.key())) {
+      return new Status.Lost("its run was given up");
+    }
+    if (untilListing().isZero()) {
+      refresh();
+    }
+    Followed state = requireNonNull(followed.get(attempt.key()));
+    Ticket ticket = measurable(attempt.key()).orElseThrow();
+    if (state.ended != null) {
+      return measure.apply(state.ended);
+    }
+    if (!state.missing) {
+      return new Status.Running(untilListing());
+    }
+    if (ticket.runId() != null) {
+      return new Status.Finished(
+          attempt.measurement().note("run " + ticket.runId() + " was deleted on GitHub").build());
+    }
+    giveUp(ticket, State.ABANDONED);
+    return new Status.Lost("no run showed on GitHub within 2 minutes");
+  }
+
+  /** Stops the key's run. One that has not shown yet is cancelled when it does. */
+  public void cancel(String key) throws IOException, InterruptedException {
+    Followed state = followed.get(key);
+    Optional<Ticket> ticket = wanted(key);
+    if (ticket.isPresent() && state != null && state.ended != null) {
+      // It is over but perhaps not recorded, so it is kept for a resume.
+      tickets.put(ticket.get().in(State.CANCELLED));
+    } else if (ticket.isPresent()) {
+      giveUp(ticket.get(), ticket.get().runId() == null ? State.ABANDONED : State.CANCELLED);
+    }
+  }
+
+  /** Forgets a run that is over. One that could not be cancelled is kept for {@link #close}. */
+  public void release(String key) throws IOException {
+    Followed state = followed.get(key);
+    if (state == null || state.ended != null || state.missing) {
+      followed.remove(key);
+      if (wanted(key).isPresent()) {
+        tickets.remove(key);
+      }
+    }
+  }
+
+  Optional<Origin> originOf(String key) {
+    return tickets.get(key).map(Ticket::origin);
+  }
+
+  /** Whether a key that was given up had asked for a run from here. */
+  boolean hasTried(Origin origin) {
+    return tickets.all().stream().anyMatch(ticket -> ticket.origin().equals(origin));
+  }
+
+  /** Whether a run that is still to be measured needs this branch. */
+  boolean uses(String branch) {
+    return tickets.in(State.WANTED).stream()
+        .anyMatch(ticket -> ticket.origin().branch().equals(branch));
+  }
+
+  /** Cancels every run that is left, waiting for those that may yet show. */
+  public void close() throws IOException, InterruptedException {
+    for (Ticket ticket : tickets.in(State.WANTED)) {
+      cancel(ticket.key());
+    }
+    twins.stopAll();
+  }
+
+  private Optional<Ticket> wanted(String key) {
+    return tickets.get(key).filter(ticket -> ticket.state() == State.WANTED);
+  }
+
+  private Optional<Ticket> measurable(String key) {
+    return wanted(key)
+        .or(() -> tickets.get(key).filter(ticket -> ticket.state() == State.CANCELLED));
+  }
+
+  private void giveUp(Ticket ticket, State state) throws IOException, InterruptedException {
+    Long id = ticket.runId();
+    if (id != null) {
+      actions.cancel(id, false);
+    }
+    tickets.put(ticket.in(state));
+    followed.remove(ticket.key());
+  }
+
+  /** A short batch is followed closely. Pauses change no measure: those are GitHub's. */
+  private Duration untilListing() {
+    Duration pause = Collections.max(List.of(SHORTEST_PAUSE, listed.minus(opened).dividedBy(6)));
+    Duration due = listed.plus(Collections.min(List.of(pause, LONGEST_PAUSE)));
+    return Collections.max(List.of(Duration.ZERO, due.minus(pacer.ticks())));
+  }
+
+  private void refresh() throws IOException, InterruptedException {
+    Duration asked = pacer.ticks();
+    List<Ticket> unseen = new ArrayList<>(tickets.all());
+    unseen.removeIf(ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended != null);
+    if (unseen.isEmpty()) {
+      return;
+    }
+    Pages<Run> pages =
+        RequestedRuns.listing(actions, event, Stream.concat(unseen.stream(), twins.likely()));
+    do {
+      List<Run> page = pages.next();
+      twins.stopAmong(page);
+      for (Ticket ticket : List.copyOf(unseen)) {
+        Optional<Run> run = page.stream().filter(one -> tickets.matches(ticket, one)).findFirst();
+        if (run.isPresent()) {
+          unseen.remove(ticket);
+          advance(ticket, run.get());
+        }
+      }
+    } while (pages.hasNext() && unseen.stream().anyMatch(ticket -> ticket.runId() == null));
+    for (Ticket ticket : unseen) {
+      lookUp(ticket, asked);
+    }
+    listed = pacer.ticks();
+  }
+
+  /** Deals with a run that the listing left out: it is too new, too old for the page, or none. */
+  private void lookUp(Ticket ticket, Duration asked) throws IOException, InterruptedException {
+    Followed state = stateOf(ticket);
+    boolean overdue = asked.minus(state.since).compareTo(RequestedRuns.TO_SHOW) >= 0;
+    Long id = ticket.runId();
+    Optional<Run> run =
+        id != null && (overdue || state.run != null) ? actions.run(id) : Optional.empty();
+    if (run.isPresent()) {
+      advance(ticket, run.get());
+    } else {
+      state.missing = overdue;
+    }
+  }
+
+  private void advance(Ticket ticket, Run run) throws IOException, InterruptedException {
+    if (ticket.runId() == null) {
+      tickets.put(ticket.withRun(run.id()));
+    }
+    Followed state = stateOf(ticket);
+    state.run = run;
+    state.missing = false;
+    boolean over = run.isCompleted() || run.attempt() > 1;
+    if (!over && state.deadline.enforce(run, repository.now())) {
+      return;
+    }
+    List<RunJob> jobs = actions.jobs(run.id()).stream().filter(job -> job.attempt() == 1).toList();
+    boolean settled =
+        jobs.stream().allMatch(RunJob::isCompleted)
+            && (!jobs.isEmpty() || run.outcome() != Outcome.SUCCESS);
+    if (settled || ++state.jobReads >= MOST_JOB_READS) {
+      String reason = !over || run.outcome() == Outcome.CANCELLED ? state.deadline.reason() : null;
+      state.ended =
+          new Ended(run, jobs, reason == null ? run.outcome() : state.deadline.outcome(), reason);
+      keep(ticket.key(), run, jobs);
+    }
+  }
+
+  /** GitHub drops the steps of old runs, so the answers behind each figure are kept. */
+  private void keep(String key, Run run, List<RunJob> jobs) throws IOException {
+    ObjectNode answers = Json.MAPPER.createObjectNode().set("run", run.json());
+    answers.putArray("jobs").addAll(jobs.stream().map(RunJob::json).toList());
+    Files.write(
+        Disk.privateDirectory(context.logs()).resolve(key + ".json"),
+        Json.MAPPER.writeValueAsBytes(answers));
+  }
+
+  private Followed stateOf(Ticket ticket) {
+    return requireNonNull(followed.get(ticket.key()));
+  }
+}

@@ -1,0 +1,295 @@
+package furlong.driver.github.race;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.driver.github.Branches;
+import furlong.driver.github.Origin;
+import furlong.driver.github.RunWatch;
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Capacity;
+import furlong.engine.Driver;
+import furlong.engine.Status;
+import furlong.engine.UserWorkflow;
+import furlong.github.api.GitData;
+import furlong.github.api.GitHubRepository;
+import furlong.github.workflow.OtherWorkflows;
+import furlong.model.Arm;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.suite.Tree;
+import furlong.support.input.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a race. An arm keeps one branch throughout, because caches belong to a branch; each attempt
+ * pushes a new commit of the same files to it, and knows its run by that commit.
+ */
+public final class RaceDriver implements Driver {
+  /** Present while an arm's branch and its caches are. */
+  private static final String WARM_NOTE = "race/warm/";
+
+  private static final int WRITES_PER_PUSH = 2;
+
+  /** One run that never shows may be an outage. */
+  private static final int MOST_SILENT_PUSHES = 2;
+
+  private static final Tree.Changes NO_CHANGES =
+      new Tree.Changes(Collections.emptySortedMap(), List.of());
+
+  private final BatchContext context;
+  private final UserWorkflow workflow;
+  private final RunCaveats caveats;
+  private final Map<String, String> trees = new HashMap<>();
+  private final Map<String, Integer> silentPushes = new HashMap<>();
+  private @Nullable Connection connection;
+  private boolean isPublic;
+
+  private record Connection(GitHubRepository repository, Branches branches, RunWatch watch) {}
+
+  public RaceDriver(BatchContext context) {
+    this.context = context;
+    this.caveats = new RunCaveats(context.notes());
+    this.workflow = (UserWorkflow) context.work().workloads().get(0);
+  }
+
+  /** It writes no note: that would leave a batch to resume before the user has agreed to it. */
+  @Override
+  public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
+    GitHubRepository repository = connect().repository();
+    if (repository.access().isInstallationToken() && !workflow.appToken()) {
+      throw new BadInputException(
+          "the token looks like an Actions GITHUB_TOKEN, whose pushes trigger no workflow; set GH_TOKEN to a personal access token, or add --app-token if it is a GitHub App's own");
+    }
+    GitHubRepository.Facts facts = repository.checkWritable(true);
+    isPublic = !facts.isPrivate();
+    base();
+    OtherWorkflows.check(
+            OtherWorkflows.workflowsOn(repository.git(), facts.defaultBranch()),
+            "on " + facts.defaultBranch(),
+            workflow.branches().values())
+        .forEach(context.say());
+    return Optional.of(workflow.commit());
+  }
+
+  @Override
+  public boolean staysWarm(Arm arm) {
+    return context.notes().get(WARM_NOTE + branchOf(arm).name()).isPresent();
+  }
+
+  /** Runs of one branch would share its caches while they fill them. */
+  @Override
+  public List<Capacity> needs(Arm arm) {
+    return List.of(new Capacity(branchOf(arm).name(), 1));
+  }
+
+  @Override
+  public Duration readyIn(List<Attempt> round) {
+    return connection == null
+        ? Duration.ZERO
+        : connection.repository().readyIn(WRITES_PER_PUSH * round.size());
+  }
+
+  @Override
+  public void start(Attempt attempt) throws IOException, InterruptedException {
+    Connection to = connect();
+    String branch = branchOf(attempt.arm()).name();
+    if (isPublic) {
+      caveats.publicRepository();
+    }
+    // The tip is read, not remembered, since a push may have worked although its answer was lost.
+    Optional<String> tip = to.repository().git().head(branch);
+    GitData.Commit parent =
+        new GitData.Commit(tip.orElse(workflow.commit()), tree(attempt.arm()), "");
+    String sha =
+        to.branches()
+            .commit(attempt.key(), parent, NO_CHANGES, "Furlong race, attempt " + attempt.key());
+    if (!staysWarm(attempt.arm())) {
+      context.notes().put(WARM_NOTE + branch, "");
+    }
+    to.watch()
+        .start(
+            attempt.key(),
+            new Origin(UserWorkflow.COPY, branch, sha),
+            () -> {
+              if (tip.isPresent()) {
+                to.branches().move(branch, sha);
+              } else {
+                to.branches().create(branch, sha);
+              }
+              return Optional.empty();
+            });
+  }
+
+  @Override
+  public boolean find(Attempt attempt) throws IOException, InterruptedException {
+    return RunWatch.anyIn(context.notes()) && connect().watch().find(attempt.key());
+  }
+
+  @Override
+  public Status poll(Attempt attempt) throws IOException, InterruptedException {
+    List<RacedRun> ended = new ArrayList<>();
+    Status status =
+        connect()
+            .watch()
+            .poll(
+                attempt,
+                run -> {
+                  ended.add(new RacedRun(workflow, attempt, run));
+                  return ended.get(0).finished();
+                });
+    if (!ended.isEmpty() && !attempt.isWarmUp()) {
+      caveats.learn(attempt.arm(), ended.get(0));
+    }
+    String arm = attempt.arm().name();
+    if (status instanceof Status.Lost
+        && silentPushes.merge(arm, 1, Integer::sum) >= MOST_SILENT_PUSHES) {
+      throw new BadInputException(
+          "pushes to "
+              + branchOf(attempt.arm()).name()
+              + " start no run; check that Actions is enabled for the repository, and that the token is not an Actions GITHUB_TOKEN");
+    }
+    if (status instanceof Status.Finished finished) {
+      silentPushes.remove(arm);
+      Measurement whole = finished.measurements().get(0);
+      if (attempt.isWarmUp() && !whole.succeeded() && whole.time(Measure.QUEUE) == null) {
+        throw new BadInputException(
+            "no job ran on arm "
+                + arm
+                + ", so more rounds would measure nothing: "
+                + whole.note()
+                + (whole.url() == null ? "" : "; see " + whole.url()));
+      }
+    }
+    return status;
+  }
+
+  @Override
+  public void cancel(Attempt attempt) throws IOException, InterruptedException {
+    connect().watch().cancel(attempt.key());
+  }
+
+  @Override
+  public void release(Attempt attempt) throws IOException, InterruptedException {
+    if (RunWatch.anyIn(context.notes())) {
+      connect().watch().release(attempt.key());
+    }
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    Set<String> warm = context.notes().startingWith(WARM_NOTE).keySet();
+    if (warm.isEmpty() && !Branches.anyIn(context.notes()) && !RunWatch.anyIn(context.notes())) {
+      return;
+    }
+    Connection to = connect();
+    try {
+      to.watch().close();
+    } finally {
+      to.branches().deleteAll();
+    }
+    for (String note : List.copyOf(warm)) {
+      deleteCaches(note.substring(WARM_NOTE.length()));
+      context.notes().remove(note);
+    }
+  }
+
+  /** They count against the repository's quota, and would push out the caches of real runs. */
+  private void deleteCaches(String branch) throws IOException, InterruptedException {
+    try {
+      connect().repository().actions().deleteCaches(branch);
+    } catch (BadInputException refused) {
+      context
+          .say()
+          .accept(
+              "warning: the caches of "
+                  + branch
+                  + " stay until GitHub evicts them, after 7 days: "
+                  + refused.getMessage());
+    }
+  }
+
+  private UserWorkflow.Branch branchOf(Arm arm) {
+    return requireNonNull(workflow.branches().get(arm.name()));
+  }
+
+  private GitData.Commit base() throws IOException, InterruptedException {
+    GitHubRepository repository = connect().repository();
+    return repository
+        .git()
+        .commit(workflow.commit())
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    repository.name()
+                        + " does not have commit "
+                        + workflow.commit()
+                        + "; push it to any branch, or choose another with --ref"));
+  }
+
+  /** The id of the arm's files. The commit that is made to learn it is never pushed. */
+  private String tree(Arm arm) throws IOException, InterruptedException {
+    UserWorkflow.Branch branch = branchOf(arm);
+    String tree = trees.get(branch.name());
+    if (tree == null) {
+      SortedMap<String, Tree.Entry> written = new TreeMap<>();
+      List<String> deleted = new ArrayList<>();
+      for (UserWorkflow.Change change : branch.changes()) {
+        if (change.base64() == null) {
+          deleted.add(change.path());
+        } else {
+          Tree.Mode mode =
+              Stream.of(Tree.Mode.values())
+                  .filter(each -> each.git().equals(change.mode()))
+                  .findFirst()
+                  .orElse(Tree.Mode.FILE);
+          written.put(
+              change.path(), new Tree.Entry(mode, Base64.getDecoder().decode(change.base64())));
+        }
+      }
+      String sha =
+          connect()
+              .branches()
+              .commit(branch.name(), base(), new Tree.Changes(written, deleted), "Furlong race");
+      tree =
+          connect()
+              .repository()
+              .git()
+              .commit(sha)
+              .orElseThrow(
+                  () ->
+                      new IOException(
+                          "GitHub cannot find commit " + sha + ", which it has just made"))
+              .tree();
+      trees.put(branch.name(), tree);
+    }
+    return tree;
+  }
+
+  private Connection connect() throws IOException, InterruptedException {
+    if (connection == null) {
+      GitHubRepository repository =
+          GitHubRepository.open(
+              context.environment(), requireNonNull(context.work().repo()), context.say());
+      connection =
+          new Connection(
+              repository,
+              new Branches(repository, context),
+              new RunWatch(repository, context, "push"));
+    }
+    return connection;
+  }
+}

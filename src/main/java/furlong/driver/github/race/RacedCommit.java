@@ -1,0 +1,101 @@
+package furlong.driver.github.race;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.git.Git;
+import furlong.git.Snapshot;
+import furlong.github.workflow.yaml.YamlReader;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The user's repository at the commit to be raced. It is only ever read. */
+record RacedCommit(Git git, Path root, String commit) {
+  static RacedCommit at(Environment environment, String ref)
+      throws IOException, InterruptedException {
+    Path root =
+        new Git(environment, environment.directory())
+            .ask("rev-parse", "--show-toplevel")
+            .map(Path::of)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        environment.directory()
+                            + " is in no git checkout; run race in a clone of the repository, with git on PATH"));
+    Git git = new Git(environment, root);
+    for (String name : List.of(ref, "origin/" + ref)) {
+      Optional<String> commit =
+          git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}");
+      if (commit.isPresent()) {
+        return new RacedCommit(git, root, commit.get());
+      }
+    }
+    throw new BadInputException(
+        "this checkout has no commit \""
+            + ref
+            + "\"; fetch it, or give --ref a branch, tag or commit");
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(git, commit);
+  }
+
+  /**
+   * The path in the repository of a workflow that is given by its path, its file name or its name.
+   */
+  String workflow(String typed, Environment environment) throws IOException, InterruptedException {
+    Path given = environment.directory().toRealPath().resolve(typed).normalize();
+    Path inRepository = root.relativize(Files.exists(given) ? given.toRealPath() : given);
+    String inFolder = Snapshot.WORKFLOWS + typed;
+    for (String path :
+        List.of(inRepository.toString(), inFolder, inFolder + ".yml", inFolder + ".yaml")) {
+      if (snapshot().read(path).isPresent()) {
+        return path;
+      }
+    }
+    if (Files.isRegularFile(given)) {
+      throw new BadInputException(
+          typed
+              + " is not in commit "
+              + shortCommit()
+              + "; commit and push it, since a race runs one commit");
+    }
+    Map<String, byte[]> files = snapshot().workflowFiles();
+    List<String> named =
+        files.keySet().stream()
+            .filter(path -> isNamed(path, requireNonNull(files.get(path)), typed))
+            .toList();
+    if (named.size() == 1) {
+      return named.get(0);
+    }
+    List<String> known =
+        files.keySet().stream()
+            .map(path -> typed.contains("/") ? path : path.substring(Snapshot.WORKFLOWS.length()))
+            .toList();
+    throw new BadInputException(
+        "commit " + shortCommit() + ": " + Names.unknown("workflow", typed, known));
+  }
+
+  /** Whether the file in the working directory is not the commit's. */
+  boolean differs(String path) throws IOException, InterruptedException {
+    return !git.ask("hash-object", "--", path).equals(git.ask("rev-parse", commit + ":" + path));
+  }
+
+  String shortCommit() {
+    return commit.substring(0, 12);
+  }
+
+  private static boolean isNamed(String path, byte[] bytes, String name) {
+    try {
+      return YamlReader.read(path, bytes).get("name").text().equalsIgnoreCase(name);
+    } catch (BadInputException e) {
+      return false;
+    }
+  }
+}

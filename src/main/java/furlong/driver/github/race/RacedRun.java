@@ -1,0 +1,220 @@
+package furlong.driver.github.race;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.driver.github.RunWatch;
+import furlong.engine.Attempt;
+import furlong.engine.Status;
+import furlong.engine.UserWorkflow;
+import furlong.github.api.JobTimes;
+import furlong.github.api.Run;
+import furlong.github.api.RunJob;
+import furlong.model.Cost;
+import furlong.model.Machine;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.OperatingSystem;
+import furlong.model.Outcome;
+import furlong.model.Price;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished run of a copy, as measurements: the whole workflow's, then one for each job and leg.
+ */
+final class RacedRun {
+  /**
+   * The other measures go by the step names of Furlong's own workflows, which a user's may share by
+   * chance.
+   */
+  private static final Set<Measure> MEASURES =
+      Set.of(Measure.QUEUE, Measure.SETUP, Measure.POST, Measure.FIRST_STEP, Measure.TOTAL);
+
+  private final UserWorkflow workflow;
+  private final Attempt attempt;
+  private final RunWatch.Ended ended;
+  private final List<RunJob> compared;
+  private final Set<String> ambiguous = new TreeSet<>();
+
+  RacedRun(UserWorkflow workflow, Attempt attempt, RunWatch.Ended ended) {
+    this.workflow = workflow;
+    this.attempt = attempt;
+    this.ended = ended;
+    this.compared =
+        ended.jobs().stream()
+            .filter(job -> !job.isSkipped() && !job.isCheckRun() && isOfRacedSystem(job))
+            .toList();
+    Set<String> seen = new HashSet<>(Set.of(UserWorkflow.WHOLE));
+    compared.stream().map(RunJob::name).filter(name -> !seen.add(name)).forEach(ambiguous::add);
+  }
+
+  Status.Finished finished() {
+    List<Measurement> measurements = new ArrayList<>(List.of(whole()));
+    compared.stream()
+        .filter(job -> !ambiguous.contains(job.name()))
+        .map(this::measurement)
+        .forEach(measurements::add);
+    List<String> details =
+        ended.jobs().stream()
+            .filter(job -> !job.isSkipped() && job.outcome() != Outcome.SUCCESS)
+            .map(job -> job.name() + ": " + requireNonNullElse(job.conclusion(), "unfinished"))
+            .toList();
+    return new Status.Finished(measurements, details);
+  }
+
+  /**
+   * The jobs that their {@code if} skipped. After a failure, a job may be skipped for what it needs
+   * instead.
+   */
+  List<String> skipped() {
+    return ended.outcome() != Outcome.SUCCESS
+        ? List.of()
+        : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
+  }
+
+  /** The names that cannot tell one job from another, or from the whole. */
+  Set<String> ambiguous() {
+    return ambiguous;
+  }
+
+  private Measurement whole() {
+    Run run = ended.run();
+    Measurement.Builder whole =
+        attempt
+            .measurement()
+            .clock(Measurement.GITHUB_CLOCK)
+            .startedAt(run.createdAt())
+            .url(run.url())
+            .headSha(workflow.commit());
+    List<RunJob> started = compared.stream().filter(job -> job.startedAt() != null).toList();
+    if (started.isEmpty()) {
+      String why =
+          requireNonNullElse(
+              ended.note(), "the run ended as " + run.conclusion() + " with no job started");
+      return whole
+          .outcome(ended.outcome() == Outcome.CANCELLED ? Outcome.CANCELLED : Outcome.ERROR)
+          .note(why)
+          .build();
+    }
+    whole
+        .outcome(ended.outcome())
+        .note(ended.note())
+        .time(
+            Measure.QUEUE,
+            sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder()));
+    if (started.stream().allMatch(job -> job.time() != null)) {
+      whole.time(
+          Measure.TOTAL,
+          sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
+    }
+    return whole.cost(sum(started.stream().map(this::cost).toList())).build();
+  }
+
+  private Measurement measurement(RunJob job) {
+    Measurement.Builder measurement = attempt.measurement(workflow.name(), job.name());
+    Instant created = job.createdAt();
+    JobTimes.of(created, job).entrySet().stream()
+        .filter(time -> MEASURES.contains(time.getKey()))
+        .forEach(time -> measurement.time(time.getKey(), time.getValue()));
+    price(job)
+        .ifPresent(
+            price ->
+                measurement.provider(price.provider()).arch(price.arch()).vcpus(price.vcpus()));
+    return measurement
+        .outcome(job.outcome())
+        .clock(Measurement.GITHUB_CLOCK)
+        .startedAt(created)
+        .steps(job.phases())
+        .cost(cost(job).orElse(null))
+        .url(job.url())
+        .headSha(workflow.commit())
+        .build();
+  }
+
+  /**
+   * From the run's creation to the greatest of the times; no less than nothing, as GitHub's clocks
+   * differ by a second or two.
+   */
+  private @Nullable Duration sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
+    Instant created = ended.run().createdAt();
+    return created == null
+        ? null
+        : times
+            .max(order)
+            .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time))
+            .orElse(null);
+  }
+
+  private Optional<Cost> cost(RunJob job) {
+    Duration time = job.time();
+    return time == null ? Optional.empty() : price(job).map(price -> price.bill(time));
+  }
+
+  /** The arm's, unless the job kept a runner of its own. */
+  private Optional<Price> price(RunJob job) {
+    Machine.GitHub runner = (Machine.GitHub) attempt.arm().kind();
+    boolean moved =
+        workflow.system() != null
+            && job.labels().stream()
+                .allMatch(
+                    label ->
+                        label.equalsIgnoreCase(runner.group())
+                            || runner.labels().stream().anyMatch(label::equalsIgnoreCase));
+    return moved
+        ? Optional.ofNullable(attempt.arm().price())
+        : workflow.prices().stream()
+            .filter(price -> price.label().equalsIgnoreCase(String.join(",", job.labels())))
+            .findFirst();
+  }
+
+  /** Unknown if any part is, or if they are in different currencies. */
+  private static @Nullable Cost sum(List<Optional<Cost>> parts) {
+    List<Cost> costs = parts.stream().flatMap(Optional::stream).toList();
+    if (costs.size() < parts.size() || costs.stream().map(Cost::currency).distinct().count() != 1) {
+      return null;
+    }
+    Cost first = costs.get(0);
+    BigDecimal amount = costs.stream().map(Cost::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
+    Duration billed =
+        costs.stream()
+            .map(cost -> requireNonNull(cost.billed()))
+            .reduce(Duration.ZERO, Duration::plus);
+    boolean oneRate =
+        costs.stream().map(cost -> cost.perMinute() + " " + cost.rule()).distinct().count() == 1;
+    return oneRate
+        ? new Cost(
+            amount,
+            first.currency(),
+            billed,
+            first.perMinute(),
+            first.asOf(),
+            first.rule(),
+            first.source(),
+            first.note())
+        : new Cost(
+            amount,
+            first.currency(),
+            billed,
+            null,
+            null,
+            null,
+            null,
+            "The sum of jobs on runners with different prices.");
+  }
+
+  private boolean isOfRacedSystem(RunJob job) {
+    OperatingSystem system = workflow.system();
+    return system == null || OperatingSystem.of(job.labels()).orElse(system) == system;
+  }
+}

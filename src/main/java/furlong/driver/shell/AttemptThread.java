@@ -1,0 +1,220 @@
+package furlong.driver.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Cell;
+import furlong.engine.Status;
+import furlong.engine.UserCommand;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.suite.Tree;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
+import furlong.support.process.Exit;
+import furlong.support.process.Log;
+import furlong.support.process.Secrets;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt, from its thread's start to its measurement. */
+final class AttemptThread {
+  private static final Duration NO_LIMIT = Duration.ofDays(3650);
+  private static final int LAST_LINES = 20;
+
+  /** What timeout(1) exits with. */
+  private static final int TIMED_OUT = 124;
+
+  private final BatchContext context;
+  private final Attempt attempt;
+  private final Host host;
+  private final Measurement.Builder measurement;
+  private final List<String> details = new ArrayList<>();
+  private final Thread thread;
+  private @Nullable AttemptThread warmUp;
+  private boolean closing;
+  private volatile @Nullable Status status;
+
+  AttemptThread(BatchContext context, Attempt attempt, Host host) {
+    this(context, attempt, host, null);
+  }
+
+  private AttemptThread(
+      BatchContext context, Attempt attempt, Host host, @Nullable Thread running) {
+    this.context = context;
+    this.attempt = attempt;
+    this.host = host;
+    this.measurement = attempt.measurement().clock(Measurement.OWN_CLOCK);
+    this.thread = running != null ? running : new Thread(this::run, "attempt " + attempt.key());
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  Status status() {
+    return requireNonNullElse(status, new Status.Running(Duration.ofSeconds(1)));
+  }
+
+  /** Asks it to stop. Its tidying up is never interrupted. */
+  synchronized void interrupt() {
+    if (!closing) {
+      closing = true;
+      if (warmUp != null) {
+        warmUp.interrupt();
+      } else {
+        thread.interrupt();
+      }
+    }
+  }
+
+  void join() throws InterruptedException {
+    thread.join();
+  }
+
+  private void run() {
+    try {
+      if (isWarm()) {
+        measure();
+      }
+    } finally {
+      status = new Status.Finished(List.of(measurement.build()), List.copyOf(details));
+      context.wake().run();
+    }
+  }
+
+  /**
+   * Warms a machine that the batch's own warm-up never saw. If that breaks, so does the attempt.
+   */
+  private boolean isWarm() {
+    if (!host.lacksWarmUp(attempt)) {
+      return true;
+    }
+    Attempt unmeasured =
+        new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
+    AttemptThread first = new AttemptThread(context, unmeasured, host, thread);
+    if (beginWarmUp(first)) {
+      first.measure();
+    }
+    Measurement seen = first.measurement.build();
+    if (!beginWarmUp(null)) {
+      measurement.outcome(Outcome.CANCELLED);
+      return false;
+    }
+    if (host.lacksWarmUp(attempt)) {
+      measurement.note(
+          requireNonNullElse(
+              seen.note(), "the machine did not outlast its warm-up; raise ttl_minutes"));
+      measurement.machine(seen.machine()).cost(seen.cost()).startedAt(seen.startedAt());
+      return false;
+    }
+    return true;
+  }
+
+  /** Says which trial an interrupt is for, and whether to go on. */
+  private synchronized boolean beginWarmUp(@Nullable AttemptThread first) {
+    warmUp = first;
+    return !closing;
+  }
+
+  private void measure() {
+    Timeline timeline = new Timeline();
+    Session session = host.session(attempt, timeline);
+    Exception fault = null;
+    Log log = null;
+    Exit exit = null;
+    try {
+      Duration limit = requireNonNullElse(context.work().timeout(), NO_LIMIT);
+      measurement.startedAt(context.environment().pacer().now());
+      session.open();
+      measurement.startedAt(context.environment().pacer().now().minus(timeline.now()));
+      if (attempt.workload() instanceof UserCommand command) {
+        exit = runCommand(session, timeline, command, limit);
+      } else {
+        log = new Log(Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"));
+        exit = runCell(session, timeline, log, limit);
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      fault = e;
+    }
+    boolean cancelled = beginClosing();
+    close(session, log, exit != null && !exit.timedOut());
+    timeline.stop();
+    measurement.time(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
+    session.describe(measurement);
+    if (exit != null) {
+      conclude(exit);
+    } else if (cancelled) {
+      measurement.outcome(Outcome.CANCELLED);
+    } else if (fault != null) {
+      measurement.note(explain(fault));
+    }
+    if (log != null && (exit == null || !exit.succeeded())) {
+      log.tail(LAST_LINES).forEach(line -> details.add(redact(line)));
+      details.add("log: " + log.file());
+    }
+  }
+
+  private Exit runCommand(Session session, Timeline timeline, UserCommand command, Duration limit)
+      throws IOException, InterruptedException {
+    Exit exit = session.run(command, limit);
+    Duration end = timeline.now();
+    timeline.add(Timeline.COMMAND, exit.elapsed());
+    measurement
+        .time(Measure.START, end.minus(exit.elapsed()))
+        .time(Measure.TEST, exit.elapsed())
+        .time(Measure.VERDICT, exit.timedOut() ? null : end);
+    return exit;
+  }
+
+  private Exit runCell(Session session, Timeline timeline, Log log, Duration limit)
+      throws IOException, InterruptedException {
+    Cell cell = (Cell) attempt.workload();
+    Tree tree = context.suite().get().tree(cell.fixture(), cell.scenario());
+    return new CellSteps(attempt, session, timeline, measurement, log, limit).run(tree);
+  }
+
+  /** Whether the attempt was cancelled; from here on it cannot be. */
+  private synchronized boolean beginClosing() {
+    boolean cancelled = closing;
+    closing = true;
+    Thread.interrupted();
+    return cancelled;
+  }
+
+  /** A measurement stands even if tidying up fails; closing the driver tries that again. */
+  private void close(Session session, @Nullable Log log, boolean completed) {
+    try (log) {
+      session.close(completed);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      context.say().accept("warning: " + attempt.arm().name() + ": " + explain(e));
+    }
+  }
+
+  private void conclude(Exit exit) {
+    if (exit.timedOut()) {
+      measurement.outcome(Outcome.TIMED_OUT).exitCode(TIMED_OUT).note("stopped at the time limit");
+    } else {
+      measurement.outcome(exit.succeeded() ? Outcome.SUCCESS : Outcome.FAILURE);
+      measurement.exitCode(exit.code());
+    }
+  }
+
+  private String explain(Exception fault) {
+    boolean ours =
+        fault instanceof BadInputException
+            || (fault instanceof IOException && !(fault instanceof FileSystemException));
+    return redact(ours ? String.valueOf(fault.getMessage()) : fault.toString());
+  }
+
+  private String redact(String text) {
+    return Secrets.redact(text, context.environment());
+  }
+}

@@ -1,0 +1,234 @@
+package furlong.driver.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.driver.cloud.Lease;
+import furlong.driver.cloud.Leases;
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Capacity;
+import furlong.engine.Workload;
+import furlong.git.CheckoutFiles;
+import furlong.model.Arm;
+import furlong.model.Cost;
+import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.model.Rounding;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An arm on leased machines: a new one for each attempt, or in a warm batch one for all. */
+final class CloudHost implements Host {
+  /** Each try is billed, so an arm whose machines keep failing to come up stops leasing. */
+  private static final int MOST_FAILED_BOOTS = 2;
+
+  private final BatchContext context;
+  private final Environment environment;
+  private final Arm arm;
+  private final Machine.Cloud kind;
+  private final Leases leases;
+  private final boolean reuse;
+  private final Set<Workload> warmed = new HashSet<>();
+  private @Nullable CheckoutFiles checkout;
+  private @Nullable Lease lease;
+  private @Nullable RemoteMachine machine;
+  private @Nullable Mirror mirror;
+  private int failedBoots;
+  private String lastFailure = "";
+
+  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind) {
+    this.context = context;
+    this.environment = context.environment();
+    this.arm = arm;
+    this.kind = kind;
+    this.leases = new Leases(context, arm.name(), kind);
+    this.reuse = context.work().warm();
+  }
+
+  @Override
+  public void check(Problems problems) throws IOException, InterruptedException {
+    // Not attempt by attempt: a warm machine that idled when its process died belongs to none.
+    leases.releaseAbandoned();
+    checkout = RemoteSession.checkoutOf(context);
+  }
+
+  @Override
+  public List<Capacity> needs() {
+    return List.of(new Capacity("arm " + arm.name(), 1));
+  }
+
+  /** A machine that replaces a lost or expired one, or follows a resume, is not warm yet. */
+  @Override
+  public boolean lacksWarmUp(Attempt attempt) {
+    return reuse
+        && !attempt.isWarmUp()
+        && !(isUsable() && warmed.contains(attempt.workload().warmUp()));
+  }
+
+  @Override
+  public Session session(Attempt attempt, Timeline timeline) {
+    return new RemoteSession(context, attempt, new Rental(attempt), timeline, checkout);
+  }
+
+  @Override
+  public void stop() throws InterruptedException {
+    try {
+      endLease();
+    } catch (IOException e) {
+      context.say().accept("warning: " + arm.name() + ": " + e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    leases.close();
+  }
+
+  private boolean isUsable() {
+    return machine != null && machine.link().isOpen() && lease != null && !isExpired(lease);
+  }
+
+  private boolean isExpired(Lease held) {
+    return !environment.pacer().now().isBefore(held.expires());
+  }
+
+  /** Releases the machine if there is one, and gives its bill if that is known. */
+  private @Nullable Cost endLease() throws IOException, InterruptedException {
+    Lease ended = lease;
+    if (machine != null) {
+      machine.link().kill();
+    }
+    lease = null;
+    machine = null;
+    mirror = null;
+    warmed.clear();
+    Duration held = ended == null ? null : leases.release(ended);
+    Price price = arm.price();
+    if (ended == null || held == null || price == null) {
+      return null;
+    }
+    Cost bill = price.bill(held);
+    if (reuse) {
+      String amount = bill.amount().round(new MathContext(4)).toPlainString();
+      context
+          .say()
+          .accept(
+              arm.name()
+                  + ": released "
+                  + ended.name()
+                  + " after "
+                  + held.toSeconds()
+                  + " s; the whole lease costs "
+                  + amount
+                  + " "
+                  + bill.currency()
+                  + " at list price");
+    }
+    return bill;
+  }
+
+  private RemoteMachine boot(String key, Timeline timeline)
+      throws IOException, InterruptedException {
+    if (failedBoots >= MOST_FAILED_BOOTS) {
+      throw new IOException("no machine was leased, since the last two failed: " + lastFailure);
+    }
+    timeline.untimed(leases::prepare);
+    Lease leased = leases.reserve(key);
+    lease = leased;
+    timeline.lease(leased.name());
+    String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
+    try {
+      machine = new MachineBootstrap(context, arm, kind).ready(leased, address, key, timeline);
+      failedBoots = 0;
+      return machine;
+    } catch (IOException e) {
+      failedBoots++;
+      lastFailure = String.valueOf(e.getMessage());
+      throw e;
+    }
+  }
+
+  /** One attempt's use of a leased machine. */
+  private final class Rental implements MachineAccess {
+    private final Attempt attempt;
+    private @Nullable Cost bill;
+    private boolean shared;
+
+    Rental(Attempt attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
+      if (!isUsable()) {
+        timeline.untimed(CloudHost.this::endLease);
+        boot(attempt.key(), timeline);
+      }
+      timeline.lease(requireNonNull(lease).name());
+      shared = reuse;
+      if (attempt.isWarmUp()) {
+        warmed.add(attempt.workload());
+      }
+      return requireNonNull(machine);
+    }
+
+    @Override
+    public Mirror mirror(CheckoutFiles source) {
+      if (mirror == null) {
+        mirror = new Mirror(environment, source);
+      }
+      return mirror;
+    }
+
+    @Override
+    public boolean isSingleUse() {
+      return !reuse;
+    }
+
+    @Override
+    public void giveBack(Timeline timeline) throws IOException, InterruptedException {
+      if (lease != null && isExpired(lease)) {
+        context
+            .say()
+            .accept(
+                arm.name()
+                    + ": the machine reached its time to live; raise ttl_minutes if an attempt needs longer");
+      }
+      if (lease != null && !(shared && isUsable())) {
+        timeline.time(Timeline.CLEANUP, () -> bill = endLease());
+      }
+    }
+
+    @Override
+    public @Nullable Cost cost(Timeline timeline) {
+      Price price = arm.price();
+      return shared && price != null ? share(price, timeline.now()) : bill;
+    }
+  }
+
+  /** An attempt's own seconds at the machine's rate: rounding belongs to the whole lease. */
+  private static Cost share(Price price, Duration used) {
+    String leftOut =
+        "A share of a reused machine: its boot, warm-up, idle time and rounding are left out.";
+    return new Price(
+            price.label(),
+            price.provider(),
+            price.arch(),
+            price.vcpus(),
+            price.perHour(),
+            price.currency(),
+            Rounding.SECOND,
+            Duration.ZERO,
+            price.asOf(),
+            price.source(),
+            price.note() == null ? leftOut : leftOut + " " + price.note())
+        .bill(used);
+  }
+}

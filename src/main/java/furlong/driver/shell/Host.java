@@ -1,0 +1,32 @@
+package furlong.driver.shell;
+
+import furlong.engine.Attempt;
+import furlong.engine.Capacity;
+import furlong.support.input.Problems;
+import java.io.IOException;
+import java.util.List;
+
+/** The machine behind one arm, for the length of a batch. */
+interface Host {
+  /** Adds what would keep the batch's work from running here. */
+  void check(Problems problems) throws IOException, InterruptedException;
+
+  List<Capacity> needs();
+
+  /** Whether the attempt's warm-up must run first, though the batch has run it before. */
+  default boolean lacksWarmUp(Attempt attempt) {
+    return false;
+  }
+
+  /** A session that is not yet open. */
+  Session session(Attempt attempt, Timeline timeline);
+
+  /** Removes what a process that died left of this attempt on a machine that outlives it. */
+  default void recover(String key) throws IOException, InterruptedException {}
+
+  /** Ends what is billed by the clock. If that fails, {@link #close} tries again. */
+  default void stop() throws InterruptedException {}
+
+  /** Gives up whatever is kept between attempts. */
+  void close() throws IOException, InterruptedException;
+}

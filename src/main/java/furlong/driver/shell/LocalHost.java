@@ -1,0 +1,89 @@
+package furlong.driver.shell;
+
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Capacity;
+import furlong.engine.Cell;
+import furlong.engine.UserCommand;
+import furlong.engine.Workload;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An arm on this machine. */
+final class LocalHost implements Host {
+  static final Capacity CAPACITY = new Capacity("this machine", 1);
+
+  private final BatchContext context;
+  private final Arm arm;
+  private final @Nullable Integer cpus;
+  private final LocalMachine machine;
+  private boolean checked;
+
+  LocalHost(BatchContext context, Arm arm, Machine.Local kind, LocalMachine machine) {
+    this.context = context;
+    this.arm = arm;
+    this.cpus = kind.cpus();
+    this.machine = machine;
+  }
+
+  /** The surroundings of an arm's commands, whose PATH may be the arm's own. */
+  static Environment surroundings(Environment user, Arm arm, Path directory) {
+    Map<String, String> variables = new HashMap<>(user.variables());
+    variables.putAll(arm.env());
+    return new Environment(variables, directory, user.streams(), user.pacer());
+  }
+
+  @Override
+  public void check(Problems problems) throws IOException, InterruptedException {
+    checked = true;
+    Environment user = context.environment();
+    machine.facts().refusal(cpus).ifPresent(why -> problems.add("arm " + arm.name(), why));
+    for (Workload workload : context.work().workloads()) {
+      if (workload instanceof Cell cell) {
+        cell.fixture()
+            .missingPrograms(surroundings(user, arm, user.directory()))
+            .forEach(problems::add);
+      } else if (workload instanceof UserCommand command && Boolean.TRUE.equals(command.cold())) {
+        context
+            .say()
+            .accept(
+                "note: "
+                    + arm.name()
+                    + " runs in your own directory with your own caches, so --cold only labels its attempts");
+      }
+    }
+  }
+
+  @Override
+  public List<Capacity> needs() {
+    return List.of(CAPACITY);
+  }
+
+  @Override
+  public Session session(Attempt attempt, Timeline timeline) {
+    return new LocalSession(context, attempt, cpus, machine, timeline);
+  }
+
+  @Override
+  public void recover(String key) throws IOException, InterruptedException {
+    machine.housekeep(Scripts.killAttempt(key), Map.of());
+    machine.clearAbandoned();
+  }
+
+  /** A host that was never checked serves {@code clean}, for a batch whose process is gone. */
+  @Override
+  public void close() throws IOException, InterruptedException {
+    if (!checked) {
+      machine.housekeep(Scripts.killBatch(context.id()), Map.of());
+      machine.clearAbandoned();
+    }
+  }
+}

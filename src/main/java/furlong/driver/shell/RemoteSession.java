@@ -1,0 +1,183 @@
+package furlong.driver.shell;
+
+import static furlong.support.process.Words.quote;
+import static java.util.Objects.requireNonNull;
+
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Cell;
+import furlong.engine.UserCommand;
+import furlong.engine.Workload;
+import furlong.git.CheckoutFiles;
+import furlong.model.Hardware;
+import furlong.model.Machine;
+import furlong.model.Measurement;
+import furlong.suite.Tree;
+import furlong.support.process.Disk;
+import furlong.support.process.Exit;
+import furlong.support.process.Log;
+import furlong.support.process.Program;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt on a machine that is reached by SSH. */
+final class RemoteSession implements Session {
+  private final BatchContext context;
+  private final Attempt attempt;
+  private final MachineAccess tenancy;
+  private final Timeline timeline;
+  private final @Nullable Integer cpus;
+  private final @Nullable CheckoutFiles checkout;
+  private @Nullable RemoteMachine machine;
+  private @Nullable RemoteJobs jobs;
+  private boolean filledWorkDirectory;
+
+  RemoteSession(
+      BatchContext context,
+      Attempt attempt,
+      MachineAccess tenancy,
+      Timeline timeline,
+      @Nullable CheckoutFiles checkout) {
+    this.context = context;
+    this.attempt = attempt;
+    this.tenancy = tenancy;
+    this.timeline = timeline;
+    this.checkout = checkout;
+    this.cpus = attempt.arm().kind() instanceof Machine.Ssh ssh ? ssh.cpus() : null;
+  }
+
+  /** The checkout that the batch's command runs in, if it has a command. */
+  static @Nullable CheckoutFiles checkoutOf(BatchContext context)
+      throws IOException, InterruptedException {
+    for (Workload workload : context.work().workloads()) {
+      if (workload instanceof UserCommand command) {
+        return CheckoutFiles.around(Path.of(command.directory()), context.environment());
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void open() throws IOException, InterruptedException {
+    RemoteMachine obtained = tenancy.obtain(timeline);
+    machine = obtained;
+    jobs = new RemoteJobs(obtained, attempt.key());
+    Optional<String> refusal = obtained.facts().refusal(cpus);
+    if (refusal.isPresent()) {
+      throw new IOException(refusal.get());
+    }
+    if (attempt.workload() instanceof Cell cell) {
+      timeline.untimed(() -> obtained.require(cell.fixture().programs()));
+    }
+  }
+
+  @Override
+  public Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException {
+    CheckoutFiles source = requireNonNull(checkout);
+    boolean cold = Boolean.TRUE.equals(command.cold()) && !tenancy.isSingleUse();
+    String kept =
+        machine().root()
+            + "/trees/"
+            + attempt.arm().name()
+            + "-"
+            + RemoteMachine.shortHash(source.root().toString());
+    String directory = cold ? workDirectory() + "/" + attempt.key() : kept;
+    Caches empty = Caches.ofAnyCommand(directory + "/caches");
+    if (cold) {
+      timeline.untimed(() -> housekeep(empty.create()));
+    }
+    Mirror mirror = cold ? new Mirror(context.environment(), source) : tenancy.mirror(source);
+    String in =
+        timeline.measure(Timeline.SYNC, () -> mirror.sync(machine().link(), directory, timeline));
+    return jobs()
+        .run(
+            machine().facts().limit(cpus, command.words()),
+            in,
+            cold ? empty.exports() : "",
+            limit,
+            ssh -> ssh.passThrough(command.withInput()));
+  }
+
+  @Override
+  public String workDirectory() {
+    filledWorkDirectory = true;
+    return machine().root() + "/work";
+  }
+
+  @Override
+  public String warmDirectory() {
+    return machine().root() + "/warm";
+  }
+
+  @Override
+  public void housekeep(String script) throws IOException, InterruptedException {
+    machine().link().run("set +e\n" + machine().preamble() + "set -e\n" + script);
+  }
+
+  @Override
+  public Duration place(Tree tree, String directory) throws IOException, InterruptedException {
+    Path staged = Disk.privateDirectory(context.scratch()).resolve("tree-" + attempt.key());
+    SshConnection link = machine().link();
+    try {
+      timeline.untimed(() -> tree.writeTo(staged));
+      link.run("mkdir " + quote(directory));
+      // The remote clock dates the files, so that they are newer than any cache made there.
+      List<String> options = List.of("--recursive", "--no-times");
+      return timeline.time(
+          Timeline.SYNC,
+          () -> timeline.timeSync("rsync", () -> link.rsync(staged, directory, options, "")));
+    } finally {
+      timeline.untimed(() -> Disk.remove(staged));
+    }
+  }
+
+  @Override
+  public Exit step(String script, String directory, Log log, Duration limit)
+      throws IOException, InterruptedException {
+    return jobs().run(machine().facts().limit(cpus, Program.bash(script)), directory, log, limit);
+  }
+
+  @Override
+  public void quiesce() throws IOException, InterruptedException {
+    jobs().end();
+  }
+
+  @Override
+  public void close(boolean completed) throws IOException, InterruptedException {
+    try {
+      if (machine != null) {
+        // Whoever reads a command's output may be slow, and must get all of it.
+        boolean drain = completed && attempt.workload() instanceof UserCommand;
+        timeline.time(
+            Timeline.CLEANUP, drain ? () -> jobs().end(Duration.ofHours(1)) : this::quiesce);
+        if (filledWorkDirectory && !tenancy.isSingleUse() && machine.link().isOpen()) {
+          timeline.untimed(() -> housekeep(Scripts.remove(workDirectory())));
+        }
+      }
+    } finally {
+      tenancy.giveBack(timeline);
+    }
+  }
+
+  @Override
+  public void describe(Measurement.Builder measurement) {
+    String type = attempt.arm().kind() instanceof Machine.Cloud cloud ? cloud.type() : null;
+    boolean reused = !tenancy.isSingleUse();
+    measurement.cost(tenancy.cost(timeline)).machine(new Hardware(null, null, null, type, reused));
+    if (machine != null) {
+      machine.facts().describe(measurement, attempt.arm(), cpus, type, reused);
+    }
+  }
+
+  private RemoteMachine machine() {
+    return requireNonNull(machine);
+  }
+
+  private RemoteJobs jobs() {
+    return requireNonNull(jobs);
+  }
+}

@@ -1,0 +1,44 @@
+package furlong.driver.shell;
+
+import furlong.driver.cloud.Clouds;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What this computer needs for an arm. Looking changes nothing and uses no network. */
+public final class Requirements {
+  private static final String OPENSSH = "install OpenSSH's client";
+
+  private Requirements() {}
+
+  /** Everything that is missing, each with its remedy. */
+  public static List<String> missing(Environment environment, Arm arm)
+      throws IOException, InterruptedException {
+    List<String> missing = new ArrayList<>(missingPrograms(environment, arm));
+    if (arm.kind() instanceof Machine.Cloud cloud) {
+      Clouds.missingCredentials(environment, cloud).ifPresent(missing::add);
+    } else if (arm.kind() instanceof Machine.Local local && missing.isEmpty()) {
+      new LocalMachine(environment).facts().refusal(local.cpus()).ifPresent(missing::add);
+    }
+    return missing;
+  }
+
+  static List<String> missingPrograms(Environment environment, Arm arm) {
+    Map<String, String> programs = new TreeMap<>(Map.of("bash", "install bash"));
+    if (arm.kind() instanceof Machine.Ssh || arm.kind() instanceof Machine.Cloud) {
+      programs.putAll(Map.of("ssh", OPENSSH, "rsync", "install rsync"));
+    }
+    if (arm.kind() instanceof Machine.Cloud) {
+      programs.put("ssh-keygen", OPENSSH);
+    }
+    return programs.entrySet().stream()
+        .filter(program -> environment.find(program.getKey()).isEmpty())
+        .map(program -> program.getKey() + " is not on PATH; " + program.getValue())
+        .toList();
+  }
+}

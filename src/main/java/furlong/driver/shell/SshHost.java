@@ -1,0 +1,207 @@
+package furlong.driver.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Capacity;
+import furlong.git.CheckoutFiles;
+import furlong.model.Arm;
+import furlong.model.Cost;
+import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An arm on a host of the user's own. Its attempts share one connection. */
+final class SshHost implements Host {
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\.[\\d.]+|::1");
+
+  private final BatchContext context;
+  private final Environment environment;
+  private final Arm arm;
+  private final Machine.Ssh kind;
+  private SshTarget target;
+  private String hostName;
+  private boolean isThisMachine;
+  private boolean checked;
+  private @Nullable CheckoutFiles checkout;
+  private @Nullable RemoteMachine machine;
+  private @Nullable Mirror mirror;
+
+  SshHost(BatchContext context, Arm arm, Machine.Ssh kind) {
+    this.context = context;
+    this.environment = context.environment();
+    this.arm = arm;
+    this.kind = kind;
+    this.target = new SshTarget(kind.host(), kind.sshArgs());
+    this.hostName = kind.host();
+  }
+
+  @Override
+  public void check(Problems problems) throws IOException, InterruptedException {
+    checked = true;
+    checkout = RemoteSession.checkoutOf(context);
+    resolve();
+  }
+
+  @Override
+  public List<Capacity> needs() {
+    return List.of(isThisMachine ? LocalHost.CAPACITY : new Capacity("host " + hostName, 1));
+  }
+
+  @Override
+  public Session session(Attempt attempt, Timeline timeline) {
+    return new RemoteSession(context, attempt, new Visit(attempt.key()), timeline, checkout);
+  }
+
+  /** The host killed the attempt's processes when its connection ended; its files remain. */
+  @Override
+  public void recover(String key) throws InterruptedException {
+    try {
+      resolve();
+      try (MachineLock turn = Files.exists(lock()) ? MachineLock.tryTake(lock()) : null) {
+        if (turn != null && turn.abandonedBy().isPresent()) {
+          clearAbandoned(turn, connect());
+        }
+      }
+    } catch (IOException e) {
+      // One host that is down must not hold up the others; its next attempt clears up.
+      context.say().accept("warning: " + arm.name() + ": files may be left: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    if (!checked) {
+      recover(context.id());
+    }
+    try {
+      if (mirror != null) {
+        mirror.save(mirrorFile());
+      }
+    } finally {
+      if (machine != null) {
+        machine.link().close();
+        machine = null;
+      }
+    }
+  }
+
+  /** Learns which machine an alias stands for, and insists that a changed host key is refused. */
+  private void resolve() throws IOException, InterruptedException {
+    Map<String, String> settings = target.resolve(environment);
+    hostName = settings.getOrDefault("hostname", kind.host());
+    isThisMachine =
+        LOOPBACK.matcher(hostName).matches()
+            && !settings.containsKey("proxyjump")
+            && !settings.containsKey("proxycommand");
+    if ("false".equals(settings.get("stricthostkeychecking"))) {
+      List<String> options =
+          new ArrayList<>(SshTarget.settings("StrictHostKeyChecking=accept-new"));
+      options.addAll(kind.sshArgs());
+      target = new SshTarget(kind.host(), options);
+    }
+  }
+
+  private RemoteMachine connect() throws IOException, InterruptedException {
+    if (machine == null || !machine.link().isOpen()) {
+      SshConnection link = SshConnection.open(environment, target);
+      machine = RemoteMachine.enter(link, environment, arm, kind.directory(), "");
+      try {
+        machine.require(Map.of("rsync", "install it there, for example with: apt install rsync"));
+      } catch (IOException e) {
+        link.close();
+        throw e;
+      }
+    }
+    return machine;
+  }
+
+  private static void clearAbandoned(MachineLock turn, RemoteMachine on)
+      throws IOException, InterruptedException {
+    Optional<String> key = turn.abandonedBy();
+    if (key.isPresent()) {
+      on.link()
+          .run(
+              Scripts.killAttempt(key.get())
+                  + Scripts.remove(on.root() + "/run/" + key.get())
+                  + Scripts.remove(on.root() + "/work"));
+      turn.sign("");
+    }
+  }
+
+  private Path lock() {
+    String name =
+        RemoteMachine.shortHash(hostName + environment.variable(LocalMachine.DEPTH).orElse(""));
+    return environment.cacheDirectory().resolve("turns").resolve("ssh-" + name);
+  }
+
+  private Path mirrorFile() {
+    String copy =
+        String.join("\n", arm.name(), kind.host(), requireNonNull(checkout).root().toString());
+    return environment.cacheDirectory().resolve("synced").resolve(RemoteMachine.shortHash(copy));
+  }
+
+  /** One attempt's turn on the host. */
+  private final class Visit implements MachineAccess {
+    private final String key;
+    private @Nullable MachineLock turn;
+    private @Nullable SshConnection link;
+
+    Visit(String key) {
+      this.key = key;
+    }
+
+    @Override
+    public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
+      Runnable onWait =
+          () -> context.say().accept("waiting for another Furlong process on " + hostName);
+      timeline.untimed(() -> turn = MachineLock.take(lock(), onWait));
+      MachineLock held = requireNonNull(turn);
+      RemoteMachine connected = timeline.measure(Timeline.CONNECT, SshHost.this::connect);
+      timeline.untimed(() -> clearAbandoned(held, connected));
+      held.sign(key);
+      link = connected.link();
+      return connected;
+    }
+
+    @Override
+    public Mirror mirror(CheckoutFiles source) throws IOException {
+      if (mirror == null) {
+        mirror = new Mirror(environment, source);
+        mirror.load(mirrorFile());
+      }
+      return mirror;
+    }
+
+    @Override
+    public boolean isSingleUse() {
+      return false;
+    }
+
+    @Override
+    public void giveBack(Timeline timeline) throws IOException {
+      try (MachineLock held = turn) {
+        if (held != null && link != null && link.isOpen()) {
+          held.sign("");
+        }
+      }
+    }
+
+    @Override
+    public @Nullable Cost cost(Timeline timeline) {
+      Price price = arm.price();
+      return price == null || link == null ? null : price.bill(timeline.now());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package furlong.engine;
+
+import furlong.model.OperatingSystem;
+import furlong.model.Price;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workflow of the user's own, raced at one commit. It holds the copies that the user agreed to,
+ * so a resumed race pushes those and needs no checkout.
+ *
+ * @param name as GitHub shows it, and as {@code import} records it
+ * @param system jobs for any other are left out of the figures; absent where no job changes runner
+ * @param branches by arm
+ * @param prices those of the runners that jobs have today
+ * @param jobs how many one run has, counting each leg, as far as is known before it
+ * @param unpriced whether some of them run at a cost that no measurement counts
+ * @param edit whether the arms differ by a change to the files, and not by runner
+ * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
+ */
+public record UserWorkflow(
+    String path,
+    String name,
+    String commit,
+    @Nullable OperatingSystem system,
+    Map<String, Branch> branches,
+    List<Price> prices,
+    int jobs,
+    boolean unpriced,
+    boolean edit,
+    boolean appToken)
+    implements Workload {
+  /** The scenario of the whole run; each job's is its name. */
+  public static final String WHOLE = "workflow";
+
+  /**
+   * Where the copy is. A path of its own keeps it out of the real workflow's history and run
+   * numbers.
+   */
+  public static final String COPY = ".github/workflows/furlong-race.yml";
+
+  public UserWorkflow {
+    branches = Collections.unmodifiableMap(new LinkedHashMap<>(branches));
+    prices = List.copyOf(prices);
+  }
+
+  /** An arm's throwaway branch, and how its files differ from the commit's. */
+  public record Branch(String name, String workflowName, List<Change> changes) {}
+
+  /**
+   * A file to write or to delete.
+   *
+   * @param mode git's, such as {@code 100644}
+   * @param base64 its content; absent to delete it
+   */
+  public record Change(String path, String mode, @Nullable String base64) {}
+
+  @Override
+  public String fixtureName() {
+    return name;
+  }
+
+  @Override
+  public String scenarioName() {
+    return WHOLE;
+  }
+}

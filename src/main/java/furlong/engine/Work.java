@@ -1,0 +1,31 @@
+package furlong.engine;
+
+import furlong.model.Arm;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch runs, and where.
+ *
+ * @param suite the suite's directory as an absolute path; absent for the bundled one
+ * @param warm whether each workload's {@link Workload#warmUp} runs first
+ * @param timeout how long an attempt's commands may take; absent for no limit
+ * @param repo the GitHub repository as {@code owner/name}, where github arms take part
+ * @param accountLimit how many jobs the GitHub account runs at once
+ */
+public record Work(
+    List<Arm> arms,
+    List<Workload> workloads,
+    @Nullable String suite,
+    boolean warm,
+    @Nullable Duration timeout,
+    @Nullable String repo,
+    int accountLimit) {
+  public static final int DEFAULT_ACCOUNT_LIMIT = 20;
+
+  public Work {
+    arms = List.copyOf(arms);
+    workloads = List.copyOf(workloads);
+  }
+}

@@ -1,0 +1,55 @@
+package furlong.git;
+
+import furlong.support.process.Environment;
+import furlong.support.process.Output;
+import furlong.support.process.Program;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs the user's own git, so that their configuration and credentials apply. */
+public final class Git {
+  /** Set inside a git hook, these would point every command at the hook's repository. */
+  private static final Set<String> REPOSITORY_VARIABLES =
+      Set.of(
+          "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR");
+
+  private final Environment environment;
+  private final Path directory;
+
+  public Git(Environment environment, Path directory) {
+    this.environment = environment;
+    this.directory = directory;
+  }
+
+  /** Whether the variable would make git work on another repository than the one it is run in. */
+  public static boolean pointsAtRepository(String variable) {
+    return REPOSITORY_VARIABLES.contains(variable);
+  }
+
+  public Program command(String... arguments) {
+    return Program.of(environment, Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+        .in(directory)
+        .without(Git::pointsAtRepository)
+        .trusted();
+  }
+
+  /** The output of a command that must succeed. */
+  public String run(String... arguments) throws IOException, InterruptedException {
+    return command(arguments)
+        .capture()
+        .orFail("git " + arguments[0] + " failed in " + directory)
+        .text();
+  }
+
+  /** The output of a question that may have no answer, as outside a repository. */
+  public Optional<String> ask(String... arguments) throws IOException, InterruptedException {
+    if (environment.find("git").isEmpty()) {
+      return Optional.empty();
+    }
+    Output output = command(arguments).capture();
+    return output.exit().succeeded() ? Optional.of(output.text()) : Optional.empty();
+  }
+}

@@ -1,0 +1,38 @@
+package furlong.git;
+
+import furlong.support.process.Output;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The files of one commit or tree. It reads git's objects, and never a working directory. */
+public record Snapshot(Git git, String tree) {
+  public static final String WORKFLOWS = ".github/workflows/";
+
+  public Optional<byte[]> read(String path) throws IOException, InterruptedException {
+    Output output = git.command("cat-file", "blob", tree + ":" + path).capture();
+    return output.exit().succeeded() ? Optional.of(output.bytes()) : Optional.empty();
+  }
+
+  /** The path of every file that GitHub takes for a workflow. */
+  List<String> workflows() throws IOException, InterruptedException {
+    String listing = git.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", tree, WORKFLOWS);
+    return Stream.of(listing.split("\0", -1)).filter(Snapshot::isWorkflow).toList();
+  }
+
+  /** Those files, by path. */
+  public Map<String, byte[]> workflowFiles() throws IOException, InterruptedException {
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    for (String path : workflows()) {
+      read(path).ifPresent(bytes -> files.put(path, bytes));
+    }
+    return files;
+  }
+
+  public static boolean isWorkflow(String path) {
+    return path.matches("(?s)\\.github/workflows/[^/]*\\.(?i:ya?ml)");
+  }
+}

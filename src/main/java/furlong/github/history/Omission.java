@@ -1,0 +1,31 @@
+package furlong.github.history;
+
+/** Why something was left out of the ledger. */
+public enum Omission {
+  UNFINISHED("unfinished", "unfinished job"),
+  SKIPPED("skipped", "skipped job"),
+  CHECK_RUN("checkRuns", "check run"),
+  CARRIED_OVER("carriedOver", "carried-over job"),
+  UNTIMED("untimed", "untimed job"),
+  FILTERED("filtered", "filtered-out job"),
+  UNFINISHED_RUN("unfinishedRuns", "unfinished run"),
+  JOBLESS_RUN("runsWithoutJobs", "jobless run"),
+  RACE_RUN("raceRuns", "race run");
+
+  private final String key;
+  private final String noun;
+
+  Omission(String key, String noun) {
+    this.key = key;
+    this.noun = noun;
+  }
+
+  /** Its name in JSON. */
+  public String key() {
+    return key;
+  }
+
+  public String noun() {
+    return noun;
+  }
+}

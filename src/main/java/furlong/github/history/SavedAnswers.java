@@ -1,0 +1,167 @@
+package furlong.github.history;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.github.api.Run;
+import furlong.github.api.RunJob;
+import furlong.support.input.Json;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The runs and jobs in files of the API's answers and of webhook events. */
+final class SavedAnswers {
+  private static final int MOST_BYTES = 64 << 20;
+  private static final String REMEDY =
+      "save the API's own answer, as with: gh api --paginate 'repos/OWNER/NAME/actions/runs/ID/jobs?filter=all'";
+
+  private static final List<String> STATUSES =
+      List.of("completed", "in_progress", "pending", "queued", "requested", "waiting");
+
+  private final List<Run> runs = new ArrayList<>();
+  private final List<SavedJob> jobs = new ArrayList<>();
+
+  /** {@code repository} is that of the event around it, if there was one. */
+  record SavedJob(RunJob job, JsonNode repository) {}
+
+  List<Run> runs() {
+    return runs;
+  }
+
+  List<SavedJob> jobs() {
+    return jobs;
+  }
+
+  /**
+   * A file may hold several answers, one after another or in an array, as {@code gh api} saves
+   * pages.
+   */
+  void read(String name, InputStream in, Problems problems) throws IOException {
+    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+    if (bytes.length > MOST_BYTES) {
+      problems.add(name, "larger than the limit of 64 MiB; split it into several files");
+      return;
+    }
+    try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
+      if (parser.nextToken() == null) {
+        problems.add(name, "the file is empty; " + REMEDY);
+      }
+      for (; parser.hasCurrentToken(); parser.nextToken()) {
+        String where = name + ":" + parser.currentTokenLocation().getLineNr();
+        take(Json.MAPPER.readTree(parser), where, problems);
+      }
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      String cause =
+          e.getOriginalMessage()
+              .replaceFirst("(?s)\\s*\\((start marker|for \\w+ starting) at.*|, from `.*`", "");
+      problems.add(
+          name + (at == null ? "" : ":" + at.getLineNr()),
+          "not valid JSON: " + cause + "; " + REMEDY);
+    } catch (CharConversionException e) {
+      problems.add(name, "not text; " + REMEDY);
+    }
+  }
+
+  private void take(JsonNode answer, String where, Problems problems) {
+    if (answer.isArray()) {
+      answer.forEach(item -> take(item, where, problems));
+    } else if (answer.path("workflow_runs").isArray()) {
+      answer.path("workflow_runs").forEach(run -> takeRun(run, where, problems));
+    } else if (answer.path("jobs").isArray()) {
+      answer.path("jobs").forEach(job -> takeJob(job, answer.path("repository"), where, problems));
+      if (answer.has("run") || answer.has("workflow_id")) {
+        takeRun(answer.has("run") ? answer.path("run") : answer, where, problems);
+      }
+    } else if (answer.has("workflow_job")) {
+      takeJob(answer.path("workflow_job"), answer.path("repository"), where, problems);
+    } else if (answer.has("workflow_run")) {
+      takeRun(answer.path("workflow_run"), where, problems);
+    } else if (answer.has("run_id")) {
+      takeJob(answer, answer.path("repository"), where, problems);
+    } else if (answer.has("workflow_id") || answer.has("jobs_url") || answer.has("run_number")) {
+      takeRun(answer, where, problems);
+    } else if (answer.has("message")) {
+      problems.add(
+          where,
+          "this is an error that GitHub answered, " + answer.path("message") + "; " + REMEDY);
+    } else {
+      problems.add(
+          where, "not a run, a list of runs, a list of jobs or a workflow_job event; " + REMEDY);
+    }
+  }
+
+  private void takeRun(JsonNode run, String where, Problems problems) {
+    if (isId(run.path("id"))) {
+      runs.add(new Run(run));
+    } else {
+      problems.add(where, "a run has no numeric \"id\"; " + REMEDY);
+    }
+  }
+
+  private void takeJob(JsonNode json, JsonNode repository, String where, Problems problems) {
+    if (!isId(json.path("id"))
+        || !isId(json.path("run_id"))
+        || !json.path("name").isTextual()
+        || !json.path("status").isTextual()) {
+      problems.add(
+          where,
+          "a job lacks its numeric \"id\" or \"run_id\", its \"name\" or its \"status\"; "
+              + REMEDY);
+      return;
+    }
+    String job = where + ": job " + json.path("id");
+    // Another spelling would pass for an unfinished job, or for a failed one.
+    if (!STATUSES.contains(json.path("status").asText())) {
+      problems.add(job, Names.unknown("status", json.path("status").asText(), STATUSES));
+    }
+    if (json.hasNonNull("conclusion") && !json.path("conclusion").asText().matches("[a-z_]*")) {
+      problems.add(
+          job,
+          "conclusion is "
+              + json.path("conclusion")
+              + "; spell it as the API does, such as \"success\"");
+    }
+    for (String list : List.of("labels", "steps")) {
+      if (json.hasNonNull(list) && !json.path(list).isArray()) {
+        problems.add(job, "\"" + list + "\" is not a list; " + REMEDY);
+      }
+    }
+    Stream.concat(Stream.of(json), json.path("steps").valueStream())
+        .forEach(owner -> checkTimes(owner, job, problems));
+    jobs.add(new SavedJob(new RunJob(json), repository));
+  }
+
+  /** A time that cannot be read would otherwise pass for one that is absent. */
+  private static void checkTimes(JsonNode owner, String where, Problems problems) {
+    for (String field : List.of("created_at", "started_at", "completed_at")) {
+      try {
+        if (owner.hasNonNull(field)
+            && OffsetDateTime.parse(owner.path(field).asText()).getYear() / 1000 != 2) {
+          problems.add(
+              where,
+              field
+                  + " is "
+                  + owner.path(field)
+                  + ", which is no time at which a job ran; make it null");
+        }
+      } catch (DateTimeParseException e) {
+        problems.add(
+            where, field + " is " + owner.path(field) + "; write a time as 2026-01-31T09:30:00Z");
+      }
+    }
+  }
+
+  private static boolean isId(JsonNode value) {
+    return value.isIntegralNumber() && value.canConvertToLong() && value.asLong() > 0;
+  }
+}

@@ -1,0 +1,10 @@
+package furlong.github.workflow.expression;
+
+import java.util.List;
+
+/** Where an expression's {@code github}, {@code matrix} and the rest come from. */
+@FunctionalInterface
+public interface Contexts {
+  /** What lies under these keys of a context; all are in lower case. */
+  PartialValue lookUp(String context, List<String> keys);
+}

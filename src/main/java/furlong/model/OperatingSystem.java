@@ -1,0 +1,31 @@
+package furlong.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a runner's labels say that it runs. */
+public enum OperatingSystem {
+  WINDOWS("Windows", "windows|win"),
+  MACOS("macOS", "macos|osx|mac|darwin"),
+  LINUX("Linux", "linux|ubuntu|debian|ubicloud");
+
+  private final String display;
+  private final Pattern word;
+
+  OperatingSystem(String display, String words) {
+    this.display = display;
+    this.word = Pattern.compile("(?i)(?<![a-z])(" + words + ")(?![a-z])");
+  }
+
+  /** Empty where the labels do not tell, as with a self-hosted runner's own names. */
+  public static Optional<OperatingSystem> of(List<String> labels) {
+    String all = String.join(" ", labels);
+    return Stream.of(values()).filter(system -> system.word.matcher(all).find()).findFirst();
+  }
+
+  public String display() {
+    return display;
+  }
+}

@@ -1,0 +1,28 @@
+package furlong.model;
+
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch's measurements: the contents of one result file.
+ *
+ * @param date the UTC day of the first run
+ * @param design absent where another tool wrote the file
+ * @param notes caveats that every report of these results must show
+ */
+public record Results(
+    LocalDate date,
+    String label,
+    Source source,
+    @Nullable Design design,
+    List<String> notes,
+    List<Measurement> runs) {
+  public Results {
+    notes = List.copyOf(notes);
+    runs = List.copyOf(runs);
+  }
+
+  /** Which tool measured which code. */
+  public record Source(String tool, String version, String repo, String baseCommit) {}
+}

@@ -1,6 +1,0 @@
-package furlong.observation;
-
-import java.time.Duration;
-
-/** A named stretch of an attempt: a job's step, a runner phase or a sync phase. */
-public record Phase(String name, Duration time) {}

@@ -1,5 +1,0 @@
-/** Dated list prices and billing rules. */
-@NullMarked
-package furlong.pricing;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The only place that starts programs, and the surroundings that they and Furlong run in. */
-@NullMarked
-package furlong.process;
-
-import org.jspecify.annotations.NullMarked;

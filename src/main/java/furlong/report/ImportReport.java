@@ -1,0 +1,78 @@
+package furlong.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.github.history.Omission;
+import furlong.github.history.Tally;
+import furlong.support.input.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What an import added, and what it left out. */
+public record ImportReport(Tally tally, Path store, boolean fromFiles) implements Report {
+  @Override
+  public Document document(Format format) {
+    String headline =
+        "Imported "
+            + Units.count(tally.imported(), "job")
+            + " from "
+            + Units.count(tally.runs(), "run")
+            + (tally.known() == 0
+                ? "."
+                : "; the ledger had " + Units.count(tally.known()) + " already.");
+    List<Block> blocks = new ArrayList<>();
+    String leftOut =
+        Stream.of(Omission.values())
+            .filter(reason -> tally.leftOut(reason) > 0)
+            .map(reason -> Units.count(tally.leftOut(reason), reason.noun()))
+            .collect(Collectors.joining(", "));
+    if (!leftOut.isEmpty()) {
+      blocks.add(new Block.Paragraph("Left out: " + leftOut + "."));
+    }
+    blocks.add(new Block.Paragraph("Ledger: " + store));
+    if (tally.imported() > 0) {
+      blocks.add(
+          new Block.Paragraph("Next: furlong forecast, furlong trend or furlong bench report."));
+    }
+    List<String> caveats = new ArrayList<>();
+    if (fromFiles && tally.leftOut(Omission.JOBLESS_RUN) > 0) {
+      caveats.add(
+          "A saved run holds no jobs. Give the answer at its jobs_url too, or import from the API.");
+    }
+    if (!fromFiles && tally.runs() == 0) {
+      caveats.add("No run began in that time. --since looks further back.");
+    }
+    return new Document("Import", headline, blocks, caveats);
+  }
+
+  @Override
+  public Object json() {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("schema", "furlong-import/1")
+            .put("store", store.toString());
+    json.put("runs", tally.runs())
+        .put("imported", tally.imported())
+        .put("alreadyImported", tally.known());
+    ObjectNode leftOut = json.putObject("leftOut");
+    Stream.of(Omission.values())
+        .forEach(reason -> leftOut.put(reason.key(), tally.leftOut(reason)));
+    return json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return new Sheet(
+        List.of("what", "count"),
+        Stream.concat(
+            Stream.of(
+                Sheet.row("runs", tally.runs()),
+                Sheet.row("imported", tally.imported()),
+                Sheet.row("alreadyImported", tally.known())),
+            Stream.of(Omission.values())
+                .map(reason -> Sheet.row(reason.key(), tally.leftOut(reason)))));
+  }
+}

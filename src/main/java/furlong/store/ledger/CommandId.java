@@ -1,0 +1,28 @@
+package furlong.store.ledger;
+
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
+import furlong.support.process.Words;
+import java.util.List;
+
+/** A command as the ledger knows it: the fingerprint that groups it, and the text that shows it. */
+public record CommandId(String fingerprint, String display) {
+  public static final CommandId NONE = new CommandId("", "");
+
+  public static CommandId ofWords(List<String> words) {
+    return words.isEmpty() ? NONE : new CommandId(Fingerprints.ofWords(words), Words.join(words));
+  }
+
+  /** A text counts as one word, so it never groups with the same words given one by one. */
+  public static CommandId ofText(String text) {
+    String trimmed = text.strip();
+    return trimmed.isEmpty()
+        ? NONE
+        : new CommandId(Fingerprints.ofWords(List.of(trimmed)), trimmed);
+  }
+
+  /** The same command, shown without any token that was typed into it. */
+  public CommandId redacted(Environment environment) {
+    return new CommandId(fingerprint, Secrets.redact(display, environment));
+  }
+}

@@ -1,0 +1,56 @@
+package furlong.store.ledger;
+
+import furlong.support.time.Durations;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which records a command looks at.
+ *
+ * @param since as the user typed it; empty for all time
+ * @param providers in lower case and in order; empty for all
+ * @param commandFingerprint empty for all
+ */
+public record Filter(
+    String since, @Nullable Instant sinceTime, List<String> providers, String commandFingerprint) {
+  public static Filter of(
+      String since, Instant now, List<String> providers, String commandFingerprint) {
+    Instant sinceTime = since.isBlank() ? null : now.minus(Durations.lookBack("--since", since));
+    return new Filter(since.strip(), sinceTime, names(providers), commandFingerprint.strip());
+  }
+
+  /** Names as they are typed, with commas between them, as one sorted list without repeats. */
+  public static List<String> names(List<String> typed) {
+    Set<String> names = new TreeSet<>();
+    for (String list : typed) {
+      for (String name : list.split(",", -1)) {
+        names.add(Timing.providerKey(name));
+      }
+    }
+    names.remove("");
+    return List.copyOf(names);
+  }
+
+  public boolean accepts(TimingRecord record) {
+    Instant time = record.recordedAt();
+    return (sinceTime == null || (time != null && !time.isBefore(sinceTime)))
+        && (commandFingerprint.isEmpty()
+            || commandFingerprint.equals(record.benchmark().command().fingerprint()))
+        && (providers.isEmpty() || acceptsProvider(record));
+  }
+
+  /**
+   * The provider of an imported job is its labels with commas between, so it is named by all of
+   * them.
+   */
+  private boolean acceptsProvider(TimingRecord record) {
+    String provider = Timing.providerKey(record.timing().provider());
+    return providers.contains(provider)
+        || (record.furlong().job() != null
+            && provider.contains(",")
+            && providers.containsAll(names(List.of(provider))));
+  }
+}

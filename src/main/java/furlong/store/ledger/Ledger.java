@@ -1,0 +1,102 @@
+package furlong.store.ledger;
+
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A store of timing records: one JSON object a line, only ever added to. */
+public final class Ledger {
+  /** The word for the store in the state directory. */
+  public static final String DEFAULT = "default";
+
+  private static final String FILE = "timings.jsonl";
+
+  private final Path path;
+  private final Consumer<String> warn;
+
+  public Ledger(Path path, Consumer<String> warn) {
+    this.path = path;
+    this.warn = warn;
+  }
+
+  /** The store that the user named: {@code default} or a path. Warnings go to stderr. */
+  public static Ledger named(String store, Environment environment) {
+    String word = store.strip();
+    if (word.isEmpty() || word.equalsIgnoreCase("off")) {
+      throw new BadInputException(
+          "--store is \"" + store + "\", but must be \"default\" or the path of a JSONL file");
+    }
+    Path path =
+        word.equalsIgnoreCase(DEFAULT)
+            ? environment.stateDirectory().resolve(FILE)
+            : environment.resolve(Path.of(word));
+    if (Files.isDirectory(path)) {
+      throw new BadInputException(
+          path + " is a directory, but a store is a file, such as " + path.resolve(FILE));
+    }
+    return new Ledger(path, warning -> environment.err().println("warning: " + warning));
+  }
+
+  /**
+   * The same for a command that only reads. One who comes from crabbox is told where their records
+   * are.
+   */
+  public static Ledger toRead(String store, Environment environment) {
+    Ledger ledger = named(store, environment);
+    Path theirs = environment.stateDirectory("crabbox").resolve(FILE);
+    if (store.strip().equalsIgnoreCase(DEFAULT)
+        && ledger.path.toFile().length() == 0
+        && Files.isRegularFile(theirs)) {
+      environment
+          .err()
+          .println(
+              "Furlong's store is empty, but crabbox has one. Read it with --store "
+                  + Words.quote(theirs.toString()));
+    }
+    return ledger;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /**
+   * Checks every line, and hands over each record in the file's order, one at a time but on any
+   * thread. A missing file is empty. A record that was cut short is skipped with a warning; any
+   * other invalid line is bad input.
+   */
+  public void read(Consumer<TimingRecord> each) throws IOException, InterruptedException {
+    try (InputStream in = Files.newInputStream(path)) {
+      new Scan(path, each, warn).run(new Blocks(in, Blocks.USUAL_SIZE));
+    } catch (NoSuchFileException e) {
+      // Nothing has been recorded yet.
+    }
+  }
+
+  /**
+   * Makes the store if need be, and refuses one that cannot be written, before there is anything to
+   * lose.
+   */
+  public void checkWritable() throws IOException, InterruptedException {
+    lock().close();
+  }
+
+  /** Adds records, which are on the disk when this returns. If it fails, it adds none. */
+  public void append(List<TimingRecord> records) throws IOException, InterruptedException {
+    try (LockedLedger locked = lock()) {
+      locked.append(records);
+    }
+  }
+
+  /** Waits until no other Furlong is writing, and keeps them out until the result is closed. */
+  public LockedLedger lock() throws IOException, InterruptedException {
+    return LockedLedger.open(path, warn);
+  }
+}

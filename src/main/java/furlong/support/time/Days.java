@@ -1,0 +1,39 @@
+package furlong.support.time;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Dates as people type them. Only one that begins with its year is the same date in every country.
+ */
+public final class Days {
+  private static final Pattern DAY =
+      Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})([Tt ]\\d.*)?");
+
+  private Days() {}
+
+  public static Optional<LocalDate> parse(String text) {
+    Matcher day = DAY.matcher(text.strip());
+    try {
+      return day.matches()
+          ? Optional.of(
+              LocalDate.of(
+                  Integer.parseInt(day.group(1)),
+                  Integer.parseInt(day.group(2)),
+                  Integer.parseInt(day.group(3))))
+          : Optional.empty();
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** What to say of a text that {@link #parse} refused. */
+  public static String problem(String text) {
+    return "cannot tell which date \""
+        + text
+        + "\" is; write year, month and day, as in 2026-10-26";
+  }
+}

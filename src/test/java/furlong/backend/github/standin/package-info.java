@@ -1,8 +1,0 @@
-/**
- * A GitHub on loopback, with a real git repository behind it and runs that play out on a given
- * clock.
- */
-@NullMarked
-package furlong.backend.github.standin;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,408 @@
+package furlong.driver.github.race;
+
+import static furlong.driver.github.race.Shop.ARMS;
+import static furlong.driver.github.race.Shop.OTHER;
+import static furlong.driver.github.race.Shop.TODAY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.engine.UserWorkflow;
+import furlong.github.standin.GitHubStandIn;
+import furlong.github.standin.JobPlan;
+import furlong.github.standin.PlayedRun;
+import furlong.github.standin.Reply;
+import furlong.github.standin.Request;
+import furlong.github.standin.RunPlan;
+import furlong.github.standin.Trigger;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Results;
+import furlong.model.Span;
+import furlong.store.results.ResultFile;
+import furlong.support.process.Disk;
+import furlong.support.process.Streams;
+import furlong.support.time.Pacer;
+import furlong.testing.Cli;
+import furlong.testing.VirtualPacer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole races, against the stand-in and in virtual time. */
+class RaceIT {
+  private final VirtualPacer clock = new VirtualPacer(Instant.parse("2027-01-04T09:00:00Z"));
+
+  @TempDir private Path home;
+  private GitHubStandIn github;
+  private Shop shop;
+
+  /** Stands for {@code kill -9}: nothing catches it, so nothing is tidied. */
+  private static final class Killed extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  @BeforeEach
+  void pushARepository() throws IOException {
+    github = new GitHubStandIn(home.resolve("github"), clock);
+    shop =
+        new Shop(home)
+            .workflow("deploy", Shop.sample("deploy"))
+            .workflow("everywhere", "on: push\njobs: {a: {runs-on: ubuntu-latest}}")
+            .commit();
+    github.connect(shop.user);
+    github.push(shop.user);
+    github.runs().onPush = this::startWorkflows;
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    github.close();
+  }
+
+  @Test
+  void aRaceComparesEachJobAndTheWholeAndLeavesNothingBehind() throws IOException {
+    github.caches().put(1L, "refs/heads/main");
+
+    Cli.Result result =
+        shop.race(
+                "deploy",
+                "--arms",
+                ARMS,
+                "--repeats",
+                "3",
+                "--yes",
+                "--format",
+                "json",
+                "--results",
+                "../out.json")
+            .succeeds();
+
+    assertThat(result.json().path("comparisons"))
+        .map(
+            each ->
+                each.path("fixture").asText()
+                    + "/"
+                    + each.path("scenario").asText()
+                    + " "
+                    + each.path("rounds")
+                    + " "
+                    + each.path("finding").asText())
+        .containsExactlyInAnyOrder(
+            "Ship/workflow 3 faster", "Ship/build 3 faster", "Ship/test 3 faster");
+    assertThat(result.out())
+        .contains(
+            "warm reruns of one commit",
+            "Job changelog was skipped on " + OTHER + " and " + TODAY,
+            "Work");
+    Results results = results();
+    Measurement whole = find(results, TODAY, "workflow");
+    assertThat(whole.time(Measure.TOTAL)).isEqualTo(Duration.ofSeconds(2 * (3 + 2 + 64)));
+    assertThat(whole.cost().amount())
+        .as("two jobs of 66 s are four minutes, not three")
+        .isEqualByComparingTo("0.024");
+    assertThat(find(results, OTHER, "test").steps())
+        .contains(new Span("Work", Duration.ofSeconds(16)));
+    assertThat(results.source().baseCommit()).isEqualTo(shop.user.git("rev-parse", "HEAD"));
+
+    assertThat(github.runs().all())
+        .hasSize(8)
+        .allMatch(run -> run.plan().path().equals(UserWorkflow.COPY));
+    assertThat(github.runs().all().stream().map(run -> run.trigger().branch()).distinct())
+        .hasSize(2);
+    assertThat(github.git().branches()).containsExactly("main");
+    assertThat(github.caches()).containsOnlyKeys(1L);
+    assertThat(shop.user.git("status", "--porcelain")).isEmpty();
+    assertThat(home.resolve("state/furlong/races")).isDirectoryContaining("glob:**.json");
+  }
+
+  @Test
+  void anEditIsPushedAndAutoStopsOnceItIsClear() {
+    JsonNode report =
+        shop.race(
+                "deploy",
+                "--job",
+                "build",
+                "--edit",
+                "printf '\\0fast' > flags",
+                "--yes",
+                "--format",
+                "json")
+            .succeeds()
+            .json();
+
+    assertThat(report.path("comparisons"))
+        .isNotEmpty()
+        .allMatch(
+            each ->
+                each.path("arm").asText().equals("edited")
+                    && each.path("finding").asText().equals("faster"));
+    assertThat(github.runs().all()).hasSizeLessThan(14);
+    assertThat(home.resolve("state/furlong/races")).doesNotExist();
+  }
+
+  @Test
+  void aLegOnAnotherSystemIsLeftOutOfTimeAndCost() throws IOException {
+    github.runs().onPush =
+        push ->
+            List.of(
+                new RunPlan(
+                    "copy",
+                    UserWorkflow.COPY,
+                    List.of(job("linux", TODAY, 0, 10), job("windows", "windows-latest", 0, 500))));
+
+    shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json")
+        .succeeds();
+
+    Results results = results();
+    assertThat(results.runs())
+        .map(Measurement::scenario)
+        .containsExactlyInAnyOrder("workflow", "linux");
+    assertThat(find(results, TODAY, "workflow").time(Measure.TOTAL))
+        .isEqualTo(Duration.ofSeconds(15));
+    assertThat(find(results, TODAY, "workflow").cost().amount()).isEqualByComparingTo("0.006");
+  }
+
+  @Test
+  void jobsThatShareANameCountOnlyInTheWhole() throws IOException {
+    github.runs().onPush =
+        push ->
+            List.of(
+                new RunPlan(
+                    "copy",
+                    UserWorkflow.COPY,
+                    List.of(job("twin", TODAY, 0, 10), job("twin", TODAY, 0, 20))));
+
+    shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json")
+        .succeeds();
+
+    assertThat(results().runs())
+        .singleElement()
+        .satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
+    assertThat(results().notes())
+        .anyMatch(note -> note.contains("\"twin\" count only in the whole"));
+  }
+
+  @Test
+  void nothingIsPushedWithoutConsent() {
+    shop.race("deploy", "--arms", ARMS).refuses("preview deployers", "--yes");
+    shop.user.terminal(new Streams.Terminal(true, false, false, null)).stdin("n\n");
+    shop.race("deploy", "--arms", ARMS, "--job", "staging")
+        .refuses("WARNING: job staging", "nothing was started");
+    shop.user.run("resume").refuses("no batch");
+    assertThat(github.requests()).noneMatch(Request::createsContent);
+
+    shop.user.stdin("y\n");
+    shop.race("deploy", "--arms", TODAY, "--repeats", "1").succeeds();
+  }
+
+  @Test
+  void whatCannotWorkIsRefusedBeforeAnyPush() {
+    String pushed = shop.user.git("rev-parse", "HEAD");
+    shop.workflow("tidy", "on: delete\njobs: {a: {runs-on: ubuntu-latest}}").commit();
+    github.push(shop.user);
+    shop.race("deploy", "--arms", ARMS, "--yes", "--ref", pushed)
+        .refuses("tidy.yml:1", "delete trigger (on main)");
+
+    shop.workflow("tidy", "on: issues")
+        .commit()
+        .race("deploy", "--arms", ARMS, "--yes")
+        .refuses("does not have commit");
+
+    github.accept("ghs_installationToken0123456789", "");
+    github.connect(shop.user);
+    shop.race("deploy", "--arms", ARMS, "--yes").refuses("GITHUB_TOKEN", "trigger no workflow");
+    assertThat(github.requests()).noneMatch(Request::createsContent);
+  }
+
+  @Test
+  void aRaceThatStartsNoJobStopsEarly() {
+    github.runs().onPush = push -> List.of();
+    shop.race("deploy", "--arms", ARMS, "--yes").refuses("start no run");
+    github.runs().onPush = push -> List.of(new RunPlan("copy", UserWorkflow.COPY, List.of()));
+    shop.race("deploy", "--arms", ARMS, "--yes").refuses("no job ran", "startup_failure");
+
+    assertThat(github.runs().all()).hasSize(2);
+    assertThat(github.git().branches()).containsExactly("main");
+  }
+
+  @Test
+  void lostAnswersStartNoRunTwice() {
+    Set<String> seen = new HashSet<>();
+    github.inject(
+        (request, serve) -> {
+          Reply reply = serve.get();
+          return !request.method().equals("GET")
+                  && seen.add(request.method() + request.path() + request.body())
+              ? Reply.DROPPED
+              : reply;
+        });
+
+    shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes").succeeds();
+
+    assertThat(github.runs().all()).hasSize(4);
+    assertThat(github.git().branches()).containsExactly("main");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aKilledRaceResumesWithoutItsCheckoutAndRepeatsNoMeasuredRun(int runsBeforeKill)
+      throws IOException {
+    stopAfter(runsBeforeKill, true);
+    assertThatThrownBy(
+            () ->
+                shop.race(
+                    "deploy",
+                    "--arms",
+                    ARMS,
+                    "--repeats",
+                    "2",
+                    "--yes",
+                    "--results",
+                    "../out.json"))
+        .isInstanceOf(Killed.class);
+    Disk.remove(shop.user.path(".git"));
+
+    shop.user.pacer(clock).run("resume").succeeds();
+
+    assertThat(github.runs().all()).hasSize(6);
+    assertThat(results().runs()).hasSize(2 * 2 * 3).allMatch(Measurement::succeeded);
+    assertThat(github.git().branches()).containsExactly("main");
+  }
+
+  @Test
+  void cleanRemovesWhatAKilledRaceLeft() {
+    stopAfter(2, true);
+    assertThatThrownBy(() -> shop.race("deploy", "--arms", ARMS, "--yes"))
+        .isInstanceOf(Killed.class);
+
+    shop.user.pacer(clock).run("clean").succeeds();
+
+    assertThat(github.runs().all()).hasSize(2).allMatch(PlayedRun::wasCancelled);
+    assertThat(github.git().branches()).containsExactly("main");
+    assertThat(github.caches()).isEmpty();
+  }
+
+  @Test
+  void afterCtrlCTheNewBranchesAreWarmedAgain() throws IOException {
+    stopAfter(4, false);
+    shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes", "--results", "../out.json")
+        .exits(130);
+    assertThat(github.git().branches()).containsExactly("main");
+
+    shop.user.run("resume").succeeds();
+
+    assertThat(github.runs().all())
+        .map(PlayedRun::wasCancelled)
+        .containsExactly(false, false, true, true, false, false, false, false);
+    assertThat(find(results(), TODAY, "build").steps())
+        .contains(new Span("Work", Duration.ofSeconds(64)));
+  }
+
+  /** Ends the race at its first wait after GitHub has this many runs. */
+  private void stopAfter(int runs, boolean kill) {
+    AtomicBoolean stopped = new AtomicBoolean();
+    shop.user.pacer(
+        new Pacer() {
+          @Override
+          public Instant now() {
+            return clock.now();
+          }
+
+          @Override
+          public Duration ticks() {
+            return clock.ticks();
+          }
+
+          @Override
+          public void await(Semaphore signal, Duration most) throws InterruptedException {
+            if (github.runs().all().size() >= runs && !stopped.getAndSet(true)) {
+              if (kill) {
+                throw new Killed();
+              }
+              throw new InterruptedException();
+            }
+            clock.await(signal, most);
+          }
+        });
+  }
+
+  /**
+   * Starts every workflow in the commit whose trigger lets it, as GitHub would. A branch's first
+   * run has no cache.
+   */
+  private List<RunPlan> startWorkflows(Trigger push) {
+    String ref = "refs/heads/" + push.branch();
+    boolean cold = !github.caches().containsValue(ref);
+    if (cold) {
+      github.caches().put(100L + github.runs().all().size(), ref);
+    }
+    boolean edited = "\0fast".equals(github.git().texts(push.sha(), "flags").get("flags"));
+    List<RunPlan> started = new ArrayList<>();
+    github
+        .git()
+        .texts(push.sha(), Shop.WORKFLOWS)
+        .forEach(
+            (path, text) -> {
+              JsonNode workflow = Shop.parse(text);
+              JsonNode branches = workflow.at("/on/push/branches");
+              if (branches.isMissingNode()
+                  || branches.valueStream().anyMatch(name -> name.asText().equals(push.branch()))) {
+                started.add(
+                    new RunPlan(
+                        workflow.path("name").asText(), path, jobs(workflow, cold, edited)));
+              }
+            });
+    return started;
+  }
+
+  private static List<JobPlan> jobs(JsonNode workflow, boolean cold, boolean edited) {
+    List<JobPlan> jobs = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> job : workflow.path("jobs").properties()) {
+      String label = job.getValue().path("runs-on").asText();
+      int seconds = cold ? 200 : label.equals(OTHER) || edited ? 16 : 64;
+      jobs.add(
+          job.getValue().has("if")
+              ? new JobPlan(
+                  job.getKey(), List.of(label), Duration.ZERO, Duration.ZERO, List.of(), "skipped")
+              : job(
+                  job.getKey(), label, job.getValue().has("needs") ? 3 + 2 + seconds : 0, seconds));
+    }
+    return jobs;
+  }
+
+  private static JobPlan job(String name, String label, int after, int seconds) {
+    return new JobPlan(
+        name,
+        List.of(label),
+        Duration.ofSeconds(after),
+        Duration.ofSeconds(3),
+        List.of(JobPlan.Step.of("Set up job", 2), JobPlan.Step.of("Work", seconds)),
+        "success");
+  }
+
+  private Results results() throws IOException {
+    return ResultFile.read(home.resolve("out.json"), "out.json");
+  }
+
+  private static Measurement find(Results results, String arm, String scenario) {
+    return results.runs().stream()
+        .filter(run -> run.arm().equals(arm) && run.scenario().equals(scenario))
+        .findFirst()
+        .orElseThrow();
+  }
+}

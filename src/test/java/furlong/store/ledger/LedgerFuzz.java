@@ -1,0 +1,45 @@
+package furlong.store.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import furlong.analysis.summary.GroupSummary;
+import furlong.analysis.summary.Summarizer;
+import furlong.support.input.BadInputException;
+import furlong.support.time.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Whatever the bytes, the answer is records or a refusal. With JAZZER_FUZZ=1 these search;
+ * otherwise they replay the saved inputs.
+ */
+class LedgerFuzz {
+  @FuzzTest(maxDuration = "40s")
+  void readsAStoreOrRefusesIt(byte[] store) throws Exception {
+    List<TimingRecord> records;
+    try {
+      records = ReaderPropertiesTest.read(store, 1 << 16, warning -> {});
+    } catch (BadInputException refused) {
+      assertThat(refused.getMessage()).matches("(?s)store:\\d+: .+");
+      return;
+    }
+    Summarizer summarizer = new Summarizer(Filter.of("", Instant.EPOCH, List.of(), ""));
+    records.forEach(summarizer);
+    assertThat(summarizer.finish().groups().stream().mapToInt(GroupSummary::observations).sum())
+        .isEqualTo(records.size());
+    LedgerResults results = new LedgerResults();
+    records.forEach(results);
+    assertThat(results.finish().isEmpty()).isEqualTo(records.isEmpty());
+  }
+
+  @FuzzTest(maxDuration = "10s")
+  void readsADurationOrRefusesIt(byte[] text) {
+    Durations.parse(new String(text, UTF_8))
+        .filter(duration -> duration.compareTo(Duration.ZERO) > 0)
+        .ifPresent(
+            duration -> assertThat(Durations.parse(Durations.format(duration))).contains(duration));
+  }
+}

@@ -1,0 +1,58 @@
+package furlong.store.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.support.input.Json;
+import furlong.testing.Cli;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A store that version 0.1 wrote, which every later version must read alike. Never make it again.
+ */
+class OldStoreTest {
+  private static final Path STORE =
+      Path.of("src/test/resources/stored/0.1.0/timings.jsonl").toAbsolutePath();
+
+  @Test
+  void everyCommandReadsIt(@TempDir Path home) {
+    Cli cli = new Cli(home);
+
+    assertThat(
+            cli.run("bench", "report", "--store", STORE.toString(), "--json")
+                .succeeds()
+                .json()
+                .get("groups")
+                .findValuesAsText("source"))
+        .containsExactly("bench-record", "bench-run", "bench-run", "github-import", "run");
+    JsonNode comparison =
+        cli.run("compare", "--store", STORE.toString(), "--metric", "cost", "--format", "json")
+            .json()
+            .at("/comparisons/0");
+    assertThat(comparison.get("rounds").asInt()).isEqualTo(3);
+    assertThat(comparison.get("ratio").asDouble()).isBetween(1.999, 2.001);
+    assertThat(
+            cli.run("forecast", "--store", STORE.toString(), "--format", "json")
+                .succeeds()
+                .json()
+                .at("/today/runs")
+                .asInt())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void whatFurlongWroteSurvivesReadingAndWriting() throws Exception {
+    for (String line : Files.readAllLines(STORE)) {
+      TimingRecord record =
+          ReaderPropertiesTest.read(line.getBytes(UTF_8), 4096, warning -> {}).get(0);
+      if (!record.source().equals(TimingRecord.BENCH_RECORD)) {
+        assertThat(Json.MAPPER.readTree(RecordWriter.line(record, null)))
+            .isEqualTo(Json.MAPPER.readTree(line));
+      }
+    }
+  }
+}
