@@ -1,12 +1,23 @@
 package furlong.corpus;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import furlong.suite.Claim;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One selector's marks, and the figures that sum them up. */
+@JsonPropertyOrder({
+  "selector",
+  "version",
+  "description",
+  "cases",
+  "breaking",
+  "caught",
+  "soundness",
+  "skipped"
+})
 public record Grade(
     String selector, @Nullable String version, @Nullable String description, List<Mark> cases) {
   public Grade {
