@@ -1,5 +1,8 @@
 package furlong.engine;
 
+import furlong.engine.journal.Event;
+import furlong.engine.journal.Journal;
+import furlong.engine.journal.Slot;
 import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
@@ -47,11 +50,11 @@ public final class Batch implements Notes, AutoCloseable {
   private @Nullable FileChannel lock;
   private @Nullable Journal journal;
 
-  private Batch(String id, Path directory, Event.Planned planned) {
+  private Batch(String id, Path directory, JournalState history) {
     this.id = id;
     this.directory = directory;
-    this.history = new JournalState(planned);
-    this.warmUps = planned.plan().warmUps();
+    this.history = history;
+    this.warmUps = plan().warmUps();
   }
 
   /** The UTC time and six random digits. */
@@ -69,10 +72,9 @@ public final class Batch implements Notes, AutoCloseable {
   }
 
   public static Batch create(Environment environment, String id, Plan plan) {
-    Event.Planned planned = new Event.Planned(Event.FORMAT, environment.pacer().now(), plan);
-    Batch batch = new Batch(id, root(environment).resolve(id), planned);
-    batch.unwritten.add(planned);
-    return batch;
+    JournalState history = new JournalState();
+    history.plan(environment.pacer().now(), plan);
+    return new Batch(id, root(environment).resolve(id), history);
   }
 
   /** Takes over a batch from its journal; empty if another process is running it. */
@@ -83,13 +85,13 @@ public final class Batch implements Notes, AutoCloseable {
       return Optional.empty();
     }
     try {
-      List<Event> events = Journal.read(directory.resolve(JOURNAL));
-      if (events.isEmpty()) {
+      JournalState history = new JournalState();
+      Journal.read(directory.resolve(JOURNAL), history::add);
+      if (history.isEmpty()) {
         throw new BadInputException(
             "batch " + id + " was stopped before it began; run its command again");
       }
-      Batch batch = new Batch(id, directory, (Event.Planned) events.get(0));
-      events.forEach(batch.history::add);
+      Batch batch = new Batch(id, directory, history);
       batch.lock = lock;
       batch.journal = new Journal(directory.resolve(JOURNAL));
       return Optional.of(batch);
@@ -179,7 +181,7 @@ public final class Batch implements Notes, AutoCloseable {
             old.ledger(),
             maxUsd,
             old.notes());
-    write(new Event.Planned(Event.FORMAT, history.planned().at(), plan));
+    write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
   }
 
   /** The measured measurements so far, in the order in which they finished. */
@@ -220,6 +222,7 @@ public final class Batch implements Notes, AutoCloseable {
       Disk.privateDirectory(directory);
       lock = lock == null ? tryLock(directory) : lock;
       journal = new Journal(directory.resolve(JOURNAL));
+      unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan())));
     }
     if (!unwritten.isEmpty()) {
       journal.append(unwritten);

@@ -2,6 +2,7 @@ package furlong.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.engine.journal.Event;
 import furlong.support.process.Disk;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -2,6 +2,7 @@ package furlong.engine;
 
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
+import java.util.function.Function;
 
 /** One scenario of one fixture. Its files are {@code suite.tree(fixture, scenario)}. */
 public record Cell(Fixture fixture, Scenario scenario) implements Workload {
@@ -18,5 +19,13 @@ public record Cell(Fixture fixture, Scenario scenario) implements Workload {
   @Override
   public Cell warmUp() {
     return new Cell(fixture, Scenario.unedited(fixture, Scenario.BASELINE));
+  }
+
+  @Override
+  public <T> T match(
+      Function<Cell, T> cell,
+      Function<UserCommand, T> command,
+      Function<UserWorkflow, T> workflow) {
+    return cell.apply(this);
   }
 }

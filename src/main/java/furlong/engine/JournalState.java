@@ -1,9 +1,15 @@
 package furlong.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.engine.journal.Event;
+import furlong.engine.journal.Slot;
+import furlong.engine.journal.StoredMeasurement;
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,11 +20,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 
 /** What a journal's events add up to. */
 final class JournalState {
   private final Map<String, Event.Started> started = new LinkedHashMap<>();
-  private final Map<Slot, Event.Finished> finished = new LinkedHashMap<>();
+  private final Map<Slot, Done> finished = new LinkedHashMap<>();
   private final Set<String> unsettled = new LinkedHashSet<>();
   private final Set<String> unreleased = new LinkedHashSet<>();
   private final Set<String> cancelled = new HashSet<>();
@@ -26,16 +33,22 @@ final class JournalState {
   private final Map<String, BigDecimal> usd = new HashMap<>();
   private final Map<Integer, BigDecimal> spent = new HashMap<>();
   private final NavigableMap<String, String> notes = new ConcurrentSkipListMap<>();
-  private Event.Planned planned;
+  private @Nullable Planned planned;
   private boolean tidy;
 
-  JournalState(Event.Planned planned) {
-    this.planned = planned;
+  /** The latest plan, and when the first was made. */
+  record Planned(Instant at, Plan plan) {}
+
+  /** A finished attempt's measurements, its own first. */
+  record Done(String key, List<Measurement> measurements) {}
+
+  void plan(Instant at, Plan plan) {
+    planned = new Planned(at, plan);
   }
 
   void add(Event event) {
     if (event instanceof Event.Planned again) {
-      planned = again;
+      plan(again.at(), PlanCodec.restore(again.plan()));
     } else if (event instanceof Event.Started start) {
       tidy = false;
       started.put(start.key(), start);
@@ -46,8 +59,10 @@ final class JournalState {
       charge(cancel.key(), cancel.usd());
     } else if (event instanceof Event.Finished finish) {
       unsettled.remove(finish.key());
-      finished.put(start(finish.key()).slot(), finish);
-      charge(finish.key(), Budget.dollars(finish.measurements().get(0).cost()));
+      List<Measurement> measurements =
+          finish.observations().stream().map(StoredMeasurement::toMeasurement).toList();
+      finished.put(start(finish.key()).slot(), new Done(finish.key(), measurements));
+      charge(finish.key(), Budget.dollars(measurements.get(0).cost()));
     } else if (event instanceof Event.Dropped drop) {
       unsettled.remove(drop.key());
     } else if (event instanceof Event.Recorded record) {
@@ -68,8 +83,12 @@ final class JournalState {
     spent.merge(start(key).slot().arm(), amount.subtract(guessed), BigDecimal::add);
   }
 
-  Event.Planned planned() {
-    return planned;
+  boolean isEmpty() {
+    return planned == null;
+  }
+
+  Planned planned() {
+    return requireNonNull(planned);
   }
 
   /** Whether a teardown has succeeded since a driver last took anything on. */
@@ -93,7 +112,7 @@ final class JournalState {
   }
 
   /** The finished attempts, in the order in which they finished. */
-  Map<Slot, Event.Finished> finished() {
+  Map<Slot, Done> finished() {
     return Collections.unmodifiableMap(finished);
   }
 

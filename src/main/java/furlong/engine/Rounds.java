@@ -2,6 +2,7 @@ package furlong.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.engine.journal.Slot;
 import furlong.model.Arm;
 import java.util.ArrayList;
 import java.util.Collections;

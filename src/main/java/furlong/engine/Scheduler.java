@@ -2,6 +2,9 @@ package furlong.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.engine.journal.Event;
+import furlong.engine.journal.Slot;
+import furlong.engine.journal.StoredMeasurement;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.support.time.Pacer;
@@ -129,7 +132,7 @@ public final class Scheduler {
   /** Finishes what an earlier process left half done, and adopts what it left in flight. */
   private void catchUp() throws IOException, InterruptedException {
     JournalState history = batch.history();
-    for (Event.Finished done : history.finished().values()) {
+    for (JournalState.Done done : history.finished().values()) {
       if (!history.wasRecorded(done.key())) {
         record(batch.attempt(done.key()), done.measurements().get(0), true);
       }
@@ -250,7 +253,9 @@ public final class Scheduler {
   private void finish(Slot slot, Attempt attempt, Status.Finished result, Listener listener)
       throws IOException {
     Measurement own = result.measurements().get(0);
-    batch.write(new Event.Finished(attempt.key(), result.measurements()));
+    batch.write(
+        new Event.Finished(
+            attempt.key(), result.measurements().stream().map(StoredMeasurement::of).toList()));
     if (budget != null) {
       budget.learn(attempt, own);
     }

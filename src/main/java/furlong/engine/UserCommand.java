@@ -2,6 +2,7 @@ package furlong.engine;
 
 import furlong.support.process.Words;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +27,13 @@ public record UserCommand(
   @Override
   public String scenarioName() {
     return cold == null ? "command" : cold ? "cold" : "warm";
+  }
+
+  @Override
+  public <T> T match(
+      Function<Cell, T> cell,
+      Function<UserCommand, T> command,
+      Function<UserWorkflow, T> workflow) {
+    return command.apply(this);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,5 +67,13 @@ public record UserWorkflow(
   @Override
   public String scenarioName() {
     return WHOLE;
+  }
+
+  @Override
+  public <T> T match(
+      Function<Cell, T> cell,
+      Function<UserCommand, T> command,
+      Function<UserWorkflow, T> workflow) {
+    return workflow.apply(this);
   }
 }

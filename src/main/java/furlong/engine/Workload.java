@@ -1,15 +1,8 @@
 package furlong.engine;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.function.Function;
 
-/** What an attempt runs. It is stored in the journal, so it holds only data. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
-@JsonSubTypes({
-  @JsonSubTypes.Type(value = Cell.class, name = "cell"),
-  @JsonSubTypes.Type(value = UserCommand.class, name = "command"),
-  @JsonSubTypes.Type(value = UserWorkflow.class, name = "workflow")
-})
+/** What an attempt runs. */
 public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
   /** The {@code fixture} of its measurements. */
   String fixtureName();
@@ -33,4 +26,10 @@ public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
   default Workload warmUp() {
     return this;
   }
+
+  /**
+   * An exhaustive switch, which Java 17 lacks: a new kind fails to compile wherever it is missed.
+   */
+  <T> T match(
+      Function<Cell, T> cell, Function<UserCommand, T> command, Function<UserWorkflow, T> workflow);
 }

@@ -1,28 +1,38 @@
 package furlong.model;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that belong to one kind of arm. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
-@JsonSubTypes({
-  @JsonSubTypes.Type(value = Machine.Local.class, name = "local"),
-  @JsonSubTypes.Type(value = Machine.Ssh.class, name = "ssh"),
-  @JsonSubTypes.Type(value = Machine.Cloud.class, name = "cloud"),
-  @JsonSubTypes.Type(value = Machine.GitHub.class, name = "github")
-})
 public sealed interface Machine {
   /** The {@code kind} in arms.toml. */
   String key();
+
+  /**
+   * An exhaustive switch, which Java 17 lacks: a new kind fails to compile wherever it is missed.
+   */
+  <T> T match(
+      Function<Local, T> local,
+      Function<Ssh, T> ssh,
+      Function<Cloud, T> cloud,
+      Function<GitHub, T> runner);
 
   /** This machine, or some of its CPUs. */
   record Local(@Nullable Integer cpus) implements Machine {
     @Override
     public String key() {
       return "local";
+    }
+
+    @Override
+    public <T> T match(
+        Function<Local, T> local,
+        Function<Ssh, T> ssh,
+        Function<Cloud, T> cloud,
+        Function<GitHub, T> runner) {
+      return local.apply(this);
     }
   }
 
@@ -36,6 +46,15 @@ public sealed interface Machine {
     @Override
     public String key() {
       return "ssh";
+    }
+
+    @Override
+    public <T> T match(
+        Function<Local, T> local,
+        Function<Ssh, T> ssh,
+        Function<Cloud, T> cloud,
+        Function<GitHub, T> runner) {
+      return ssh.apply(this);
     }
   }
 
@@ -57,7 +76,16 @@ public sealed interface Machine {
       @Nullable String setup,
       List<String> sshArgs,
       List<String> sshFrom)
-      implements Machine {}
+      implements Machine {
+    @Override
+    public <T> T match(
+        Function<Local, T> local,
+        Function<Ssh, T> ssh,
+        Function<Cloud, T> cloud,
+        Function<GitHub, T> runner) {
+      return cloud.apply(this);
+    }
+  }
 
   /** A GitHub Actions runner: {@code runs-on} is its labels, within a group if it has one. */
   record GitHub(List<String> labels, @Nullable String group, @Nullable Integer maxInFlight)
@@ -65,6 +93,15 @@ public sealed interface Machine {
     @Override
     public String key() {
       return "github";
+    }
+
+    @Override
+    public <T> T match(
+        Function<Local, T> local,
+        Function<Ssh, T> ssh,
+        Function<Cloud, T> cloud,
+        Function<GitHub, T> runner) {
+      return runner.apply(this);
     }
   }
 }

@@ -1,4 +1,4 @@
-package furlong.engine;
+package furlong.engine.journal;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param workload an index into the plan's workloads or, in round 0, into its warm-ups
  * @param arm an index into the plan's arms
  */
-record Slot(int workload, int round, int arm) {
+public record Slot(int workload, int round, int arm) {
   // The generated methods are linked on first use, which is a twentieth of a command's start-up.
   @Override
   public boolean equals(@Nullable Object other) {

@@ -1,4 +1,4 @@
-package furlong.engine;
+package furlong.engine.journal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,11 +11,11 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A batch's append-only file of events. An event is on disk when {@link #append} returns. */
-final class Journal implements AutoCloseable {
+public final class Journal implements AutoCloseable {
   private final RandomAccessFile file;
 
   /**
@@ -24,23 +24,35 @@ final class Journal implements AutoCloseable {
   private long end;
 
   /** Unlike a channel, this kind of file survives the interrupt that Ctrl-C brings. */
-  Journal(Path path) throws IOException {
+  public Journal(Path path) throws IOException {
     this.file = new RandomAccessFile(path.toFile(), "rw");
     this.end = new String(Files.readAllBytes(path), ISO_8859_1).lastIndexOf('\n') + 1L;
   }
 
-  /** The events that were written whole. */
-  static List<Event> read(Path path) throws IOException {
+  /** Gives the reader each event that was written whole. The first is a plan. */
+  public static void read(Path path, Consumer<Event> reader) throws IOException {
     String text = new String(Files.readAllBytes(path), UTF_8);
-    List<Event> events = new ArrayList<>();
+    boolean first = true;
     int number = 0;
     for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
       number++;
+      if (line.isBlank()) {
+        continue;
+      }
       try {
-        if (!line.isBlank()) {
-          events.add(Json.MAPPER.readValue(line.replaceFirst("^\uFEFF", ""), Event.class));
+        Event event = Json.MAPPER.readValue(line.replaceFirst("^\uFEFF", ""), Event.class);
+        if (first
+            && !(event instanceof Event.Planned planned && planned.format() == Event.FORMAT)) {
+          throw new BadInputException(
+              path
+                  + ":1: not a journal of format "
+                  + Event.FORMAT
+                  + "; use the Furlong that wrote it");
         }
-      } catch (JsonProcessingException e) {
+        first = false;
+        reader.accept(event);
+      } catch (JsonProcessingException | IllegalArgumentException | NullPointerException e) {
+        // A member that the line lacks shows only when the reader makes its values from the event.
         throw new BadInputException(
             path
                 + ":"
@@ -49,16 +61,10 @@ final class Journal implements AutoCloseable {
             e);
       }
     }
-    if (!events.isEmpty()
-        && !(events.get(0) instanceof Event.Planned planned && planned.format() == Event.FORMAT)) {
-      throw new BadInputException(
-          path + ":1: not a journal of format " + Event.FORMAT + "; use the Furlong that wrote it");
-    }
-    return events;
   }
 
   /** Whether the last event is {@link Event.Completed}, found without reading the rest. */
-  static boolean isCompleted(Path path) throws IOException {
+  public static boolean isCompleted(Path path) throws IOException {
     try (RandomAccessFile journal = new RandomAccessFile(path.toFile(), "r")) {
       byte[] tail = new byte[(int) Math.min(32, journal.length())];
       journal.seek(journal.length() - tail.length);
@@ -67,7 +73,7 @@ final class Journal implements AutoCloseable {
     }
   }
 
-  void append(List<Event> events) throws IOException {
+  public void append(List<Event> events) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
     for (Event event : events) {
       lines.write(Json.MAPPER.writeValueAsBytes(event));

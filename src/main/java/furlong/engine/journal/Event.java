@@ -1,18 +1,13 @@
-package furlong.engine;
+package furlong.engine.journal;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import furlong.model.Measurement;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One line of a journal. Released versions have stored these names and fields, so they only ever
- * gain members.
- */
+/** One line of a journal. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Event.Planned.class, name = "planned"),
@@ -26,11 +21,11 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Event.Tidied.class, name = "tidied"),
   @JsonSubTypes.Type(value = Event.Completed.class, name = "completed")
 })
-sealed interface Event {
+public sealed interface Event {
   int FORMAT = 1;
 
   /** The first line, and again whenever {@code resume} changes the plan. */
-  record Planned(int format, Instant at, Plan plan) implements Event {}
+  record Planned(int format, Instant at, StoredPlan plan) implements Event {}
 
   /** Written before the driver hears of the key. */
   record Started(String key, Slot slot, Instant at) implements Event {}
@@ -41,8 +36,7 @@ sealed interface Event {
    */
   record Cancelled(String key, BigDecimal usd) implements Event {}
 
-  record Finished(String key, @JsonProperty("observations") List<Measurement> measurements)
-      implements Event {}
+  record Finished(String key, List<StoredMeasurement> observations) implements Event {}
 
   /** The attempt gave no result, so its slot is open again. */
   record Dropped(String key) implements Event {}

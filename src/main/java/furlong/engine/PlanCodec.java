@@ -1,0 +1,143 @@
+package furlong.engine;
+
+import furlong.engine.journal.StoredArm;
+import furlong.engine.journal.StoredFixture;
+import furlong.engine.journal.StoredPlan;
+import furlong.engine.journal.StoredPlan.StoredDesign;
+import furlong.engine.journal.StoredPlan.StoredLedger;
+import furlong.engine.journal.StoredPlan.StoredSource;
+import furlong.engine.journal.StoredPlan.StoredWork;
+import furlong.engine.journal.StoredPrice;
+import furlong.engine.journal.StoredScenario;
+import furlong.engine.journal.StoredWorkload;
+import furlong.engine.journal.StoredWorkload.OfCell;
+import furlong.engine.journal.StoredWorkload.OfCommand;
+import furlong.engine.journal.StoredWorkload.OfWorkflow;
+import furlong.engine.journal.StoredWorkload.StoredBranch;
+import furlong.engine.journal.StoredWorkload.StoredChange;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Turns a plan into the journal's records, and back. */
+final class PlanCodec {
+  private PlanCodec() {}
+
+  static StoredPlan store(Plan plan) {
+    Work work = plan.work();
+    Plan.Ledger ledger = plan.ledger();
+    return new StoredPlan(
+        new StoredWork(
+            work.arms().stream().map(StoredArm::of).toList(),
+            work.workloads().stream().map(PlanCodec::store).toList(),
+            work.suite(),
+            work.warm(),
+            work.timeout(),
+            work.repo(),
+            work.accountLimit()),
+        StoredDesign.of(plan.design()),
+        plan.label(),
+        StoredSource.of(plan.source()),
+        plan.out(),
+        ledger == null ? null : new StoredLedger(ledger.store(), ledger.context()),
+        plan.maxUsd(),
+        plan.notes());
+  }
+
+  private static StoredWorkload store(Workload workload) {
+    return workload.match(
+        cell -> new OfCell(StoredFixture.of(cell.fixture()), StoredScenario.of(cell.scenario())),
+        command ->
+            new OfCommand(
+                command.words(), command.directory(), command.cold(), command.withInput()),
+        PlanCodec::storeWorkflow);
+  }
+
+  private static OfWorkflow storeWorkflow(UserWorkflow workflow) {
+    Map<String, StoredBranch> branches = new LinkedHashMap<>();
+    workflow
+        .branches()
+        .forEach(
+            (arm, branch) ->
+                branches.put(
+                    arm,
+                    new StoredBranch(
+                        branch.name(),
+                        branch.workflowName(),
+                        branch.changes().stream()
+                            .map(file -> new StoredChange(file.path(), file.mode(), file.base64()))
+                            .toList())));
+    return new OfWorkflow(
+        workflow.path(),
+        workflow.name(),
+        workflow.commit(),
+        OfWorkflow.spell(workflow.system()),
+        branches,
+        workflow.prices().stream().map(StoredPrice::of).toList(),
+        workflow.jobs(),
+        workflow.unpriced(),
+        workflow.edit(),
+        workflow.appToken());
+  }
+
+  static Plan restore(StoredPlan plan) {
+    StoredWork work = plan.work();
+    StoredLedger ledger = plan.ledger();
+    return new Plan(
+        new Work(
+            work.arms().stream().map(StoredArm::toArm).toList(),
+            work.workloads().stream().map(PlanCodec::restore).toList(),
+            work.suite(),
+            work.warm(),
+            work.timeout(),
+            work.repo(),
+            work.accountLimit()),
+        plan.design().toDesign(),
+        plan.label(),
+        plan.source().toSource(),
+        plan.out(),
+        ledger == null ? null : new Plan.Ledger(ledger.store(), ledger.context()),
+        plan.maxUsd(),
+        plan.notes());
+  }
+
+  private static Workload restore(StoredWorkload workload) {
+    if (workload instanceof OfCell cell) {
+      return new Cell(cell.fixture().toFixture(), cell.scenario().toScenario());
+    }
+    if (workload instanceof OfCommand command) {
+      return new UserCommand(
+          command.words(), command.directory(), command.cold(), command.withInput());
+    }
+    return restoreWorkflow((OfWorkflow) workload);
+  }
+
+  private static UserWorkflow restoreWorkflow(OfWorkflow workflow) {
+    Map<String, UserWorkflow.Branch> branches = new LinkedHashMap<>();
+    workflow
+        .branches()
+        .forEach(
+            (arm, branch) ->
+                branches.put(
+                    arm,
+                    new UserWorkflow.Branch(
+                        branch.name(),
+                        branch.workflowName(),
+                        branch.changes().stream()
+                            .map(
+                                file ->
+                                    new UserWorkflow.Change(
+                                        file.path(), file.mode(), file.base64()))
+                            .toList())));
+    return new UserWorkflow(
+        workflow.path(),
+        workflow.name(),
+        workflow.commit(),
+        workflow.toSystem(),
+        branches,
+        workflow.prices().stream().map(StoredPrice::toPrice).toList(),
+        workflow.jobs(),
+        workflow.unpriced(),
+        workflow.edit(),
+        workflow.appToken());
+  }
+}

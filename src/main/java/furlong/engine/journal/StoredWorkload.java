@@ -1,0 +1,54 @@
+package furlong.engine.journal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import furlong.model.OperatingSystem;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the attempts run. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = StoredWorkload.OfCell.class, name = "cell"),
+  @JsonSubTypes.Type(value = StoredWorkload.OfCommand.class, name = "command"),
+  @JsonSubTypes.Type(value = StoredWorkload.OfWorkflow.class, name = "workflow")
+})
+public sealed interface StoredWorkload {
+  record OfCell(StoredFixture fixture, StoredScenario scenario) implements StoredWorkload {}
+
+  record OfCommand(List<String> words, String directory, @Nullable Boolean cold, boolean withInput)
+      implements StoredWorkload {}
+
+  /** {@code system} is in capitals, and {@code branches} are by arm. */
+  record OfWorkflow(
+      String path,
+      String name,
+      String commit,
+      @Nullable String system,
+      Map<String, StoredBranch> branches,
+      List<StoredPrice> prices,
+      int jobs,
+      boolean unpriced,
+      boolean edit,
+      boolean appToken)
+      implements StoredWorkload {
+    public static @Nullable String spell(@Nullable OperatingSystem system) {
+      return system == null ? null : system.display().toUpperCase(Locale.ROOT);
+    }
+
+    public @Nullable OperatingSystem toSystem() {
+      return system == null
+          ? null
+          : Spellings.find(OperatingSystem.values(), each -> requireNonNull(spell(each)), system);
+    }
+  }
+
+  record StoredBranch(String name, String workflowName, List<StoredChange> changes) {}
+
+  /** A file to write or, without content, to delete. */
+  record StoredChange(String path, String mode, @Nullable String base64) {}
+}
