@@ -102,7 +102,10 @@ final class BatchOptions {
         seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE));
   }
 
-  /** A margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. */
+  /**
+   * A margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. But {@code
+   * 0.5} is as likely to be half a percent as a half, and a wrong guess would open a gate.
+   */
   static double margin(String typed) {
     String number = typed.strip().replaceFirst("\\s*%$", "");
     double value =
@@ -111,6 +114,10 @@ final class BatchOptions {
     if (share < 0 || share >= 1) {
       throw new BadInputException(
           "--margin is \"" + typed + "\"; give a percentage below 100, such as 5%");
+    } else if (!typed.contains("%") && value >= 0.2 && value < 1) {
+      throw new BadInputException(
+          "--margin %s is ambiguous; write %s%% or %s%%"
+              .formatted(number, number, new BigDecimal(number).movePointRight(2).toPlainString()));
     }
     return share;
   }

@@ -71,6 +71,18 @@ class CompareTest {
   }
 
   @Test
+  void aMarginThatCouldBeAShareOrAPercentageIsRefused() {
+    Recording batch = new Recording().arm("a", SLOW).arm("b", FAST);
+
+    assertThat(Stream.of("0.05", "5", "5 %", "0.19", "0.5%", "1"))
+        .map(typed -> json(batch, "--margin", typed).get("margin").asDouble())
+        .containsExactly(0.05, 0.05, 0.05, 0.19, 0.005, 0.01);
+    run(batch, "--margin", "0.5").refuses("ambiguous", "0.5% or 50%");
+    run(batch, "--margin", ".2").refuses("ambiguous");
+    run(batch, "--margin", "0.99").refuses("ambiguous");
+  }
+
+  @Test
   void moreArmsAndEarlyLooksEachWidenTheInterval() {
     double two = high(new Recording().arm("a", SLOW).arm("b", FAST));
 
