@@ -89,6 +89,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void analysisReadsOnlyTheModel() {
+    noClasses()
+        .that()
+        .resideInAPackage("furlong.analysis..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(patterns(List.of("git", "suite", "store")))
+        .check(SOURCE);
+  }
+
+  @Test
   void analysisTouchesNoFileOrNetwork() {
     noClasses()
         .that()

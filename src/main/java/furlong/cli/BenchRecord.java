@@ -1,12 +1,11 @@
 package furlong.cli;
 
-import furlong.store.ledger.CommandId;
+import furlong.model.CommandId;
+import furlong.model.ProviderClass;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
 import furlong.store.ledger.Ledger;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.RepositoryId;
 import furlong.store.ledger.SavedTiming;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.TimingRecord;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -44,7 +43,7 @@ final class BenchRecord implements Action {
       names = "--source",
       paramLabel = "LABEL",
       description = "The record's source. Default: bench-record.")
-  private String source = TimingRecord.BENCH_RECORD;
+  private String source = Subject.BENCH_RECORD;
 
   @Option(
       names = "--command",
@@ -72,14 +71,17 @@ final class BenchRecord implements Action {
     SavedTiming timing = read(environment);
     CommandId command =
         (words.isEmpty() ? CommandId.ofText(text) : CommandId.ofWords(words)).redacted(environment);
-    Subject benchmark =
+    Subject subject =
         new Subject(
-            command, RepositoryId.NONE, ProviderClass.of(timing.provider()), cold, repeatIndex);
-    timing.appendTo(
-        ledger,
-        environment.pacer().now(),
-        source.isBlank() ? TimingRecord.BENCH_RECORD : source.strip(),
-        benchmark);
+            source.isBlank() ? Subject.BENCH_RECORD : source.strip(),
+            timing.provider(),
+            ProviderClass.of(timing.provider()),
+            "",
+            command,
+            RepositoryId.NONE,
+            cold,
+            repeatIndex);
+    timing.appendTo(ledger, environment.pacer().now(), subject);
     environment.err().println("Recorded 1 observation: path=" + ledger.path() + " observations=1");
     return 0;
   }

@@ -10,10 +10,10 @@ import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.model.Machine;
 import furlong.model.Measurement;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
 import furlong.store.ledger.CheckoutIdentity;
 import furlong.store.ledger.Ledger;
-import furlong.store.ledger.RepositoryId;
-import furlong.store.ledger.TimingRecord;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -98,7 +98,7 @@ final class CommandRun {
       BatchOptions options,
       Environment environment)
       throws IOException, InterruptedException {
-    String source = command.withInput() ? TimingRecord.RUN : TimingRecord.BENCH_RUN;
+    String source = command.withInput() ? Subject.RUN : Subject.BENCH_RUN;
     // On this machine alone there is nothing to reuse, so --warm only marks, as in crabbox.
     boolean warmUp =
         Boolean.FALSE.equals(command.cold())

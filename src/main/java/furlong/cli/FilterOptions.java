@@ -1,6 +1,6 @@
 package furlong.cli;
 
-import furlong.store.ledger.Filter;
+import furlong.model.Filter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,20 +7,17 @@ import furlong.engine.Attempt;
 import furlong.engine.Plan;
 import furlong.engine.Recorder;
 import furlong.engine.UserCommand;
+import furlong.model.BatchAttempt;
+import furlong.model.CommandId;
 import furlong.model.Design;
 import furlong.model.Measure;
 import furlong.model.Measurement;
-import furlong.store.ledger.AttemptTimings;
-import furlong.store.ledger.BatchAttempt;
+import furlong.model.ProviderClass;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
 import furlong.store.ledger.CheckoutIdentity;
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.Extension;
 import furlong.store.ledger.Ledger;
 import furlong.store.ledger.LockedLedger;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.RepositoryId;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.TimingRecord;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -75,7 +72,7 @@ final class LedgerRecorder implements Recorder {
   @Override
   public void record(Attempt attempt, Measurement measurement, boolean perhapsRecorded)
       throws IOException {
-    TimingRecord record = recordOf(attempt, measurement);
+    Measurement record = recordOf(attempt, measurement);
     try (LockedLedger locked = ledger().lock()) {
       if (!perhapsRecorded || !holds(locked, attempt.key())) {
         locked.append(List.of(record));
@@ -95,7 +92,7 @@ final class LedgerRecorder implements Recorder {
     ledger.read(
         0,
         record -> {
-          BatchAttempt attempt = record.furlong().attempt();
+          BatchAttempt attempt = record.attempt();
           if (attempt != null && attempt.key().equals(key)) {
             found.set(true);
           }
@@ -103,41 +100,29 @@ final class LedgerRecorder implements Recorder {
     return found.get();
   }
 
-  private TimingRecord recordOf(Attempt attempt, Measurement run) {
+  private Measurement recordOf(Attempt attempt, Measurement run) {
     UserCommand command = (UserCommand) attempt.workload();
     String source = fact(SOURCE);
-    Subject benchmark =
+    Subject subject =
         new Subject(
+            source,
+            run.arm(),
+            ProviderClass.of(attempt.arm().kind().key()),
+            run.machine() == null ? "" : requireNonNullElse(run.machine().type(), ""),
             CommandId.ofWords(command.words()).redacted(environment),
             new RepositoryId(fact(FINGERPRINT), fact(NAME), fact(HEAD)),
-            ProviderClass.of(attempt.arm().kind().key()),
             command.cold(),
-            source.equals(TimingRecord.RUN) ? 0 : attempt.round());
-    BatchAttempt added =
-        new BatchAttempt(
-            batch,
-            attempt.key(),
-            attempt.round(),
-            design,
-            fact(ORIGIN),
-            requireNonNullElse(run.clock(), Measurement.OWN_CLOCK),
-            run.provider(),
-            run.arch(),
-            run.vcpus(),
-            run.times(),
-            run.machine(),
-            run.cost());
+            source.equals(Subject.RUN) ? 0 : attempt.round());
     // A record that resume adds days later still belongs to the day of its attempt.
     Instant endedAt =
         run.startedAt() == null
             ? environment.pacer().now()
             : run.startedAt().plus(run.times().getOrDefault(Measure.TOTAL, Duration.ZERO));
-    return new TimingRecord(
-        endedAt,
-        source,
-        benchmark,
-        AttemptTimings.of(run, attempt.key()),
-        new Extension(added, null));
+    return run.toBuilder()
+        .subject(subject)
+        .endedAt(endedAt)
+        .attempt(new BatchAttempt(batch, attempt.key(), design, fact(ORIGIN)))
+        .build();
   }
 
   private String fact(String name) {

@@ -1,29 +1,65 @@
 package furlong.model;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finished GitHub Actions job. Its commit is the record's {@code repoHead}. A text that is
- * unknown is empty.
+ * A finished GitHub Actions job. Its outcome, times and steps are its {@link Measurement}'s.
  *
- * @param repository as {@code owner/name}
- * @param workflow the workflow's name
- * @param workflowPath such as {@code .github/workflows/ci.yml}
- * @param defaultBranch whether it ran on the repository's default branch; absent if unknown
- * @param runConclusion how the whole run's attempt ended, in GitHub's word
  * @param neverStarted whether it ended before it got a runner, and so cost nothing
+ * @param failedStep the name of its first step that failed
  */
 public record ImportedJob(
     long id,
-    long runId,
-    int attempt,
-    String repository,
-    String workflow,
-    String workflowPath,
     String name,
-    String branch,
-    @Nullable Boolean defaultBranch,
     List<String> labels,
-    String runConclusion,
-    boolean neverStarted) {}
+    boolean neverStarted,
+    @Nullable String failedStep,
+    WorkflowRun run) {
+
+  /** The workflow and the job, as a ledger knows them. */
+  public CommandId command() {
+    return new CommandId(
+        CommandId.ofWords(List.of(run.workflow(), name)).fingerprint(),
+        run.workflow() + " / " + name);
+  }
+
+  /** Its runner, as a ledger knows it. */
+  public String provider() {
+    String joined = String.join(",", labels);
+    return joined.isBlank() ? Measurement.UNKNOWN : joined;
+  }
+
+  /** Its measurement, which still needs an outcome and steps. */
+  public Measurement.Builder measurement(
+      @Nullable Instant created, Instant started, Instant completed) {
+    Duration work = Duration.between(started, completed);
+    Measurement.Builder measurement =
+        Subject.of(
+                Subject.GITHUB_IMPORT,
+                provider(),
+                command(),
+                RepositoryId.of(run.repository(), "", run.commit()))
+            .measurement(0)
+            .job(this)
+            .clock(Measurement.GITHUB_CLOCK)
+            .url(run.url().isEmpty() ? null : run.url())
+            .endedAt(completed)
+            .time(Measure.TEST, work)
+            .breakdown(Breakdown.ofCommand(work));
+    if (created != null && !completed.isBefore(created)) {
+      measurement.time(Measure.TOTAL, Duration.between(created, completed));
+    }
+    if (created != null && !started.isBefore(created)) {
+      Duration queue = Duration.between(created, started);
+      List<Span> phases =
+          List.of(new Span(Breakdown.ACQUIRE, queue), new Span(Breakdown.COMMAND, work));
+      measurement
+          .time(Measure.QUEUE, queue)
+          .breakdown(new Breakdown(phases, List.of(), false, null));
+    }
+    return measurement;
+  }
+}

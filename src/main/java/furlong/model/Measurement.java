@@ -9,14 +9,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt of one workload on one arm. What was not measured is absent, never 0.
+ * One attempt of one workload on one arm, or one imported job. Result files and ledgers are read
+ * into it, and all analysis takes it. What was not measured is absent, never 0.
  *
  * @param vcpus the size that the arm is sold and priced at; 0 if unknown, as the file format needs
  *     a number
- * @param repeat the round, from 1; rounds pair only within one batch
+ * @param repeat the round, from 1; rounds pair only within one batch, and 0 pairs with nothing
  * @param clock whose clock gave the times: {@link #GITHUB_CLOCK}, {@link #OWN_CLOCK} or another
  *     tool's
  * @param steps a job's steps, or a command's own phases
+ * @param subject what a ledger files it under
+ * @param endedAt its time in a ledger
+ * @param attempt present in a ledger, if Furlong measured it
+ * @param job present if it was imported
  */
 public record Measurement(
     String arm,
@@ -37,9 +42,14 @@ public record Measurement(
     @Nullable Integer exitCode,
     @Nullable String url,
     @Nullable String headSha,
-    @Nullable String note) {
+    @Nullable String note,
+    Subject subject,
+    @Nullable Instant endedAt,
+    @Nullable BatchAttempt attempt,
+    @Nullable ImportedJob job) {
   public static final String GITHUB_CLOCK = "github";
   public static final String OWN_CLOCK = "furlong";
+  public static final String CRABBOX_CLOCK = "crabbox";
   public static final String UNKNOWN = "unknown";
 
   public Measurement {
@@ -57,18 +67,56 @@ public record Measurement(
     return times.get(measure);
   }
 
+  /** From asking for a machine to the end, with the queue. A ledger calls it the runner total. */
+  public @Nullable Duration endToEnd() {
+    return time(Measure.TOTAL);
+  }
+
+  /** From when the machine was obtained. A ledger calls it the total. */
+  public @Nullable Duration onMachine() {
+    return breakdown == null ? null : breakdown.onMachine();
+  }
+
+  /** The command alone, without sending the checkout to the machine. */
+  public @Nullable Duration command() {
+    return breakdown == null ? null : breakdown.command();
+  }
+
   public boolean succeeded() {
     return outcome == Outcome.SUCCESS;
+  }
+
+  public Builder toBuilder() {
+    Builder copy = new Builder(arm, fixture, scenario, repeat);
+    copy.times.putAll(times);
+    return copy.provider(provider)
+        .arch(arch)
+        .vcpus(vcpus)
+        .outcome(outcome)
+        .steps(steps)
+        .cost(cost)
+        .machine(machine)
+        .breakdown(breakdown)
+        .clock(clock)
+        .startedAt(startedAt)
+        .exitCode(exitCode)
+        .url(url)
+        .headSha(headSha)
+        .note(note)
+        .subject(subject)
+        .endedAt(endedAt)
+        .attempt(attempt)
+        .job(job);
   }
 
   /**
    * Collects a measurement's parts as they become known. The outcome is an error until it is set.
    */
   public static final class Builder {
-    private final String arm;
-    private final String fixture;
+    private String arm;
+    private String fixture;
     private final String scenario;
-    private final int repeat;
+    private int repeat;
     private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
     private String provider = UNKNOWN;
     private String arch = UNKNOWN;
@@ -84,6 +132,10 @@ public record Measurement(
     private @Nullable String url;
     private @Nullable String headSha;
     private @Nullable String note;
+    private Subject subject = Subject.NONE;
+    private @Nullable Instant endedAt;
+    private @Nullable BatchAttempt attempt;
+    private @Nullable ImportedJob job;
 
     private Builder(String arm, String fixture, String scenario, int repeat) {
       this.arm = arm;
@@ -97,6 +149,21 @@ public record Measurement(
       if (time != null) {
         times.put(measure, time);
       }
+      return this;
+    }
+
+    public Builder arm(String value) {
+      arm = value;
+      return this;
+    }
+
+    public Builder fixture(String value) {
+      fixture = value;
+      return this;
+    }
+
+    public Builder repeat(int value) {
+      repeat = value;
       return this;
     }
 
@@ -170,10 +237,31 @@ public record Measurement(
       return this;
     }
 
+    public Builder subject(Subject value) {
+      subject = value;
+      return this;
+    }
+
+    public Builder endedAt(@Nullable Instant value) {
+      endedAt = value;
+      return this;
+    }
+
+    public Builder attempt(@Nullable BatchAttempt value) {
+      attempt = value;
+      return this;
+    }
+
+    public Builder job(@Nullable ImportedJob value) {
+      job = value;
+      return this;
+    }
+
     public Measurement build() {
       return new Measurement(
           arm, provider, arch, vcpus, fixture, scenario, repeat, outcome, times, steps, cost,
-          machine, breakdown, clock, startedAt, exitCode, url, headSha, note);
+          machine, breakdown, clock, startedAt, exitCode, url, headSha, note, subject, endedAt,
+          attempt, job);
     }
   }
 }

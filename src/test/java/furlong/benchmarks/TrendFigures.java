@@ -2,9 +2,9 @@ package furlong.benchmarks;
 
 import furlong.analysis.trend.Simulations;
 import furlong.analysis.trend.Trends.Change;
+import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.store.ledger.Ledger;
-import furlong.store.ledger.TimingRecord;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
@@ -153,7 +153,7 @@ final class TrendFigures {
     List<String> runners =
         List.of("ubuntu-latest", "ubuntu-latest", "ubuntu-24.04-arm", "windows-latest");
     double[] levels = random.doubles(40, 0.5, 6).toArray();
-    List<TimingRecord> batch = new ArrayList<>();
+    List<Measurement> batch = new ArrayList<>();
     for (int i = 0; i < records; i++) {
       int job = i % levels.length;
       levels[job] *= random.nextInt(2000) == 0 ? Math.exp(0.2 * random.nextGaussian()) : 1;

@@ -1,21 +1,17 @@
 package furlong.testing;
 
 import furlong.model.ImportedJob;
+import furlong.model.Measurement;
 import furlong.model.Outcome;
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.Extension;
+import furlong.model.Span;
+import furlong.model.WorkflowRun;
 import furlong.store.ledger.Ledger;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.RepositoryId;
-import furlong.store.ledger.StoredPhase;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -70,40 +66,33 @@ public final class HistoryJob {
     return this;
   }
 
-  public TimingRecord record() {
-    Timing.Builder timing = Timing.builder(String.join(",", labels)).ended(outcome, null);
-    timing.totalMs = seconds * 1000;
-    timing.runnerTotalMs = timing.totalMs + 5000;
-    timing.actionsRunUrl = "https://github.com/acme/shop/actions/runs/" + run;
-    timing.commandPhases =
-        List.of(
-            new StoredPhase("Set up job", 2000),
-            new StoredPhase("Checkout", 3000),
-            new StoredPhase("Install", 4000),
-            new StoredPhase("Test", Math.max(0, timing.totalMs - 10_000)),
-            new StoredPhase("Complete job", 1000));
-    CommandId command =
-        new CommandId(CommandId.ofWords(List.of("CI", name)).fingerprint(), "CI / " + name);
-    ImportedJob job =
-        new ImportedJob(
-            run * 100L + Math.floorMod(name.hashCode(), 100),
-            run,
-            1,
-            "acme/shop",
-            "CI",
-            ".github/workflows/ci.yml",
+  public Measurement record() {
+    WorkflowRun.Builder of = new WorkflowRun.Builder();
+    of.id = run;
+    of.repository = "acme/shop";
+    of.workflow = "CI";
+    of.workflowPath = ".github/workflows/ci.yml";
+    of.branch = branch;
+    of.defaultBranch = branch.equals("main");
+    of.commit = commit(run);
+    of.url = "https://github.com/acme/shop/actions/runs/" + run;
+    Instant end = START.plus(Duration.ofHours(run));
+    return new ImportedJob(
+            ((long) Objects.hash(name, labels, branch) << 24) + run,
             name,
-            branch,
-            branch.equals("main"),
             labels,
-            "",
-            false);
-    return new TimingRecord(
-        START.plus(Duration.ofHours(run)),
-        TimingRecord.GITHUB_IMPORT,
-        new Subject(
-            command, RepositoryId.of("acme/shop", "", commit(run)), ProviderClass.NONE, null, 0),
-        timing.build(),
-        Extension.of(job));
+            false,
+            null,
+            of.build())
+        .measurement(end.minusSeconds(seconds + 5), end.minusSeconds(seconds), end)
+        .outcome(outcome)
+        .steps(
+            List.of(
+                new Span("Set up job", Duration.ofSeconds(2)),
+                new Span("Checkout", Duration.ofSeconds(3)),
+                new Span("Install", Duration.ofSeconds(4)),
+                new Span("Test", Duration.ofSeconds(Math.max(0, seconds - 10))),
+                new Span("Complete job", Duration.ofSeconds(1))))
+        .build();
   }
 }

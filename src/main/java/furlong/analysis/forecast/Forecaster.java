@@ -9,11 +9,11 @@ import furlong.analysis.forecast.Forecast.Measured;
 import furlong.analysis.forecast.Forecast.Money;
 import furlong.analysis.forecast.Forecast.Range;
 import furlong.model.Cost;
+import furlong.model.Filter;
 import furlong.model.ImportedJob;
+import furlong.model.Measurement;
 import furlong.model.Price;
 import furlong.model.Results;
-import furlong.store.ledger.Filter;
-import furlong.store.ledger.TimingRecord;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Takes a ledger's records one by one, and prices the imported jobs among them on each runner. */
-public final class Forecaster implements Consumer<TimingRecord> {
+public final class Forecaster implements Consumer<Measurement> {
   /** The name of the bill in which no job moves. */
   private static final String TODAY = "today";
 
@@ -48,23 +48,23 @@ public final class Forecaster implements Consumer<TimingRecord> {
   }
 
   @Override
-  public void accept(TimingRecord record) {
+  public void accept(Measurement record) {
     if (!filter.accepts(record)) {
       return;
     }
-    ImportedJob job = record.furlong().job();
-    Instant at = record.recordedAt();
+    ImportedJob job = record.job();
+    Instant at = record.endedAt();
     if (job == null || at == null) {
       otherRecords++;
       return;
     }
     moments
-        .computeIfAbsent(job.repository(), unseen -> new LongSummaryStatistics())
+        .computeIfAbsent(job.run().repository(), unseen -> new LongSummaryStatistics())
         .accept(at.getEpochSecond());
     jobs.computeIfAbsent(
-            List.of(job.repository(), job.workflow(), job.name(), job.labels()),
+            List.of(job.run().repository(), job.run().workflow(), job.name(), job.labels()),
             unseen -> new JobHistory(job))
-        .add(job, record.timing());
+        .add(job, record);
   }
 
   /**
@@ -88,7 +88,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
                     place(
                         history,
                         runners.of(history.job.labels()),
-                        requireNonNull(days.get(history.job.repository()))))
+                        requireNonNull(days.get(history.job.run().repository()))))
             .sorted(
                 Comparator.comparing(
                     job ->
@@ -154,7 +154,7 @@ public final class Forecaster implements Consumer<TimingRecord> {
         runner,
         days,
         new Line(
-            new Forecast.JobName(job.repository(), job.workflow(), job.name(), labels),
+            new Forecast.JobName(job.run().repository(), job.run().workflow(), job.name(), labels),
             history.runs(),
             labels,
             Basis.KEPT,

@@ -3,8 +3,8 @@ package furlong.analysis.forecast;
 import furlong.analysis.forecast.Forecast.Money;
 import furlong.analysis.forecast.Forecast.Range;
 import furlong.model.ImportedJob;
+import furlong.model.Measurement;
 import furlong.model.Price;
-import furlong.store.ledger.Timing;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every run of one job on one set of labels. GitHub's times are whole seconds, so few differ, and
@@ -41,15 +42,19 @@ final class JobHistory {
     this.job = first;
   }
 
-  void add(ImportedJob run, Timing timing) {
-    long ms = Math.max(0, Math.min(LONGEST_MS, timing.totalMs()));
+  void add(ImportedJob job, Measurement run) {
+    long ms = millis(run.onMachine());
     runs++;
-    waitingMs += Math.max(ms, Math.min(LONGEST_MS, timing.runnerTotalMs()));
-    if (!run.neverStarted()) {
+    waitingMs += Math.max(ms, millis(run.endToEnd()));
+    if (!job.neverStarted()) {
       Tally tally = byTime.computeIfAbsent(ms, unseen -> new Tally());
       tally.runs++;
-      tally.fruitless += !timing.succeeded() || FRUITLESS.contains(run.runConclusion()) ? 1 : 0;
+      tally.fruitless += !run.succeeded() || FRUITLESS.contains(job.run().conclusion()) ? 1 : 0;
     }
+  }
+
+  private static long millis(@Nullable Duration time) {
+    return time == null ? 0 : Math.max(0, Math.min(LONGEST_MS, time.toMillis()));
   }
 
   long runs() {

@@ -75,7 +75,8 @@ final class RaceRatios {
   /** A race with too few rounds for an interval is passed over. */
   Optional<Verdict> of(ImportedJob job, PricedRunner from, PricedRunner to) {
     for (Results race :
-        byJob.getOrDefault(key(job.repository(), job.workflow(), job.name()), List.of())) {
+        byJob.getOrDefault(
+            key(job.run().repository(), job.run().workflow(), job.name()), List.of())) {
       String baseline = armOn(from, race);
       String arm = armOn(to, race);
       if (baseline == null || arm == null) {

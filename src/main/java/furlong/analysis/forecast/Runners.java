@@ -1,7 +1,7 @@
 package furlong.analysis.forecast;
 
+import furlong.model.Filter;
 import furlong.model.Measurement;
-import furlong.store.ledger.Filter;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

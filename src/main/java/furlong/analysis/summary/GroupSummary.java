@@ -1,7 +1,7 @@
 package furlong.analysis.summary;
 
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.ProviderClass;
+import furlong.model.CommandId;
+import furlong.model.ProviderClass;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,16 @@
 package furlong.analysis.summary;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.analysis.summary.GroupSummary.PhaseSummary;
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.StoredPhase;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
+import furlong.model.Breakdown;
+import furlong.model.CommandId;
+import furlong.model.Measurement;
+import furlong.model.ProviderClass;
+import furlong.model.Span;
+import furlong.model.Subject;
+import furlong.support.time.Durations;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,33 +36,35 @@ final class GroupTally {
   private int failures;
   private int syncSkipped;
 
-  GroupTally(TimingRecord first) {
-    source = first.sourceName();
-    provider = first.timing().provider();
-    providerClass = first.benchmark().providerClass().completedFor(provider);
-    machineType = first.timing().machineType();
-    command = first.benchmark().command();
-    coldRun = first.benchmark().coldRun();
+  GroupTally(Subject first) {
+    source = first.source();
+    provider = first.provider();
+    providerClass = first.providerClass().completedFor(provider);
+    machineType = first.machineType();
+    command = first.command();
+    coldRun = first.coldRun();
   }
 
-  void add(Timing timing) {
-    if (!timing.succeeded()) {
+  void add(Measurement run) {
+    if (!run.succeeded()) {
       failures++;
       return;
     }
-    total.add(timing.totalMs());
-    sync.add(timing.syncMs());
-    commandTime.add(timing.commandMs());
+    Breakdown timing = requireNonNull(run.breakdown());
+    total.add(timing.onMachine().toMillis());
+    sync.add(timing.sync().toMillis());
+    commandTime.add(timing.command().toMillis());
     syncSkipped += timing.syncSkipped() ? 1 : 0;
-    if (timing.runnerTotalMs() > 0) {
-      runnerTotal.add(timing.runnerTotalMs());
+    Duration endToEnd = run.endToEnd();
+    if (endToEnd != null) {
+      runnerTotal.add(Durations.millis(endToEnd));
     }
-    for (StoredPhase span : timing.runnerPhases()) {
-      if (span.ms() > 0 && !span.name().isBlank()) {
+    for (Span span : timing.runnerPhases()) {
+      if (span.time().toMillis() > 0 && !span.name().isBlank()) {
         phase(span.opaque() ? opaquePhases : clearPhases, span).add(total.size(), span);
       }
     }
-    for (StoredPhase span : timing.syncPhases()) {
+    for (Span span : timing.syncPhases()) {
       if (!span.name().isBlank()) {
         phase(syncPhases, span).add(total.size(), span);
       }
@@ -90,7 +97,7 @@ final class GroupTally {
         syncing);
   }
 
-  private static PhaseTally phase(Map<String, PhaseTally> phases, StoredPhase span) {
+  private static PhaseTally phase(Map<String, PhaseTally> phases, Span span) {
     String name = span.name().strip();
     PhaseTally phase = phases.get(name);
     if (phase == null) {
@@ -116,14 +123,14 @@ final class GroupTally {
     private int lastTimed;
     private int lastSkipped;
 
-    void add(int record, StoredPhase span) {
+    void add(int record, Span span) {
       if (span.skipped()) {
         skipped += lastSkipped == record ? 0 : 1;
         lastSkipped = record;
-      } else if (span.ms() >= 0 && lastTimed == record) {
-        times.addToLast(span.ms());
-      } else if (span.ms() >= 0) {
-        times.add(span.ms());
+      } else if (span.time().toMillis() >= 0 && lastTimed == record) {
+        times.addToLast(span.time().toMillis());
+      } else if (span.time().toMillis() >= 0) {
+        times.add(span.time().toMillis());
         lastTimed = record;
       }
     }

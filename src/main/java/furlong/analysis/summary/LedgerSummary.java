@@ -1,6 +1,6 @@
 package furlong.analysis.summary;
 
-import furlong.store.ledger.Filter;
+import furlong.model.Filter;
 import java.util.ArrayList;
 import java.util.List;
 

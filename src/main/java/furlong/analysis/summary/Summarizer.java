@@ -1,10 +1,9 @@
 package furlong.analysis.summary;
 
-import furlong.store.ledger.Filter;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
+import furlong.model.Filter;
+import furlong.model.Measurement;
+import furlong.model.ProviderClass;
+import furlong.model.Subject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +13,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Takes a ledger's records one by one, and keeps only their times. */
-public final class Summarizer implements Consumer<TimingRecord> {
+public final class Summarizer implements Consumer<Measurement> {
   /** Below this many records, starting threads costs more than sorting does. */
   private static final int MANY = 50_000;
 
@@ -28,11 +27,11 @@ public final class Summarizer implements Consumer<TimingRecord> {
   }
 
   @Override
-  public void accept(TimingRecord record) {
+  public void accept(Measurement record) {
     seen++;
     if (filter.accepts(record)) {
       matched++;
-      groups.computeIfAbsent(key(record), key -> new GroupTally(record)).add(record.timing());
+      groups.computeIfAbsent(key(record), key -> new GroupTally(record.subject())).add(record);
     }
   }
 
@@ -62,18 +61,18 @@ public final class Summarizer implements Consumer<TimingRecord> {
     return Integer.compare(one.length(), other.length());
   }
 
-  private static List<String> key(TimingRecord record) {
-    Subject benchmark = record.benchmark();
-    ProviderClass sort = benchmark.providerClass();
+  private static List<String> key(Measurement record) {
+    Subject subject = record.subject();
+    ProviderClass sort = subject.providerClass();
     return List.of(
-        record.sourceName(),
-        Timing.providerKey(record.timing().provider()),
+        subject.source(),
+        Subject.providerKey(subject.provider()),
         sort.family(),
         sort.category(),
         sort.kind(),
-        record.timing().machineType(),
-        benchmark.command().fingerprint(),
-        Objects.toString(benchmark.coldRun(), "unknown"));
+        subject.machineType(),
+        subject.command().fingerprint(),
+        Objects.toString(subject.coldRun(), "unknown"));
   }
 
   private static int compareKeys(List<String> one, List<String> other) {

@@ -1,10 +1,13 @@
 package furlong.analysis.trend;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.summary.Samples;
-import furlong.store.ledger.StoredPhase;
-import furlong.store.ledger.Timing;
+import furlong.model.Breakdown;
+import furlong.model.Measurement;
+import furlong.model.Span;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,21 +38,24 @@ final class RunLog {
     this.texts = texts;
   }
 
-  void add(Instant at, long ms, String commit, Timing timing) {
+  void add(Instant at, long ms, Measurement run) {
     moments.add(at.toEpochMilli());
     times.add(Math.min(ms, Integer.MAX_VALUE));
-    commits.add(shared(commit));
+    commits.add(shared(run.subject().repository().head()));
     firstParts.add(partNames.size());
-    boolean stepped = !timing.commandPhases().isEmpty();
-    for (StoredPhase step : timing.commandPhases()) {
-      part(step.name(), step.skipped() ? 0 : step.ms());
+    boolean stepped = !run.steps().isEmpty();
+    for (Span step : run.steps()) {
+      part(step.name(), step.skipped() ? Duration.ZERO : step.time());
     }
-    for (StoredPhase phase : timing.runnerPhases()) {
-      part(phase.name(), stepped && phase.name().equals("command") ? 0 : phase.ms());
+    Breakdown spent = requireNonNull(run.breakdown());
+    for (Span phase : spent.runnerPhases()) {
+      part(
+          phase.name(),
+          stepped && phase.name().equals(Breakdown.COMMAND) ? Duration.ZERO : phase.time());
     }
-    if (timing.runnerPhases().isEmpty()) {
-      part("workspace.sync", timing.syncMs());
-      part("command", stepped ? 0 : timing.commandMs());
+    if (spent.runnerPhases().isEmpty()) {
+      part("workspace.sync", spent.sync());
+      part(Breakdown.COMMAND, stepped ? Duration.ZERO : spent.command());
     }
   }
 
@@ -89,7 +95,8 @@ final class RunLog {
         .toArray();
   }
 
-  private void part(String name, long ms) {
+  private void part(String name, Duration time) {
+    long ms = time.toMillis();
     if (ms > 0 && !name.isBlank()) {
       partNames.add(shared(name.strip()));
       partTimes.add(Math.min(ms, Integer.MAX_VALUE));

@@ -1,9 +1,9 @@
 package furlong.analysis.trend;
 
 import furlong.model.ImportedJob;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
+import furlong.model.Measurement;
+import furlong.model.Subject;
+import furlong.model.WorkflowRun;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Takes a ledger's records one by one, sorts them into series, and finds each one's changes. */
-public final class TrendFinder implements Consumer<TimingRecord> {
+public final class TrendFinder implements Consumer<Measurement> {
   private final TrendQuestion question;
   private final Map<List<String>, RunLog> logs = new LinkedHashMap<>();
   private final Map<String, String> texts = new HashMap<>();
@@ -27,24 +27,24 @@ public final class TrendFinder implements Consumer<TimingRecord> {
   }
 
   @Override
-  public void accept(TimingRecord record) {
+  public void accept(Measurement record) {
     if (!question.filter().accepts(record)) {
       return;
     }
-    ImportedJob job = record.furlong().job();
-    if (job != null && !isOnBranch(job)) {
+    ImportedJob job = record.job();
+    if (job != null && !isOnBranch(job.run())) {
       otherBranches++;
       return;
     }
-    Timing timing = record.timing();
-    Instant at = record.recordedAt();
-    long ms = question.time().of(timing);
-    if (!timing.succeeded()) {
+
+    Instant at = record.endedAt();
+    long ms = question.time().of(record);
+    if (!record.succeeded()) {
       logOf(record).failures++;
     } else if (at == null || ms <= 0) {
       unusable++;
     } else {
-      logOf(record).add(at, ms, record.benchmark().repository().head(), timing);
+      logOf(record).add(at, ms, record);
       end = at.isAfter(end) ? at : end;
     }
   }
@@ -66,37 +66,37 @@ public final class TrendFinder implements Consumer<TimingRecord> {
   }
 
   /** A saved answer may not say which branch is the default. */
-  private boolean isOnBranch(ImportedJob job) {
+  private boolean isOnBranch(WorkflowRun run) {
     if (question.branch() != null) {
-      return job.branch().equals(question.branch());
-    } else if (job.defaultBranch() != null) {
-      return job.defaultBranch();
+      return run.branch().equals(question.branch());
+    } else if (run.defaultBranch() != null) {
+      return run.defaultBranch();
     }
     branchGuessed = true;
-    return job.branch().equals("main") || job.branch().equals("master");
+    return run.branch().equals("main") || run.branch().equals("master");
   }
 
-  private RunLog logOf(TimingRecord record) {
-    Subject benchmark = record.benchmark();
-    Timing timing = record.timing();
-    String repository = benchmark.repository().name();
+  private RunLog logOf(Measurement record) {
+    Subject subject = record.subject();
+
+    String repository = subject.repository().name();
     return logs.computeIfAbsent(
         List.of(
-            record.sourceName(),
+            subject.source(),
             repository,
-            benchmark.command().fingerprint(),
-            Timing.providerKey(timing.provider()),
-            timing.machineType(),
-            String.valueOf(benchmark.coldRun())),
+            subject.command().fingerprint(),
+            Subject.providerKey(subject.provider()),
+            subject.machineType(),
+            String.valueOf(subject.coldRun())),
         key ->
             new RunLog(
                 new Trends.Subject(
-                    record.sourceName(),
+                    subject.source(),
                     repository,
-                    benchmark.command(),
-                    timing.provider(),
-                    timing.machineType(),
-                    benchmark.coldRun()),
+                    subject.command(),
+                    subject.provider(),
+                    subject.machineType(),
+                    subject.coldRun()),
                 texts));
   }
 }

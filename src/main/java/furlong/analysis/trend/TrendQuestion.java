@@ -1,7 +1,9 @@
 package furlong.analysis.trend;
 
-import furlong.store.ledger.Filter;
-import furlong.store.ledger.Timing;
+import furlong.model.Filter;
+import furlong.model.Measurement;
+import furlong.support.time.Durations;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,15 @@ public record TrendQuestion(
     RUNNER,
     COMMAND;
 
-    long of(Timing timing) {
-      return switch (this) {
-        case TOTAL -> timing.totalMs();
-        case RUNNER -> timing.runnerTotalMs();
-        case COMMAND -> timing.commandMs();
-      };
+    /** In milliseconds; 0 if it was not measured. */
+    long of(Measurement run) {
+      Duration time =
+          switch (this) {
+            case TOTAL -> run.onMachine();
+            case RUNNER -> run.endToEnd();
+            case COMMAND -> run.command();
+          };
+      return time == null ? 0 : Durations.millis(time);
     }
 
     @Override

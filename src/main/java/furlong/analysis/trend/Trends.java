@@ -1,6 +1,6 @@
 package furlong.analysis.trend;
 
-import furlong.store.ledger.CommandId;
+import furlong.model.CommandId;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -77,7 +77,7 @@ public final class ApiImport {
 
   private boolean isWanted(RunFacts run) {
     tally.runs++;
-    int records = importer.count(run.id());
+    int records = importer.count(run.run().id());
     if (run.isRace() || !run.completed()) {
       tally.leaveOut(run.isRace() ? Omission.RACE_RUN : Omission.UNFINISHED_RUN);
       return false;
@@ -96,8 +96,8 @@ public final class ApiImport {
       for (RunFacts listed : runs) {
         RunFacts run =
             listed.named(
-                listed.repository().isEmpty() ? repository.name() : "",
-                workflows.nameOf(listed.path()));
+                listed.run().repository().isEmpty() ? repository.name() : "",
+                workflows.nameOf(listed.run().workflowPath()));
         List<FoundJob> jobs =
             jobsOf(run).stream().map(job -> new FoundJob(job, run, defaultBranch)).toList();
         found.addAll(jobs);
@@ -123,10 +123,10 @@ public final class ApiImport {
 
   private List<RunJob> jobsOf(RunFacts run) throws IOException, InterruptedException {
     try {
-      return repository.actions().jobs(run.id());
+      return repository.actions().jobs(run.run().id());
     } catch (BadInputException refused) {
       // A long import can outlive a run that somebody deletes.
-      if (repository.actions().run(run.id()).isPresent()) {
+      if (repository.actions().run(run.run().id()).isPresent()) {
         throw refused;
       }
       repository.read();
@@ -135,10 +135,10 @@ public final class ApiImport {
   }
 
   private boolean isSettled(RunFacts run, List<FoundJob> jobs) {
-    Instant updated = run.updatedAt();
+    Instant updated = run.run().completedAt();
     return (updated != null && updated.plus(SETTLING).isBefore(repository.now()))
         || (jobs.isEmpty()
-            ? !run.conclusion().equals("success")
+            ? !run.run().conclusion().equals("success")
             : jobs.stream().allMatch(job -> job.job().isCompleted()));
   }
 

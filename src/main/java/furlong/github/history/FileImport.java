@@ -55,11 +55,11 @@ public record FileImport(String repository, @Nullable Instant since, @Nullable S
           run.named(
               each.repository()
                   .path("full_name")
-                  .asText(run.repository().isEmpty() ? repository : ""),
-              run.workflow().isEmpty() ? RunFacts.of(job).workflow() : "");
+                  .asText(run.run().repository().isEmpty() ? repository : ""),
+              run.run().workflow().isEmpty() ? RunFacts.of(job).run().workflow() : "");
       withJobs.add(job.runId());
       if (run.isRace()) {
-        races.add(run.id());
+        races.add(run.run().id());
       } else if (isWanted(job, run)) {
         found.add(new FoundJob(job, run, each.repository().path("default_branch").asText("")));
       } else {
@@ -87,7 +87,8 @@ public record FileImport(String repository, @Nullable Instant since, @Nullable S
   private boolean isWanted(RunJob job, RunFacts run) {
     Instant completed = job.completedAt();
     return (since == null || completed == null || !completed.isBefore(since))
-        && (workflow == null || Workflows.isMeant(workflow, run.workflow(), run.path()));
+        && (workflow == null
+            || Workflows.isMeant(workflow, run.run().workflow(), run.run().workflowPath()));
   }
 
   private static SavedAnswers read(List<Path> files, Environment environment) throws IOException {

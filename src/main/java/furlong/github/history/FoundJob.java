@@ -5,14 +5,8 @@ import static java.util.Objects.requireNonNull;
 import furlong.github.api.RunJob;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.Extension;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.RepositoryId;
-import furlong.store.ledger.StoredPhase;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
+import furlong.model.Span;
+import furlong.model.WorkflowRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -54,78 +48,47 @@ record FoundJob(RunJob job, RunFacts run, String defaultBranch) {
     return completed.isBefore(started) ? Optional.of(Omission.UNTIMED) : Optional.empty();
   }
 
-  /** The record of a job that has no {@link #omission}. */
-  TimingRecord toRecord() {
-    String workflow = run.workflow().isBlank() ? Measurement.UNKNOWN : run.workflow();
-    CommandId command =
-        new CommandId(
-            CommandId.ofWords(List.of(workflow, job.name())).fingerprint(),
-            workflow + " / " + job.name());
-    ImportedJob imported =
-        new ImportedJob(
-            job.id(),
-            job.runId(),
-            job.attempt(),
-            run.repository(),
-            workflow,
-            run.path(),
-            job.name(),
-            run.branch(),
-            onDefaultBranch(),
-            job.labels(),
-            job.attempt() == run.attempt() ? run.conclusion() : "",
-            job.startedAt() == null);
-    return new TimingRecord(
-        job.completedAt(),
-        TimingRecord.GITHUB_IMPORT,
-        new Subject(
-            command,
-            RepositoryId.of(run.repository(), "", run.commit()),
-            ProviderClass.NONE,
-            null,
-            0),
-        timing(),
-        Extension.of(imported));
-  }
-
-  private Timing timing() {
-    Instant created = job.createdAt();
-    Instant started = requireNonNull(job.reportedStart());
-    Instant completed = requireNonNull(job.completedAt());
-    String labels = String.join(",", job.labels());
-    Timing.Builder timing =
-        Timing.builder(labels.isBlank() ? Measurement.UNKNOWN : labels).ended(job.outcome(), null);
-    timing.totalMs = Duration.between(started, completed).toMillis();
-    timing.commandMs = timing.totalMs;
-    timing.runnerTotalMs =
-        created == null ? 0 : Math.max(0, Duration.between(created, completed).toMillis());
-    timing.endToEndMs = Math.max(timing.runnerTotalMs, timing.totalMs);
-    if (created != null && !started.isBefore(created)) {
-      timing.runnerPhases =
-          List.of(
-              new StoredPhase("provider.acquire", timing.runnerTotalMs - timing.totalMs),
-              new StoredPhase("command", timing.totalMs));
+  /** The measurement of a job that has no {@link #omission}. */
+  Measurement measurement() {
+    WorkflowRun.Builder shared = run.run().toBuilder();
+    shared.workflow = shared.workflow.isBlank() ? Measurement.UNKNOWN : shared.workflow;
+    shared.defaultBranch = onDefaultBranch();
+    if (job.attempt() != shared.attempt) {
+      // These are another attempt's.
+      shared.attempt = job.attempt();
+      shared.conclusion = "";
+      shared.startedAt = job.attempt() == 1 ? shared.createdAt : null;
+      shared.completedAt = null;
     }
-    timing.commandPhases = job.steps().stream().flatMap(step -> phase(step).stream()).toList();
-    timing.actionsRunUrl = run.url();
-    timing.runId = job.runId() + "/" + job.attempt() + "/" + job.id();
-    return timing.build();
+    List<RunJob.Step> steps = job.steps();
+    String failedStep =
+        steps.stream()
+            .filter(step -> "failure".equals(step.conclusion()))
+            .map(RunJob.Step::name)
+            .findFirst()
+            .orElse(null);
+    return new ImportedJob(
+            job.id(), job.name(), job.labels(), job.startedAt() == null, failedStep, shared.build())
+        .measurement(
+            job.createdAt(), requireNonNull(job.reportedStart()), requireNonNull(job.completedAt()))
+        .outcome(job.outcome())
+        .steps(steps.stream().flatMap(step -> span(step).stream()).toList())
+        .build();
   }
 
   /** A step that never ended has no time, and 0 would pass for one. */
-  private static Optional<StoredPhase> phase(RunJob.Step step) {
+  private static Optional<Span> span(RunJob.Step step) {
     return "skipped".equals(step.conclusion())
-        ? Optional.of(new StoredPhase(step.name(), 0, false, true))
-        : Optional.ofNullable(step.time())
-            .map(time -> new StoredPhase(step.name(), time.toMillis()));
+        ? Optional.of(Span.skippedStep(step.name()))
+        : Optional.ofNullable(step.time()).map(time -> new Span(step.name(), time));
   }
 
   private @Nullable Boolean onDefaultBranch() {
     if (!run.ownBranch()) {
       return false;
     }
-    return (defaultBranch.isEmpty() || run.branch().isEmpty())
+    return (defaultBranch.isEmpty() || run.run().branch().isEmpty())
         ? null
-        : defaultBranch.equals(run.branch());
+        : defaultBranch.equals(run.run().branch());
   }
 }

@@ -1,9 +1,9 @@
 package furlong.github.history;
 
 import furlong.model.ImportedJob;
+import furlong.model.Measurement;
 import furlong.store.ledger.Ledger;
 import furlong.store.ledger.LockedLedger;
-import furlong.store.ledger.TimingRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,18 +42,18 @@ final class Importer {
       locked.read(
           position,
           record -> {
-            ImportedJob job = record.furlong().job();
+            ImportedJob job = record.job();
             if (job != null) {
-              remember(job.runId(), job.id(), job.attempt());
+              remember(job.run().id(), job.id(), job.run().attempt());
             }
           });
-      List<TimingRecord> fresh = new ArrayList<>();
+      List<Measurement> fresh = new ArrayList<>();
       for (FoundJob found : jobs) {
         Optional<Omission> omission = found.omission();
         if (omission.isPresent()) {
           tally.leaveOut(omission.get());
         } else if (remember(found.job().runId(), found.job().id(), found.job().attempt())) {
-          fresh.add(found.toRecord());
+          fresh.add(found.measurement());
         } else {
           tally.known++;
         }

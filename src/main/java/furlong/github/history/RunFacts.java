@@ -6,56 +6,59 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.engine.UserWorkflow;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
-import java.time.Instant;
+import furlong.model.WorkflowRun;
+import furlong.support.time.Rfc3339;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of the run that a job belongs to. It is small, so that a month of runs fits in
- * memory. A text that is unknown is empty.
- *
- * @param workflow its name
- * @param ownBranch whether the branch is the repository's and the code is the branch's: not so for
- *     a pull request, even from a fork's {@code main}
+ * memory.
  */
-record RunFacts(
-    long id,
-    int attempt,
-    boolean completed,
-    String conclusion,
-    @Nullable Instant updatedAt,
-    String repository,
-    String workflow,
-    String path,
-    String branch,
-    boolean ownBranch,
-    String commit,
-    String url) {
+record RunFacts(WorkflowRun run, boolean completed) {
   private static final Pattern JOB_URL =
       Pattern.compile("(.*/([^/]+/[^/]+)/actions/runs/\\d+)(/.*)?");
   private static final Pattern API_URL =
       Pattern.compile(".*/repos/([^/]+/[^/]+)/actions/runs/\\d+");
 
-  static RunFacts of(Run run) {
-    JsonNode json = run.json();
-    String repository = json.at("/repository/full_name").asText("");
-    return new RunFacts(
-        run.id(),
-        run.attempt(),
-        run.isCompleted(),
-        requireNonNullElse(run.conclusion(), ""),
-        run.updatedAt(),
-        repository,
-        requireNonNullElse(run.name(), run.path()),
-        run.path(),
-        requireNonNullElse(run.branch(), ""),
-        !json.path("event").asText().startsWith("pull_request")
-            && json.at("/head_repository/full_name")
-                .asText(repository)
-                .equalsIgnoreCase(repository),
-        requireNonNullElse(run.headSha(), ""),
-        requireNonNullElse(run.url(), ""));
+  static RunFacts of(Run described) {
+    JsonNode json = described.json();
+    WorkflowRun.Builder run = new WorkflowRun.Builder();
+    run.id = described.id();
+    run.attempt = described.attempt();
+    run.repository = json.at("/repository/full_name").asText("");
+    run.workflow = requireNonNullElse(described.name(), described.path());
+    run.workflowPath = described.path();
+    run.branch = requireNonNullElse(described.branch(), "");
+    run.commit = requireNonNullElse(described.headSha(), "");
+    run.url = requireNonNullElse(described.url(), "");
+    run.conclusion = requireNonNullElse(described.conclusion(), "");
+    run.event = json.path("event").textValue();
+    run.createdAt = described.createdAt();
+    run.startedAt = Rfc3339.parse(json.path("run_started_at").asText());
+    run.completedAt = described.isCompleted() ? described.updatedAt() : null;
+    String head = json.at("/head_repository/full_name").asText(run.repository);
+    run.headRepository = head.equalsIgnoreCase(run.repository) ? null : head;
+    JsonNode hidden = json.at("/repository/private");
+    run.isPublic = hidden.isBoolean() ? !hidden.booleanValue() : null;
+    run.pullRequest = pullRequest(json);
+    return new RunFacts(run.build(), described.isCompleted());
+  }
+
+  /** A run also lists the pull requests that forks have opened from its branch into their own. */
+  private static @Nullable Integer pullRequest(JsonNode run) {
+    return run.path("pull_requests")
+        .valueStream()
+        .filter(request -> request.path("number").isInt())
+        .filter(
+            request ->
+                !request.at("/base/repo/id").isNumber()
+                    || !run.at("/repository/id").isNumber()
+                    || request.at("/base/repo/id").equals(run.at("/repository/id")))
+        .map(request -> request.path("number").intValue())
+        .findFirst()
+        .orElse(null);
   }
 
   /** What a job tells of its own run, for one that was saved without it. */
@@ -69,40 +72,36 @@ record RunFacts(
             ? page.group(1)
             : requireNonNullElse(job.url(), "")
                 .replaceFirst("/runs/\\d+.*", "/actions/runs/" + job.runId());
-    return new RunFacts(
-        job.runId(),
-        job.attempt(),
-        false,
-        "",
-        null,
-        api.matches() ? api.group(1) : page.matches() ? page.group(2) : "",
-        json.path("workflow_name").asText(""),
-        "",
-        json.path("head_branch").asText(""),
-        true,
-        json.path("head_sha").asText(""),
-        url);
+    WorkflowRun.Builder run = new WorkflowRun.Builder();
+    run.id = job.runId();
+    run.attempt = job.attempt();
+    run.repository = api.matches() ? api.group(1) : page.matches() ? page.group(2) : "";
+    run.workflow = json.path("workflow_name").asText("");
+    run.branch = json.path("head_branch").asText("");
+    run.commit = json.path("head_sha").asText("");
+    run.url = url;
+    return new RunFacts(run.build(), false);
   }
 
   /** With names from a better source, where it has them. */
   RunFacts named(String betterRepository, String betterWorkflow) {
-    return new RunFacts(
-        id,
-        attempt,
-        completed,
-        conclusion,
-        updatedAt,
-        betterRepository.isEmpty() ? repository : betterRepository,
-        betterWorkflow.isEmpty() ? workflow : betterWorkflow,
-        path,
-        branch,
-        ownBranch,
-        commit,
-        url);
+    WorkflowRun.Builder named = run.toBuilder();
+    named.repository = betterRepository.isEmpty() ? run.repository() : betterRepository;
+    named.workflow = betterWorkflow.isEmpty() ? run.workflow() : betterWorkflow;
+    return new RunFacts(named.build(), completed);
+  }
+
+  /**
+   * Whether the branch is the repository's and the code is the branch's: not so for a pull request,
+   * even from a fork's {@code main}.
+   */
+  boolean ownBranch() {
+    return !run.isForPullRequest().orElse(false) && run.headRepository() == null;
   }
 
   /** Whether {@code race} made it. Such runs would pass for a workflow of the repository's own. */
   boolean isRace() {
-    return path.equals(UserWorkflow.COPY) || branch.matches("bench/[\\w-]+-race-\\d+-[\\w-]*");
+    return run.workflowPath().equals(UserWorkflow.COPY)
+        || run.branch().matches("bench/[\\w-]+-race-\\d+-[\\w-]*");
   }
 }

@@ -54,6 +54,6 @@ final class RunIndex {
   }
 
   private static String key(RunFacts run) {
-    return run.id() + "/" + run.attempt();
+    return run.run().id() + "/" + run.run().attempt();
   }
 }

@@ -7,7 +7,7 @@ import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.GroupSummary.PhaseSummary;
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
-import furlong.store.ledger.Filter;
+import furlong.model.Filter;
 import furlong.support.time.Durations;
 import java.io.IOException;
 import java.io.OutputStream;

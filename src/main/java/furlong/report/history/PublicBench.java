@@ -3,12 +3,12 @@ package furlong.report.history;
 import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.GroupSummary.PhaseSummary;
 import furlong.analysis.summary.LedgerSummary;
+import furlong.model.CommandId;
+import furlong.model.Filter;
+import furlong.model.ProviderClass;
+import furlong.model.Subject;
 import furlong.report.Aliases;
 import furlong.report.Projection;
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.Filter;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.Timing;
 import furlong.support.input.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -60,7 +60,7 @@ public final class PublicBench {
       groups.add(
           new GroupSummary(
               aliases.of("source", group.source()),
-              aliases.of("provider", Timing.providerKey(group.provider())),
+              aliases.of("provider", Subject.providerKey(group.provider())),
               ProviderClass.NONE,
               aliases.of("machine", group.machineType()),
               new CommandId(command, command),

@@ -1,6 +1,7 @@
 package furlong.store.ledger;
 
 import furlong.git.Git;
+import furlong.model.RepositoryId;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.Optional;

@@ -6,8 +6,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import furlong.support.time.Rfc3339;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  * Walks through JSON and holds each value to its type. As in crabbox, {@code null} is a type's
  * zero.
  */
-final class Cursor {
-  static final JsonFactory FACTORY =
+public final class Cursor {
+  public static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(200).build())
           .build();
+
+  /** What Go writes for a time that was never set. */
+  private static final Instant NEVER = Instant.ofEpochSecond(-62_135_596_800L);
 
   private final JsonParser json;
   private final StringPool texts;
@@ -87,6 +94,25 @@ final class Cursor {
 
   @Nullable String optionalText() throws IOException {
     return isNull() ? null : text();
+  }
+
+  @Nullable Instant time() throws IOException {
+    if (isNull()) {
+      return null;
+    }
+    Instant time = Rfc3339.parse(key.type() == Shape.Type.TEXT ? id() : text());
+    if (time == null) {
+      throw wrong("an RFC 3339 time such as 2026-03-01T10:00:00Z");
+    }
+    return time.equals(NEVER) ? null : time;
+  }
+
+  LocalDate day() throws IOException {
+    Instant start = Rfc3339.parse(text() + "T00:00:00Z");
+    if (start == null) {
+      throw wrong("a date such as 2026-10-26");
+    }
+    return LocalDate.ofInstant(start, ZoneOffset.UTC);
   }
 
   List<String> texts() throws IOException {

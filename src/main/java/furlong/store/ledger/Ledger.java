@@ -1,5 +1,6 @@
 package furlong.store.ledger;
 
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
@@ -72,7 +73,7 @@ public final class Ledger {
    * thread. A missing file is empty. A record that was cut short is skipped with a warning; any
    * other invalid line is bad input.
    */
-  public void read(Consumer<TimingRecord> each) throws IOException, InterruptedException {
+  public void read(Consumer<Measurement> each) throws IOException, InterruptedException {
     try (InputStream in = Files.newInputStream(path)) {
       new Scan(path, each, warn).run(new Blocks(in, Blocks.USUAL_SIZE));
     } catch (NoSuchFileException e) {
@@ -89,7 +90,7 @@ public final class Ledger {
   }
 
   /** Adds records, which are on the disk when this returns. If it fails, it adds none. */
-  public void append(List<TimingRecord> records) throws IOException, InterruptedException {
+  public void append(List<Measurement> records) throws IOException, InterruptedException {
     try (LockedLedger locked = lock()) {
       locked.append(records);
     }

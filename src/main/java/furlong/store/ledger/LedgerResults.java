@@ -3,12 +3,14 @@ package furlong.store.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.model.BatchAttempt;
+import furlong.model.CommandId;
 import furlong.model.Design;
 import furlong.model.Measure;
 import furlong.model.Measurement;
-import furlong.model.Outcome;
+import furlong.model.RepositoryId;
 import furlong.model.Results;
-import furlong.model.Span;
+import furlong.model.Subject;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,13 +31,13 @@ import org.jspecify.annotations.Nullable;
  * A ledger's records as measurements to compare. Those of one batch stay together, so that their
  * rounds pair; all others get the round 0, which pairs with nothing.
  */
-public final class LedgerResults implements Consumer<TimingRecord> {
-  private static final String FOREIGN_CLOCK = "crabbox";
+public final class LedgerResults implements Consumer<Measurement> {
+
   private static final String FOREIGN_NOTE =
       "For a record that Furlong neither measured nor imported, the total is its totalMs, which leaves out obtaining the machine.";
 
   private final List<Entry> entries = new ArrayList<>();
-  private final Map<Subject, Subject> subjects = new HashMap<>();
+  private final Map<Series, Series> subjects = new HashMap<>();
   private final Map<String, String> spellings = new HashMap<>();
   private final Map<String, String> displays = new HashMap<>();
   private final Set<String> keys = new HashSet<>();
@@ -47,7 +49,7 @@ public final class LedgerResults implements Consumer<TimingRecord> {
   private final Set<String> sharedNames = new HashSet<>();
 
   /** What many records have in common. What to call it is known only once all have been seen. */
-  private record Subject(
+  private record Series(
       RepositoryId repository,
       String origin,
       String command,
@@ -55,15 +57,7 @@ public final class LedgerResults implements Consumer<TimingRecord> {
       String provider,
       String machineType) {}
 
-  private record Entry(
-      Subject subject,
-      @Nullable Instant endedAt,
-      Outcome outcome,
-      Map<Measure, Duration> times,
-      List<Span> steps,
-      String clock,
-      String url,
-      @Nullable BatchAttempt attempt) {}
+  private record Entry(Series subject, Measurement run) {}
 
   /** Which names stand for more than one thing. */
   private static final class Variants {
@@ -83,31 +77,18 @@ public final class LedgerResults implements Consumer<TimingRecord> {
   }
 
   @Override
-  public void accept(TimingRecord record) {
-    BatchAttempt attempt = record.furlong().attempt();
+  public void accept(Measurement record) {
+    BatchAttempt attempt = record.attempt();
     if (attempt != null && !attempt.key().isEmpty() && !keys.add(attempt.key())) {
       // Stores that were joined may hold one attempt twice, and it is still one piece of evidence.
       return;
     }
-    Timing timing = record.timing();
-    Subject subject = subjects.computeIfAbsent(subjectOf(record), this::learn);
+
+    Series subject = subjects.computeIfAbsent(subjectOf(record), this::learn);
     if (attempt != null) {
       armsOfBatch.see(attempt.batch(), subject.provider());
     }
-    boolean imported = record.furlong().job() != null;
-    entries.add(
-        new Entry(
-            subject,
-            record.recordedAt(),
-            timing.outcome(),
-            attempt == null ? times(timing, imported) : attempt.times(),
-            timing.commandPhases().stream()
-                .filter(step -> !step.skipped() && step.ms() >= 0)
-                .map(step -> new Span(step.name().intern(), Duration.ofMillis(step.ms())))
-                .toList(),
-            attempt != null ? attempt.clock() : imported ? Measurement.GITHUB_CLOCK : FOREIGN_CLOCK,
-            timing.actionsRunUrl(),
-            attempt));
+    entries.add(new Entry(subject, record));
   }
 
   /** One for each batch of several arms, and one for the other records of each repository. */
@@ -124,30 +105,30 @@ public final class LedgerResults implements Consumer<TimingRecord> {
     return results;
   }
 
-  private Subject subjectOf(TimingRecord record) {
-    CommandId command = record.benchmark().command();
-    String provider = record.timing().provider().strip();
+  private Series subjectOf(Measurement record) {
+    CommandId command = record.subject().command();
+    String provider = record.arm().strip();
     String shown = command.display().isBlank() ? command.fingerprint() : command.display();
     String id = command.fingerprint().isEmpty() ? shown : command.fingerprint();
     fingerprintsOfText.see(
         displays.computeIfAbsent(id, unseen -> shown.isBlank() ? "(no command)" : shown), id);
-    BatchAttempt attempt = record.furlong().attempt();
-    return new Subject(
-        record.benchmark().repository(),
+    BatchAttempt attempt = record.attempt();
+    return new Series(
+        record.subject().repository(),
         attempt == null ? "" : attempt.origin(),
         id,
-        record.benchmark().coldRun(),
+        record.subject().coldRun(),
         spellings.computeIfAbsent(
-            Timing.providerKey(provider),
+            Subject.providerKey(provider),
             key -> provider.isEmpty() ? Measurement.UNKNOWN : provider),
-        record.timing().machineType());
+        record.subject().machineType());
   }
 
   /**
    * A repository's fingerprint changes with each commit, so it goes by its name until two are seen
    * to share one.
    */
-  private Subject learn(Subject subject) {
+  private Series learn(Series subject) {
     RepositoryId repository = subject.repository();
     if (!subject.machineType().isEmpty()) {
       machineTypes.see(subject.provider(), subject.machineType());
@@ -161,7 +142,7 @@ public final class LedgerResults implements Consumer<TimingRecord> {
     return subject;
   }
 
-  private String repository(Subject subject) {
+  private String repository(Series subject) {
     RepositoryId repository = subject.repository();
     String name = repository.name().isEmpty() ? Measurement.UNKNOWN : repository.name();
     boolean told = !repository.name().isEmpty() && !sharedNames.contains(repository.name());
@@ -171,15 +152,15 @@ public final class LedgerResults implements Consumer<TimingRecord> {
   }
 
   private String batch(Entry entry) {
-    BatchAttempt attempt = entry.attempt();
-    return attempt != null && attempt.round() > 0 && armsOfBatch.differ(attempt.batch())
+    BatchAttempt attempt = entry.run().attempt();
+    return attempt != null && entry.run().repeat() > 0 && armsOfBatch.differ(attempt.batch())
         ? attempt.batch()
         : "";
   }
 
   private Results results(String repository, String batch, List<Entry> members) {
     Entry first = members.get(0);
-    Design design = batch.isEmpty() ? null : requireNonNull(first.attempt()).design();
+    Design design = batch.isEmpty() ? null : requireNonNull(first.run().attempt()).design();
     for (Entry member : members) {
       if (design != null && member.subject().provider().equalsIgnoreCase(design.baseline())) {
         design =
@@ -197,7 +178,8 @@ public final class LedgerResults implements Consumer<TimingRecord> {
             .map(member -> member.subject().repository().head())
             .collect(Collectors.toSet());
     List<String> notes = new ArrayList<>();
-    if (members.stream().anyMatch(member -> member.clock().equals(FOREIGN_CLOCK))) {
+    if (members.stream()
+        .anyMatch(member -> Measurement.CRABBOX_CLOCK.equals(member.run().clock()))) {
       notes.add(FOREIGN_NOTE);
     }
     if (commits.size() > 1) {
@@ -209,62 +191,65 @@ public final class LedgerResults implements Consumer<TimingRecord> {
             ? Measurement.UNKNOWN
             : first.subject().repository().head();
     return new Results(
-        LocalDate.ofInstant(requireNonNullElse(first.endedAt(), Instant.EPOCH), ZoneOffset.UTC),
+        LocalDate.ofInstant(
+            requireNonNullElse(first.run().endedAt(), Instant.EPOCH), ZoneOffset.UTC),
         batch.isEmpty() ? "ledger" : batch,
         new Results.Source(
-            "ledger", String.valueOf(TimingRecord.SCHEMA_VERSION), repository, commit),
+            "ledger", String.valueOf(RecordCodec.SCHEMA_VERSION), repository, commit),
         design,
         notes,
         members.stream().map(member -> measurement(member, !batch.isEmpty())).toList());
   }
 
   private Measurement measurement(Entry entry, boolean paired) {
-    Subject subject = entry.subject();
-    BatchAttempt attempt = entry.attempt();
+    Series subject = entry.subject();
+    Measurement stored = entry.run();
     String text = requireNonNull(displays.get(subject.command()));
     Measurement.Builder run =
         Measurement.builder(
                 arm(subject),
                 fingerprintsOfText.differ(text) ? marked(text, subject.command()) : text,
-                subject.cold() == null ? "command" : subject.cold() ? "cold" : "warm",
-                paired ? requireNonNull(attempt).round() : 0)
-            .outcome(entry.outcome())
-            .steps(entry.steps())
-            .clock(entry.clock())
-            .url(entry.url().isEmpty() ? null : entry.url());
-    entry.times().forEach(run::time);
-    if (entry.endedAt() != null) {
-      run.startedAt(
-          entry.endedAt().minus(entry.times().getOrDefault(Measure.TOTAL, Duration.ZERO)));
-    }
-    if (attempt != null) {
-      run.provider(attempt.vendor())
-          .arch(attempt.arch())
-          .vcpus(attempt.vcpus())
-          .machine(attempt.machine())
-          .cost(attempt.cost());
+                stored.scenario(),
+                paired ? stored.repeat() : 0)
+            .outcome(stored.outcome())
+            .steps(
+                stored.steps().stream()
+                    .filter(step -> !step.skipped() && !step.time().isNegative())
+                    .toList())
+            .clock(stored.clock())
+            .url(stored.url())
+            .provider(stored.provider())
+            .arch(stored.arch())
+            .vcpus(stored.vcpus())
+            .machine(stored.machine())
+            .cost(stored.cost());
+    Map<Measure, Duration> times = times(stored);
+    times.forEach(run::time);
+    if (stored.endedAt() != null) {
+      run.startedAt(stored.endedAt().minus(times.getOrDefault(Measure.TOTAL, Duration.ZERO)));
     }
     return run.build();
   }
 
-  private String arm(Subject subject) {
+  private String arm(Series subject) {
     return machineTypes.differ(subject.provider()) && !subject.machineType().isEmpty()
         ? subject.provider() + "/" + subject.machineType()
         : subject.provider();
   }
 
-  /** A 0 is how crabbox writes a time that was not measured. */
-  private static Map<Measure, Duration> times(Timing timing, boolean imported) {
+  /** Few of crabbox's records have a runner total, so theirs are compared without it. */
+  private static Map<Measure, Duration> times(Measurement stored) {
+    if (stored.attempt() != null) {
+      return stored.times();
+    }
     Map<Measure, Duration> times = new EnumMap<>(Measure.class);
-    long total = imported ? Math.max(timing.runnerTotalMs(), timing.totalMs()) : timing.totalMs();
-    if (total > 0 && total < Long.MAX_VALUE / 1_000_000) {
-      times.put(Measure.TOTAL, Duration.ofMillis(total));
-    }
-    if (imported && timing.runnerTotalMs() > 0 && timing.totalMs() >= 0) {
-      times.put(Measure.QUEUE, Duration.ofMillis(total - timing.totalMs()));
-    }
-    if (timing.commandMs() > 0) {
-      times.put(Measure.TEST, Duration.ofMillis(timing.commandMs()));
+    times.putAll(stored.times());
+    times.remove(Measure.TOTAL);
+    Duration total =
+        requireNonNullElse(stored.onMachine(), Duration.ZERO)
+            .plus(times.getOrDefault(Measure.QUEUE, Duration.ZERO));
+    if (total.compareTo(Duration.ZERO) > 0 && total.toDays() < 100_000) {
+      times.put(Measure.TOTAL, total);
     }
     return times;
   }

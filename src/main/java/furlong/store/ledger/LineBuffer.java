@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import furlong.model.Measurement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ final class LineBuffer {
    * @param problem what is wrong with the last line read
    */
   record Parsed(
-      List<TimingRecord> records, int lines, List<Integer> torn, @Nullable String problem) {}
+      List<Measurement> records, int lines, List<Integer> torn, @Nullable String problem) {}
 
   /** The buffer, with what it held, and at least this long. */
   byte[] room(int size) {
@@ -39,7 +40,7 @@ final class LineBuffer {
   }
 
   Parsed parse() {
-    List<TimingRecord> records = new ArrayList<>();
+    List<Measurement> records = new ArrayList<>();
     List<Integer> torn = new ArrayList<>();
     int blank = 0;
     for (int start = readRegular(0, records); start < length; ) {
@@ -58,7 +59,7 @@ final class LineBuffer {
       }
       try {
         if (from < to) {
-          records.add(RecordReader.read(bytes, from, to, texts));
+          records.add(RecordCodec.read(bytes, from, to, texts));
         } else {
           blank++;
         }
@@ -78,7 +79,7 @@ final class LineBuffer {
    * Reads on with one parser while each line is exactly one valid record, and gives the start of
    * the first that is not.
    */
-  private int readRegular(int from, List<TimingRecord> records) {
+  private int readRegular(int from, List<Measurement> records) {
     int start = from;
     if (from >= length || bytes[from] != '{') {
       return from;
@@ -86,7 +87,7 @@ final class LineBuffer {
     try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, length - from)) {
       Cursor in = new Cursor(json, texts);
       for (int line = 1; json.nextToken() == JsonToken.START_OBJECT; line++) {
-        TimingRecord record = RecordReader.record(in);
+        Measurement record = RecordCodec.read(in);
         JsonLocation location = json.currentLocation();
         int end = from + (int) location.getByteOffset();
         end += end < length && bytes[end] == '\r' ? 1 : 0;

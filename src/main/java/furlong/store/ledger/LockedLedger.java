@@ -3,6 +3,7 @@ package furlong.store.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import java.io.ByteArrayOutputStream;
@@ -75,8 +76,7 @@ public final class LockedLedger implements Closeable {
    * Reads as {@link Ledger#read} does, from 0 or from an earlier {@link #end}. Line numbers count
    * from there.
    */
-  public void read(long from, Consumer<TimingRecord> each)
-      throws IOException, InterruptedException {
+  public void read(long from, Consumer<Measurement> each) throws IOException, InterruptedException {
     long end = end();
     if (from != end) {
       // A store that has shrunk was replaced, so all of it is new.
@@ -88,10 +88,10 @@ public final class LockedLedger implements Closeable {
   /**
    * Adds records in one write, which is on the disk when this returns. If it fails, it adds none.
    */
-  public void append(List<TimingRecord> records) throws IOException {
+  public void append(List<Measurement> records) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
-    for (TimingRecord record : records) {
-      lines.write(RecordWriter.line(record, null));
+    for (Measurement record : records) {
+      lines.write(RecordCodec.line(record, null));
     }
     write(lines.toByteArray());
   }

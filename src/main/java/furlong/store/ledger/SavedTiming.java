@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import furlong.model.Subject;
 import furlong.support.input.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
@@ -20,11 +21,11 @@ import java.time.Instant;
  */
 public final class SavedTiming {
   private final String json;
-  private final Timing timing;
+  private final String provider;
 
-  private SavedTiming(String json, Timing timing) {
+  private SavedTiming(String json, String provider) {
     this.json = json;
-    this.timing = timing;
+    this.provider = provider;
   }
 
   /** Reads the first JSON value of the stream; {@code name} is what messages call it. */
@@ -50,16 +51,15 @@ public final class SavedTiming {
   }
 
   public String provider() {
-    return timing.provider();
+    return provider;
   }
 
   /** Adds it to a store, as the timing of a new record. */
-  public void appendTo(Ledger ledger, Instant now, String source, Subject benchmark)
+  public void appendTo(Ledger ledger, Instant now, Subject subject)
       throws IOException, InterruptedException {
-    byte[] line =
-        RecordWriter.line(new TimingRecord(now, source, benchmark, timing, Extension.NONE), json);
+    byte[] line = RecordCodec.line(subject.measurement(0).endedAt(now).build(), json);
     try {
-      RecordReader.read(line, 0, line.length, new StringPool());
+      RecordCodec.read(line, 0, line.length, new StringPool());
     } catch (IOException e) {
       throw new BadInputException(
           "the record would make the store unreadable, so nothing was recorded: " + Causes.of(e),
@@ -107,11 +107,11 @@ public final class SavedTiming {
   private static SavedTiming checked(String json) throws IOException {
     try (JsonParser parser = Cursor.FACTORY.createParser(json.getBytes(UTF_8))) {
       parser.nextToken();
-      Timing timing = RecordReader.timing(new Cursor(parser));
-      if (timing.provider().isBlank()) {
+      String provider = TimingCodec.read(new Cursor(parser)).provider;
+      if (provider.isBlank()) {
         throw new InvalidRecordException("provider is missing or blank");
       }
-      return new SavedTiming(json, timing);
+      return new SavedTiming(json, provider);
     }
   }
 }

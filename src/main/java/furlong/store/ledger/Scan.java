@@ -3,6 +3,7 @@ package furlong.store.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,14 +22,14 @@ final class Scan {
   private static final int MOST_WARNINGS = 100;
 
   private final Path store;
-  private final Consumer<TimingRecord> each;
+  private final Consumer<Measurement> each;
   private final Consumer<String> warn;
   private long turn;
   private long lines;
   private long torn;
   private @Nullable Throwable failure;
 
-  Scan(Path store, Consumer<TimingRecord> each, Consumer<String> warn) {
+  Scan(Path store, Consumer<Measurement> each, Consumer<String> warn) {
     this.store = store;
     this.each = each;
     this.warn = warn;

@@ -26,14 +26,14 @@ final class Shape {
               "provider machineType runnerTotalMs runnerPhases syncMs syncPhases syncSkipped")
           .with(
               Type.KEPT,
-              "commandMs commandPhases totalMs endToEndMs exitCode runStatus errorKind actionsRunUrl")
+              "commandMs commandPhases totalMs exitCode runStatus errorKind actionsRunUrl")
           .with(
               Type.TEXT,
               "leaseId runId slug syncMode syncFallbackReason label repoPath workdir stopCommand idleTimeout")
           .with(Type.TEXT, "blockedStage resourceExhaustion retryLikely leaseStopError")
           .with(
               Type.INTEGER,
-              "leaseMs bootstrapMs syncTransferFiles syncTransferBytes hydrateMs probeMs")
+              "endToEndMs leaseMs bootstrapMs syncTransferFiles syncTransferBytes hydrateMs probeMs")
           .with(Type.FLAG, "syncDelegated leaseStopped")
           .with(Type.OBJECT, "failureEvidence")
           .withList(

@@ -90,6 +90,11 @@ public final class Durations {
         + "s";
   }
 
+  /** The nearest whole number of milliseconds, which is what a ledger states. */
+  public static long millis(Duration time) {
+    return time.toMillis() + time.toNanosPart() % 1_000_000 / 500_000;
+  }
+
   private static String decimal(long unscaled, int scale) {
     return BigDecimal.valueOf(unscaled, scale).stripTrailingZeros().toPlainString();
   }

@@ -1,13 +1,12 @@
 package furlong.analysis.trend;
 
-import furlong.store.ledger.CommandId;
-import furlong.store.ledger.Extension;
-import furlong.store.ledger.Filter;
-import furlong.store.ledger.ProviderClass;
-import furlong.store.ledger.RepositoryId;
-import furlong.store.ledger.Subject;
-import furlong.store.ledger.Timing;
-import furlong.store.ledger.TimingRecord;
+import furlong.model.Breakdown;
+import furlong.model.CommandId;
+import furlong.model.Filter;
+import furlong.model.Outcome;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -17,7 +16,7 @@ import java.util.function.IntUnaryOperator;
 public final class Simulations {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   private static final Subject WORKLOAD =
-      new Subject(CommandId.ofText("test"), RepositoryId.NONE, ProviderClass.NONE, null, 0);
+      Subject.of(Subject.RUN, "runner", CommandId.ofText("test"), RepositoryId.NONE);
 
   private Simulations() {}
 
@@ -33,11 +32,13 @@ public final class Simulations {
                 60,
                 null));
     for (int run = 0; run < runs; run++) {
-      Timing.Builder timing = Timing.builder("runner");
-      timing.totalMs = ms.applyAsInt(run);
       finder.accept(
-          new TimingRecord(
-              START.plusSeconds(run), "run", WORKLOAD, timing.build(), Extension.NONE));
+          WORKLOAD
+              .measurement(0)
+              .outcome(Outcome.SUCCESS)
+              .endedAt(START.plusSeconds(run))
+              .breakdown(Breakdown.ofCommand(Duration.ofMillis(ms.applyAsInt(run))))
+              .build());
     }
     return finder.finish().series().get(0).changes();
   }

@@ -9,8 +9,8 @@ import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Reply;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
+import furlong.model.Measurement;
 import furlong.store.ledger.Ledger;
-import furlong.store.ledger.TimingRecord;
 import furlong.testing.Cli;
 import furlong.testing.VirtualPacer;
 import java.io.IOException;
@@ -82,12 +82,12 @@ class ApiImportTest {
     assertThat(records())
         .map(
             record ->
-                record.timing().runStatus()
+                record.outcome().key()
                     + " "
-                    + record.furlong().job().attempt()
+                    + record.job().run().attempt()
                     + " "
-                    + record.furlong().job().defaultBranch())
-        .containsExactly("failed 1 true", "succeeded 1 false", "succeeded 2 true");
+                    + record.job().run().defaultBranch())
+        .containsExactly("failure 1 true", "success 1 false", "success 2 true");
     assertThat(
             user.run("bench", "report", "--store", "ledger.jsonl", "--json")
                 .succeeds()
@@ -169,10 +169,7 @@ class ApiImportTest {
     user.write("ledger.jsonl", text.substring(0, text.length() - 200));
     importJobs().succeeds();
 
-    assertThat(records())
-        .map(record -> record.timing().runId())
-        .hasSize(12)
-        .doesNotHaveDuplicates();
+    assertThat(records()).map(record -> record.job().id()).hasSize(12).doesNotHaveDuplicates();
     Files.delete(user.path("ledger.jsonl"));
     assertThat(importJobs().succeeds().json().path("imported").asInt()).isEqualTo(12);
   }
@@ -206,8 +203,8 @@ class ApiImportTest {
             .toArray(String[]::new));
   }
 
-  private List<TimingRecord> records() throws IOException {
-    List<TimingRecord> records = new ArrayList<>();
+  private List<Measurement> records() throws IOException {
+    List<Measurement> records = new ArrayList<>();
     try {
       new Ledger(user.path("ledger.jsonl"), warning -> {}).read(records::add);
     } catch (InterruptedException e) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.Summarizer;
+import furlong.model.Filter;
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.time.Durations;
 import java.time.Duration;
@@ -19,7 +21,7 @@ import java.util.List;
 class LedgerFuzz {
   @FuzzTest(maxDuration = "40s")
   void readsAStoreOrRefusesIt(byte[] store) throws Exception {
-    List<TimingRecord> records;
+    List<Measurement> records;
     try {
       records = ReaderPropertiesTest.read(store, 1 << 16, warning -> {});
     } catch (BadInputException refused) {

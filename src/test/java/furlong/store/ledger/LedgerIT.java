@@ -3,11 +3,16 @@ package furlong.store.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.model.Breakdown;
+import furlong.model.CommandId;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
 import furlong.testing.Cli;
 import furlong.testing.Records;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,10 +40,13 @@ class LedgerIT {
       try (LockedLedger locked = ledger.lock()) {
         locked.read(from, record -> seen.incrementAndGet());
         from = locked.end();
-        Timing.Builder timing = Timing.builder("x".repeat(20_000));
-        timing.totalMs = seen.get();
+        Subject wide =
+            Subject.of(Subject.RUN, "x".repeat(20_000), CommandId.NONE, RepositoryId.NONE);
         locked.append(
-            List.of(new TimingRecord(null, "run", Subject.NONE, timing.build(), Extension.NONE)));
+            List.of(
+                wide.measurement(0)
+                    .breakdown(Breakdown.ofCommand(Duration.ofMillis(seen.get())))
+                    .build()));
       }
     }
   }

@@ -1,13 +1,19 @@
 package furlong.store.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.model.BatchAttempt;
+import furlong.model.CommandId;
 import furlong.model.Cost;
 import furlong.model.Measurement;
+import furlong.model.ProviderClass;
+import furlong.model.RepositoryId;
 import furlong.model.Results;
+import furlong.model.Subject;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -41,24 +47,28 @@ class LedgerResultsTest {
   }
 
   @Test
-  void aCostWithoutItsBasisIsNoCost() {
+  void aCostWithoutItsBasisIsNoCost() throws IOException {
     Cost bare = new Cost(BigDecimal.ONE, "USD", null, BigDecimal.ONE, null, "minute", null, null);
 
-    assertThat(new BatchAttempt("b", "k", 1, null, "", "", "", "", 0, Map.of(), null, bare).cost())
-        .isNull();
+    Measurement run =
+        Subject.NONE
+            .measurement(1)
+            .attempt(new BatchAttempt("b", "k", null, ""))
+            .cost(bare)
+            .build();
+    assertThat(new String(RecordCodec.line(run, null), UTF_8))
+        .contains("batch")
+        .doesNotContain("cost");
   }
 
-  private static TimingRecord record(
+  private static Measurement record(
       RepositoryId repository, CommandId command, @Nullable Boolean cold) {
-    return new TimingRecord(
-        null,
-        "run",
-        new Subject(command, repository, ProviderClass.NONE, cold, 1),
-        Timing.builder("aws").build(),
-        Extension.NONE);
+    return new Subject(Subject.RUN, "aws", ProviderClass.NONE, "", command, repository, cold, 1)
+        .measurement(0)
+        .build();
   }
 
-  private static List<Results> results(TimingRecord... records) {
+  private static List<Results> results(Measurement... records) {
     LedgerResults results = new LedgerResults();
     List.of(records).forEach(results);
     return results.finish();

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.model.Measurement;
+import furlong.model.Subject;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,12 +51,19 @@ class OldStoreTest {
   @Test
   void whatFurlongWroteSurvivesReadingAndWriting() throws Exception {
     for (String line : Files.readAllLines(STORE)) {
-      TimingRecord record =
+      Measurement record =
           ReaderPropertiesTest.read(line.getBytes(UTF_8), 4096, warning -> {}).get(0);
-      if (!record.source().equals(TimingRecord.BENCH_RECORD)) {
-        assertThat(Json.MAPPER.readTree(RecordWriter.line(record, null)))
-            .isEqualTo(Json.MAPPER.readTree(line));
+      if (!record.subject().source().equals(Subject.BENCH_RECORD)) {
+        assertThat(withoutDerivedFields(new String(RecordCodec.line(record, null), UTF_8)))
+            .isEqualTo(withoutDerivedFields(line));
       }
     }
+  }
+
+  /** These repeat other fields, and the sample's job lacks them. */
+  private static JsonNode withoutDerivedFields(String line) throws IOException {
+    JsonNode record = Json.MAPPER.readTree(line);
+    record.withObject("timing").remove(List.of("endToEndMs", "runId"));
+    return record;
   }
 }

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.Spread;
 import furlong.analysis.summary.Summarizer;
+import furlong.model.Filter;
+import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
 import furlong.support.time.Durations;
@@ -73,7 +75,7 @@ class ReaderPropertiesTest {
   @Property(seed = "2", tries = 4)
   void aStoreCutAtAnyByteKeepsEveryWholeRecord(@ForAll long seed) throws Exception {
     byte[] store = store(new Random(seed), 3).getBytes(UTF_8);
-    List<TimingRecord> all = read(store, 4096, warning -> {});
+    List<Measurement> all = read(store, 4096, warning -> {});
     byte[] later = ("\n" + Records.timing("'provider':'later'")).getBytes(UTF_8);
 
     int whole = 0;
@@ -147,9 +149,9 @@ class ReaderPropertiesTest {
         .contains(Duration.ofNanos(nanos));
   }
 
-  static List<TimingRecord> read(byte[] store, int blockSize, Consumer<String> warn)
+  static List<Measurement> read(byte[] store, int blockSize, Consumer<String> warn)
       throws IOException, InterruptedException {
-    List<TimingRecord> records = new ArrayList<>();
+    List<Measurement> records = new ArrayList<>();
     new Scan(Path.of("store"), records::add, warn)
         .run(new Blocks(new ByteArrayInputStream(store), blockSize));
     return records;

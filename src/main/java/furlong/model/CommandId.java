@@ -1,4 +1,4 @@
-package furlong.store.ledger;
+package furlong.model;
 
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;

@@ -1,4 +1,4 @@
-package furlong.store.ledger;
+package furlong.model;
 
 import furlong.support.time.Durations;
 import java.time.Instant;
@@ -27,18 +27,18 @@ public record Filter(
     Set<String> names = new TreeSet<>();
     for (String list : typed) {
       for (String name : list.split(",", -1)) {
-        names.add(Timing.providerKey(name));
+        names.add(Subject.providerKey(name));
       }
     }
     names.remove("");
     return List.copyOf(names);
   }
 
-  public boolean accepts(TimingRecord record) {
-    Instant time = record.recordedAt();
+  public boolean accepts(Measurement record) {
+    Instant time = record.endedAt();
     return (sinceTime == null || (time != null && !time.isBefore(sinceTime)))
         && (commandFingerprint.isEmpty()
-            || commandFingerprint.equals(record.benchmark().command().fingerprint()))
+            || commandFingerprint.equals(record.subject().command().fingerprint()))
         && (providers.isEmpty() || acceptsProvider(record));
   }
 
@@ -46,10 +46,10 @@ public record Filter(
    * The provider of an imported job is its labels with commas between, so it is named by all of
    * them.
    */
-  private boolean acceptsProvider(TimingRecord record) {
-    String provider = Timing.providerKey(record.timing().provider());
+  private boolean acceptsProvider(Measurement record) {
+    String provider = Subject.providerKey(record.subject().provider());
     return providers.contains(provider)
-        || (record.furlong().job() != null
+        || (record.job() != null
             && provider.contains(",")
             && providers.containsAll(names(List.of(provider))));
   }

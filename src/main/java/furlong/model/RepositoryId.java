@@ -1,4 +1,4 @@
-package furlong.store.ledger;
+package furlong.model;
 
 /** The code that a command ran on. The remote's address, which may hold a token, is only hashed. */
 public record RepositoryId(String fingerprint, String name, String head) {

@@ -1,4 +1,4 @@
-package furlong.store.ledger;
+package furlong.model;
 
 /** crabbox's three words for what sort of thing a provider is. */
 public record ProviderClass(String family, String kind, String category) {
@@ -6,7 +6,7 @@ public record ProviderClass(String family, String kind, String category) {
 
   /** The class of a kind of arm or one of crabbox's providers; an unknown one has none. */
   public static ProviderClass of(String provider) {
-    String name = Timing.providerKey(provider);
+    String name = Subject.providerKey(provider);
     return switch (name) {
       case "aws", "hetzner" -> new ProviderClass(name, "ssh-lease", "brokerable-cloud");
       case "ssh" -> new ProviderClass(name, "ssh-lease", "byo-ssh");

@@ -1,7 +1,8 @@
-package furlong.store.ledger;
+package furlong.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** crabbox's hashes, which must match to the byte for its records and ours to share a group. */
 final class Fingerprints {
+  private static final JsonFactory JSON = new JsonFactory();
+
   private Fingerprints() {}
 
   static String of(String text) {
@@ -32,7 +35,7 @@ final class Fingerprints {
 
   static String ofWords(List<String> words) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator json = Cursor.FACTORY.createGenerator(text)) {
+    try (JsonGenerator json = JSON.createGenerator(text)) {
       json.disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE.mappedFeature());
       json.setCharacterEscapes(new GoEscapes());
       json.writeArray(words.toArray(String[]::new), 0, words.size());

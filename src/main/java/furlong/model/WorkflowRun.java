@@ -1,0 +1,114 @@
+package furlong.model;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt of a GitHub Actions run, which its jobs share. What is unknown is absent or empty: a
+ * job may be saved without its run, and 0.1.0 kept nothing from {@code event} on.
+ *
+ * @param repository as {@code owner/name}
+ * @param workflow the workflow's name
+ * @param workflowPath such as {@code .github/workflows/ci.yml}
+ * @param defaultBranch whether it ran on the repository's default branch, which a pull request
+ *     never does
+ * @param conclusion how this attempt ended, in GitHub's word
+ * @param createdAt when the event made the run, and so its first attempt
+ * @param startedAt when this attempt began
+ * @param pullRequest its number, which GitHub does not tell for a fork's
+ * @param headRepository the fork that the code came from; absent for the repository's own
+ * @param isPublic whether the repository is
+ * @param covered the time of which the import that found it had read every run, by then
+ */
+public record WorkflowRun(
+    long id,
+    int attempt,
+    String repository,
+    String workflow,
+    String workflowPath,
+    String branch,
+    @Nullable Boolean defaultBranch,
+    String commit,
+    String url,
+    String conclusion,
+    @Nullable String event,
+    @Nullable Instant createdAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant completedAt,
+    @Nullable Integer pullRequest,
+    @Nullable String headRepository,
+    @Nullable Boolean isPublic,
+    @Nullable Stretch covered) {
+
+  public Optional<Boolean> isForPullRequest() {
+    return Optional.ofNullable(event).map(name -> name.startsWith("pull_request"));
+  }
+
+  public Builder toBuilder() {
+    Builder run = new Builder();
+    run.id = id;
+    run.attempt = attempt;
+    run.repository = repository;
+    run.workflow = workflow;
+    run.workflowPath = workflowPath;
+    run.branch = branch;
+    run.defaultBranch = defaultBranch;
+    run.commit = commit;
+    run.url = url;
+    run.conclusion = conclusion;
+    run.event = event;
+    run.createdAt = createdAt;
+    run.startedAt = startedAt;
+    run.completedAt = completedAt;
+    run.pullRequest = pullRequest;
+    run.headRepository = headRepository;
+    run.isPublic = isPublic;
+    run.covered = covered;
+    return run;
+  }
+
+  /** A run's facts, to be assigned as they become known. */
+  public static final class Builder {
+    public long id;
+    public int attempt = 1;
+    public String repository = "";
+    public String workflow = "";
+    public String workflowPath = "";
+    public String branch = "";
+    public @Nullable Boolean defaultBranch;
+    public String commit = "";
+    public String url = "";
+    public String conclusion = "";
+    public @Nullable String event;
+    public @Nullable Instant createdAt;
+    public @Nullable Instant startedAt;
+    public @Nullable Instant completedAt;
+    public @Nullable Integer pullRequest;
+    public @Nullable String headRepository;
+    public @Nullable Boolean isPublic;
+    public @Nullable Stretch covered;
+
+    public WorkflowRun build() {
+      return new WorkflowRun(
+          id,
+          attempt,
+          repository,
+          workflow,
+          workflowPath,
+          branch,
+          defaultBranch,
+          commit,
+          url,
+          conclusion,
+          event,
+          createdAt,
+          startedAt,
+          completedAt,
+          pullRequest,
+          headRepository,
+          isPublic,
+          covered);
+    }
+  }
+}
