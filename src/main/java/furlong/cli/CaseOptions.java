@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.corpus.CaseWorkspaces;
 import furlong.report.Format;
 import furlong.support.input.BadInputException;
+import furlong.support.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -56,16 +55,18 @@ final class CaseOptions {
     if (jobs != null && jobs < 1) {
       throw new BadInputException("--jobs is " + jobs + "; it must be at least 1");
     }
-    Matcher limit = Pattern.compile("([1-9][0-9]{0,6})([smh]?)").matcher(timeout);
-    if (!limit.matches()) {
-      throw new BadInputException(
-          "--timeout is \"" + timeout + "\"; give seconds, such as 90, or a time such as 15m");
-    }
     Duration each =
-        Duration.parse("PT" + limit.group(1) + (limit.group(2).isEmpty() ? "s" : limit.group(2)));
+        Durations.parse(timeout.matches("\\d+") ? timeout + "s" : timeout)
+            .filter(limit -> limit.compareTo(Duration.ZERO) > 0)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "--timeout is \""
+                            + timeout
+                            + "\"; give seconds, such as 90, or a time such as 15m"));
     int processors = Math.min(MOST_DEFAULT_JOBS, Runtime.getRuntime().availableProcessors());
     return new CaseWorkspaces.Settings(
-        requireNonNullElse(jobs, plain ? 1 : processors), each, !plain, keep);
+        requireNonNullElse(jobs, plain ? 1 : processors), each, plain, keep);
   }
 
   ReportOptions output(ReportOptions report) {

@@ -1,15 +1,9 @@
 package furlong.cli;
 
-import furlong.corpus.Case;
-import furlong.corpus.CaseWorkspaces;
-import furlong.corpus.Proof;
-import furlong.corpus.Prover;
+import furlong.app.CorpusProof;
 import furlong.report.ProofReport;
-import furlong.suite.Suite;
 import furlong.support.process.Environment;
-import furlong.support.process.Progress;
 import java.io.IOException;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,15 +20,14 @@ final class CorpusCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
-    Suite suite = suiteOption.load(environment);
-    List<Case> cases = Case.select(suite, options.fixtures, options.scenarios);
-    try (CaseWorkspaces workshop = new CaseWorkspaces(environment, suite, options.settings())) {
-      List<Proof> proofs;
-      try (Progress progress = new Progress(environment, "corpus", cases.size())) {
-        proofs = new Prover(workshop).prove(cases, progress);
-      }
-      options.output(report).write(new ProofReport(proofs), environment);
-      return proofs.stream().allMatch(Proof::holds) ? 0 : FAILED;
-    }
+    ProofReport proofs =
+        CorpusProof.prove(
+            environment,
+            suiteOption.load(environment),
+            options.fixtures,
+            options.scenarios,
+            options.settings());
+    options.output(report).write(proofs, environment);
+    return proofs.passed() ? 0 : FAILED;
   }
 }

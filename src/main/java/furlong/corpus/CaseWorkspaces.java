@@ -3,7 +3,7 @@ package furlong.corpus;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.suite.Suite;
+import furlong.suite.Fixture;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.support.process.Log;
@@ -14,7 +14,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,31 +30,27 @@ public final class CaseWorkspaces implements AutoCloseable {
   private static final Duration LOGS_KEPT = Duration.ofDays(7);
 
   private final Environment environment;
-  private final Suite suite;
   private final Settings settings;
   private final Path scratch;
   private final Path logs;
-  private final Shortcuts shortcuts;
   private final AtomicInteger copies = new AtomicInteger();
 
   /**
    * How cases are run.
    *
    * @param timeout for each command
-   * @param shortcuts whether toolchains may start in the quicker ways of {@link Shortcuts}
+   * @param plain whether toolchains keep their own settings, which are slower for a throwaway copy
    * @param keep whether the copies stay on disk afterwards
    */
-  public record Settings(int jobs, Duration timeout, boolean shortcuts, boolean keep) {}
+  public record Settings(int jobs, Duration timeout, boolean plain, boolean keep) {}
 
   /** What is done for one item. */
   interface Task<T, R> {
     R apply(T item) throws IOException, InterruptedException;
   }
 
-  public CaseWorkspaces(Environment environment, Suite suite, Settings settings)
-      throws IOException {
+  public CaseWorkspaces(Environment environment, Settings settings) throws IOException {
     this.environment = environment;
-    this.suite = suite;
     this.settings = settings;
     Path allLogs = Disk.privateDirectory(environment.cacheDirectory().resolve("corpus-logs"));
     removeOld(allLogs);
@@ -59,7 +58,6 @@ public final class CaseWorkspaces implements AutoCloseable {
     // Not under ~/.cache: some selectors' globs miss a checkout below a dot directory.
     Path temporary = environment.resolve(Path.of(environment.variable("TMPDIR").orElse("/tmp")));
     this.scratch = Files.createTempDirectory(temporary, "furlong-corpus-").toRealPath();
-    this.shortcuts = new Shortcuts(environment, scratch.resolve("shared"), settings.shortcuts());
   }
 
   private void removeOld(Path allLogs) throws IOException {
@@ -75,16 +73,16 @@ public final class CaseWorkspaces implements AutoCloseable {
     return environment;
   }
 
-  Suite suite() {
-    return suite;
-  }
-
   Settings settings() {
     return settings;
   }
 
-  Shortcuts shortcuts() {
-    return shortcuts;
+  /** What a fixture's commands get beside the user's variables, which stay as they are. */
+  Map<String, String> variables(Fixture fixture) {
+    Map<String, String> variables =
+        new HashMap<>(settings.plain() ? Map.of() : fixture.toolchain().throwawaySettings());
+    variables.keySet().removeAll(environment.variables().keySet());
+    return variables;
   }
 
   /**
@@ -96,11 +94,15 @@ public final class CaseWorkspaces implements AutoCloseable {
     if (!missing.isEmpty()) {
       throw new CaseException(String.join(". ", missing));
     }
-    String name = copies.incrementAndGet() + "-" + purpose + "-" + of.scenario().name();
+    String name = copies.incrementAndGet() + "-" + purpose + "-" + of.name();
     Path directory = scratch.resolve(name).resolve(of.fixture().name());
-    suite.tree(of.fixture()).writeTo(directory);
+    Collection<String> files = of.writeBase(directory);
     return new Copy(
-        this, of, directory, new Log(logs.resolve(of.fixture().name()).resolve(name + ".log")));
+        this,
+        of,
+        directory,
+        files,
+        new Log(logs.resolve(of.fixture().name()).resolve(name + ".log")));
   }
 
   /** Does the task for each item, several at a time, and gives the results in order. */

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.git.Git;
 import furlong.suite.TestReport;
-import furlong.suite.Tree;
-import furlong.suite.WorkingCopy;
 import furlong.support.process.Disk;
 import furlong.support.process.Exit;
 import furlong.support.process.Job;
@@ -16,7 +14,7 @@ import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class Copy implements AutoCloseable {
   private static final int TAIL_LINES = 25;
 
-  private final CaseWorkspaces workshop;
+  private final CaseWorkspaces workspaces;
   private final Case of;
   private final Path directory;
+  private final Collection<String> files;
   private final Log log;
 
-  Copy(CaseWorkspaces workshop, Case of, Path directory, Log log) {
-    this.workshop = workshop;
+  Copy(CaseWorkspaces workspaces, Case of, Path directory, Collection<String> files, Log log) {
+    this.workspaces = workspaces;
     this.of = of;
     this.directory = directory;
+    this.files = files;
     this.log = log;
   }
 
@@ -41,15 +41,14 @@ final class Copy implements AutoCloseable {
     return directory;
   }
 
+  /** The paths of the project's own files, before the change. */
+  Collection<String> files() {
+    return files;
+  }
+
   /** Makes the case's edits to the files as they are now, and gives the paths that changed. */
   List<String> edit() throws IOException, InterruptedException {
-    Tree before = workshop.suite().tree(of.fixture());
-    Tree.Changes changes = before.apply(of.scenario().edits()).changesSince(before);
-    List<String> paths = new ArrayList<>(changes.deleted());
-    paths.addAll(changes.written().keySet());
-    // Not the tree's bytes: a selector's setup may have changed a manifest that the case changes
-    // too.
-    new WorkingCopy(directory).edit(of.scenario().edits());
+    List<String> paths = of.applyChange(directory);
     log.println("# edited: " + String.join(", ", paths));
     return paths;
   }
@@ -57,15 +56,7 @@ final class Copy implements AutoCloseable {
   /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
   boolean install() throws IOException, InterruptedException {
     String command = of.fixture().install();
-    if (workshop.shortcuts().standInForInstall(of, directory)) {
-      log.println("# install: its inputs are the unchanged fixture's, so those files are linked");
-      return true;
-    }
-    boolean passed = command == null || run("install", command) == 0;
-    if (passed) {
-      workshop.shortcuts().afterInstall(of, directory);
-    }
-    return passed;
+    return command == null || run("install", command) == 0;
   }
 
   void mustInstall() throws IOException, InterruptedException {
@@ -113,12 +104,12 @@ final class Copy implements AutoCloseable {
   /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
   private int run(String step, String command) throws IOException, InterruptedException {
     log.println("$ " + command);
-    CaseWorkspaces.Settings settings = workshop.settings();
+    CaseWorkspaces.Settings settings = workspaces.settings();
     Program program =
-        Program.of(workshop.environment(), Program.bash(command))
+        Program.of(workspaces.environment(), Program.bash(command))
             .in(directory)
             .without(Git::pointsAtRepository)
-            .with(workshop.shortcuts().variables(of))
+            .with(workspaces.variables(of.fixture()))
             .timeout(settings.timeout());
     Exit exit;
     try (Job job = program.supervise(log)) {
@@ -150,13 +141,13 @@ final class Copy implements AutoCloseable {
   }
 
   private String redact(String text) {
-    return Secrets.redact(text, workshop.environment());
+    return Secrets.redact(text, workspaces.environment());
   }
 
   @Override
   public void close() throws IOException {
     log.close();
-    if (!workshop.settings().keep()) {
+    if (!workspaces.settings().keep()) {
       Disk.remove(directory);
     }
   }

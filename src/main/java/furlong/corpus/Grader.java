@@ -1,29 +1,26 @@
 package furlong.corpus;
 
-import furlong.suite.Claim;
-import furlong.suite.Fixture;
 import furlong.support.process.Progress;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
 /** Scores test selectors on adversarial cases. */
 public final class Grader {
-  private final CaseWorkspaces workshop;
-  private final TestInventory census;
+  private final CaseWorkspaces workspaces;
+  private final TestInventory inventory;
   private final Progress progress;
 
-  public Grader(CaseWorkspaces workshop, Progress progress) {
-    this.workshop = workshop;
-    this.census = new TestInventory(workshop);
+  public Grader(CaseWorkspaces workspaces, Progress progress) {
+    this.workspaces = workspaces;
+    this.inventory = new TestInventory(workspaces);
     this.progress = progress;
   }
 
   /** Runs the selector on each case. */
   public Grade grade(Selector selector, List<Case> cases) throws InterruptedException {
-    census.warm(cases, progress);
-    LiveSelector live = new LiveSelector(workshop, census, selector);
+    inventory.warm(cases, progress);
+    LiveSelector live = new LiveSelector(workspaces, inventory, selector);
     List<Mark> marks = marks(selector.name(), live, cases);
     return new Grade(selector.name(), live.version(), selector.description(), marks);
   }
@@ -34,7 +31,7 @@ public final class Grader {
         results.selector(),
         results.version(),
         null,
-        marks(results.selector(), results.asCandidate(census), cases));
+        marks(results.selector(), results.asCandidate(inventory), cases));
   }
 
   private List<Mark> marks(String name, Candidate candidate, List<Case> cases)
@@ -42,7 +39,7 @@ public final class Grader {
     Once<String, SelectorRun> jobs = new Once<>();
     CaseWorkspaces.Task<Case, SelectorRun> conduct =
         each -> jobs.get(each.id(), () -> candidate.conduct(each));
-    return workshop.map(
+    return workspaces.map(
         cases,
         each -> {
           Mark mark = mark(each, candidate, conduct);
@@ -60,7 +57,7 @@ public final class Grader {
       total = suite.size();
       SelectorRun job = conduct.apply(each);
       boolean leafIsGreen =
-          each.breaksTheBuild() && !job.green() && passesHarmlessEdit(each.fixture(), conduct);
+          each.claim().breaksTheBuild() && !job.green() && isGreen(each.harmless(), conduct);
       TestResults units = job.units();
       Integer run = null;
       if (units != null) {
@@ -77,17 +74,8 @@ public final class Grader {
     }
   }
 
-  /**
-   * Tries {@code leaf_pass}, chosen or not. Without it, another harmless case or no edit must do.
-   */
-  private boolean passesHarmlessEdit(
-      Fixture fixture, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+  private static boolean isGreen(Case harmless, CaseWorkspaces.Task<Case, SelectorRun> conduct)
       throws IOException, InterruptedException {
-    Case harmless =
-        Case.select(workshop.suite(), List.of(fixture.name()), List.of()).stream()
-            .filter(each -> each.claim().expect() == Claim.Expect.PASS)
-            .min(Comparator.comparing(each -> !each.scenario().name().equals(Case.LEAF_PASS)))
-            .orElse(Case.baseline(fixture));
     try {
       return conduct.apply(harmless).green();
     } catch (CaseException e) {

@@ -157,15 +157,15 @@ public final class HostedResults {
     return List.copyOf(fixtures);
   }
 
-  /** The census runs only for a fixture whose {@code baseline} the file does not list. */
-  Candidate asCandidate(TestInventory census) {
+  /** The inventory runs only for a fixture whose {@code baseline} the file does not list. */
+  Candidate asCandidate(TestInventory inventory) {
     return new Candidate() {
       @Override
       public Set<String> units(Case each) throws IOException, InterruptedException {
-        Case baseline = Case.baseline(each.fixture());
+        Case baseline = each.unchanged();
         entry(each);
         if (!entries.containsKey(baseline.id())) {
-          return census.units(each);
+          return inventory.units(each);
         }
         SelectorRun whole = conduct(baseline);
         if (!whole.green() || whole.units() == null || whole.units().all().isEmpty()) {
@@ -177,7 +177,7 @@ public final class HostedResults {
         Set<String> units = whole.units().all();
         TestResults own = conduct(each).units();
         if (own == null || !own.ran().contains(requireNonNullElse(each.claim().breaks(), ""))) {
-          each.checkBreaks(units);
+          TestInventory.checkBreaks(each, units);
         }
         return units;
       }

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a selector as CI would run it on a pull request, in a new repository for each case. */
 final class LiveSelector implements Candidate {
-  private final CaseWorkspaces workshop;
-  private final TestInventory census;
+  private final CaseWorkspaces workspaces;
+  private final TestInventory inventory;
   private final Selector selector;
   private final Once<Selector.Entry, Boolean> asked = new Once<>();
   private final Set<String> versions = Collections.synchronizedSet(new TreeSet<>());
 
-  LiveSelector(CaseWorkspaces workshop, TestInventory census, Selector selector) {
-    this.workshop = workshop;
-    this.census = census;
+  LiveSelector(CaseWorkspaces workspaces, TestInventory inventory, Selector selector) {
+    this.workspaces = workspaces;
+    this.inventory = inventory;
     this.selector = selector;
   }
 
@@ -28,19 +28,19 @@ final class LiveSelector implements Candidate {
 
   @Override
   public Set<String> units(Case each) throws InterruptedException {
-    return census.units(each);
+    return inventory.units(each);
   }
 
   @Override
   public SelectorRun conduct(Case each) throws IOException, InterruptedException {
     Selector.Entry entry = selector.entryFor(each.fixture());
     TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
-    try (Copy copy = workshop.copy(selector.name(), each)) {
+    try (Copy copy = workspaces.copy(selector.name(), each)) {
       if (entry.setup() != null) {
         copy.must("the selector's setup", entry.setup());
       }
-      CaseRepository repository = new CaseRepository(workshop.environment(), copy.directory());
-      String base = repository.commitBase(workshop.suite().tree(each.fixture()).files().keySet());
+      CaseRepository repository = new CaseRepository(workspaces.environment(), copy.directory());
+      String base = repository.commitBase(copy.files());
       // Without priming there is nothing to carry over, and CI would install the change alone.
       if (entry.prime() != null) {
         copy.mustInstall();
@@ -48,7 +48,7 @@ final class LiveSelector implements Candidate {
       }
       repository.commitChange(copy.edit());
       if (!copy.install()) {
-        if (each.breaksTheBuild()) {
+        if (each.claim().breaksTheBuild()) {
           return new SelectorRun(1, null, null, copy.evidence());
         }
         throw copy.error("install failed");

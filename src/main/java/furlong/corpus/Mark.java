@@ -33,7 +33,7 @@ public record Mark(
     Claim claim = each.claim();
     return new Mark(
         each.fixture().name(),
-        each.scenario().name(),
+        each.name(),
         ruling.result(),
         unitsRun,
         unitsTotal,

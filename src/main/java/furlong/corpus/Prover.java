@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks on the real toolchains that each case does what it claims. */
 public final class Prover {
-  private final CaseWorkspaces workshop;
-  private final TestInventory census;
+  private final CaseWorkspaces workspaces;
+  private final TestInventory inventory;
 
-  public Prover(CaseWorkspaces workshop) {
-    this.workshop = workshop;
-    this.census = new TestInventory(workshop);
+  public Prover(CaseWorkspaces workspaces) {
+    this.workspaces = workspaces;
+    this.inventory = new TestInventory(workspaces);
   }
 
   public List<Proof> prove(List<Case> cases, Progress progress) throws InterruptedException {
-    census.warm(cases, progress);
-    return workshop.map(
+    inventory.warm(cases, progress);
+    return workspaces.map(
         cases,
         each -> {
           Proof proof = prove(each);
@@ -35,8 +35,8 @@ public final class Prover {
 
   private Proof prove(Case each) throws InterruptedException {
     try {
-      Set<String> units = census.baseline(each.fixture()).map(TestResults::all).orElse(Set.of());
-      try (Copy copy = workshop.copy("proof", each)) {
+      Set<String> units = inventory.baseline(each).map(TestResults::all).orElse(Set.of());
+      try (Copy copy = workspaces.copy("proof", each)) {
         copy.edit();
         Optional<String> fault = fault(each, copy, units);
         return fault.isPresent()
@@ -51,8 +51,7 @@ public final class Prover {
 
   private static Proof proof(
       Case each, Proof.Result result, @Nullable String fault, @Nullable LogExcerpt evidence) {
-    return new Proof(
-        each.fixture().name(), each.scenario().name(), result, inWords(each), fault, evidence);
+    return new Proof(each.fixture().name(), each.name(), result, inWords(each), fault, evidence);
   }
 
   private static String inWords(Case each) {
@@ -66,19 +65,19 @@ public final class Prover {
       throws IOException, InterruptedException {
     Fixture fixture = each.fixture();
     if (!copy.install()) {
-      return unless(each.breaksTheBuild(), "install fails");
+      return unless(each.claim().breaksTheBuild(), "install fails");
     }
     boolean passes = copy.test("test", fixture.test(), fixture.report()) == 0;
     String unit = each.claim().breaks();
     if (unit == null) {
-      return each.breaksTheBuild()
+      return each.claim().breaksTheBuild()
           ? unless(!passes, "install and test pass, so the build is not broken")
           : unless(passes, "test fails, though the change should be harmless");
     }
     Optional<TestResults> report = copy.units(fixture.report());
     Set<String> all = report.map(TestResults::all).orElse(before);
     if (fixture.report() != null && !before.contains(unit)) {
-      each.checkBreaks(all);
+      TestInventory.checkBreaks(each, all);
     }
     if (passes) {
       return Optional.of("test passes, so " + unit + " is not broken");
@@ -111,7 +110,7 @@ public final class Prover {
           "only fails, but not because " + unit + " ran and failed");
     }
     // With no report to go by: a command that matches nothing would fail before the change too.
-    try (Copy unchanged = workshop.copy("only", each)) {
+    try (Copy unchanged = workspaces.copy("only", each)) {
       unchanged.mustInstall();
       return unless(
           unchanged.test("only", only, null) == 0,

@@ -2,7 +2,9 @@ package furlong.corpus;
 
 import furlong.suite.Claim;
 import furlong.suite.Fixture;
+import furlong.suite.Scenario;
 import furlong.suite.TestReport;
+import furlong.support.input.Names;
 import furlong.support.process.Progress;
 import java.io.IOException;
 import java.util.HashSet;
@@ -12,17 +14,17 @@ import java.util.Set;
 
 /** Finds a fixture's units by running all its tests, which must pass. */
 final class TestInventory {
-  private final CaseWorkspaces workshop;
+  private final CaseWorkspaces workspaces;
   private final Once<String, Optional<TestResults>> runs = new Once<>();
-  private final Set<Fixture> warmed = new HashSet<>();
+  private final Set<String> warmed = new HashSet<>();
 
-  TestInventory(CaseWorkspaces workshop) {
-    this.workshop = workshop;
+  TestInventory(CaseWorkspaces workspaces) {
+    this.workspaces = workspaces;
   }
 
   /** The report of the fixture as it is, unless it declares none. */
-  Optional<TestResults> baseline(Fixture fixture) throws InterruptedException {
-    return run(Case.baseline(fixture), true);
+  Optional<TestResults> baseline(Case of) throws InterruptedException {
+    return run(of.unchanged(), true);
   }
 
   /**
@@ -30,12 +32,12 @@ final class TestInventory {
    * package manager lets two installs do at once.
    */
   void warm(List<Case> cases, Progress progress) throws InterruptedException {
-    workshop.map(
-        cases.stream().map(Case::fixture).distinct().filter(warmed::add).toList(),
-        fixture -> {
-          progress.say(fixture.name() + ": running the unchanged fixture");
+    workspaces.map(
+        cases.stream().filter(each -> warmed.add(each.fixture().name())).toList(),
+        first -> {
+          progress.say(first.fixture().name() + ": running the unchanged fixture");
           try {
-            return baseline(fixture);
+            return baseline(first);
           } catch (RuntimeException e) {
             // Each of the fixture's cases asks again, and reports it.
             return Optional.empty();
@@ -45,7 +47,7 @@ final class TestInventory {
 
   /** The units that the suite has once the case's edits are made. */
   Set<String> units(Case of) throws InterruptedException {
-    Set<String> before = required(of.fixture(), baseline(of.fixture()));
+    Set<String> before = required(of.fixture(), baseline(of));
     String broken = of.claim().breaks();
     // An edit may add or remove a unit. That decides a case only if it is counted, or is the broken
     // one.
@@ -55,8 +57,21 @@ final class TestInventory {
       return before;
     }
     Set<String> after = run(of, false).map(TestResults::all).orElse(before);
-    of.checkBreaks(after);
+    checkBreaks(of, after);
     return after;
+  }
+
+  /** Refuses a {@code breaks} that names none of the fixture's units. */
+  static void checkBreaks(Case of, Set<String> units) {
+    String unit = of.claim().breaks();
+    if (unit != null && !units.contains(unit)) {
+      throw new CaseException(
+          of.where()
+              + ": \"breaks\" names no unit of "
+              + of.fixture().name()
+              + ": "
+              + Names.unknown("unit", unit, units));
+    }
   }
 
   private static Set<String> required(Fixture fixture, Optional<TestResults> report) {
@@ -79,8 +94,11 @@ final class TestInventory {
       throws IOException, InterruptedException {
     Fixture fixture = of.fixture();
 
-    String subject = of.isBaseline() ? "the unchanged fixture" : "the case with all its tests";
-    try (Copy copy = workshop.copy("all", of)) {
+    String subject =
+        of.name().equals(Scenario.BASELINE)
+            ? "the unchanged fixture"
+            : "the case with all its tests";
+    try (Copy copy = workspaces.copy("all", of)) {
       copy.edit();
       if (!copy.install()) {
         throw copy.error(subject + " does not install");
@@ -97,7 +115,6 @@ final class TestInventory {
                 + report.path()
                 + "; check the fixture's \"report\"");
       }
-      workshop.shortcuts().afterTests(of, copy.directory());
       return units;
     }
   }

@@ -33,6 +33,10 @@ public final class GradeReport implements Report {
     this.grades = List.copyOf(grades);
   }
 
+  public boolean passed() {
+    return all().stream().allMatch(Grade::acceptable);
+  }
+
   @Override
   public Document document(Format format) {
     List<Block> blocks = new ArrayList<>(List.of(GradeTables.scoreboard(all())));

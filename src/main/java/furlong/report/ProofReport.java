@@ -13,6 +13,10 @@ public final class ProofReport implements Report {
     this.proofs = List.copyOf(proofs);
   }
 
+  public boolean passed() {
+    return proofs.stream().allMatch(Proof::holds);
+  }
+
   @Override
   public Document document(Format format) {
     List<Block> blocks = new ArrayList<>();
@@ -41,7 +45,7 @@ public final class ProofReport implements Report {
   private String headline() {
     String held =
         count(Proof.Result.HOLDS) + " of " + Units.count(proofs.size(), "case") + " proven";
-    return count(Proof.Result.HOLDS) == proofs.size()
+    return passed()
         ? held + "."
         : held
             + ": "

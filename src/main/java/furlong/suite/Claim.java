@@ -16,6 +16,15 @@ public record Claim(
     @Nullable String why,
     boolean limit,
     @Nullable String explanation) {
+  /** A claim that names no unit and gives no reason. */
+  public static Claim of(Expect expect) {
+    return new Claim(expect, null, null, false, null);
+  }
+
+  public boolean breaksTheBuild() {
+    return expect == Expect.FAIL && breaks == null;
+  }
+
   /** The job must fail; pass while skipping some unit; or run every unit. */
   public enum Expect {
     FAIL,

@@ -3,6 +3,7 @@ package furlong.suite;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** What a fixture needs installed, and where those tools keep their caches. */
 public enum Toolchain {
@@ -27,6 +28,21 @@ public enum Toolchain {
   @JsonValue
   public String key() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Variables that speed up a copy which is built once and never debugged. */
+  public Map<String, String> throwawaySettings() {
+    return switch (this) {
+      // A JVM that lives for seconds never earns back its optimising compiler or parallel
+      // collector.
+      case JAVA_MAVEN ->
+          Map.of(
+              "JAVA_TOOL_OPTIONS",
+              "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+NeverActAsServerClassMachine -XX:-UsePerfData");
+      case RUST -> Map.of("CARGO_INCREMENTAL", "0", "CARGO_PROFILE_DEV_DEBUG", "0");
+      case GO -> Map.of("GOGC", "400");
+      default -> Map.of();
+    };
   }
 
   List<String> programs() {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The bundled corpus on the real toolchains. {@code benchmarks/run corpus} proves every case. */
+/** The bundled corpus on the real toolchains. {@code furlong corpus} proves every case. */
 class CorpusIT {
   @TempDir Path home;
   private Cli cli;

@@ -163,28 +163,6 @@ class CorpusTest {
   }
 
   @Test
-  void bytecodeIsSharedOnlyForADependencyWithTheSameBytes() {
-    Cli cli =
-        TinySuite.in(
-            home,
-            LEAF_PASS,
-            scenario("bump", "expect = 'pass'", "{ append = 'dep.py', text = '2' }"));
-    cli.write("fixtures/tiny/dep.py", "1");
-    cli.write(
-        "fixtures/tiny/units/other",
-        "{ cat .venv/__pycache__/dep.3.pyc || echo cold; } >> \"$SEEN\"; mkdir -p .venv/__pycache__; echo warm > .venv/__pycache__/dep.3.pyc");
-    cli.write(
-        "fixtures.toml",
-        FIXTURE.replace("test ! -e uninstallable", "mkdir .venv; cp dep.py .venv"));
-    cli.env("SEEN", cli.path("seen").toString());
-
-    cli.run("corpus", "--jobs", "1").succeeds();
-    cli.run("corpus", "--plain", "--scenario", "leaf_pass").succeeds();
-
-    assertThat(cli.read("seen").lines()).containsExactly("cold", "warm", "cold", "cold", "cold");
-  }
-
-  @Test
   void refusesBadChoices() {
     Cli cli = TinySuite.in(home, DATA);
     cli.write("fixtures.toml", FIXTURE + "[[fixture]]\nname = 'plain'\ntest = 'true'");

@@ -1,0 +1,116 @@
+package furlong.app;
+
+import furlong.corpus.Case;
+import furlong.corpus.CaseWorkspaces;
+import furlong.corpus.Grader;
+import furlong.corpus.HostedResults;
+import furlong.corpus.ScenarioCase;
+import furlong.corpus.Selector;
+import furlong.corpus.Selectors;
+import furlong.report.GradeReport;
+import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Grades selectors on a suite's adversarial cases.
+ *
+ * @param names the selectors to run
+ * @param resultsFiles the records of selectors that ran elsewhere
+ */
+public record CorpusGrading(
+    Suite suite, List<String> names, @Nullable Path selectorsFile, List<Path> resultsFiles) {
+
+  /** Empty lists choose every fixture and every case. */
+  public GradeReport grade(
+      Environment environment,
+      List<String> fixtures,
+      List<String> scenarios,
+      CaseWorkspaces.Settings settings)
+      throws IOException, InterruptedException {
+    List<Case> chosen = ScenarioCase.select(suite, fixtures, scenarios);
+    Map<Selector, List<Case>> live = new LinkedHashMap<>();
+    for (Selector selector : selectors(environment)) {
+      live.put(selector, covered(chosen, selector.name(), selector.fixtures()));
+    }
+    Map<HostedResults, List<Case>> recorded = new LinkedHashMap<>();
+    for (Path file : resultsFiles) {
+      HostedResults hosted = HostedResults.read(environment.resolve(file), file.toString(), suite);
+      recorded.put(hosted, covered(chosen, hosted.selector(), hosted.fixtures()));
+    }
+    int steps =
+        Stream.concat(live.values().stream(), recorded.values().stream())
+            .mapToInt(List::size)
+            .sum();
+
+    List<GradeReport.Graded> grades = new ArrayList<>();
+    try (CaseWorkspaces workspaces = new CaseWorkspaces(environment, settings);
+        Progress progress = new Progress(environment, "grade", steps)) {
+      Grader grader = new Grader(workspaces, progress);
+      for (Map.Entry<Selector, List<Case>> each : live.entrySet()) {
+        grades.add(
+            new GradeReport.Graded(
+                grader.grade(each.getKey(), each.getValue()),
+                command("--selector", each.getKey().name())));
+      }
+      for (Map.Entry<HostedResults, List<Case>> each : recorded.entrySet()) {
+        grades.add(
+            new GradeReport.Graded(
+                grader.grade(each.getKey(), each.getValue()),
+                command("--results", each.getKey().file())));
+      }
+    }
+    return new GradeReport(grades);
+  }
+
+  private List<Selector> selectors(Environment environment) throws IOException {
+    if (names.isEmpty() && !resultsFiles.isEmpty()) {
+      return List.of();
+    }
+    Selectors known = Selectors.load(suite, environment, selectorsFile);
+    if (names.isEmpty()) {
+      String choices =
+          known.names().isEmpty()
+              ? "one of your own in selectors.toml"
+              : String.join(", ", known.names());
+      throw new BadInputException(
+          "nothing to grade; give --results FILE, or --selector with " + choices);
+    }
+    return names.stream().map(known::named).toList();
+  }
+
+  /** The chosen cases of these fixtures. With none, there would be a pass for nothing. */
+  private static List<Case> covered(List<Case> chosen, String selector, List<String> fixtures) {
+    List<Case> cases =
+        chosen.stream().filter(each -> fixtures.contains(each.fixture().name())).toList();
+    if (cases.isEmpty()) {
+      throw new BadInputException(
+          "selector \""
+              + selector
+              + "\" covers none of the chosen cases; choose cases of "
+              + String.join(", ", fixtures));
+    }
+    return cases;
+  }
+
+  /** The words that grade one selector again, from the same directory. */
+  private List<String> command(String option, String value) {
+    List<String> words = new ArrayList<>(List.of("furlong", "grade", option, value));
+    if (selectorsFile != null) {
+      words.addAll(List.of("--selectors", selectorsFile.toString()));
+    }
+    if (!suite.location().bundled() && !suite.location().prefix().isEmpty()) {
+      words.addAll(List.of("--suite", suite.location().prefix()));
+    }
+    return words;
+  }
+}
