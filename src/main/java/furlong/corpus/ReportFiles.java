@@ -9,6 +9,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,12 @@ import org.apache.commons.io.input.BOMInputStream;
 /** The files of a test runner's report, within a directory. */
 final class ReportFiles {
   private static final long MOST_BYTES = 256L << 20;
+
+  /** By time and, within a second, so that junit.xml, junit-2.xml and junit-10.xml are in order. */
+  private static final Comparator<Path> AS_WRITTEN =
+      Comparator.comparingLong((Path file) -> file.toFile().lastModified() / 1000)
+          .thenComparingInt(file -> file.toString().length())
+          .thenComparing(Comparator.naturalOrder());
 
   private final Path directory;
   private final TestReport report;
@@ -43,8 +50,8 @@ final class ReportFiles {
    * @param root where the tests ran: units that are absolute paths are named from there
    */
   Optional<TestResults> read(String root) throws IOException {
-    List<Path> files = find();
-    TestResults units = TestResults.none();
+    List<Path> files = find().stream().sorted(AS_WRITTEN).toList();
+    Tries tries = new Tries();
     UnaryOperator<String> naming =
         path ->
             (path.startsWith(root + "/") ? path.substring(root.length() + 1) : path)
@@ -53,11 +60,12 @@ final class ReportFiles {
       if (Files.size(file) > MOST_BYTES) {
         throw malformed(file, "it is larger than the limit of 256 MiB");
       }
+      tries.beginReportIn(String.valueOf(file.getParent()));
       try (InputStream in = BOMInputStream.builder().setPath(file).get()) {
         switch (report.format()) {
-          case JUNIT -> JunitReport.read(in, naming, units);
-          case GO_JSON -> JsonReports.readGo(in, units);
-          case JEST_JSON -> JsonReports.readJest(in, naming, units);
+          case JUNIT -> JunitReport.read(in, naming, tries);
+          case GO_JSON -> JsonReports.readGo(in, tries);
+          case JEST_JSON -> JsonReports.readJest(in, naming, tries);
         }
       } catch (JsonProcessingException e) {
         throw malformed(file, e.getOriginalMessage());
@@ -65,7 +73,7 @@ final class ReportFiles {
         throw malformed(file, String.valueOf(e.getMessage()).replace('\n', ' '));
       }
     }
-    return files.isEmpty() ? Optional.empty() : Optional.of(units);
+    return files.isEmpty() ? Optional.empty() : Optional.of(tries.results());
   }
 
   private CaseException malformed(Path file, String cause) {

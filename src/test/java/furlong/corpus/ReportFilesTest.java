@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import furlong.suite.TestReport;
+import furlong.testing.Cli;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,6 +56,90 @@ class ReportFilesTest {
 
     assertThat(units.ran()).containsExactly("inner", "tests/b.py", "tests/café.py", "unloadable");
     assertThat(units.failed()).containsExactly("tests/b.py", "unloadable");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          false | <testcase name='t'><failure/></testcase><testcase name='t'><error/></testcase><testcase name='t'/>
+          false | <testcase name='t'><failure/></testcase></testsuite><testsuite name='a'><testcase name='t'/>
+          false | <testcase name='t'><skipped/></testcase><testcase name='t'/>
+          false | <testcase name='t'><flakyError/><flakyFailure/></testcase>
+          true  | <testcase name='t'><failure/><rerunFailure/></testcase>
+          true  | <testcase name='t'><failure/></testcase><testcase name='t'><failure/></testcase>
+          true  | <testcase name='t'/><testcase name='t'><failure/></testcase>
+          true  | <testcase name='t'><failure/></testcase><testcase name='t'><skipped/></testcase>
+          true  | <testcase name='t' classname='A'><failure/></testcase><testcase name='t' classname='B'/>
+          true  | <testcase name='t' line='1'><failure/></testcase><testcase name='t' line='9'/>
+          true  | <testcase name='t'><failure/></testcase></testsuite><testsuite name='a' hostname='firefox'><testcase name='t'/>
+          true  | <testcase><failure/></testcase><testcase/>
+          """)
+  void aJunitTestHasFailedOnlyIfItsLastTryDid(boolean failed, String tests) throws IOException {
+    TestResults units =
+        read(
+            TestReport.Format.JUNIT,
+            "<testsuites><testsuite name='a'>" + tests + "</testsuite></testsuites>");
+
+    assertThat(units.ran()).containsExactly("a");
+    assertThat(units.failed().contains("a")).isEqualTo(failed);
+  }
+
+  @Test
+  void twoOfVitestsTestsMayShareATitle() throws IOException {
+    String report =
+        "<testsuites name='vitest tests'><testsuite name='a'><testcase name='t'><failure/></testcase><testcase name='t'/></testsuite></testsuites>";
+
+    assertThat(read(TestReport.Format.JUNIT, report).failed()).containsExactly("a");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "junit.xml, junit-retry.xml, false",
+    "try-9/junit.xml, try-10/junit.xml, false",
+    "api/junit.xml, web/junit.xml, true"
+  })
+  void aRetryMayWriteAReportOfItsOwn(String first, String second, boolean failed)
+      throws IOException {
+    Cli files = new Cli(directory);
+    files.write(first, "<testsuite name='a'><testcase name='t'><failure/></testcase></testsuite>");
+    files.write(second, "<testsuite name='a'><testcase name='t'/></testsuite>");
+    ReportFiles all =
+        new ReportFiles(directory, new TestReport(TestReport.Format.JUNIT, "**/*.xml"));
+
+    assertThat(all.read("").orElseThrow().failed().contains("a")).isEqualTo(failed);
+  }
+
+  /** Each word is a verdict: of a test, or with no name, of the package's run. */
+  @ParameterizedTest
+  @CsvSource({
+    "fail:A fail:B fail: pass:A pass: pass:B pass:, false",
+    "fail:A fail:B fail: fail:A fail: pass:B pass:, true",
+    "fail:A/x fail:A/y fail:A fail: pass:A/y pass:A pass:, true",
+    "fail:A pass:A fail:, true",
+    "fail: pass:A pass:, false"
+  })
+  void aGoPackageHasFailedOnlyIfSomeTestsLastTryDid(String verdicts, boolean failed)
+      throws IOException {
+    String events =
+        verdicts
+            .replaceAll(
+                "(\\w+):(\\S*) ?", "{\"Action\":\"$1\",\"Package\":\"p\",\"Test\":\"$2\"}\n")
+            .replace(",\"Test\":\"\"", "");
+
+    assertThat(read(TestReport.Format.GO_JSON, events).failed().contains("p")).isEqualTo(failed);
+  }
+
+  @Test
+  void jestListsAFileTwiceForARetryOrForTwoProjects() throws IOException {
+    String twice =
+        "\"testResults\": [{\"name\": \"a\", \"status\": \"failed\"}, {\"name\": \"a\", \"status\": \"passed\"}]}";
+
+    assertThat(read(TestReport.Format.JEST_JSON, "{" + twice).failed()).isEmpty();
+    assertThat(read(TestReport.Format.JEST_JSON, "{\"success\": false, " + twice).failed())
+        .containsExactly("a");
   }
 
   @Test
@@ -155,7 +240,7 @@ class ReportFilesTest {
   void aReportCutShortIsNeverRead(@ForAll @IntRange(max = 86) int length) {
     InputStream cut = new ByteArrayInputStream(GOOD_XML.substring(0, length).getBytes(UTF_8));
 
-    assertThatThrownBy(() -> JunitReport.read(cut, name -> name, TestResults.none()))
+    assertThatThrownBy(() -> JunitReport.read(cut, name -> name, new Tries()))
         .isInstanceOf(XMLStreamException.class);
   }
 }
