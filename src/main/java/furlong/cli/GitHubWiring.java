@@ -25,7 +25,7 @@ final class GitHubWiring {
   private GitHubWiring() {}
 
   static Driver driver(BatchContext context) {
-    return new GitHubDriver(context);
+    return GitHubDriver.dispatching(context);
   }
 
   /** The default for {@code --repo}: where the suite, or else the current directory, is pushed. */

@@ -1,6 +1,7 @@
 package furlong.cli;
 
-import furlong.driver.github.race.RaceDriver;
+import furlong.driver.github.GitHubDriver;
+import furlong.driver.github.race.PushTrigger;
 import furlong.engine.BatchContext;
 import furlong.engine.Driver;
 import furlong.engine.Plan;
@@ -17,7 +18,8 @@ final class RaceWiring {
   private RaceWiring() {}
 
   static Driver driver(BatchContext context) {
-    return new RaceDriver(context);
+    return new GitHubDriver(
+        context, new PushTrigger(context, (UserWorkflow) context.work().workloads().get(0)));
   }
 
   /** Keeps a race of runners where {@code forecast} looks for measured ratios. */

@@ -23,14 +23,11 @@ final class AbandonedRuns {
   private final GitHubRepository repository;
   private final BatchContext context;
   private final RequestedRuns tickets;
-  private final String event;
 
-  AbandonedRuns(
-      GitHubRepository repository, BatchContext context, RequestedRuns tickets, String event) {
+  AbandonedRuns(GitHubRepository repository, BatchContext context, RequestedRuns tickets) {
     this.repository = repository;
     this.context = context;
     this.tickets = tickets;
-    this.event = event;
   }
 
   /** The tickets that the next listing should cover. */
@@ -54,8 +51,7 @@ final class AbandonedRuns {
     for (int looks = 0; !tickets.in(State.ABANDONED).isEmpty(); looks++) {
       Instant now = repository.now();
       stopAmong(
-          RequestedRuns.listing(repository.actions(), event, tickets.in(State.ABANDONED).stream())
-              .rest());
+          RequestedRuns.listing(repository.actions(), tickets.in(State.ABANDONED).stream()).rest());
       if (tickets.in(State.ABANDONED).stream()
           .allMatch(ticket -> ticket.askedAt().plus(RequestedRuns.TO_SHOW).isBefore(now))) {
         return;

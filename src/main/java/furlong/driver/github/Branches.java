@@ -26,14 +26,14 @@ public final class Branches {
   /** A noted branch may not exist: a crash can come between the note and the request. */
   private final Set<String> made = new HashSet<>();
 
-  public Branches(GitHubRepository repository, BatchContext context) {
+  Branches(GitHubRepository repository, BatchContext context) {
     this.git = repository.git();
     this.batch = context.id();
     this.notes = context.notes();
   }
 
   /** Whether the batch may have a branch, which can be told without a token. */
-  public static boolean anyIn(Notes notes) {
+  static boolean anyIn(Notes notes) {
     return !notes.startingWith(BRANCH_NOTE).isEmpty();
   }
 

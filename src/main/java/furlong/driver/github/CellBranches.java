@@ -17,12 +17,10 @@ import java.util.TreeMap;
 /** Which commit and branch an attempt at a cell runs on. */
 final class CellBranches {
   private final BatchContext context;
-  private final Branches branches;
   private final Map<Cell, Tree.Changes> changes = new HashMap<>();
 
-  CellBranches(BatchContext context, Branches branches) {
+  CellBranches(BatchContext context) {
     this.context = context;
-    this.branches = branches;
   }
 
   /** What the scenario changes, with paths from the repository's root. */
@@ -43,7 +41,7 @@ final class CellBranches {
   }
 
   /** How many writes the cell's commit still takes. */
-  int writesForCommit(Cell cell) {
+  int writesForCommit(Branches branches, Cell cell) {
     Tree.Changes known = changes.get(cell);
     return known == null || branches.hasCommit(commitName(cell)) ? 0 : GitData.writesFor(known);
   }
@@ -52,7 +50,8 @@ final class CellBranches {
    * The one commit of all the cell's rounds. Even an unedited cell needs one, since only a commit's
    * message can keep a new branch from setting off the repository's push workflows.
    */
-  String commit(Cell cell, GitData.Commit base) throws IOException, InterruptedException {
+  String commit(Branches branches, Cell cell, GitData.Commit base)
+      throws IOException, InterruptedException {
     String name = commitName(cell);
     return branches.commit(name, base, changes(cell), "Benchmark " + name + " [skip ci]");
   }

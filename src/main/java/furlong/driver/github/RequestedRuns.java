@@ -8,7 +8,6 @@ import furlong.support.input.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,14 +66,10 @@ final class RequestedRuns {
     return !notes.startingWith(NOTE).isEmpty();
   }
 
-  /**
-   * The listing in which these tickets' runs would show. Its start is rounded down so that the
-   * address, and with it the ETag, holds for a while.
-   */
-  static Pages<Run> listing(Actions actions, String event, Stream<Ticket> sought) {
+  /** The listing in which these tickets' runs would show. */
+  static Pages<Run> listing(Actions actions, Stream<Ticket> sought) {
     Instant first = sought.map(Ticket::askedAt).min(Instant::compareTo).orElseThrow();
-    Instant from = first.minus(TO_SHOW).truncatedTo(ChronoUnit.MINUTES);
-    return actions.runs(null, Map.of("event", event, "created", ">=" + from));
+    return actions.runsSince(first.minus(TO_SHOW));
   }
 
   Optional<Ticket> get(String key) {

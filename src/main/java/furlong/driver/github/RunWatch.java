@@ -7,7 +7,6 @@ import furlong.driver.github.RequestedRuns.State;
 import furlong.driver.github.RequestedRuns.Ticket;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
-import furlong.engine.Notes;
 import furlong.engine.Status;
 import furlong.github.api.Actions;
 import furlong.github.api.GitHubRepository;
@@ -46,7 +45,6 @@ public final class RunWatch {
   private final GitHubRepository repository;
   private final Actions actions;
   private final BatchContext context;
-  private final String event;
   private final Pacer pacer;
   private final RequestedRuns tickets;
   private final AbandonedRuns twins;
@@ -73,43 +71,35 @@ public final class RunWatch {
     int jobReads;
   }
 
-  /** {@code event} is what starts the runs: {@code workflow_dispatch} or {@code push}. */
-  public RunWatch(GitHubRepository repository, BatchContext context, String event)
-      throws IOException {
+  RunWatch(GitHubRepository repository, BatchContext context) throws IOException {
     this.repository = repository;
     this.actions = repository.actions();
     this.context = context;
-    this.event = event;
     this.pacer = context.environment().pacer();
     this.tickets = new RequestedRuns(context.notes());
-    this.twins = new AbandonedRuns(repository, context, tickets, event);
+    this.twins = new AbandonedRuns(repository, context, tickets);
     this.opened = pacer.ticks();
     this.listed = opened;
   }
 
-  /** Whether the batch may have a run, which can be told without a token. */
-  public static boolean anyIn(Notes notes) {
-    return RequestedRuns.anyIn(notes);
-  }
-
   /** A request that may start a run, and gives the run's id if it learns it. */
   @FunctionalInterface
-  public interface Trigger {
-    Optional<Long> pull() throws IOException, InterruptedException;
+  public interface Start {
+    Optional<Long> send() throws IOException, InterruptedException;
   }
 
   /**
    * Notes that a run is about to start, and starts it. Without its id, the run is known by a title
    * that ends with the key, or as the only one from this origin on a throwaway branch.
    */
-  public void start(String key, Origin origin, Trigger trigger)
+  public void start(String key, Origin origin, Start request)
       throws IOException, InterruptedException {
     Ticket ticket = new Ticket(key, origin, repository.now(), null, State.WANTED);
     tickets.put(ticket);
     long sent = repository.writesSent();
     Optional<Long> id;
     try {
-      id = trigger.pull();
+      id = request.send();
     } catch (BadInputException refused) {
       tickets.remove(key);
       throw refused;
@@ -239,7 +229,7 @@ public final class RunWatch {
       return;
     }
     Pages<Run> pages =
-        RequestedRuns.listing(actions, event, Stream.concat(unseen.stream(), twins.likely()));
+        RequestedRuns.listing(actions, Stream.concat(unseen.stream(), twins.likely()));
     do {
       List<Run> page = pages.next();
       twins.stopAmong(page);

@@ -1,4 +1,4 @@
-/** Runs cells on GitHub Actions, and holds all that speaks to GitHub's API. */
+/** Runs attempts on GitHub Actions: starts the runs, follows them, and removes what they leave. */
 @NullMarked
 package furlong.driver.github;
 

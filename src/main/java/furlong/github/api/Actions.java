@@ -1,11 +1,14 @@
 package furlong.github.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.github.api.Client.Effect;
 import furlong.support.input.Json;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +42,15 @@ public final class Actions {
         .forEach((name, value) -> path.append('&').append(name + "=" + Client.encode(value)));
     return new Pages<>(
         client, path.toString(), Permission.READ_ACTIONS, "/workflow_runs", Run::new);
+  }
+
+  /**
+   * The runs created since a moment, newest first. This listing is current, while one with a filter
+   * can lag by minutes.
+   */
+  public Pages<Run> runsSince(Instant from) {
+    return runs(null, Map.of())
+        .takeWhile(run -> !requireNonNullElse(run.createdAt(), from).isBefore(from));
   }
 
   public Optional<Run> run(long id) throws IOException, InterruptedException {

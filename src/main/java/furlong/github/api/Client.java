@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.failsafe.ExecutionContext;
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
-import dev.failsafe.RetryPolicy;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.time.Backoff;
 import furlong.support.time.Pacer;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -17,6 +14,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -32,11 +30,14 @@ final class Client {
   /** For a server that has retired {@link #VERSION}. */
   static final String NEXT_VERSION = "2026-03-10";
 
-  /** With the pauses between them, these outlast an outage of about seven minutes. */
-  private static final int MOST_TRIES = 13;
+  /** How long a request is tried again, to outlast an outage. */
+  static final Duration PATIENCE = Duration.ofMinutes(7);
 
   /** For a server that has not answered yet, as at a wrong address, or that we gave up on. */
-  private static final int MOST_FIRST_TRIES = 4;
+  private static final Duration FIRST_PATIENCE = Duration.ofSeconds(7);
+
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
   private static final int MOST_LIMIT_WAITS = 12;
   private static final Duration BETWEEN_WRITES = Duration.ofSeconds(1);
@@ -155,44 +156,37 @@ final class Client {
   /** Any answer but a rate limit's or a server error. */
   ApiResponse send(Effect effect, URI address, @Nullable JsonNode body)
       throws IOException, InterruptedException {
-    RetryPolicy<ApiResponse> retries =
-        RetryPolicy.<ApiResponse>builder()
-            .handleIf(
-                failure ->
-                    failure instanceof UnansweredException
-                        && (effect != Effect.STARTS
-                            || failure.getCause() instanceof ConnectException))
-            .withMaxAttempts(reached ? MOST_TRIES : MOST_FIRST_TRIES)
-            .build();
     try {
-      return Failsafe.with(retries)
-          .get(
-              (ExecutionContext<ApiResponse> tries) -> {
-                backOff(tries);
-                return sendWithinLimits(effect, address, body);
-              });
-    } catch (FailsafeException e) {
+      return send(effect, address, body, reached ? PATIENCE : FIRST_PATIENCE);
+    } catch (UnansweredException e) {
       // The clean-up that follows must not sit out the same outage for each of its requests.
       reached = reached && effect == Effect.STARTS;
-      if (e.getCause() instanceof InterruptedException interrupt) {
-        // Failsafe sets the flag again, which would stop the clean-up that follows.
-        Thread.interrupted();
-        throw interrupt;
-      }
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+      throw e;
     }
   }
 
-  /** Failsafe's own delays would not go through the pacer. */
-  private void backOff(ExecutionContext<ApiResponse> tries) throws InterruptedException {
-    Throwable failure = tries.getLastException();
-    if (failure != null) {
-      Duration pause = Duration.ofSeconds(Math.min(60, 1L << (tries.getAttemptCount() - 1)));
-      if (tries.getAttemptCount() > 2) {
-        say.accept(failure.getMessage() + "; trying again in " + RateLimits.inWords(pause));
-      }
-      pacer.sleep(pause);
-    }
+  /** The same, trying for only this long. */
+  ApiResponse send(Effect effect, URI address, @Nullable JsonNode body, Duration patience)
+      throws IOException, InterruptedException {
+    List<UnansweredException> failures = new ArrayList<>();
+    return new Backoff(pacer, patience, FIRST_PAUSE, LONGEST_PAUSE)
+        .until(
+            () -> {
+              try {
+                return Optional.of(sendWithinLimits(effect, address, body));
+              } catch (UnansweredException e) {
+                if (effect == Effect.STARTS && !(e.getCause() instanceof ConnectException)) {
+                  throw e;
+                }
+                failures.add(e);
+                if (failures.size() == 3) {
+                  say.accept(
+                      e.getMessage() + "; trying again for up to " + RateLimits.inWords(patience));
+                }
+                return Optional.empty();
+              }
+            })
+        .orElseThrow(() -> failures.get(failures.size() - 1));
   }
 
   private ApiResponse sendWithinLimits(Effect effect, URI address, @Nullable JsonNode body)

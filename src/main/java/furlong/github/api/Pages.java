@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A listing, read one page at a time. */
@@ -18,6 +19,7 @@ public final class Pages<T> {
   private final Function<JsonNode, T> parser;
   private @Nullable URI next;
   private int total;
+  private Predicate<T> isWanted = item -> true;
 
   /** {@code items} is the JSON pointer to a page's list. */
   Pages(Client client, String path, Permission needed, String items, Function<JsonNode, T> parser) {
@@ -28,6 +30,12 @@ public final class Pages<T> {
     this.next = client.address(path);
   }
 
+  /** Ends the listing before its first item that is not wanted. */
+  Pages<T> takeWhile(Predicate<T> wanted) {
+    isWanted = wanted;
+    return this;
+  }
+
   public boolean hasNext() {
     return next != null;
   }
@@ -35,8 +43,9 @@ public final class Pages<T> {
   public List<T> next() throws IOException, InterruptedException {
     ApiResponse page =
         client.require(client.send(Client.Effect.READS, requireNonNull(next), null), needed);
-    List<T> found = page.body().at(items).valueStream().map(parser).toList();
-    next = found.isEmpty() ? null : page.nextPage().orElse(null);
+    JsonNode listed = page.body().at(items);
+    List<T> found = listed.valueStream().map(parser).takeWhile(isWanted).toList();
+    next = found.isEmpty() || found.size() < listed.size() ? null : page.nextPage().orElse(null);
     total = page.body().path("total_count").asInt();
     return found;
   }

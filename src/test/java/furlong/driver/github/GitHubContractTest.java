@@ -38,7 +38,7 @@ class GitHubContractTest implements DriverContract {
 
   @Override
   public Driver driver(BatchContext context) {
-    return new GitHubDriver(context);
+    return GitHubDriver.dispatching(context);
   }
 
   @Override

@@ -2,13 +2,12 @@ package furlong.driver.github.race;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.driver.github.Branches;
+import furlong.driver.github.Connection;
 import furlong.driver.github.Origin;
-import furlong.driver.github.RunWatch;
+import furlong.driver.github.RunTrigger;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
-import furlong.engine.Driver;
 import furlong.engine.Status;
 import furlong.engine.UserWorkflow;
 import furlong.github.api.GitData;
@@ -20,7 +19,6 @@ import furlong.model.Measurement;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -28,17 +26,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a race. An arm keeps one branch throughout, because caches belong to a branch; each attempt
  * pushes a new commit of the same files to it, and knows its run by that commit.
  */
-public final class RaceDriver implements Driver {
+public final class PushTrigger implements RunTrigger {
   /** Present while an arm's branch and its caches are. */
   private static final String WARM_NOTE = "race/warm/";
 
@@ -55,34 +51,31 @@ public final class RaceDriver implements Driver {
   private final RunCaveats caveats;
   private final Map<String, String> trees = new HashMap<>();
   private final Map<String, Integer> silentPushes = new HashMap<>();
-  private @Nullable Connection connection;
   private boolean isPublic;
 
-  private record Connection(GitHubRepository repository, Branches branches, RunWatch watch) {}
-
-  public RaceDriver(BatchContext context) {
+  public PushTrigger(BatchContext context, UserWorkflow workflow) {
     this.context = context;
     this.caveats = new RunCaveats(context.notes());
-    this.workflow = (UserWorkflow) context.work().workloads().get(0);
+    this.workflow = workflow;
   }
 
   /** It writes no note: that would leave a batch to resume before the user has agreed to it. */
   @Override
-  public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
-    GitHubRepository repository = connect().repository();
+  public String check(Connection to, List<Arm> arms) throws IOException, InterruptedException {
+    GitHubRepository repository = to.repository();
     if (repository.access().isInstallationToken() && !workflow.appToken()) {
       throw new BadInputException(
           "the token looks like an Actions GITHUB_TOKEN, whose pushes trigger no workflow; set GH_TOKEN to a personal access token, or add --app-token if it is a GitHub App's own");
     }
     GitHubRepository.Facts facts = repository.checkWritable(true);
     isPublic = !facts.isPrivate();
-    base();
+    base(to);
     OtherWorkflows.check(
             OtherWorkflows.workflowsOn(repository.git(), facts.defaultBranch()),
             "on " + facts.defaultBranch(),
             workflow.branches().values())
         .forEach(context.say());
-    return Optional.of(workflow.commit());
+    return workflow.commit();
   }
 
   @Override
@@ -97,15 +90,12 @@ public final class RaceDriver implements Driver {
   }
 
   @Override
-  public Duration readyIn(List<Attempt> round) {
-    return connection == null
-        ? Duration.ZERO
-        : connection.repository().readyIn(WRITES_PER_PUSH * round.size());
+  public int writesFor(Connection to, List<Attempt> round) {
+    return WRITES_PER_PUSH * round.size();
   }
 
   @Override
-  public void start(Attempt attempt) throws IOException, InterruptedException {
-    Connection to = connect();
+  public void start(Connection to, Attempt attempt) throws IOException, InterruptedException {
     String branch = branchOf(attempt.arm()).name();
     if (isPublic) {
       caveats.publicRepository();
@@ -113,7 +103,7 @@ public final class RaceDriver implements Driver {
     // The tip is read, not remembered, since a push may have worked although its answer was lost.
     Optional<String> tip = to.repository().git().head(branch);
     GitData.Commit parent =
-        new GitData.Commit(tip.orElse(workflow.commit()), tree(attempt.arm()), "");
+        new GitData.Commit(tip.orElse(workflow.commit()), tree(to, attempt.arm()), "");
     String sha =
         to.branches()
             .commit(attempt.key(), parent, NO_CHANGES, "Furlong race, attempt " + attempt.key());
@@ -135,16 +125,10 @@ public final class RaceDriver implements Driver {
   }
 
   @Override
-  public boolean find(Attempt attempt) throws IOException, InterruptedException {
-    return RunWatch.anyIn(context.notes()) && connect().watch().find(attempt.key());
-  }
-
-  @Override
-  public Status poll(Attempt attempt) throws IOException, InterruptedException {
+  public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
     List<RacedRun> ended = new ArrayList<>();
     Status status =
-        connect()
-            .watch()
+        to.watch()
             .poll(
                 attempt,
                 run -> {
@@ -178,39 +162,27 @@ public final class RaceDriver implements Driver {
   }
 
   @Override
-  public void cancel(Attempt attempt) throws IOException, InterruptedException {
-    connect().watch().cancel(attempt.key());
+  public void release(Connection to, Attempt attempt) throws IOException {
+    to.watch().release(attempt.key());
   }
 
   @Override
-  public void release(Attempt attempt) throws IOException, InterruptedException {
-    if (RunWatch.anyIn(context.notes())) {
-      connect().watch().release(attempt.key());
-    }
+  public boolean hasLeftovers() {
+    return !context.notes().startingWith(WARM_NOTE).isEmpty();
   }
 
   @Override
-  public void close() throws IOException, InterruptedException {
-    Set<String> warm = context.notes().startingWith(WARM_NOTE).keySet();
-    if (warm.isEmpty() && !Branches.anyIn(context.notes()) && !RunWatch.anyIn(context.notes())) {
-      return;
-    }
-    Connection to = connect();
-    try {
-      to.watch().close();
-    } finally {
-      to.branches().deleteAll();
-    }
-    for (String note : List.copyOf(warm)) {
-      deleteCaches(note.substring(WARM_NOTE.length()));
+  public void removeLeftovers(Connection to) throws IOException, InterruptedException {
+    for (String note : context.notes().startingWith(WARM_NOTE).keySet()) {
+      deleteCaches(to, note.substring(WARM_NOTE.length()));
       context.notes().remove(note);
     }
   }
 
   /** They count against the repository's quota, and would push out the caches of real runs. */
-  private void deleteCaches(String branch) throws IOException, InterruptedException {
+  private void deleteCaches(Connection to, String branch) throws IOException, InterruptedException {
     try {
-      connect().repository().actions().deleteCaches(branch);
+      to.repository().actions().deleteCaches(branch);
     } catch (BadInputException refused) {
       context
           .say()
@@ -226,8 +198,8 @@ public final class RaceDriver implements Driver {
     return requireNonNull(workflow.branches().get(arm.name()));
   }
 
-  private GitData.Commit base() throws IOException, InterruptedException {
-    GitHubRepository repository = connect().repository();
+  private GitData.Commit base(Connection to) throws IOException, InterruptedException {
+    GitHubRepository repository = to.repository();
     return repository
         .git()
         .commit(workflow.commit())
@@ -241,7 +213,7 @@ public final class RaceDriver implements Driver {
   }
 
   /** The id of the arm's files. The commit that is made to learn it is never pushed. */
-  private String tree(Arm arm) throws IOException, InterruptedException {
+  private String tree(Connection to, Arm arm) throws IOException, InterruptedException {
     UserWorkflow.Branch branch = branchOf(arm);
     String tree = trees.get(branch.name());
     if (tree == null) {
@@ -261,12 +233,10 @@ public final class RaceDriver implements Driver {
         }
       }
       String sha =
-          connect()
-              .branches()
-              .commit(branch.name(), base(), new Tree.Changes(written, deleted), "Furlong race");
+          to.branches()
+              .commit(branch.name(), base(to), new Tree.Changes(written, deleted), "Furlong race");
       tree =
-          connect()
-              .repository()
+          to.repository()
               .git()
               .commit(sha)
               .orElseThrow(
@@ -277,19 +247,5 @@ public final class RaceDriver implements Driver {
       trees.put(branch.name(), tree);
     }
     return tree;
-  }
-
-  private Connection connect() throws IOException, InterruptedException {
-    if (connection == null) {
-      GitHubRepository repository =
-          GitHubRepository.open(
-              context.environment(), requireNonNull(context.work().repo()), context.say());
-      connection =
-          new Connection(
-              repository,
-              new Branches(repository, context),
-              new RunWatch(repository, context, "push"));
-    }
-    return connection;
   }
 }

@@ -1,0 +1,172 @@
+package furlong.driver.github;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.engine.Attempt;
+import furlong.engine.BatchContext;
+import furlong.engine.Capacity;
+import furlong.engine.Cell;
+import furlong.engine.Status;
+import furlong.engine.Workload;
+import furlong.github.api.GitData;
+import furlong.github.api.GitHubRepository;
+import furlong.github.scaffold.SuiteWorkflow;
+import furlong.model.Arm;
+import furlong.suite.Fixture;
+import furlong.support.input.BadInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a suite's cells, each attempt as one dispatch of the arm's workflow. */
+final class DispatchTrigger implements RunTrigger {
+  private static final String BASE_NOTE = "github/base";
+
+  private final BatchContext context;
+  private final CacheScopes scopes;
+  private final CellBranches cells;
+  private @Nullable Base base;
+
+  /** The commit that the whole batch builds on. */
+  private record Base(String defaultBranch, GitData.Commit commit) {}
+
+  DispatchTrigger(BatchContext context) {
+    this.context = context;
+    this.scopes = new CacheScopes(context);
+    this.cells = new CellBranches(context);
+  }
+
+  @Override
+  public String check(Connection to, List<Arm> arms) throws IOException, InterruptedException {
+    if (!context.work().workloads().stream().allMatch(Cell.class::isInstance)) {
+      throw new BadInputException(
+          "arm \""
+              + arms.get(0).name()
+              + "\" is a GitHub runner, which cannot run a command in your checkout; use a local, SSH or cloud arm, or `furlong race`");
+    }
+    GitHubRepository repository = to.repository();
+    String branch = repository.checkWritable(false).defaultBranch();
+    String where = repository.name() + "@" + branch;
+    // A resumed batch stays on its commit, however the branch has moved.
+    Optional<String> sha = context.notes().get(BASE_NOTE);
+    if (sha.isEmpty()) {
+      sha = repository.git().head(branch);
+    }
+    GitData.Commit commit =
+        repository
+            .git()
+            .commit(
+                sha.orElseThrow(
+                    () -> new BadInputException(where + " is empty; push the suite to it")))
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        where + " has lost this batch's commit; start a new batch"));
+    Preflight.check(
+        repository.git().files(commit.tree()), where, context.suite().get(), fixtures(), arms);
+    for (Workload cell : context.work().workloads()) {
+      cells.changes((Cell) cell);
+    }
+    base = new Base(branch, commit);
+    return commit.sha();
+  }
+
+  @Override
+  public List<Capacity> needs(Arm arm) {
+    // Beyond these limits, time in the queue would measure us and not the runner.
+    Capacity account = new Capacity("github account", context.work().accountLimit());
+    Integer own = SuiteWorkflow.runner(arm).maxInFlight();
+    return own == null
+        ? List.of(account)
+        : List.of(account, new Capacity("github arm " + arm.name(), own));
+  }
+
+  @Override
+  public boolean staysWarm(Arm arm) {
+    return true;
+  }
+
+  @Override
+  public int writesFor(Connection to, List<Attempt> round) {
+    Attempt first = round.get(0);
+    return round.size()
+        + (first.isWarmUp() ? 0 : 1 + cells.writesForCommit(to.branches(), cell(first)));
+  }
+
+  @Override
+  public void start(Connection to, Attempt attempt) throws IOException, InterruptedException {
+    Base on = requireNonNull(base);
+    if (context.notes().get(BASE_NOTE).isEmpty()) {
+      scopes.adoptEarlier(to.repository(), on.defaultBranch(), on.commit().sha(), fixtures());
+      context.notes().put(BASE_NOTE, on.commit().sha());
+    }
+    Cell cell = cell(attempt);
+    Map<String, String> inputs =
+        Map.of(
+            "fixture", cell.fixtureName(),
+            "scenario", cell.scenarioName(),
+            "tag", attempt.key(),
+            "cache", String.valueOf(cell.scenario().usesCaches()),
+            "cache_scope", scopes.scope(attempt, cell, cells.changes(cell)));
+    // Only what runs on the default branch saves caches that the other branches can restore.
+    Origin origin =
+        attempt.isWarmUp()
+            ? new Origin(SuiteWorkflow.path(attempt.arm()), on.defaultBranch(), on.commit().sha())
+            : branchFor(attempt, to, on);
+    to.watch()
+        .start(
+            attempt.key(),
+            origin,
+            () ->
+                to.repository()
+                    .actions()
+                    .dispatch(SuiteWorkflow.file(attempt.arm()), origin.branch(), inputs));
+  }
+
+  @Override
+  public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
+    Status status = to.watch().poll(attempt, ended -> CellRunReader.of(attempt, ended));
+    if (attempt.isWarmUp()
+        && status instanceof Status.Finished finished
+        && finished.measurements().get(0).succeeded()) {
+      scopes.warmed(attempt.arm(), attempt.workload().fixtureName());
+    }
+    return status;
+  }
+
+  @Override
+  public void release(Connection to, Attempt attempt) throws IOException, InterruptedException {
+    Optional<String> branch = to.watch().originOf(attempt.key()).map(Origin::branch);
+    to.watch().release(attempt.key());
+    if (branch.isPresent() && !to.watch().uses(branch.get())) {
+      to.branches().delete(branch.get());
+    }
+  }
+
+  private Origin branchFor(Attempt attempt, Connection to, Base on)
+      throws IOException, InterruptedException {
+    String commit = cells.commit(to.branches(), cell(attempt), on.commit());
+    String branch = cells.branch(cell(attempt), attempt.round());
+    Origin origin = new Origin(SuiteWorkflow.path(attempt.arm()), branch, commit);
+    if (to.watch().hasTried(origin)) {
+      // The run that was given up may yet show on the round's branch, and must not pass for this.
+      String number = attempt.key().substring(context.id().length());
+      origin = new Origin(origin.workflow(), branch + "-again" + number, commit);
+    }
+    to.branches().create(origin.branch(), commit);
+    return origin;
+  }
+
+  private List<Fixture> fixtures() {
+    return context.work().workloads().stream()
+        .map(cell -> ((Cell) cell).fixture())
+        .distinct()
+        .toList();
+  }
+
+  private static Cell cell(Attempt attempt) {
+    return (Cell) attempt.workload();
+  }
+}
