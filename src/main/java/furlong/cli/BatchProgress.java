@@ -2,11 +2,9 @@ package furlong.cli;
 
 import furlong.engine.Attempt;
 import furlong.engine.Batch;
-import furlong.engine.Cell;
 import furlong.engine.Plan;
 import furlong.engine.Scheduler;
 import furlong.engine.Status;
-import furlong.engine.UserCommand;
 import furlong.engine.Workload;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -49,7 +47,7 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
               "Attempts",
               done,
               total,
-              !(plan.work().workloads().get(0) instanceof UserCommand));
+              plan.work().workloads().stream().noneMatch(Workload::showsOutput));
     }
     return this;
   }
@@ -97,12 +95,8 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   }
 
   private static String name(Attempt attempt) {
-    Workload workload = attempt.workload();
-    String cell =
-        workload instanceof Cell
-            ? workload.fixtureName() + "/" + workload.scenarioName() + " "
-            : "";
-    return cell
+    String label = attempt.workload().label();
+    return (label.isEmpty() ? "" : label + " ")
         + (attempt.isWarmUp() ? "warm-up" : "round " + attempt.round())
         + " on "
         + attempt.arm().name();

@@ -2,7 +2,6 @@ package furlong.cli;
 
 import furlong.github.scaffold.BenchmarkRepository;
 import furlong.model.Arm;
-import furlong.model.Machine;
 import furlong.suite.Arms;
 import furlong.suite.Fixture;
 import furlong.suite.Suite;
@@ -55,7 +54,7 @@ final class InitCommand implements Action {
     List<Fixture> fixtures = source.toRace(fixtureNames);
     List<Arm> arms = source.arms().named(armNames);
     for (Arm arm : arms) {
-      if (!(arm.kind() instanceof Machine.GitHub)) {
+      if (arm.machine().runsOn().isEmpty()) {
         throw new BadInputException(
             "arm \""
                 + arm.name()

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.engine.Batch;
 import furlong.engine.Plan;
-import furlong.engine.UserCommand;
 import furlong.model.Arm;
 import furlong.report.Format;
 import furlong.support.input.BadInputException;
@@ -86,8 +85,7 @@ final class ResumeCommand implements Action {
       if (plan.ledger() != null) {
         LedgerWiring.summarize(plan, ended.results(), environment);
       }
-      if (!(plan.work().workloads().get(0) instanceof UserCommand)
-          || plan.work().arms().size() > 1) {
+      if (plan.work().command().isEmpty() || plan.work().arms().size() > 1) {
         Findings.print(ended.results(), new ReportOptions(format, null), environment);
       }
       return ended.code();

@@ -8,7 +8,6 @@ import furlong.engine.Work;
 import furlong.engine.Workload;
 import furlong.git.Git;
 import furlong.model.Arm;
-import furlong.model.Machine;
 import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.Format;
@@ -178,7 +177,7 @@ final class RunCommand implements Action {
     if (accountLimit < 1) {
       throw new BadInputException("--account-limit must be at least 1");
     }
-    boolean onGitHub = arms.stream().anyMatch(arm -> arm.kind() instanceof Machine.GitHub);
+    boolean onGitHub = arms.stream().anyMatch(arm -> arm.machine().runsOn().isPresent());
     String repository =
         repo == null && onGitHub && !options.dryRun()
             ? GitHubWiring.repository(environment, suite)

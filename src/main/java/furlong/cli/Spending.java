@@ -9,7 +9,6 @@ import furlong.engine.Work;
 import furlong.engine.Workload;
 import furlong.model.Arm;
 import furlong.model.Cost;
-import furlong.model.Machine;
 import furlong.model.Price;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
@@ -147,7 +146,7 @@ final class Spending {
       Price price = arm.price();
       if (price == null) {
         lines.add(
-            "  " + arm.name() + " (" + arm.kind().key() + "): no price, so its cost is unknown");
+            "  " + arm.name() + " (" + arm.machine().key() + "): no price, so its cost is unknown");
       } else {
         Cost smallest = price.bill(Duration.ZERO);
         least.merge(
@@ -158,7 +157,7 @@ final class Spending {
             "  "
                 + arm.name()
                 + " ("
-                + arm.kind().key()
+                + arm.machine().key()
                 + "): "
                 + money(requireNonNull(smallest.perMinute()), price.currency())
                 + " a minute as of "
@@ -189,7 +188,7 @@ final class Spending {
 
   /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
   private static long smallestBills(Plan plan, Arm arm) {
-    return plan.work().warm() && arm.kind() instanceof Machine.Cloud
+    return plan.work().warm() && arm.machine().lease().isPresent()
         ? 1
         : plan.attemptsPerArm() * plan.work().workloads().get(0).jobs();
   }

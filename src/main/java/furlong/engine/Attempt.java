@@ -3,6 +3,7 @@ package furlong.engine;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Price;
+import java.util.Optional;
 
 /**
  * One workload on one arm in one round.
@@ -15,6 +16,14 @@ import furlong.model.Price;
 public record Attempt(String key, Arm arm, Workload workload, int round) {
   public boolean isWarmUp() {
     return round == 0;
+  }
+
+  /** The workload, in a batch of cells. */
+  public Cell cell() {
+    return workload
+        .<Optional<Cell>>match(
+            Optional::of, command -> Optional.empty(), workflow -> Optional.empty())
+        .orElseThrow();
   }
 
   /** A measurement of this attempt, with what the plan knows filled in. */

@@ -2,6 +2,7 @@ package furlong.engine;
 
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
+import java.util.Map;
 import java.util.function.Function;
 
 /** One scenario of one fixture. Its files are {@code suite.tree(fixture, scenario)}. */
@@ -27,5 +28,15 @@ public record Cell(Fixture fixture, Scenario scenario) implements Workload {
       Function<UserCommand, T> command,
       Function<UserWorkflow, T> workflow) {
     return cell.apply(this);
+  }
+
+  @Override
+  public String label() {
+    return fixtureName() + "/" + scenarioName();
+  }
+
+  @Override
+  public Map<String, String> programs() {
+    return fixture.programs();
   }
 }

@@ -1,7 +1,6 @@
 package furlong.engine;
 
 import furlong.model.Design;
-import furlong.model.Machine;
 import furlong.model.Results;
 import java.math.BigDecimal;
 import java.util.List;
@@ -43,7 +42,7 @@ public record Plan(
    * own.
    */
   public boolean passesThrough() {
-    return work.workloads().get(0) instanceof UserCommand command && command.withInput();
+    return work.workloads().get(0).withInput();
   }
 
   /**
@@ -51,7 +50,7 @@ public record Plan(
    * resuming.
    */
   public boolean needsNoJournal() {
-    return passesThrough() && work.arms().get(0).kind() instanceof Machine.Local;
+    return passesThrough() && !work.arms().get(0).machine().isRemote();
   }
 
   /** The distinct unmeasured workloads that come first. */

@@ -36,4 +36,9 @@ public record UserCommand(
       Function<UserWorkflow, T> workflow) {
     return command.apply(this);
   }
+
+  @Override
+  public boolean showsOutput() {
+    return true;
+  }
 }

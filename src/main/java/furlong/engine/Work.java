@@ -3,6 +3,8 @@ package furlong.engine;
 import furlong.model.Arm;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,5 +29,29 @@ public record Work(
   public Work {
     arms = List.copyOf(arms);
     workloads = List.copyOf(workloads);
+  }
+
+  /** The cells of a suite that it runs, if any. */
+  public List<Cell> cells() {
+    return workloads.stream()
+        .flatMap(
+            workload ->
+                workload.<Stream<Cell>>match(
+                    Stream::of, command -> Stream.empty(), workflow -> Stream.empty()))
+        .toList();
+  }
+
+  /** The user's command, which is then the only workload. */
+  public Optional<UserCommand> command() {
+    return workloads
+        .get(0)
+        .match(cell -> Optional.empty(), Optional::of, workflow -> Optional.empty());
+  }
+
+  /** The user's workflow, which is then the only workload. */
+  public Optional<UserWorkflow> workflow() {
+    return workloads
+        .get(0)
+        .match(cell -> Optional.empty(), command -> Optional.empty(), Optional::of);
   }
 }

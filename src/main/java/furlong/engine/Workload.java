@@ -1,5 +1,6 @@
 package furlong.engine;
 
+import java.util.Map;
 import java.util.function.Function;
 
 /** What an attempt runs. */
@@ -9,6 +10,26 @@ public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
 
   /** The {@code scenario} of its measurements. */
   String scenarioName();
+
+  /** What tells it from the batch's other workloads in a line of progress; empty if it is alone. */
+  default String label() {
+    return "";
+  }
+
+  /** Each program that it is known to need on the machine, with how to get it. */
+  default Map<String, String> programs() {
+    return Map.of();
+  }
+
+  /** Whether its output goes to the user's terminal. */
+  default boolean showsOutput() {
+    return false;
+  }
+
+  /** Whether it reads Furlong's stdin, which only a single attempt can. */
+  default boolean withInput() {
+    return false;
+  }
 
   /** How many separately billed jobs one attempt may be. */
   default int jobs() {

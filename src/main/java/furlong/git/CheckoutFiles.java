@@ -37,18 +37,15 @@ public record CheckoutFiles(Path root, String prefix) {
 
   public static CheckoutFiles around(Path directory, Environment environment)
       throws IOException, InterruptedException {
-    Path root =
-        new Git(environment, directory)
-            .ask("rev-parse", "--show-toplevel")
-            .map(Path::of)
+    Checkout checkout =
+        Checkout.around(directory, environment)
             .orElseThrow(
                 () ->
                     new BadInputException(
                         directory
                             + " is not in a git checkout, so Furlong cannot tell which files may leave this"
                             + " machine; run `git init` there, and list secrets in .gitignore"));
-    String prefix = root.toRealPath().relativize(directory.toRealPath()).toString();
-    return new CheckoutFiles(root, prefix.isEmpty() ? "" : prefix + "/");
+    return new CheckoutFiles(checkout.root(), checkout.prefix(directory));
   }
 
   /**
@@ -134,7 +131,7 @@ public record CheckoutFiles(Path root, String prefix) {
   }
 
   /** Only a URI lets Java name a file by its bytes, whatever the locale. */
-  private static Path path(Path repository, String name) {
+  static Path path(Path repository, String name) {
     byte[] bytes = name.getBytes(ISO_8859_1);
     for (byte b : bytes) {
       if (b < 0) {

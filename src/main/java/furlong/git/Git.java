@@ -5,6 +5,7 @@ import furlong.support.process.Output;
 import furlong.support.process.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,9 +20,25 @@ public final class Git {
   private final Environment environment;
   private final Path directory;
 
+  private final List<String> program;
+
   public Git(Environment environment, Path directory) {
+    this(environment, directory, List.of("git"));
+  }
+
+  private Git(Environment environment, Path directory, List<String> program) {
     this.environment = environment;
     this.directory = directory;
+    this.program = program;
+  }
+
+  /** For git's own directory of a repository whose working files are gone. */
+  static Git withoutWorkingFiles(Environment environment, Path gitDirectory) {
+    return new Git(environment, gitDirectory, List.of("git", "--git-dir=.", "--work-tree=."));
+  }
+
+  Environment environment() {
+    return environment;
   }
 
   /** Whether the variable would make git work on another repository than the one it is run in. */
@@ -30,7 +47,7 @@ public final class Git {
   }
 
   public Program command(String... arguments) {
-    return Program.of(environment, Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+    return Program.of(environment, Stream.concat(program.stream(), Stream.of(arguments)).toList())
         .in(directory)
         .without(Git::pointsAtRepository)
         .trusted();

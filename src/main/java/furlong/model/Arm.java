@@ -1,30 +1,40 @@
 package furlong.model;
 
-import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that runs work.
+ * One side of a comparison: a machine, and a variant of the work. Arms on one machine take turns.
  *
- * @param env variables that its commands are given
  * @param price its list price on the day of the run; without one its cost is unknown
  */
-public record Arm(String name, Machine kind, Map<String, String> env, @Nullable Price price) {
+public record Arm(String name, Machine machine, Variant variant, @Nullable Price price) {
   public static final String LOCAL = "local";
 
-  public Arm {
-    env = Collections.unmodifiableMap(new TreeMap<>(env));
+  /** An arm that runs the workload as it is, at no known price. */
+  public static Arm on(String name, Machine machine) {
+    return new Arm(name, machine, Variant.NONE, null);
+  }
+
+  public Arm(String name, Machine machine, Map<String, String> env, @Nullable Price price) {
+    this(name, machine, Variant.withVariables(env), price);
+  }
+
+  public Map<String, String> env() {
+    return variant.env();
+  }
+
+  public Machine kind() {
+    return machine;
   }
 
   /** Whether an attempt may cost money, known price or not. */
   public boolean paid() {
-    return price != null || kind instanceof Machine.GitHub || kind instanceof Machine.Cloud;
+    return price != null || machine.runsOn().isPresent() || machine.lease().isPresent();
   }
 
   /** Who sells it, or else its kind. */
   public String provider() {
-    return price != null ? price.provider() : kind.key();
+    return price != null ? price.provider() : machine.key();
   }
 }

@@ -2,13 +2,34 @@ package furlong.model;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that belong to one kind of arm. */
+/** Where an arm runs. */
 public sealed interface Machine {
   /** The {@code kind} in arms.toml. */
   String key();
+
+  /** Whether it is another machine than the one that Furlong runs on. */
+  default boolean isRemote() {
+    return true;
+  }
+
+  /** How many of its CPUs the work may use; absent for all. */
+  default @Nullable Integer cpus() {
+    return null;
+  }
+
+  /** What to lease; empty for a machine that is there without Furlong. */
+  default Optional<Cloud> lease() {
+    return Optional.empty();
+  }
+
+  /** How a workflow asks for it; empty for a machine that runs commands, and no workflows. */
+  default Optional<GitHub> runsOn() {
+    return Optional.empty();
+  }
 
   /**
    * An exhaustive switch, which Java 17 lacks: a new kind fails to compile wherever it is missed.
@@ -24,6 +45,11 @@ public sealed interface Machine {
     @Override
     public String key() {
       return "local";
+    }
+
+    @Override
+    public boolean isRemote() {
+      return false;
     }
 
     @Override
@@ -78,6 +104,11 @@ public sealed interface Machine {
       List<String> sshFrom)
       implements Machine {
     @Override
+    public Optional<Cloud> lease() {
+      return Optional.of(this);
+    }
+
+    @Override
     public <T> T match(
         Function<Local, T> local,
         Function<Ssh, T> ssh,
@@ -93,6 +124,11 @@ public sealed interface Machine {
     @Override
     public String key() {
       return "github";
+    }
+
+    @Override
+    public Optional<GitHub> runsOn() {
+      return Optional.of(this);
     }
 
     @Override

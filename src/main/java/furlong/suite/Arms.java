@@ -66,7 +66,7 @@ public final class Arms {
 
   /** A github arm that is nothing but its label. */
   public static Arm runner(String label) {
-    return new Arm(label, new Machine.GitHub(List.of(label), null, null), Map.of(), null);
+    return Arm.on(label, new Machine.GitHub(List.of(label), null, null));
   }
 
   public PriceList prices() {
@@ -106,7 +106,7 @@ public final class Arms {
   public List<Arm> withWorkflows() {
     Stream<Arm> own = declared.stream().map(arm -> named(arm.name()));
     return Stream.concat(defaults().stream(), own)
-        .filter(arm -> arm.kind() instanceof Machine.GitHub)
+        .filter(arm -> arm.machine().runsOn().isPresent())
         .distinct()
         .toList();
   }
@@ -114,16 +114,21 @@ public final class Arms {
   private void add(Arm arm) {
     byName.putIfAbsent(
         arm.name().toLowerCase(Locale.ROOT),
-        new Arm(arm.name(), arm.kind(), arm.env(), price(arm).orElse(null)));
+        new Arm(arm.name(), arm.machine(), arm.variant(), price(arm).orElse(null)));
   }
 
   private Optional<Price> price(Arm arm) {
-    if (arm.kind() instanceof Machine.GitHub github) {
-      Optional<Price> byName = prices.runner(arm.name(), today);
-      boolean oneLabel = github.labels().size() == 1 && github.group() == null;
-      return oneLabel ? prices.runner(github.labels().get(0), today).or(() -> byName) : byName;
-    }
-    return prices.machine(
-        arm.kind() instanceof Machine.Cloud cloud ? cloud.type() : arm.name(), today);
+    return arm.machine()
+        .match(
+            local -> prices.machine(arm.name(), today),
+            ssh -> prices.machine(arm.name(), today),
+            cloud -> prices.machine(cloud.type(), today),
+            runner -> runnerPrice(arm.name(), runner));
+  }
+
+  private Optional<Price> runnerPrice(String name, Machine.GitHub runner) {
+    Optional<Price> byName = prices.runner(name, today);
+    boolean oneLabel = runner.labels().size() == 1 && runner.group() == null;
+    return oneLabel ? prices.runner(runner.labels().get(0), today).or(() -> byName) : byName;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.model.Arm;
 import furlong.model.Machine;
+import furlong.model.Variant;
 import furlong.support.process.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,8 +33,7 @@ final class ArmsFile {
 
   /** The arms that exist without any file. */
   static List<Arm> builtIn() {
-    List<Arm> arms =
-        new ArrayList<>(List.of(new Arm(Arm.LOCAL, new Machine.Local(null), Map.of(), null)));
+    List<Arm> arms = new ArrayList<>(List.of(Arm.on(Arm.LOCAL, new Machine.Local(null))));
     new TreeMap<>(DEFAULT_TYPES)
         .forEach(
             (provider, type) -> {
@@ -49,7 +49,7 @@ final class ArmsFile {
                       null,
                       List.of(),
                       ANYWHERE);
-              arms.add(new Arm(provider, kind, Map.of(), null));
+              arms.add(Arm.on(provider, kind));
             });
     return arms;
   }
@@ -64,7 +64,7 @@ final class ArmsFile {
       }
       String kind = entry.require("kind") ? entry.choice("kind", KINDS, word -> word) : null;
       if (kind != null) {
-        arms.add(new Arm(name, kind(entry, kind, name), env(entry), null));
+        arms.add(new Arm(name, kind(entry, kind, name), Variant.withVariables(env(entry)), null));
         entry.finish();
       }
     }

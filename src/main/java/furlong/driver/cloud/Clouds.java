@@ -55,10 +55,10 @@ public final class Clouds {
     Set<Place> places = new LinkedHashSet<>();
     open.forEach(entry -> places.add(new Place(entry.provider(), entry.region())));
     for (Arm arm : arms) {
-      if (arm.kind() instanceof Machine.Cloud kind
-          && missingCredentials(environment, kind).isEmpty()) {
-        places.add(new Place(kind.key(), kind.region()));
-      }
+      arm.machine()
+          .lease()
+          .filter(cloud -> missingCredentials(environment, cloud).isEmpty())
+          .ifPresent(cloud -> places.add(new Place(cloud.key(), cloud.region())));
     }
     List<String> removed = new ArrayList<>();
     Set<Place> swept = new HashSet<>();

@@ -21,6 +21,7 @@ import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt, from its thread's start to its measurement. */
@@ -118,7 +119,7 @@ final class AttemptThread {
     return true;
   }
 
-  /** Says which trial an interrupt is for, and whether to go on. */
+  /** Says which attempt an interrupt is for, and whether to go on. */
   private synchronized boolean beginWarmUp(@Nullable AttemptThread first) {
     warmUp = first;
     return !closing;
@@ -135,8 +136,9 @@ final class AttemptThread {
       measurement.startedAt(context.environment().pacer().now());
       session.open();
       measurement.startedAt(context.environment().pacer().now().minus(timeline.now()));
-      if (attempt.workload() instanceof UserCommand command) {
-        exit = runCommand(session, timeline, command, limit);
+      Optional<UserCommand> command = context.work().command();
+      if (command.isPresent()) {
+        exit = runCommand(session, timeline, command.get(), limit);
       } else {
         log = new Log(Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"));
         exit = runCell(session, timeline, log, limit);
@@ -176,7 +178,7 @@ final class AttemptThread {
 
   private Exit runCell(Session session, Timeline timeline, Log log, Duration limit)
       throws IOException, InterruptedException {
-    Cell cell = (Cell) attempt.workload();
+    Cell cell = attempt.cell();
     Tree tree = context.suite().get().tree(cell.fixture(), cell.scenario());
     return new CellSteps(attempt, session, timeline, measurement, log, limit).run(tree);
   }

@@ -36,7 +36,7 @@ final class CellSteps {
       Log log,
       Duration limit) {
     this.attempt = attempt;
-    this.cell = (Cell) attempt.workload();
+    this.cell = attempt.cell();
     this.session = session;
     this.timeline = timeline;
     this.measurement = measurement;

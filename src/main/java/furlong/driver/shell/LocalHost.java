@@ -5,7 +5,6 @@ import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
 import furlong.engine.Cell;
 import furlong.engine.UserCommand;
-import furlong.engine.Workload;
 import furlong.model.Arm;
 import furlong.model.Machine;
 import furlong.support.input.Problems;
@@ -37,7 +36,7 @@ final class LocalHost implements Host {
   /** The surroundings of an arm's commands, whose PATH may be the arm's own. */
   static Environment surroundings(Environment user, Arm arm, Path directory) {
     Map<String, String> variables = new HashMap<>(user.variables());
-    variables.putAll(arm.env());
+    variables.putAll(arm.variant().env());
     return new Environment(variables, directory, user.streams(), user.pacer());
   }
 
@@ -46,19 +45,18 @@ final class LocalHost implements Host {
     checked = true;
     Environment user = context.environment();
     machine.facts().refusal(cpus).ifPresent(why -> problems.add("arm " + arm.name(), why));
-    for (Workload workload : context.work().workloads()) {
-      if (workload instanceof Cell cell) {
-        cell.fixture()
-            .missingPrograms(surroundings(user, arm, user.directory()))
-            .forEach(problems::add);
-      } else if (workload instanceof UserCommand command && Boolean.TRUE.equals(command.cold())) {
-        context
-            .say()
-            .accept(
-                "note: "
-                    + arm.name()
-                    + " runs in your own directory with your own caches, so --cold only labels its attempts");
-      }
+    for (Cell cell : context.work().cells()) {
+      cell.fixture()
+          .missingPrograms(surroundings(user, arm, user.directory()))
+          .forEach(problems::add);
+    }
+    if (context.work().command().map(UserCommand::cold).orElse(false)) {
+      context
+          .say()
+          .accept(
+              "note: "
+                  + arm.name()
+                  + " runs in your own directory with your own caches, so --cold only labels its attempts");
     }
   }
 

@@ -58,7 +58,7 @@ final class LocalSession implements Session {
         () -> {
           facts = machine.facts();
           // Somebody who runs one command at their terminal is racing nothing.
-          if (!(attempt.workload() instanceof UserCommand command && command.withInput())) {
+          if (!attempt.workload().withInput()) {
             turn =
                 machine.awaitTurn(
                     () ->
@@ -156,7 +156,7 @@ final class LocalSession implements Session {
   private Program program(List<String> words, Path directory, Duration limit) {
     return Program.of(context.environment(), requireNonNull(facts).limit(cpus, words))
         .in(directory)
-        .with(attempt.arm().env())
+        .with(attempt.arm().variant().env())
         .with(marks())
         .timeout(limit);
   }

@@ -38,7 +38,8 @@ record RemoteMachine(SshConnection link, MachineFacts facts, String root, String
       MachineFacts facts =
           MachineFacts.parse(link.run("set +e\n" + MachineFacts.PROBE + "true").text());
       StringBuilder preamble = new StringBuilder(profile);
-      arm.env()
+      arm.variant()
+          .env()
           .forEach((name, value) -> preamble.append("export " + name + "=" + quote(value) + "\n"));
       entered = true;
       return new RemoteMachine(link, facts, made, preamble.toString());

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
-import furlong.engine.Cell;
 import furlong.engine.UserCommand;
-import furlong.engine.Workload;
 import furlong.git.CheckoutFiles;
 import furlong.model.Hardware;
 import furlong.model.Machine;
@@ -21,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,18 +46,16 @@ final class RemoteSession implements Session {
     this.tenancy = tenancy;
     this.timeline = timeline;
     this.checkout = checkout;
-    this.cpus = attempt.arm().kind() instanceof Machine.Ssh ssh ? ssh.cpus() : null;
+    this.cpus = attempt.arm().machine().cpus();
   }
 
   /** The checkout that the batch's command runs in, if it has a command. */
   static @Nullable CheckoutFiles checkoutOf(BatchContext context)
       throws IOException, InterruptedException {
-    for (Workload workload : context.work().workloads()) {
-      if (workload instanceof UserCommand command) {
-        return CheckoutFiles.around(Path.of(command.directory()), context.environment());
-      }
-    }
-    return null;
+    Optional<UserCommand> command = context.work().command();
+    return command.isEmpty()
+        ? null
+        : CheckoutFiles.around(Path.of(command.get().directory()), context.environment());
   }
 
   @Override
@@ -70,8 +67,9 @@ final class RemoteSession implements Session {
     if (refusal.isPresent()) {
       throw new IOException(refusal.get());
     }
-    if (attempt.workload() instanceof Cell cell) {
-      timeline.untimed(() -> obtained.require(cell.fixture().programs()));
+    Map<String, String> programs = attempt.workload().programs();
+    if (!programs.isEmpty()) {
+      timeline.untimed(() -> obtained.require(programs));
     }
   }
 
@@ -151,7 +149,7 @@ final class RemoteSession implements Session {
     try {
       if (machine != null) {
         // Whoever reads a command's output may be slow, and must get all of it.
-        boolean drain = completed && attempt.workload() instanceof UserCommand;
+        boolean drain = completed && attempt.workload().showsOutput();
         timeline.time(
             Timeline.CLEANUP, drain ? () -> jobs().end(Duration.ofHours(1)) : this::quiesce);
         if (filledWorkDirectory && !tenancy.isSingleUse() && machine.link().isOpen()) {
@@ -165,7 +163,7 @@ final class RemoteSession implements Session {
 
   @Override
   public void describe(Measurement.Builder measurement) {
-    String type = attempt.arm().kind() instanceof Machine.Cloud cloud ? cloud.type() : null;
+    String type = attempt.arm().machine().lease().map(Machine.Cloud::type).orElse(null);
     boolean reused = !tenancy.isSingleUse();
     measurement.cost(tenancy.cost(timeline)).machine(new Hardware(null, null, null, type, reused));
     if (machine != null) {

@@ -20,20 +20,23 @@ public final class Requirements {
   public static List<String> missing(Environment environment, Arm arm)
       throws IOException, InterruptedException {
     List<String> missing = new ArrayList<>(missingPrograms(environment, arm));
-    if (arm.kind() instanceof Machine.Cloud cloud) {
-      Clouds.missingCredentials(environment, cloud).ifPresent(missing::add);
-    } else if (arm.kind() instanceof Machine.Local local && missing.isEmpty()) {
-      new LocalMachine(environment).facts().refusal(local.cpus()).ifPresent(missing::add);
+    Machine machine = arm.machine();
+    machine
+        .lease()
+        .flatMap(cloud -> Clouds.missingCredentials(environment, cloud))
+        .ifPresent(missing::add);
+    if (!machine.isRemote() && missing.isEmpty()) {
+      new LocalMachine(environment).facts().refusal(machine.cpus()).ifPresent(missing::add);
     }
     return missing;
   }
 
   static List<String> missingPrograms(Environment environment, Arm arm) {
     Map<String, String> programs = new TreeMap<>(Map.of("bash", "install bash"));
-    if (arm.kind() instanceof Machine.Ssh || arm.kind() instanceof Machine.Cloud) {
+    if (arm.machine().isRemote()) {
       programs.putAll(Map.of("ssh", OPENSSH, "rsync", "install rsync"));
     }
-    if (arm.kind() instanceof Machine.Cloud) {
+    if (arm.machine().lease().isPresent()) {
       programs.put("ssh-keygen", OPENSSH);
     }
     return programs.entrySet().stream()

@@ -6,8 +6,6 @@ import furlong.engine.Capacity;
 import furlong.engine.Cell;
 import furlong.engine.Driver;
 import furlong.engine.Status;
-import furlong.engine.UserWorkflow;
-import furlong.engine.Workload;
 import furlong.model.Arm;
 import furlong.model.Machine;
 import furlong.support.input.BadInputException;
@@ -26,12 +24,16 @@ public final class ShellDriver implements Driver {
   private final BatchContext context;
   private final LocalMachine localMachine;
   private final Map<String, Host> hosts = new LinkedHashMap<>();
-  private final Map<String, AttemptThread> trials = new HashMap<>();
+  private final Map<String, AttemptThread> threads = new HashMap<>();
   private final Set<String> released = new HashSet<>();
 
   public ShellDriver(BatchContext context) {
     this.context = context;
     this.localMachine = new LocalMachine(context.environment());
+  }
+
+  public static boolean serves(Machine machine) {
+    return machine.runsOn().isEmpty();
   }
 
   @Override
@@ -45,13 +47,8 @@ public final class ShellDriver implements Driver {
       }
     }
     problems.throwIfAny();
-    for (Workload workload : context.work().workloads()) {
-      if (workload instanceof Cell cell) {
-        context.suite().get().tree(cell.fixture(), cell.scenario());
-      } else if (workload instanceof UserWorkflow) {
-        throw new BadInputException(
-            "arm " + arms.get(0).name() + " cannot run a workflow; choose github arms");
-      }
+    for (Cell cell : context.work().cells()) {
+      context.suite().get().tree(cell.fixture(), cell.scenario());
     }
     return Optional.empty();
   }
@@ -63,22 +60,22 @@ public final class ShellDriver implements Driver {
 
   @Override
   public boolean staysWarm(Arm arm) {
-    return !(arm.kind() instanceof Machine.Cloud);
+    return arm.machine().lease().isEmpty();
   }
 
   @Override
   public void start(Attempt attempt) {
-    if (!trials.containsKey(attempt.key())) {
-      AttemptThread trial = new AttemptThread(context, attempt, host(attempt.arm()));
-      trials.put(attempt.key(), trial);
-      trial.start();
+    if (!threads.containsKey(attempt.key())) {
+      AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()));
+      threads.put(attempt.key(), thread);
+      thread.start();
     }
   }
 
   /** A measurement cannot outlive the process that was timing it. */
   @Override
   public boolean find(Attempt attempt) throws IOException, InterruptedException {
-    if (trials.containsKey(attempt.key())) {
+    if (threads.containsKey(attempt.key())) {
       return true;
     }
     release(attempt);
@@ -87,23 +84,23 @@ public final class ShellDriver implements Driver {
 
   @Override
   public Status poll(Attempt attempt) {
-    AttemptThread trial = trials.get(attempt.key());
-    return trial == null ? new Status.Lost("it was interrupted") : trial.status();
+    AttemptThread thread = threads.get(attempt.key());
+    return thread == null ? new Status.Lost("it was interrupted") : thread.status();
   }
 
   @Override
   public void cancel(Attempt attempt) throws InterruptedException {
-    AttemptThread trial = trials.get(attempt.key());
-    if (trial != null) {
-      trial.interrupt();
-      trial.join();
+    AttemptThread thread = threads.get(attempt.key());
+    if (thread != null) {
+      thread.interrupt();
+      thread.join();
     }
   }
 
   @Override
   public void release(Attempt attempt) throws IOException, InterruptedException {
     cancel(attempt);
-    if (trials.remove(attempt.key()) == null && !released.contains(attempt.key())) {
+    if (threads.remove(attempt.key()) == null && !released.contains(attempt.key())) {
       host(attempt.arm()).recover(attempt.key());
     }
     released.add(attempt.key());
@@ -111,15 +108,15 @@ public final class ShellDriver implements Driver {
 
   @Override
   public void close() throws IOException, InterruptedException {
-    trials.values().forEach(AttemptThread::interrupt);
-    for (AttemptThread trial : trials.values()) {
-      trial.join();
+    threads.values().forEach(AttemptThread::interrupt);
+    for (AttemptThread thread : threads.values()) {
+      thread.join();
     }
     // Every machine is stopped before anything slow is waited for, and no failure spares the rest.
     Problems left = new Problems();
     List<Host> all =
         context.work().arms().stream()
-            .filter(arm -> !(arm.kind() instanceof Machine.GitHub))
+            .filter(arm -> serves(arm.machine()))
             .map(this::host)
             .toList();
     for (Host host : all) {
@@ -144,12 +141,13 @@ public final class ShellDriver implements Driver {
   }
 
   private Host newHost(Arm arm) {
-    if (arm.kind() instanceof Machine.Local local) {
-      return new LocalHost(context, arm, local, localMachine);
-    }
-    if (arm.kind() instanceof Machine.Ssh ssh) {
-      return new SshHost(context, arm, ssh);
-    }
-    return new CloudHost(context, arm, (Machine.Cloud) arm.kind());
+    return arm.machine()
+        .match(
+            local -> new LocalHost(context, arm, local, localMachine),
+            ssh -> new SshHost(context, arm, ssh),
+            cloud -> new CloudHost(context, arm, cloud),
+            runner -> {
+              throw new IllegalArgumentException("a runner has no shell");
+            });
   }
 }

@@ -63,7 +63,7 @@ public final class SuiteText {
       String labels = list(runner.labels());
       String group = runner.group();
       String env =
-          arm.env().entrySet().stream()
+          arm.variant().env().entrySet().stream()
               .map(variable -> variable.getKey() + " = " + quote(variable.getValue()))
               .collect(Collectors.joining(", "));
       file.table("arm")

@@ -73,7 +73,7 @@ public final class SuiteWorkflow {
   }
 
   public static Machine.GitHub runner(Arm arm) {
-    return (Machine.GitHub) arm.kind();
+    return arm.machine().runsOn().orElseThrow();
   }
 
   public static String render(Suite suite, Arm arm) throws IOException {
@@ -153,7 +153,9 @@ public final class SuiteWorkflow {
       cases.add(Words.quote(fixture.name()) + ") script=$" + variable + " ;;");
     }
     cases.add("*) exit 2 ;;");
-    arm.env().forEach((variable, value) -> variables.add(text(variable) + ": " + text(value)));
+    arm.variant()
+        .env()
+        .forEach((variable, value) -> variables.add(text(variable) + ": " + text(value)));
     return having.isEmpty()
         ? ""
         : fill(

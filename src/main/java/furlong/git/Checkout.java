@@ -1,0 +1,67 @@
+package furlong.git;
+
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** A git repository of the user's, with its working files at {@code root}. It is only ever read. */
+public record Checkout(Git git, Path root) {
+  public Checkout(Environment environment, Path root) {
+    this(new Git(environment, root), root);
+  }
+
+  /** The checkout that holds the directory; empty outside any, or without git. */
+  public static Optional<Checkout> around(Path directory, Environment environment)
+      throws IOException, InterruptedException {
+    return new Git(environment, directory)
+        .ask("rev-parse", "--show-toplevel")
+        .map(root -> new Checkout(environment, Path.of(root)));
+  }
+
+  /**
+   * The checkout that the user stands in.
+   *
+   * @param command what needs one, for the error if there is none
+   */
+  public static Checkout current(Environment environment, String command)
+      throws IOException, InterruptedException {
+    return around(environment.directory(), environment)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    environment.directory()
+                        + " is in no git checkout; run "
+                        + command
+                        + " in a clone of the repository, with git on PATH"));
+  }
+
+  Environment environment() {
+    return git.environment();
+  }
+
+  /** The id of the commit that a branch, tag or other revision names, here or else on origin. */
+  public Optional<String> commit(String revision) throws IOException, InterruptedException {
+    for (String name : List.of(revision, "origin/" + revision)) {
+      Optional<String> commit =
+          git().ask("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}");
+      if (commit.isPresent()) {
+        return commit;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Where a directory is within it: empty, or a path that ends in a slash. */
+  public String prefix(Path directory) throws IOException {
+    String prefix = root.toRealPath().relativize(directory.toRealPath()).toString();
+    return prefix.isEmpty() ? "" : prefix + "/";
+  }
+
+  /** One of git's own files, such as {@code objects}, wherever this checkout keeps it. */
+  Path gitFile(String name) throws IOException, InterruptedException {
+    return root.resolve(git().run("rev-parse", "--git-path", name));
+  }
+}

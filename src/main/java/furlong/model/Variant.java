@@ -1,0 +1,32 @@
+package furlong.model;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an arm's work differs from the other arms'. What it leaves out comes from the workload.
+ *
+ * @param env variables that its commands are given
+ * @param command the words to run in place of the user's command
+ * @param commit a commit's id or {@link #WORKING_TREE}: the command runs in a copy of that
+ */
+public record Variant(
+    Map<String, String> env, @Nullable List<String> command, @Nullable String commit) {
+  /** The workload as it is. */
+  public static final Variant NONE = withVariables(Map.of());
+
+  /** In place of a commit: the checkout's files as they are, committed or not. */
+  public static final String WORKING_TREE = ".";
+
+  public Variant {
+    env = Collections.unmodifiableMap(new TreeMap<>(env));
+    command = command == null ? null : List.copyOf(command);
+  }
+
+  public static Variant withVariables(Map<String, String> env) {
+    return new Variant(env, null, null);
+  }
+}
