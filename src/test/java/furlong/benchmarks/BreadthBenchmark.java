@@ -1,5 +1,6 @@
 package furlong.benchmarks;
 
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;
@@ -35,7 +36,8 @@ public final class BreadthBenchmark {
         }
       }
       if (args.length == 0) {
-        Stopwatch.Reading demo = Stopwatch.once(new Cli(home.resolve("demo")), installed, "demo");
+        Stopwatch.Reading demo =
+            Stopwatch.once(Exits.ZERO, new Cli(home.resolve("demo")), installed, "demo");
         card.atMost("demo, seconds", demo.seconds(), 60);
       }
     } finally {
@@ -88,7 +90,7 @@ public final class BreadthBenchmark {
     double[][] seconds = new double[commands.size()][PAIRS];
     for (int pair = 0; pair < PAIRS; pair++) {
       for (int i = 0; i < commands.size(); i++) {
-        seconds[i][pair] = Stopwatch.once(user, commands.get(i)).seconds();
+        seconds[i][pair] = Stopwatch.once(Exits.ZERO, user, commands.get(i)).seconds();
       }
     }
     // The time of `true` is also what the stopwatch itself adds to each.
@@ -117,7 +119,7 @@ public final class BreadthBenchmark {
       List<Stopwatch.Reading> runs = new ArrayList<>();
       for (int run = 0; run < RUNS; run++) {
         Disk.remove(user.path(Workloads.OUTPUT));
-        runs.add(Stopwatch.once(user, words));
+        runs.add(Stopwatch.once(Exits.ZERO, user, words));
       }
       readings.add(Stopwatch.median(runs));
       Disk.remove(home);

@@ -14,7 +14,6 @@ import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.VirtualPacer;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,15 +26,12 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVRecord;
 
 /**
  * The full matrix on the stand-in for GitHub, in virtual time, against ci-bench's protocol with the
  * same run times. Its figures do not depend on the machine.
  */
 public final class GithubBenchmark {
-  private static final Path DURATIONS = Path.of("../shared/github-samples/durations.csv");
 
   /** The four runners whose queue times were recorded as well as their wall times. */
   private static final List<String> RUNNERS =
@@ -79,14 +75,11 @@ public final class GithubBenchmark {
   private final Cli user;
   private final long seed;
 
-  private GithubBenchmark(Path home, long seed) throws IOException {
+  private GithubBenchmark(Path home, long seed, List<RunnerDurations.Row> durations)
+      throws IOException {
     this.seed = seed;
-    try (Reader in = Files.newBufferedReader(DURATIONS)) {
-      for (CSVRecord row : CSVFormat.DEFAULT.builder().setHeader().get().parse(in)) {
-        seconds.put(
-            row.get("series") + "#" + row.get("order"),
-            Math.round(Double.parseDouble(row.get("seconds"))));
-      }
+    for (RunnerDurations.Row row : durations) {
+      seconds.put(row.series() + "#" + row.round(), Math.round(row.seconds()));
     }
     github = new GitHubStandIn(home.resolve("github"), clock);
     github.runs().onDispatch = this::draw;
@@ -104,12 +97,13 @@ public final class GithubBenchmark {
     long seed = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1;
     Path home = Files.createTempDirectory("furlong-github");
     Scorecard card = new Scorecard();
+    List<RunnerDurations.Row> durations = RunnerDurations.rows(card);
 
-    GithubBenchmark serial = new GithubBenchmark(home.resolve("serial"), seed);
+    GithubBenchmark serial = new GithubBenchmark(home.resolve("serial"), seed, durations);
     new SerialProtocol(serial.github, serial.clock, TestingBatch.suiteOf(serial.user)).run(REPEATS);
     serial.describe(card, "ci-bench's protocol");
 
-    GithubBenchmark ours = new GithubBenchmark(home.resolve("ours"), seed);
+    GithubBenchmark ours = new GithubBenchmark(home.resolve("ours"), seed, durations);
     ours.user.run(RUN).succeeds();
     ours.describe(card, "Furlong");
     assertThat(ours.measuredRuns()).hasSize(ATTEMPTS);
@@ -122,7 +116,7 @@ public final class GithubBenchmark {
     card.atMost("limits tripped", ours.github.limits().tripped(), 0);
     card.atMost("runs in flight", ours.github.runs().mostInFlight(), 20);
 
-    GithubBenchmark shaken = new GithubBenchmark(home.resolve("shaken"), seed);
+    GithubBenchmark shaken = new GithubBenchmark(home.resolve("shaken"), seed, durations);
     Chaos chaos = new Chaos(shaken.github, shaken.clock, seed, KILLS, 200);
     chaos.run(shaken.user, RUN);
     shaken.describe(card, "Furlong with " + chaos.faults() + " faults");

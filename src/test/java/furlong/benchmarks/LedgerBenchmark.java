@@ -1,10 +1,10 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.benchmarks.Stopwatch.Reading;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,12 +29,12 @@ public final class LedgerBenchmark {
     Path home = Files.createTempDirectory("furlong-ledger");
     try {
       Cli user = new Cli(home);
-      generate(user, records, seed, "large.jsonl");
-      generate(user, records / 10, seed, "small.jsonl");
+      MadeUpLedger.write(user.path("large.jsonl"), records, seed);
+      MadeUpLedger.write(user.path("small.jsonl"), records / 10, seed);
       card.note(
           "%d records, %d MB, seed %d",
           records, Files.size(user.path("large.jsonl")) / 1_000_000, seed);
-      Stopwatch.once(user, Stopwatch.FURLONG, "bench", "report");
+      Stopwatch.once(Exits.ZERO, user, Stopwatch.FURLONG, "bench", "report");
       reading(card, user, records);
       manyGroups(card, user);
       appending(card, user);
@@ -45,13 +45,23 @@ public final class LedgerBenchmark {
   }
 
   private static void reading(Scorecard card, Cli user, int records) throws Exception {
-    Reading jq = Stopwatch.median(3, user, "jq", "empty", "large.jsonl");
+    Reading jq = Stopwatch.median(3, Exits.ZERO, user, "jq", "empty", "large.jsonl");
     Reading report =
         Stopwatch.median(
-            5, user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "large.jsonl");
+            5,
+            Exits.ZERO,
+            user,
+            Stopwatch.FURLONG,
+            "bench",
+            "report",
+            "--json",
+            "--store",
+            "large.jsonl");
+    // Some records are failures, so the policy fails.
     Reading check =
         Stopwatch.median(
             5,
+            Exits.ONE,
             user,
             Stopwatch.FURLONG,
             "bench",
@@ -63,12 +73,20 @@ public final class LedgerBenchmark {
             "large.jsonl");
     Reading tenth =
         Stopwatch.median(
-            5, user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "small.jsonl");
+            5,
+            Exits.ZERO,
+            user,
+            Stopwatch.FURLONG,
+            "bench",
+            "report",
+            "--json",
+            "--store",
+            "small.jsonl");
     card.note(
         "jq %.2f s; report %.2f s; check %.2f s; report on a tenth %.2f s",
         jq.seconds(), report.seconds(), check.seconds(), tenth.seconds());
-    card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 4);
-    card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 4);
+    card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 6);
+    card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 6);
     card.atMost("bench report, peak MiB", report.mebibytes(), MOST_MEBIBYTES);
     card.atMost("bench check, peak MiB", check.mebibytes(), MOST_MEBIBYTES);
     card.atMost("ten times the records, times as long", report.seconds() / tenth.seconds(), 11);
@@ -89,7 +107,14 @@ public final class LedgerBenchmark {
     Files.write(user.path("groups.jsonl"), distinct);
     Reading reading =
         Stopwatch.once(
-            user, Stopwatch.FURLONG, "bench", "report", "--json", "--store", "groups.jsonl");
+            Exits.ZERO,
+            user,
+            Stopwatch.FURLONG,
+            "bench",
+            "report",
+            "--json",
+            "--store",
+            "groups.jsonl");
     card.note("%d groups: %.2f s, %.0f MiB", GROUPS, reading.seconds(), reading.mebibytes());
     card.atLeast(
         "groups that the report found", report(user, "groups.jsonl").get("groups").size(), GROUPS);
@@ -109,6 +134,7 @@ public final class LedgerBenchmark {
 
   private static double append(Cli user, String store) throws Exception {
     return Stopwatch.once(
+            Exits.ZERO,
             user,
             Stopwatch.FURLONG,
             "bench",
@@ -124,20 +150,5 @@ public final class LedgerBenchmark {
     return user.exec(Stopwatch.FURLONG, "bench", "report", "--json", "--store", store)
         .succeeds()
         .json();
-  }
-
-  private static void generate(Cli user, int records, long seed, String name) throws Exception {
-    String tool = Path.of("../shared/tools/make-ledger").toAbsolutePath().toString();
-    ProcessBuilder generator =
-        user.program(
-            List.of("python3", tool, String.valueOf(records), "--seed", String.valueOf(seed)));
-    if (generator
-            .redirectOutput(user.path(name).toFile())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start()
-            .waitFor()
-        != 0) {
-      throw new IOException(tool + " failed");
-    }
   }
 }

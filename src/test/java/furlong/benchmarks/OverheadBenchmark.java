@@ -1,6 +1,7 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.model.Measure;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
@@ -117,7 +118,7 @@ public final class OverheadBenchmark {
   private static double compare(Cli user, int runs) throws Exception {
     Path file = Inputs.results(user.path(runs + "-runs.json"), runs, new Random());
     return Stopwatch.median(
-            3, user, Stopwatch.FURLONG, "compare", file.toString(), "--format", "json")
+            3, Exits.ZERO, user, Stopwatch.FURLONG, "compare", file.toString(), "--format", "json")
         .seconds();
   }
 

@@ -1,6 +1,7 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.driver.cloud.CloudStandIn;
 import furlong.driver.cloud.KillDrill;
 import furlong.driver.shell.Sshd;
@@ -61,10 +62,11 @@ public final class RemoteBenchmark {
             + box.home()
             + "/plain && ssh box "
             + Words.quote(command);
-    Stopwatch.once(user, "sh", "-c", plainly);
-    double plain = Stopwatch.median(ROUNDS, user, "sh", "-c", plainly).seconds();
+    Stopwatch.once(Exits.ZERO, user, "sh", "-c", plainly);
+    double plain = Stopwatch.median(ROUNDS, Exits.ZERO, user, "sh", "-c", plainly).seconds();
     Disk.remove(user.home().resolve("state"));
     Stopwatch.once(
+        Exits.ZERO,
         user,
         Stopwatch.FURLONG,
         "bench",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Simulation;
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.model.Cost;
 import furlong.model.Design;
 import furlong.report.Recording;
@@ -79,7 +80,8 @@ public final class ReportsBenchmark {
             Stream.concat(
                 Stream.of(Stopwatch.FURLONG, "compare", file, "--format"),
                 Arrays.stream(formats.get(format).split(" ")));
-        seconds[format][turn] = Stopwatch.once(user, words.toArray(String[]::new)).seconds();
+        seconds[format][turn] =
+            Stopwatch.once(Exits.ZERO, user, words.toArray(String[]::new)).seconds();
       }
     }
     double json = Stopwatch.median(seconds[0]);

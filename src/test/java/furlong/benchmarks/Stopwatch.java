@@ -14,16 +14,20 @@ public final class Stopwatch {
   /** The launcher of this checkout; benchmarks run from its root. */
   public static final String FURLONG = Path.of("furlong").toAbsolutePath().toString();
 
+  /** The exit code that a timed command must give, so that no failure is timed for the work. */
+  public enum Exits {
+    ZERO,
+    ONE
+  }
+
   private Stopwatch() {}
 
   /** One run's wall time and peak resident memory. */
   public record Reading(double seconds, double mebibytes) {}
 
-  /**
-   * Runs the command under GNU time, which gives its memory. Its output is dropped; an exit above 1
-   * is an error.
-   */
-  public static Reading once(Cli user, String... words) throws IOException, InterruptedException {
+  /** Runs the command under GNU time, which gives its memory. Its output is dropped. */
+  public static Reading once(Exits expected, Cli user, String... words)
+      throws IOException, InterruptedException {
     Path memory = user.home().resolve("time.txt");
     Path errors = user.home().resolve("stderr.txt");
     List<String> timed =
@@ -38,19 +42,28 @@ public final class Stopwatch {
     long start = System.nanoTime();
     int code = builder.start().waitFor();
     double seconds = (System.nanoTime() - start) / 1e9;
-    if (code > 1) {
+    if (code != (expected == Exits.ZERO ? 0 : 1)) {
       throw new IllegalStateException(
           List.of(words) + " exited with " + code + ": " + Files.readString(errors));
     }
     return new Reading(seconds, Long.parseLong(Files.readString(memory).strip()) / 1024.0);
   }
 
-  /** The median time and the greatest memory of several runs. */
+  public static Reading once(Cli user, String... words) throws IOException, InterruptedException {
+    return once(Exits.ZERO, user, words);
+  }
+
   public static Reading median(int runs, Cli user, String... words)
+      throws IOException, InterruptedException {
+    return median(runs, Exits.ZERO, user, words);
+  }
+
+  /** The median time and the greatest memory of several runs. */
+  public static Reading median(int runs, Exits expected, Cli user, String... words)
       throws IOException, InterruptedException {
     List<Reading> readings = new ArrayList<>();
     for (int i = 0; i < runs; i++) {
-      readings.add(once(user, words));
+      readings.add(once(expected, user, words));
     }
     return median(readings);
   }

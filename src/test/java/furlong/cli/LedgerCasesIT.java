@@ -3,6 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import furlong.testing.Cli;
+import furlong.testing.OutsideData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("shared")
 class LedgerCasesIT {
   static Stream<Path> cases() throws IOException {
-    try (Stream<Path> entries = Files.list(Path.of("../shared/ledger-cases").toAbsolutePath())) {
+    try (Stream<Path> entries = Files.list(OutsideData.path("ledger-cases"))) {
       return entries.filter(Files::isDirectory).sorted().toList().stream();
     }
   }

@@ -17,6 +17,7 @@ import furlong.model.Price;
 import furlong.model.Rounding;
 import furlong.suite.Arms;
 import furlong.support.input.Json;
+import furlong.testing.OutsideData;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Real answers of GitHub, with the measures worked out again from their timestamps. */
 @Tag("shared")
 class RecordingsIT {
-  private static final Path SAMPLES = Path.of("../shared/github-samples");
+  private static final Path SAMPLES = OutsideData.path("github-samples");
 
   static List<String> recordings() {
     return Stream.of(SAMPLES.toFile().list())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
+import furlong.testing.OutsideData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ class RecordedAnswersIT {
   void everyFinishedJobIsImportedOnceWithItsStepsIfAnyAnswerHasThem(@TempDir Path home)
       throws IOException {
     List<Path> files;
-    try (Stream<Path> listed = Files.list(Path.of("../shared/github-samples").toAbsolutePath())) {
+    try (Stream<Path> listed = Files.list(OutsideData.path("github-samples"))) {
       files =
           listed
               .filter(file -> file.toString().endsWith(".json"))
