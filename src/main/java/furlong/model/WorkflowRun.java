@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param headRepository the fork that the code came from; absent for the repository's own
  * @param isPublic whether the repository is
  * @param covered the time of which the import that found it had read every run, by then
+ * @param importedAlone whether that import read no other workflow
  */
 public record WorkflowRun(
     long id,
@@ -39,7 +40,8 @@ public record WorkflowRun(
     @Nullable Integer pullRequest,
     @Nullable String headRepository,
     @Nullable Boolean isPublic,
-    @Nullable Stretch covered) {
+    @Nullable Stretch covered,
+    boolean importedAlone) {
 
   public Optional<Boolean> isForPullRequest() {
     return Optional.ofNullable(event).map(name -> name.startsWith("pull_request"));
@@ -65,6 +67,7 @@ public record WorkflowRun(
     run.headRepository = headRepository;
     run.isPublic = isPublic;
     run.covered = covered;
+    run.importedAlone = importedAlone;
     return run;
   }
 
@@ -88,6 +91,7 @@ public record WorkflowRun(
     public @Nullable String headRepository;
     public @Nullable Boolean isPublic;
     public @Nullable Stretch covered;
+    public boolean importedAlone;
 
     public WorkflowRun build() {
       return new WorkflowRun(
@@ -108,7 +112,8 @@ public record WorkflowRun(
           pullRequest,
           headRepository,
           isPublic,
-          covered);
+          covered,
+          importedAlone);
     }
   }
 }

@@ -51,6 +51,7 @@ final class JobCodec {
         case "public" -> run.isPublic = in.optionalFlag();
         case "coveredFrom" -> job.coveredFrom = in.time();
         case "coveredTo" -> job.coveredTo = in.time();
+        case "importedAlone" -> run.importedAlone = in.flag();
         default -> in.pass();
       }
     }
@@ -94,6 +95,7 @@ final class JobCodec {
     if (run.covered() != null) {
       out.text("coveredFrom", run.covered().from());
       out.text("coveredTo", run.covered().to());
+      out.flagIfSet("importedAlone", run.importedAlone());
     }
     out.json.writeEndObject();
   }
