@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /**
- * The times of an attempt. Up to {@link #POST} they are phases; the rest count from its beginning.
+ * The times of an attempt. Up to {@link #POST} they are phases, and up to {@link #TOTAL} they count
+ * from its beginning. One that is added at the end reaches result files, the ledger, the journal
+ * and {@code compare} by itself.
  */
 public enum Measure {
   QUEUE,
@@ -21,7 +23,10 @@ public enum Measure {
   START,
   /** Until the tests finished. */
   VERDICT,
-  TOTAL;
+  /** From end to end. */
+  TOTAL,
+  /** What the command and its children spent on processors, as user and as system. */
+  CPU;
 
   /** The spelling in files. */
   @JsonValue
@@ -31,5 +36,10 @@ public enum Measure {
 
   public boolean isPhase() {
     return compareTo(POST) <= 0;
+  }
+
+  /** Whether it counts from the attempt's beginning. */
+  public boolean isMark() {
+    return !isPhase() && compareTo(TOTAL) <= 0;
   }
 }

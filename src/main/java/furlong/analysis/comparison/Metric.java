@@ -49,7 +49,7 @@ public record Metric(List<Measure> measures) {
 
   /** Whether it counts from an attempt's beginning, which each clock puts in a different place. */
   boolean needsOneClock() {
-    return !isCost() && !measures.get(0).isPhase();
+    return !isCost() && measures.get(0).isMark();
   }
 
   /** In seconds or in money; absent if it was not measured. */

@@ -11,13 +11,19 @@ import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.report.Sheet;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as tidy data. */
 final class Sheets {
   private static final List<String> NAMES = List.of("repo", "fixture", "scenario", "arm");
+
+  private static final Set<Measure> FIRST_TIMES = EnumSet.range(Measure.QUEUE, Measure.TOTAL);
+
+  /** These come last, so that no column of a script moves. */
+  private static final Set<Measure> LATER_TIMES = EnumSet.complementOf(EnumSet.copyOf(FIRST_TIMES));
 
   private Sheets() {}
 
@@ -61,8 +67,9 @@ final class Sheets {
   static Sheet measurements(Analysis analysis) {
     List<String> header = new ArrayList<>(NAMES);
     header.addAll(List.of("round", "outcome", "started_at", "clock"));
-    Arrays.stream(Measure.values()).forEach(measure -> header.add(measure.key() + "_s"));
+    FIRST_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
     header.addAll(List.of("cost", "currency", "vcpus", "cores", "cpu_model", "url", "note"));
+    LATER_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
     return new Sheet(
         header,
         analysis.cells().stream()
@@ -116,9 +123,7 @@ final class Sheets {
             run.outcome().key(),
             run.startedAt(),
             run.clock()));
-    for (Measure measure : Measure.values()) {
-      row.add(run.time(measure));
-    }
+    FIRST_TIMES.forEach(measure -> row.add(run.time(measure)));
     Cost cost = run.cost();
     Hardware machine = run.machine();
     row.addAll(
@@ -130,6 +135,7 @@ final class Sheets {
             machine == null ? null : machine.cpuModel(),
             run.url(),
             run.note()));
+    LATER_TIMES.forEach(measure -> row.add(run.time(measure)));
     return row;
   }
 
