@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public record Measurement(
     int repeat,
     Outcome outcome,
     Map<Measure, Duration> times,
+    Map<Quantity, Long> quantities,
     List<Span> steps,
     @Nullable Cost cost,
     @Nullable Hardware machine,
@@ -56,6 +59,7 @@ public record Measurement(
     Map<Measure, Duration> ordered = new EnumMap<>(Measure.class);
     ordered.putAll(times);
     times = Collections.unmodifiableMap(ordered);
+    quantities = Map.copyOf(quantities);
     steps = List.copyOf(steps);
   }
 
@@ -82,6 +86,17 @@ public record Measurement(
     return breakdown == null ? null : breakdown.command();
   }
 
+  public @Nullable Long quantity(Quantity quantity) {
+    return quantities.get(quantity);
+  }
+
+  /** The quantities under their spellings in files; absent if there are none. */
+  public @Nullable Map<String, Long> quantitiesByKey() {
+    Map<String, Long> byKey = new TreeMap<>();
+    quantities.forEach((quantity, value) -> byKey.put(quantity.key(), value));
+    return byKey.isEmpty() ? null : byKey;
+  }
+
   public boolean succeeded() {
     return outcome == Outcome.SUCCESS;
   }
@@ -89,6 +104,7 @@ public record Measurement(
   public Builder toBuilder() {
     Builder copy = new Builder(arm, fixture, scenario, repeat);
     copy.times.putAll(times);
+    copy.quantities = quantities;
     return copy.provider(provider)
         .arch(arch)
         .vcpus(vcpus)
@@ -118,6 +134,7 @@ public record Measurement(
     private final String scenario;
     private int repeat;
     private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
+    private Map<Quantity, Long> quantities = Map.of();
     private String provider = UNKNOWN;
     private String arch = UNKNOWN;
     private int vcpus;
@@ -148,6 +165,15 @@ public record Measurement(
     public Builder time(Measure measure, @Nullable Duration time) {
       if (time != null) {
         times.put(measure, time);
+      }
+      return this;
+    }
+
+    /** Sets a quantity; null leaves it absent. */
+    public Builder quantity(Quantity quantity, @Nullable Long value) {
+      if (value != null) {
+        quantities = new HashMap<>(quantities);
+        quantities.put(quantity, value);
       }
       return this;
     }
@@ -259,9 +285,30 @@ public record Measurement(
 
     public Measurement build() {
       return new Measurement(
-          arm, provider, arch, vcpus, fixture, scenario, repeat, outcome, times, steps, cost,
-          machine, breakdown, clock, startedAt, exitCode, url, headSha, note, subject, endedAt,
-          attempt, job);
+          arm,
+          provider,
+          arch,
+          vcpus,
+          fixture,
+          scenario,
+          repeat,
+          outcome,
+          times,
+          quantities,
+          steps,
+          cost,
+          machine,
+          breakdown,
+          clock,
+          startedAt,
+          exitCode,
+          url,
+          headSha,
+          note,
+          subject,
+          endedAt,
+          attempt,
+          job);
     }
   }
 }

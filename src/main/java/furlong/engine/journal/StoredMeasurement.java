@@ -6,6 +6,7 @@ import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
+import furlong.model.Quantity;
 import furlong.model.Span;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -27,6 +28,7 @@ public record StoredMeasurement(
     int repeat,
     String outcome,
     Map<String, Duration> times,
+    @Nullable Map<String, Long> quantities,
     List<StoredSpan> steps,
     @Nullable StoredCost cost,
     @Nullable StoredHardware machine,
@@ -51,6 +53,7 @@ public record StoredMeasurement(
         run.repeat(),
         run.outcome().key(),
         times,
+        run.quantitiesByKey(),
         StoredSpan.of(run.steps()),
         StoredCost.of(run.cost()),
         StoredHardware.of(run.machine()),
@@ -67,6 +70,9 @@ public record StoredMeasurement(
     Measurement.Builder run = Measurement.builder(arm, fixture, scenario, repeat);
     times.forEach(
         (key, time) -> run.time(Spellings.find(Measure.values(), Measure::key, key), time));
+    for (Quantity quantity : Quantity.values()) {
+      run.quantity(quantity, quantities == null ? null : quantities.get(quantity.key()));
+    }
     return run.provider(provider)
         .arch(arch)
         .vcpus(vcpus)

@@ -121,6 +121,7 @@ public final class Publication {
                     .map(step -> new Span(aliases.of("step", step.name()), step.time()))
                     .toList());
     run.times().forEach(copy::time);
+    run.quantities().forEach(copy::quantity);
     Cost cost = run.cost();
     if (cost != null) {
       copy.cost(

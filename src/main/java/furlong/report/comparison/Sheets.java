@@ -9,8 +9,10 @@ import furlong.model.Cost;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.Quantity;
 import furlong.report.Sheet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -70,6 +72,7 @@ final class Sheets {
     FIRST_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
     header.addAll(List.of("cost", "currency", "vcpus", "cores", "cpu_model", "url", "note"));
     LATER_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
+    Arrays.stream(Quantity.values()).forEach(quantity -> header.add(quantity.key()));
     return new Sheet(
         header,
         analysis.cells().stream()
@@ -136,6 +139,7 @@ final class Sheets {
             run.url(),
             run.note()));
     LATER_TIMES.forEach(measure -> row.add(run.time(measure)));
+    Arrays.stream(Quantity.values()).forEach(quantity -> row.add(run.quantity(quantity)));
     return row;
   }
 

@@ -8,6 +8,7 @@ import furlong.model.Design;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.Quantity;
 import furlong.support.time.Durations;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -16,6 +17,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class AttemptCodec {
       Arrays.stream(Measure.values()).collect(Collectors.toMap(Measure::key, measure -> measure));
 
   private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
+  private final Map<Quantity, Long> quantities = new EnumMap<>(Quantity.class);
   private String batch = "";
   private String key = "";
   private int round;
@@ -55,6 +58,7 @@ final class AttemptCodec {
         case "arch" -> attempt.arch = in.text();
         case "vcpus" -> attempt.vcpus = in.count();
         case "timesUs" -> attempt.readTimes(in);
+        case "quantities" -> attempt.readQuantities(in);
         case "machine" -> attempt.machine = in.isObject() ? readMachine(in) : null;
         case "cost" -> attempt.cost = in.isObject() ? withBasis(readCost(in)) : null;
         default -> in.pass();
@@ -74,6 +78,7 @@ final class AttemptCodec {
         .machine(machine)
         .cost(cost);
     times.forEach(run::time);
+    quantities.forEach(run::quantity);
     if (runnerTotalMs > 0
         && runnerTotalMs != Durations.millis(times.getOrDefault(Measure.TOTAL, Duration.ZERO))) {
       run.time(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
@@ -95,6 +100,7 @@ final class AttemptCodec {
     out.text("arch", run.arch());
     out.number("vcpus", run.vcpus());
     writeTimes(run.times(), out);
+    writeQuantities(run.quantitiesByKey(), out);
     if (attempt.design() != null) {
       writeDesign(attempt.design(), out);
     }
@@ -125,6 +131,28 @@ final class AttemptCodec {
       out.json.writeNumberField(time.getKey().key(), time.getValue().toNanos() / 1000);
     }
     out.json.writeEndObject();
+  }
+
+  private void readQuantities(Cursor in) throws IOException {
+    boolean given = in.isObject();
+    while (given && in.nextKey(Shape.OPEN)) {
+      Optional<Quantity> quantity = Quantity.withKey(in.key());
+      if (quantity.isPresent() && !in.isNull()) {
+        quantities.put(quantity.get(), in.count(Long.MAX_VALUE));
+      }
+      in.pass();
+    }
+  }
+
+  private static void writeQuantities(@Nullable Map<String, Long> byKey, LineWriter out)
+      throws IOException {
+    if (byKey != null) {
+      out.json.writeObjectFieldStart("quantities");
+      for (Map.Entry<String, Long> quantity : byKey.entrySet()) {
+        out.json.writeNumberField(quantity.getKey(), quantity.getValue());
+      }
+      out.json.writeEndObject();
+    }
   }
 
   private static Design readDesign(Cursor in) throws IOException {

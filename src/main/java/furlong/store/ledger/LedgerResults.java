@@ -225,6 +225,7 @@ public final class LedgerResults implements Consumer<Measurement> {
             .cost(stored.cost());
     Map<Measure, Duration> times = times(stored);
     times.forEach(run::time);
+    stored.quantities().forEach(run::quantity);
     if (stored.endedAt() != null) {
       run.startedAt(stored.endedAt().minus(times.getOrDefault(Measure.TOTAL, Duration.ZERO)));
     }

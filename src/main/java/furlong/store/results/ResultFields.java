@@ -90,6 +90,16 @@ final class ResultFields {
     return value == null ? null : Integer.valueOf(value.intValue());
   }
 
+  @Nullable Long count(String name) {
+    JsonNode value =
+        checked(
+            name,
+            number ->
+                number.isIntegralNumber() && number.canConvertToLong() && number.longValue() >= 0,
+            "a whole number of 0 or more");
+    return value == null ? null : Long.valueOf(value.longValue());
+  }
+
   /** A time or a sum of money. */
   @Nullable BigDecimal amount(String name) {
     JsonNode value = checked(name, JsonNode::isNumber, "a number");

@@ -117,6 +117,7 @@ public final class ResultFile {
       optional(json, "price_source", cost.source());
       optional(json, "price_note", cost.note());
     }
+    optional(json, "quantities", run.quantitiesByKey());
     optional(json, "machine", run.machine());
     writePhases(json, "steps", run.steps());
     Breakdown breakdown = run.breakdown();

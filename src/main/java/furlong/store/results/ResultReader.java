@@ -15,6 +15,7 @@ import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
+import furlong.model.Quantity;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.support.input.BadInputException;
@@ -193,6 +194,9 @@ final class ResultReader {
             .steps(phases(ours, "steps"));
     ResultFields times = run.object("times_s");
     MEASURES.forEach((key, measure) -> builder.time(measure, times.seconds(key)));
+    for (Quantity quantity : Quantity.values()) {
+      builder.quantity(quantity, ours.object("quantities").count(quantity.key()));
+    }
     if (ours.has("sync_skipped")) {
       boolean skipped = Boolean.TRUE.equals(ours.bound("sync_skipped", Boolean.class));
       builder.breakdown(

@@ -1,0 +1,30 @@
+package furlong.model;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What is measured of an attempt besides its times. One that is added here reaches result files,
+ * the ledger, the journal and {@code compare --raw} by itself.
+ */
+public enum Quantity {
+  /** The most that any one of the command's processes held. */
+  PEAK_MEMORY("bytes");
+
+  private final String key;
+
+  Quantity(String unit) {
+    key = name().toLowerCase(Locale.ROOT) + "_" + unit;
+  }
+
+  /** The spelling in files, which ends with the unit. */
+  public String key() {
+    return key;
+  }
+
+  /** Empty for one that a later version added. */
+  public static Optional<Quantity> withKey(String key) {
+    return Arrays.stream(values()).filter(each -> each.key.equals(key)).findFirst();
+  }
+}
