@@ -15,8 +15,11 @@ import furlong.engine.journal.StoredWorkload.OfCommand;
 import furlong.engine.journal.StoredWorkload.OfWorkflow;
 import furlong.engine.journal.StoredWorkload.StoredBranch;
 import furlong.engine.journal.StoredWorkload.StoredChange;
+import furlong.engine.journal.StoredWorkload.StoredJob;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Turns a plan into the journal's records, and back. */
 final class PlanCodec {
@@ -76,7 +79,8 @@ final class PlanCodec {
         workflow.jobs(),
         workflow.unpriced(),
         workflow.edit(),
-        workflow.appToken());
+        workflow.appToken(),
+        workflow.racedJobs().stream().map(StoredJob::of).toList());
   }
 
   static Plan restore(StoredPlan plan) {
@@ -138,6 +142,10 @@ final class PlanCodec {
         workflow.jobs(),
         workflow.unpriced(),
         workflow.edit(),
-        workflow.appToken());
+        workflow.appToken(),
+        Stream.ofNullable(workflow.racedJobs())
+            .flatMap(List::stream)
+            .map(StoredJob::toJob)
+            .toList());
   }
 }

@@ -2,6 +2,7 @@ package furlong.engine;
 
 import furlong.model.OperatingSystem;
 import furlong.model.Price;
+import furlong.model.RacedJob;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param unpriced whether some of them run at a cost that no measurement counts
  * @param edit whether the arms differ by a change to the files, and not by runner
  * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
+ * @param racedJobs those of the copies; a journal of 0.1.0 has none
  */
 public record UserWorkflow(
     String path,
@@ -32,7 +34,8 @@ public record UserWorkflow(
     int jobs,
     boolean unpriced,
     boolean edit,
-    boolean appToken)
+    boolean appToken,
+    List<RacedJob> racedJobs)
     implements Workload {
   /** The scenario of the whole run; each job's is its name. */
   public static final String WHOLE = "workflow";
@@ -46,6 +49,7 @@ public record UserWorkflow(
   public UserWorkflow {
     branches = Collections.unmodifiableMap(new LinkedHashMap<>(branches));
     prices = List.copyOf(prices);
+    racedJobs = List.copyOf(racedJobs);
   }
 
   /** An arm's throwaway branch, and how its files differ from the commit's. */

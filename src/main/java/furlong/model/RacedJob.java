@@ -15,8 +15,14 @@ import java.util.stream.Stream;
  * @param names what GitHub calls its legs, with {@link #ANY} for what only the run can tell
  * @param main whether it is the work that the race is for: the tests, or else the build
  * @param withheldSecrets those that it reads, and finds empty
+ * @param legsUnknown whether the run itself makes its matrix
  */
-public record RacedJob(String id, List<String> names, boolean main, List<String> withheldSecrets) {
+public record RacedJob(
+    String id,
+    List<String> names,
+    boolean main,
+    List<String> withheldSecrets,
+    boolean legsUnknown) {
   public static final String ANY = "${{}}";
 
   /** GitHub cuts a longer name short, and ends it with three dots. */

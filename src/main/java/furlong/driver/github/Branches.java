@@ -1,10 +1,14 @@
 package furlong.driver.github;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.engine.BatchContext;
 import furlong.engine.Notes;
 import furlong.github.api.GitData;
 import furlong.github.api.GitHubRepository;
 import furlong.suite.Tree;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -84,9 +88,16 @@ public final class Branches {
     }
   }
 
+  /** One that GitHub refuses to delete does not keep the others. */
   public void deleteAll() throws IOException, InterruptedException {
+    Problems problems = new Problems();
     for (String note : List.copyOf(notes.startingWith(BRANCH_NOTE).keySet())) {
-      delete(note.substring(BRANCH_NOTE.length()));
+      try {
+        delete(note.substring(BRANCH_NOTE.length()));
+      } catch (BadInputException refused) {
+        problems.add(requireNonNull(refused.getMessage()));
+      }
     }
+    problems.throwIfAny();
   }
 }

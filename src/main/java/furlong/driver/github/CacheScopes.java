@@ -9,12 +9,14 @@ import furlong.github.api.Run;
 import furlong.github.scaffold.SuiteWorkflow;
 import furlong.model.Arm;
 import furlong.model.Machine;
+import furlong.model.Outcome;
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
 import furlong.suite.Tree;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -59,7 +61,11 @@ final class CacheScopes {
     String since = ">=" + repository.now().minus(KEPT).truncatedTo(ChronoUnit.SECONDS);
     Map<String, String> filters =
         Map.of("branch", branch, "head_sha", commit, "status", "success", "created", since);
-    List<Run> runs = repository.actions().runs(null, filters).rest();
+    List<Run> runs = new ArrayList<>(repository.actions().runs(null, filters).rest());
+    repository.actions().latestRuns(null).stream()
+        .filter(run -> branch.equals(run.branch()) && commit.equals(run.headSha()))
+        .filter(run -> run.outcome() == Outcome.SUCCESS)
+        .forEach(runs::add);
     for (Fixture fixture : fixtures) {
       String title = fixture.name() + " / " + Scenario.BASELINE + " / ";
       for (Arm arm : arms) {

@@ -42,8 +42,9 @@ final class CellRunReader {
       Optional<Hardware> machine = machine(job);
       machine.ifPresent(measurement::machine);
       machine.ifPresent(found -> qualifyCost(measurement, found));
-      // After a re-run by hand, the run's conclusion is no longer this job's.
-      outcome = run.attempt() > 1 ? job.outcome() : outcome;
+      // A run can succeed although its job failed, and after a re-run by hand its conclusion is
+      // no longer this job's.
+      outcome = outcome == Outcome.SUCCESS || run.attempt() > 1 ? job.outcome() : outcome;
     }
     if (note == null && outcome == Outcome.FAILURE && (job == null || job.steps().isEmpty())) {
       outcome = Outcome.ERROR;

@@ -88,6 +88,9 @@ final class Deadline {
   }
 
   private boolean hasStartedJob(Run run) throws IOException, InterruptedException {
-    return actions.jobs(run.id()).stream().anyMatch(job -> job.startedAt() != null);
+    return actions
+        .jobs(run.id())
+        .map(jobs -> jobs.stream().anyMatch(job -> job.startedAt() != null))
+        .orElse(true);
   }
 }

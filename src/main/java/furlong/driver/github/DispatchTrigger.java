@@ -69,6 +69,7 @@ final class DispatchTrigger implements RunTrigger {
     for (Workload cell : context.work().workloads()) {
       cells.changes((Cell) cell);
     }
+    repository.rules().check(cells.branch((Cell) context.work().workloads().get(0), 1), false);
     base = new Base(branch, commit);
     return commit.sha();
   }

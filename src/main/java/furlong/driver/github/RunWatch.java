@@ -1,6 +1,7 @@
 package furlong.driver.github;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.driver.github.RequestedRuns.State;
@@ -42,6 +43,11 @@ public final class RunWatch {
   /** A run can be listed as over a moment before its jobs are. */
   private static final int MOST_JOB_READS = 4;
 
+  /** After this long, a run whose jobs GitHub fails to list no longer holds the batch up. */
+  private static final Duration PATIENCE_WITH_JOBS = Duration.ofMinutes(10);
+
+  private static final String UNLISTED = "GitHub kept failing to list the run's jobs";
+
   private final GitHubRepository repository;
   private final Actions actions;
   private final BatchContext context;
@@ -57,9 +63,16 @@ public final class RunWatch {
    *
    * @param jobs those of its first attempt, should somebody have re-run it
    * @param outcome the run's, or what a cancellation of ours is recorded as
-   * @param note why we cancelled it, if we did
+   * @param note why we cancelled it, or why its jobs are unknown
    */
-  public record Ended(Run run, List<RunJob> jobs, Outcome outcome, @Nullable String note) {}
+  public record Ended(Run run, List<RunJob> jobs, Outcome outcome, @Nullable String note) {
+    /** Whether it was refused, or waited in vain, before any job began. */
+    public boolean gotNoRunner() {
+      return outcome != Outcome.SUCCESS
+          && !UNLISTED.equals(note)
+          && jobs.stream().allMatch(job -> job.startedAt() == null);
+    }
+  }
 
   /** What this process knows of one wanted run. */
   private final class Followed {
@@ -67,6 +80,7 @@ public final class RunWatch {
     final Duration since = pacer.ticks();
     @Nullable Run run;
     @Nullable Ended ended;
+    @Nullable Duration unlistedSince;
     boolean missing;
     int jobReads;
   }
@@ -173,6 +187,19 @@ public final class RunWatch {
     }
   }
 
+  /** The key's run, if it has one that is over. */
+  public Optional<Ended> ended(String key) {
+    return Optional.ofNullable(followed.get(key)).map(state -> state.ended);
+  }
+
+  /** The runs that were cancelled and not measured, which may still be stopping. */
+  public List<Long> stopped() {
+    return tickets.all().stream()
+        .filter(ticket -> ticket.state() != State.WANTED)
+        .flatMap(ticket -> Stream.ofNullable(ticket.runId()))
+        .toList();
+  }
+
   Optional<Origin> originOf(String key) {
     return tickets.get(key).map(Ticket::origin);
   }
@@ -272,7 +299,15 @@ public final class RunWatch {
     if (!over && state.deadline.enforce(run, repository.now())) {
       return;
     }
-    List<RunJob> jobs = actions.jobs(run.id()).stream().filter(job -> job.attempt() == 1).toList();
+    Optional<List<RunJob>> listing = actions.jobs(run.id());
+    if (listing.isEmpty()) {
+      state.unlistedSince = requireNonNullElse(state.unlistedSince, pacer.ticks());
+      if (pacer.ticks().minus(state.unlistedSince).compareTo(PATIENCE_WITH_JOBS) > 0) {
+        state.ended = new Ended(run, List.of(), Outcome.ERROR, UNLISTED);
+      }
+      return;
+    }
+    List<RunJob> jobs = listing.get().stream().filter(job -> job.attempt() == 1).toList();
     boolean settled =
         jobs.stream().allMatch(RunJob::isCompleted)
             && (!jobs.isEmpty() || run.outcome() != Outcome.SUCCESS);

@@ -1,8 +1,14 @@
 package furlong.driver.github;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.engine.UserWorkflow;
+import furlong.github.api.Actions;
 import furlong.github.api.GitHubRepository;
 import furlong.github.api.Run;
 import furlong.github.scaffold.SuiteWorkflow;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds Furlong's branches and unfinished runs in a repository, with no journal to go by. */
@@ -38,7 +45,7 @@ public final class Sweep {
   private final Predicate<String> isLive;
   private final Consumer<String> say;
   private final Map<String, Boolean> abandoned = new HashMap<>();
-  private @Nullable List<Run> recent;
+  private List<Run> recent = List.of();
 
   /** The predicates tell of a batch whether this machine has its journal, and is running it. */
   public Sweep(
@@ -56,7 +63,10 @@ public final class Sweep {
   public List<String> run(boolean dryRun) throws IOException, InterruptedException {
     List<String> done = new ArrayList<>();
     repository.read();
+    recent = repository.actions().runsSince(repository.now().minus(QUIET)).rest();
+    // A filtered listing reaches the old runs, but may lack the new ones.
     Map<Long, Run> unfinished = new TreeMap<>();
+    recent.stream().filter(run -> !run.isCompleted()).forEach(run -> unfinished.put(run.id(), run));
     for (String status : UNFINISHED) {
       repository
           .actions()
@@ -75,22 +85,43 @@ public final class Sweep {
         done.add((dryRun ? "Would cancel " : "Cancelled ") + run.url());
       }
     }
+    Problems problems = new Problems();
     for (Map.Entry<String, String> branch : repository.git().branches(Branches.PREFIX).entrySet()) {
       Optional<String> batch = batchIn(BRANCH, branch.getKey());
       if (batch.isPresent() && madeBy(batch.get(), branch.getValue()) && isAbandoned(batch.get())) {
-        if (!dryRun) {
-          repository.actions().deleteCaches(branch.getKey());
-          repository.git().deleteBranch(branch.getKey());
+        try {
+          if (!dryRun) {
+            remove(branch.getKey());
+          }
+          done.add(
+              (dryRun ? "Would delete" : "Deleted")
+                  + " branch "
+                  + branch.getKey()
+                  + " of "
+                  + repository.name());
+        } catch (BadInputException refused) {
+          problems.add(requireNonNull(refused.getMessage()));
         }
-        done.add(
-            (dryRun ? "Would delete" : "Deleted")
-                + " branch "
-                + branch.getKey()
-                + " of "
-                + repository.name());
       }
     }
+    problems.throwIfAny();
     return done;
+  }
+
+  /** The branch goes last, since it is how a later sweep would find the rest. */
+  private void remove(String branch) throws IOException, InterruptedException {
+    Actions actions = repository.actions();
+    List<Long> raced =
+        Stream.concat(recent.stream(), actions.runs(null, Map.of("branch", branch)).rest().stream())
+            .filter(run -> branch.equals(run.branch()) && run.path().equals(UserWorkflow.COPY))
+            .map(Run::id)
+            .distinct()
+            .toList();
+    for (long run : raced) {
+      actions.deleteArtifacts(run);
+    }
+    actions.deleteCaches(branch);
+    repository.git().deleteBranch(branch);
   }
 
   private static Optional<String> batchOf(Run run) {
@@ -132,9 +163,6 @@ public final class Sweep {
   /** Whether a batch without a journal here has surely stopped, wherever it ran. */
   private boolean isQuiet(String batch) throws IOException, InterruptedException {
     Instant since = repository.now().minus(QUIET).truncatedTo(ChronoUnit.SECONDS);
-    if (recent == null) {
-      recent = repository.actions().runs(null, Map.of("created", ">=" + since)).rest();
-    }
     // A batch's id begins with its start in UTC, and sorts as that time does.
     String idThen =
         DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import furlong.model.OperatingSystem;
+import furlong.model.RacedJob;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +35,8 @@ public sealed interface StoredWorkload {
       int jobs,
       boolean unpriced,
       boolean edit,
-      boolean appToken)
+      boolean appToken,
+      @Nullable List<StoredJob> racedJobs)
       implements StoredWorkload {
     public static @Nullable String spell(@Nullable OperatingSystem system) {
       return system == null ? null : system.display().toUpperCase(Locale.ROOT);
@@ -44,6 +46,22 @@ public sealed interface StoredWorkload {
       return system == null
           ? null
           : Spellings.find(OperatingSystem.values(), each -> requireNonNull(spell(each)), system);
+    }
+  }
+
+  record StoredJob(
+      String id,
+      List<String> names,
+      boolean main,
+      List<String> withheldSecrets,
+      boolean legsUnknown) {
+    public static StoredJob of(RacedJob job) {
+      return new StoredJob(
+          job.id(), job.names(), job.main(), job.withheldSecrets(), job.legsUnknown());
+    }
+
+    public RacedJob toJob() {
+      return new RacedJob(id, names, main, withheldSecrets, legsUnknown);
     }
   }
 

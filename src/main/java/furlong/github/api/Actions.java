@@ -8,6 +8,7 @@ import furlong.github.api.Client.Effect;
 import furlong.support.input.Json;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Starts, lists and cancels workflow runs. */
 public final class Actions {
   private static final String DETAILS = "return_run_details";
+
+  /** A filtered listing of runs is reported to lag by five minutes. */
+  private static final Duration LONGEST_LAG = Duration.ofMinutes(15);
+
+  private static final Duration PATIENCE_WITH_ONE_RUN = Duration.ofSeconds(3);
 
   private final Client client;
   private boolean refusesDetails;
@@ -49,33 +55,66 @@ public final class Actions {
    * can lag by minutes.
    */
   public Pages<Run> runsSince(Instant from) {
-    return runs(null, Map.of())
+    return runsSince(null, from);
+  }
+
+  private Pages<Run> runsSince(@Nullable String workflow, Instant from) {
+    return runs(workflow, Map.of())
         .takeWhile(run -> !requireNonNullElse(run.createdAt(), from).isBefore(from));
+  }
+
+  /** The runs, of one workflow or of all, that a filtered listing may not show yet. */
+  public List<Run> latestRuns(@Nullable String workflow) throws IOException, InterruptedException {
+    return runsSince(workflow, client.now().minus(LONGEST_LAG)).rest();
   }
 
   public Optional<Run> run(long id) throws IOException, InterruptedException {
     return client.find("/actions/runs/" + id, Permission.READ_ACTIONS).map(Run::new);
   }
 
-  /** The jobs of every attempt of a run. */
-  public List<RunJob> jobs(long run) throws IOException, InterruptedException {
+  /**
+   * The jobs of every attempt of a run. They are absent where GitHub fails to list them although it
+   * answers otherwise; an outage is waited out.
+   */
+  public Optional<List<RunJob>> jobs(long run) throws IOException, InterruptedException {
+    Optional<List<RunJob>> jobs = tryJobs(run);
+    if (jobs.isPresent()) {
+      return jobs;
+    }
+    return run(run).isPresent() ? tryJobs(run) : Optional.of(List.of());
+  }
+
+  private Optional<List<RunJob>> tryJobs(long run) throws IOException, InterruptedException {
     String path = "/actions/runs/" + run + "/jobs?per_page=100&filter=all";
-    return new Pages<>(client, path, Permission.READ_ACTIONS, "/jobs", RunJob::new).rest();
+    try {
+      return Optional.of(
+          new Pages<>(client, path, Permission.READ_ACTIONS, "/jobs", RunJob::new)
+              .tryingFor(PATIENCE_WITH_ONE_RUN)
+              .rest());
+    } catch (Client.UnansweredException e) {
+      return Optional.empty();
+    }
   }
 
   /** Deletes the caches that runs saved on a branch, which outlive it. */
   public void deleteCaches(String branch) throws IOException, InterruptedException {
     String path = "/actions/caches?per_page=100&ref=refs/heads/" + Client.encode(branch);
-    Pages<Long> caches =
+    deleteEach(path, "/actions_caches", "/actions/caches/");
+  }
+
+  /** Deletes what a run uploaded, whose storage is billed. */
+  public void deleteArtifacts(long run) throws IOException, InterruptedException {
+    deleteEach(
+        "/actions/runs/" + run + "/artifacts?per_page=100", "/artifacts", "/actions/artifacts/");
+  }
+
+  private void deleteEach(String listing, String items, String byId)
+      throws IOException, InterruptedException {
+    Pages<Long> ids =
         new Pages<>(
-            client,
-            path,
-            Permission.READ_ACTIONS,
-            "/actions_caches",
-            cache -> cache.path("id").asLong());
-    for (long id : caches.rest()) {
-      ApiResponse answer =
-          client.send(Effect.DELETES, client.address("/actions/caches/" + id), null);
+            client, listing, Permission.READ_ACTIONS, items, item -> item.path("id").asLong());
+    for (long id : ids.rest()) {
+      ApiResponse answer = client.send(Effect.DELETES, client.address(byId + id), null);
       if (answer.status() != 404) {
         client.require(answer, Permission.WRITE_ACTIONS);
       }

@@ -31,7 +31,7 @@ final class Client {
   static final String NEXT_VERSION = "2026-03-10";
 
   /** How long a request is tried again, to outlast an outage. */
-  static final Duration PATIENCE = Duration.ofMinutes(7);
+  private static final Duration PATIENCE = Duration.ofMinutes(7);
 
   /** For a server that has not answered yet, as at a wrong address, or that we gave up on. */
   private static final Duration FIRST_PATIENCE = Duration.ofSeconds(7);
@@ -46,13 +46,14 @@ final class Client {
   private static final Duration BETWEEN_READS = Duration.ofMillis(105);
 
   private final Access access;
-  private final String repository;
+
   private final Pacer pacer;
   private final Consumer<String> say;
   private final RateLimits limits;
   private final WriteBudget budget;
   private final Transport transport;
   private final Map<Boolean, Duration> lastSent = new HashMap<>();
+  private String repository;
   private String version = VERSION;
   private boolean reached;
   private long writesSent;
@@ -106,6 +107,15 @@ final class Client {
   /** The address of a path such as {@code /git/refs} under the repository. */
   URI address(String path) {
     return URI.create(access.api() + "/repos/" + repository + path);
+  }
+
+  String repository() {
+    return repository;
+  }
+
+  /** Saves each later request a redirect. */
+  void rename(String current) {
+    repository = current;
   }
 
   Instant now() {

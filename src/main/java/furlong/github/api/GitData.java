@@ -83,7 +83,10 @@ public final class GitData {
 
   /** The bytes of a file. */
   public byte[] blob(String sha) throws IOException, InterruptedException {
-    JsonNode blob = client.get("/git/blobs/" + Client.encode(sha), Permission.READ_CONTENTS);
+    return content(client.get("/git/blobs/" + Client.encode(sha), Permission.READ_CONTENTS));
+  }
+
+  static byte[] content(JsonNode blob) {
     return Base64.getMimeDecoder().decode(blob.path("content").asText());
   }
 

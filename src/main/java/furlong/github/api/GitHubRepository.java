@@ -6,6 +6,7 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,13 +22,12 @@ public final class GitHubRepository {
   private static final Pattern REMOTE =
       Pattern.compile("(?:\\w+://)?(?:[^@/]+@)?([^/:]+)(?::\\d+)?[:/]([^/]+/[^/]+?)(?:\\.git)?/?");
 
-  private final String name;
   private final Access access;
   private final Client client;
   private final Actions actions;
 
-  private GitHubRepository(String name, Access access, Client client) {
-    this.name = name;
+  private GitHubRepository(Access access, Client client) {
+
     this.access = access;
     this.client = client;
     this.actions = new Actions(client);
@@ -47,7 +47,7 @@ public final class GitHubRepository {
       throw new BadInputException("--repo takes a repository as OWNER/NAME, such as octo/bench");
     }
     Access access = Access.of(environment);
-    return new GitHubRepository(name, access, new Client(environment, access, name, say));
+    return new GitHubRepository(access, new Client(environment, access, name, say));
   }
 
   /** The {@code owner/name} of the checkout's remote on GitHub, preferring {@code origin}. */
@@ -65,8 +65,17 @@ public final class GitHubRepository {
         .findFirst();
   }
 
+  /** What the API calls a repository that may have been renamed or moved. */
+  public static String currentName(Environment environment, String name)
+      throws IOException, InterruptedException {
+    GitHubRepository repository = open(environment, name, environment.err()::println);
+    repository.read();
+    return repository.name();
+  }
+
+  /** As the API calls it, once that has been read: after a rename, not what was typed. */
   public String name() {
-    return name;
+    return client.repository();
   }
 
   public Access access() {
@@ -75,6 +84,10 @@ public final class GitHubRepository {
 
   public GitData git() {
     return new GitData(client);
+  }
+
+  public BranchRules rules() {
+    return new BranchRules(client);
   }
 
   public Actions actions() {
@@ -104,6 +117,23 @@ public final class GitHubRepository {
     return new Pages<>(client, path, Permission.READ_ACTIONS, pointerToItems, item -> item);
   }
 
+  /**
+   * A file at a branch, tag or commit, if there is one that the token may see.
+   *
+   * @param patient whether to wait out a failing server, or to try only once
+   */
+  public Optional<byte[]> file(String path, String ref, boolean patient)
+      throws IOException, InterruptedException {
+    URI address = client.address("/contents/" + Client.encode(path) + "?ref=" + Client.encode(ref));
+    ApiResponse answer =
+        patient
+            ? client.send(Client.Effect.READS, address, null)
+            : client.send(Client.Effect.READS, address, null, Duration.ZERO);
+    return answer.status() == 404
+        ? Optional.empty()
+        : Optional.of(GitData.content(client.require(answer, Permission.READ_CONTENTS).body()));
+  }
+
   /** Checks that the token can see the repository. */
   public Facts read() throws IOException, InterruptedException {
     return facts(describe().body());
@@ -120,7 +150,7 @@ public final class GitHubRepository {
     Facts facts = facts(answer.body());
     if (answer.body().path("archived").asBoolean()) {
       throw new BadInputException(
-          name + " is archived; unarchive it or choose another with --repo");
+          name() + " is archived; unarchive it or choose another with --repo");
     }
     // An installation token is no user, and is told that it has no role at all.
     boolean mayPush =
@@ -140,7 +170,7 @@ public final class GitHubRepository {
     if (!mayPush || !hasScopes) {
       throw new BadInputException(
           "cannot write to "
-              + name
+              + name()
               + ": your account needs write access, and "
               + (workflows ? Permission.WRITE_WORKFLOWS : Permission.WRITE_CONTENTS).remedy());
     }
@@ -148,8 +178,14 @@ public final class GitHubRepository {
   }
 
   private ApiResponse describe() throws IOException, InterruptedException {
-    return client.require(
-        client.send(Client.Effect.READS, client.address(""), null), Permission.READ_CONTENTS);
+    ApiResponse answer =
+        client.require(
+            client.send(Client.Effect.READS, client.address(""), null), Permission.READ_CONTENTS);
+    String current = answer.body().path("full_name").asText();
+    if (NAME.matcher(current).matches()) {
+      client.rename(current);
+    }
+    return answer;
   }
 
   private static Facts facts(JsonNode repository) {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,8 +99,17 @@ public final class ApiImport {
             listed.named(
                 listed.run().repository().isEmpty() ? repository.name() : "",
                 workflows.nameOf(listed.run().workflowPath()));
+        Optional<List<RunJob>> listing = jobsOf(run);
+        if (listing.isEmpty()) {
+          tally.leaveOut(Omission.UNREADABLE_RUN);
+          say(
+              "warning: GitHub fails to list the jobs of run "
+                  + run.run().id()
+                  + "; the next import tries it again");
+          continue;
+        }
         List<FoundJob> jobs =
-            jobsOf(run).stream().map(job -> new FoundJob(job, run, defaultBranch)).toList();
+            listing.get().stream().map(job -> new FoundJob(job, run, defaultBranch)).toList();
         found.addAll(jobs);
         if (jobs.isEmpty()) {
           tally.leaveOut(Omission.JOBLESS_RUN);
@@ -121,7 +131,7 @@ public final class ApiImport {
     }
   }
 
-  private List<RunJob> jobsOf(RunFacts run) throws IOException, InterruptedException {
+  private Optional<List<RunJob>> jobsOf(RunFacts run) throws IOException, InterruptedException {
     try {
       return repository.actions().jobs(run.run().id());
     } catch (BadInputException refused) {
@@ -130,7 +140,7 @@ public final class ApiImport {
         throw refused;
       }
       repository.read();
-      return List.of();
+      return Optional.of(List.of());
     }
   }
 

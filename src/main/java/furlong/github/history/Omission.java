@@ -10,6 +10,7 @@ public enum Omission {
   FILTERED("filtered", "filtered-out job"),
   UNFINISHED_RUN("unfinishedRuns", "unfinished run"),
   JOBLESS_RUN("runsWithoutJobs", "jobless run"),
+  UNREADABLE_RUN("unreadableRuns", "unreadable run"),
   RACE_RUN("raceRuns", "race run");
 
   private final String key;

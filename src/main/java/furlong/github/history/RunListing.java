@@ -1,5 +1,7 @@
 package furlong.github.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.github.api.Actions;
 import furlong.github.api.Pages;
 import furlong.github.api.Run;
@@ -31,6 +33,9 @@ final class RunListing {
       throws IOException, InterruptedException {
     Map<Long, RunFacts> runs = new LinkedHashMap<>();
     Instant from = since.truncatedTo(ChronoUnit.SECONDS);
+    actions.latestRuns(workflow).stream()
+        .filter(run -> !requireNonNullElse(run.createdAt(), from).isBefore(from))
+        .forEach(run -> runs.put(run.id(), RunFacts.of(run)));
     Instant until = null;
     while (true) {
       Pages<Run> pages =

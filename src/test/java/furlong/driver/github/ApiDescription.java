@@ -41,7 +41,9 @@ final class ApiDescription {
                 request
                     .path()
                     .matches(
-                        template.replaceAll("\\{ref}$", ".+").replaceAll("\\{[^}]+}", "[^/]+")))
+                        template
+                            .replaceAll("\\{(ref|branch)}$", ".+")
+                            .replaceAll("\\{[^}]+}", "[^/]+")))
         .max(Comparator.comparingInt(template -> template.replaceAll("\\{[^}]+}", "").length()))
         .map(template -> request.method() + " " + template);
   }

@@ -67,7 +67,7 @@ class OpenApiIT {
         .isEmpty();
     assertThat(log.stream().map(exchange -> description.operation(exchange.request())).distinct())
         .as("each operation that the stand-in serves")
-        .hasSize(22);
+        .hasSize(26);
   }
 
   private void callWhatOnlyRacesAndImportsUse() throws Exception {
@@ -85,6 +85,11 @@ class OpenApiIT {
         "topic", git.createCommit(main, new Tree.Changes(new TreeMap<>(), List.of()), "Next"));
     bench.github.caches().put(7L, "refs/heads/topic");
     repository.actions().deleteCaches("topic");
+    bench.github.artifacts().put(8L, bench.runs().get(0).id());
+    repository.actions().deleteArtifacts(bench.runs().get(0).id());
+    bench.github.ruleset().rules.add("deletion");
+    bench.github.ruleset().mayBypass = true;
+    repository.rules().check("topic", true);
     git.deleteBranch("topic");
     git.deleteBranch("topic");
     assertThat(repository.listing("/actions/workflows", "/workflows").rest()).hasSize(2);

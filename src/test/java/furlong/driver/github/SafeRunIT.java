@@ -221,6 +221,43 @@ class SafeRunIT {
   }
 
   @Test
+  void filteredListingsThatLagStartNoRunTwiceAndHideNoneFromClean() {
+    bench.github.runs().filteredLag = Duration.ofMinutes(5);
+    bench.github.flavour(GitHubStandIn.Flavour.ENTERPRISE);
+    killAfterDispatch(2);
+    bench.user.run("resume").succeeds();
+    assertThat(bench.runs()).hasSize(2);
+
+    // A run that the journal has lost is left to the sweep.
+    PlayedRun first = bench.runs().get(0);
+    PlayedRun stray = bench.github.runs().start(first.plan(), first.trigger());
+    bench.user.run("clean", "--repo", GitHubStandIn.REPO).succeeds();
+
+    assertThat(stray.wasCancelled()).isTrue();
+  }
+
+  @Test
+  void aRulesetThatWouldKeepTheBranchesIsFoundBeforeAnyWrite() {
+    bench.github.ruleset().rules.addAll(List.of("deletion", "update"));
+
+    bench.run(ONE_ROUND).refuses("Keep branches", "deleting", "bench/*");
+    assertThat(bench.github.requests()).noneMatch(Request::createsContent);
+
+    bench.github.ruleset().rules.remove("deletion");
+    bench.run(ONE_ROUND).succeeds();
+  }
+
+  @Test
+  void aRunWhoseJobsAreNeverListedIsAnErrorAndBlocksNoOther() throws IOException {
+    bench.github.runs().largestJobsPage = run -> run == bench.runs().get(0) ? 0 : 20;
+
+    bench.run(ONE_ROUND).exits(1);
+
+    assertThat(bench.outcomes()).containsExactly("success", "error");
+    bench.assertNothingLeft();
+  }
+
+  @Test
   void withoutAJournalCleanTakesOnlyOursAndOnlyOnceTheyAreQuiet() {
     bench.github.runs().onDispatch = (label, trigger) -> JobPlan.bench(label, 86_400, 9, "success");
     killAfterDispatch(2);

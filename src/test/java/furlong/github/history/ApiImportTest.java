@@ -175,6 +175,43 @@ class ApiImportTest {
   }
 
   @Test
+  void aLargeRunIsReadInSmallerPagesAndAnUnreadableOneBlocksNoOther() throws IOException {
+    JobPlan[] many =
+        IntStream.range(0, 130).mapToObj(i -> job("leg " + i, "success")).toArray(JobPlan[]::new);
+    PlayedRun broken = seed("CI", "push", "main", Duration.ofDays(1), job("a", "success"));
+    PlayedRun large = seed("CI", "push", "main", Duration.ofDays(2), many);
+    seed("CI", "push", "main", Duration.ofDays(3), job("a", "success"));
+    github.runs().largestJobsPage = run -> run == broken ? 0 : 100;
+    // Its first page is served, so the smaller ones must go on from there.
+    github.inject(
+        (request, serve) ->
+            request.is("GET", large.id() + "/jobs") && "2".equals(request.query().get("page"))
+                ? Reply.error(502, "Server Error")
+                : serve.get());
+
+    JsonNode first = importJobs().succeeds().json();
+    github.runs().largestJobsPage = run -> 30;
+    JsonNode second = importJobs().succeeds().json();
+
+    assertThat(first.path("imported").asInt()).isEqualTo(131);
+    assertThat(first.path("alreadyImported").asInt()).isZero();
+    assertThat(first.at("/leftOut/unreadableRuns").asInt()).isEqualTo(1);
+    assertThat(second.path("imported").asInt()).isEqualTo(1);
+    assertThat(clock.ticks()).isLessThan(Duration.ofSeconds(30));
+  }
+
+  @Test
+  void aRunThatFilteredListingsDoNotShowYetIsImported() {
+    github.runs().filteredLag = Duration.ofMinutes(5);
+    seed("CI", "push", "main", Duration.ofMinutes(2), job("a", "success"));
+    seed("Docs", "push", "main", Duration.ofMinutes(2), job("a", "success"));
+
+    assertThat(importJobs("--workflow", "CI").succeeds().json().path("imported").asInt())
+        .isEqualTo(1);
+    assertThat(importJobs().succeeds().json().path("imported").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void twoImportsAtOnceMakeNoDoubles() throws IOException {
     IntStream.range(0, 60)
         .forEach(i -> seed("CI", "push", "main", Duration.ofHours(5 + i), job("a", "success")));

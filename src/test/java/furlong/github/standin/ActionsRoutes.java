@@ -31,7 +31,7 @@ final class ActionsRoutes {
   private final BareRepository git;
   private final Runs runs;
   private final Map<String, JsonNode> parsed = new HashMap<>();
-  final Map<Long, String> caches = new TreeMap<>();
+
   GitHubStandIn.Flavour flavour = GitHubStandIn.Flavour.CURRENT;
 
   ActionsRoutes(Router router, BareRepository git, Runs runs) {
@@ -47,14 +47,6 @@ final class ActionsRoutes {
     ofRun(router, "GET", "/jobs", this::jobs);
     ofRun(router, "POST", "/cancel", (request, run) -> cancel(request, run, runs.cancelDelay));
     ofRun(router, "POST", "/force-cancel", (request, run) -> cancel(request, run, Duration.ZERO));
-    router.add("GET", "/actions/caches", (request, path) -> caches(request));
-    router.add(
-        "DELETE",
-        "/actions/caches/(\\d+)",
-        (request, path) ->
-            caches.remove(Long.valueOf(path.group(1))) == null
-                ? Router.NOT_FOUND
-                : Reply.of(204, null));
   }
 
   void pushed(String branch, String sha) {
@@ -160,11 +152,13 @@ final class ActionsRoutes {
     Map<String, String> query = request.query();
     Predicate<Instant> created = created(query.getOrDefault("created", "*..*"));
     String status = query.get("status");
+    boolean filtered = FILTERS.stream().anyMatch(query::containsKey);
+    Instant indexed = filtered ? now.minus(runs.filteredLag) : now;
     List<PlayedRun> found =
         runs.all().stream()
             .filter(run -> created.test(run.created()))
             .filter(run -> workflow == null || isOf(workflow, run.plan().path()))
-            .filter(run -> !now.isBefore(run.created().plus(runs.listingLag.apply(run))))
+            .filter(run -> !indexed.isBefore(run.created().plus(runs.listingLag.apply(run))))
             .filter(run -> allows(query.get("branch"), run.trigger().branch()))
             .filter(run -> allows(query.get("event"), run.trigger().event()))
             .filter(run -> allows(query.get("head_sha"), run.trigger().sha()))
@@ -172,7 +166,7 @@ final class ActionsRoutes {
             .sorted(
                 Comparator.comparing(PlayedRun::created).thenComparing(PlayedRun::id).reversed())
             .toList();
-    int cap = FILTERS.stream().anyMatch(query::containsKey) ? 1000 : Integer.MAX_VALUE;
+    int cap = filtered ? 1000 : Integer.MAX_VALUE;
     return Router.page(request, "workflow_runs", found, cap, run -> run.json(now));
   }
 
@@ -201,6 +195,10 @@ final class ActionsRoutes {
   }
 
   private Reply jobs(Request request, PlayedRun run) {
+    if (Integer.parseInt(request.query().getOrDefault("per_page", "30"))
+        > runs.largestJobsPage.applyAsInt(run)) {
+      return Reply.error(502, "Server Error");
+    }
     int attempt = "all".equals(request.query().get("filter")) ? 0 : run.attempts();
     return Router.page(
         request, "jobs", run.jobs(request.at(), attempt), Integer.MAX_VALUE, job -> job);
@@ -212,18 +210,5 @@ final class ActionsRoutes {
     }
     run.cancelAt(request.at().plus(delay));
     return Reply.of(202, Reply.object());
-  }
-
-  private Reply caches(Request request) {
-    List<Long> found =
-        caches.keySet().stream()
-            .filter(id -> allows(request.query().get("ref"), caches.get(id)))
-            .toList();
-    return Router.page(
-        request,
-        "actions_caches",
-        found,
-        Integer.MAX_VALUE,
-        id -> Reply.object().put("id", id).put("ref", caches.get(id)));
   }
 }

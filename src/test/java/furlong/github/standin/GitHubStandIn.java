@@ -1,20 +1,28 @@
 package furlong.github.standin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.time.Pacer;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One repository on a GitHub of our own. Requests are served one at a time. */
 public final class GitHubStandIn implements AutoCloseable {
   public static final String REPO = "octo/bench";
+
+  /** What the repository was called before it was renamed. */
+  public static final String FORMER_NAME = "octo/old";
+
   public static final String DEFAULT_BRANCH = "main";
   public static final String TOKEN = "ghp_standInMarkedToken0123456789";
 
@@ -22,6 +30,8 @@ public final class GitHubStandIn implements AutoCloseable {
   static final String ROOT = "/api/v3";
 
   private final Router router = new Router();
+  private final StorageRoutes storage = new StorageRoutes(router);
+  private final Ruleset ruleset = new Ruleset(router);
   private final Limits limits = new Limits();
   private final List<Exchange> log = new ArrayList<>();
   private final List<Throwable> bugs = new ArrayList<>();
@@ -63,7 +73,7 @@ public final class GitHubStandIn implements AutoCloseable {
     this.git = new BareRepository(directory);
     this.runs = new Runs(clock);
     this.actions = new ActionsRoutes(router, git, runs);
-    this.gitRoutes = new GitRoutes(router, git, actions::pushed);
+    this.gitRoutes = new GitRoutes(router, git, ruleset, actions::pushed);
     router.add("GET", "", (request, path) -> describe());
     this.wire =
         new Wire(
@@ -105,7 +115,16 @@ public final class GitHubStandIn implements AutoCloseable {
 
   /** The caches that runs have saved: each id with its ref. */
   public synchronized Map<Long, String> caches() {
-    return actions.caches;
+    return storage.caches;
+  }
+
+  /** The artifacts that runs have uploaded: each id with its run's. */
+  public synchronized Map<Long, Long> artifacts() {
+    return storage.artifacts;
+  }
+
+  public synchronized Ruleset ruleset() {
+    return ruleset;
   }
 
   public synchronized List<Exchange> log() {
@@ -120,6 +139,19 @@ public final class GitHubStandIn implements AutoCloseable {
   public synchronized void route(
       String method, String path, BiFunction<Request, Matcher, Reply> handler) {
     router.add(method, path, handler);
+  }
+
+  /** Serves a file of another repository, at one ref. */
+  public synchronized void host(String repository, String ref, String path, String text) {
+    String content = Base64.getMimeEncoder().encodeToString(text.getBytes(UTF_8));
+    router.add(
+        repository,
+        "GET",
+        "/contents/" + Pattern.quote(path),
+        (request, match) ->
+            ref.equals(request.query().get("ref"))
+                ? Reply.of(200, Reply.object().put("encoding", "base64").put("content", content))
+                : Router.NOT_FOUND);
   }
 
   public synchronized void inject(Fault value) {
@@ -176,6 +208,12 @@ public final class GitHubStandIn implements AutoCloseable {
     }
     if (version.equals("2022-11-28") && actions.flavour == Flavour.FUTURE) {
       return Reply.error(410, "API version 2022-11-28 is no longer supported");
+    }
+    if (request.path().startsWith("/repos/" + FORMER_NAME)) {
+      String moved =
+          Router.address(request, request.path().replace(FORMER_NAME, REPO), request.query());
+      return Reply.error(request.method().equals("GET") ? 301 : 307, "Moved")
+          .with("Location", moved);
     }
     Reply reply;
     try {

@@ -16,10 +16,12 @@ import java.util.function.BiConsumer;
 /** The Git Data API. */
 final class GitRoutes {
   private final BareRepository git;
+  private final Ruleset ruleset;
   private final BiConsumer<String, String> pushed;
   int largestListing = 100_000;
 
-  GitRoutes(Router router, BareRepository git, BiConsumer<String, String> pushed) {
+  GitRoutes(Router router, BareRepository git, Ruleset ruleset, BiConsumer<String, String> pushed) {
+    this.ruleset = ruleset;
     this.git = git;
     this.pushed = pushed;
     router.add("GET", "/git/ref/heads/(.+)", (request, path) -> readRef(path.group(1)));
@@ -76,6 +78,7 @@ final class GitRoutes {
   }
 
   private Reply push(int status, String branch, String sha) {
+    ruleset.enforce(git.head(branch).isPresent() ? "update" : "creation", branch);
     git.git("update-ref", "refs/heads/" + branch, sha);
     pushed.accept(branch, sha);
     return Reply.of(status, ref(branch));
@@ -85,6 +88,7 @@ final class GitRoutes {
     if (git.head(branch).isEmpty() || branch.equals(GitHubStandIn.DEFAULT_BRANCH)) {
       return Reply.error(422, "Reference does not exist");
     }
+    ruleset.enforce("deletion", branch);
     git.git("update-ref", "-d", "refs/heads/" + branch);
     return Reply.of(204, null);
   }

@@ -16,7 +16,26 @@ public record JobPlan(
     Duration after,
     Duration queue,
     List<Step> steps,
-    String conclusion) {
+    String conclusion,
+    boolean continueOnError) {
+  public JobPlan(
+      String name,
+      List<String> labels,
+      Duration after,
+      Duration queue,
+      List<Step> steps,
+      String conclusion) {
+    this(name, labels, after, queue, steps, conclusion, false);
+  }
+
+  public JobPlan ending(String other) {
+    return new JobPlan(name, labels, after, queue, steps, other, continueOnError);
+  }
+
+  /** The same job, whose failure does not fail its run. */
+  public JobPlan continuingOnError() {
+    return new JobPlan(name, labels, after, queue, steps, conclusion, true);
+  }
 
   /** What the steps of {@link #bench} take beside its tests. */
   public static final int BENCH_OVERHEAD_SECONDS = 21;

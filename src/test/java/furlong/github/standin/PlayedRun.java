@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.input.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,6 +78,15 @@ public final class PlayedRun {
     }
   }
 
+  /** How long a runner worked on each job. */
+  public List<Duration> jobTimes() {
+    return jobs.stream()
+        .filter(
+            job -> !job.plan().conclusion().equals("skipped") && job.started().isBefore(cancelled))
+        .map(job -> Duration.between(job.started(), endOf(job)))
+        .toList();
+  }
+
   void cancelAt(Instant time) {
     cancelled = Collections.min(List.of(cancelled, time));
   }
@@ -104,7 +114,7 @@ public final class PlayedRun {
       return jobs.isEmpty() ? "startup_failure" : "cancelled";
     }
     return jobs.stream()
-        .filter(job -> job.attempt() == attempts)
+        .filter(job -> job.attempt() == attempts && !job.plan().continueOnError())
         .map(job -> job.plan().conclusion())
         .filter(conclusion -> !List.of("success", "skipped").contains(conclusion))
         .findFirst()

@@ -24,7 +24,12 @@ final class Router {
   private record Route(String method, Pattern path, BiFunction<Request, Matcher, Reply> handler) {}
 
   void add(String method, String path, BiFunction<Request, Matcher, Reply> handler) {
-    routes.add(new Route(method, Pattern.compile("/repos/" + GitHubStandIn.REPO + path), handler));
+    add(GitHubStandIn.REPO, method, path, handler);
+  }
+
+  void add(
+      String repository, String method, String path, BiFunction<Request, Matcher, Reply> handler) {
+    routes.add(new Route(method, Pattern.compile("/repos/" + repository + path), handler));
   }
 
   Reply serve(Request request) {
@@ -51,11 +56,19 @@ final class Router {
     }
     Map<String, String> query = new TreeMap<>(request.query());
     query.put("page", String.valueOf(page + 1));
-    String next =
+    return reply.with("Link", "<" + address(request, request.path(), query) + ">; rel=\"next\"");
+  }
+
+  /** Another address on the server that the request came to. */
+  static String address(Request request, String path, Map<String, String> query) {
+    String parameters =
         query.entrySet().stream()
             .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
             .collect(Collectors.joining("&"));
-    String base = "http://" + request.headers().get("host") + GitHubStandIn.ROOT + request.path();
-    return reply.with("Link", "<" + base + "?" + next + ">; rel=\"next\"");
+    return "http://"
+        + request.headers().get("host")
+        + GitHubStandIn.ROOT
+        + path
+        + (query.isEmpty() ? "" : "?" + parameters);
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** The stand-in's runs, and how they behave. Change it only while no request is being served. */
 public final class Runs {
@@ -27,6 +28,12 @@ public final class Runs {
 
   /** How long a new run is missing from listings. */
   public Function<PlayedRun, Duration> listingLag = run -> Duration.ZERO;
+
+  /** How much longer it is missing from listings that have a filter. */
+  public Duration filteredLag = Duration.ZERO;
+
+  /** The largest page of a run's jobs that is served; a larger one gets a 502. */
+  public ToIntFunction<PlayedRun> largestJobsPage = run -> 100;
 
   /** How long a plain cancellation takes. */
   public Duration cancelDelay = Duration.ofSeconds(5);
@@ -45,6 +52,11 @@ public final class Runs {
   /** Oldest first. */
   public List<PlayedRun> all() {
     return Collections.unmodifiableList(all);
+  }
+
+  /** The id that the next run will get. */
+  public long nextId() {
+    return FIRST_ID + all.size();
   }
 
   /** The most runs that were unfinished at once. */
@@ -76,9 +88,7 @@ public final class Runs {
   }
 
   private PlayedRun add(Instant created, RunPlan plan, Trigger trigger) {
-    PlayedRun run =
-        new PlayedRun(
-            FIRST_ID + all.size(), plan, trigger, created.truncatedTo(ChronoUnit.SECONDS));
+    PlayedRun run = new PlayedRun(nextId(), plan, trigger, created.truncatedTo(ChronoUnit.SECONDS));
     all.add(run);
     return run;
   }

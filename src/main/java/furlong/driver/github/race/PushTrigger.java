@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import furlong.driver.github.Connection;
 import furlong.driver.github.Origin;
 import furlong.driver.github.RunTrigger;
+import furlong.driver.github.RunWatch;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
@@ -35,9 +36,6 @@ import java.util.stream.Stream;
  * pushes a new commit of the same files to it, and knows its run by that commit.
  */
 public final class PushTrigger implements RunTrigger {
-  /** Present while an arm's branch and its caches are. */
-  private static final String WARM_NOTE = "race/warm/";
-
   private static final int WRITES_PER_PUSH = 2;
 
   /** One run that never shows may be an outage. */
@@ -49,6 +47,7 @@ public final class PushTrigger implements RunTrigger {
   private final BatchContext context;
   private final UserWorkflow workflow;
   private final RunCaveats caveats;
+  private final RunLeftovers leftovers;
   private final Map<String, String> trees = new HashMap<>();
   private final Map<String, Integer> silentPushes = new HashMap<>();
   private boolean isPublic;
@@ -56,6 +55,7 @@ public final class PushTrigger implements RunTrigger {
   public PushTrigger(BatchContext context, UserWorkflow workflow) {
     this.context = context;
     this.caveats = new RunCaveats(context.notes());
+    this.leftovers = new RunLeftovers(context);
     this.workflow = workflow;
   }
 
@@ -70,6 +70,9 @@ public final class PushTrigger implements RunTrigger {
     GitHubRepository.Facts facts = repository.checkWritable(true);
     isPublic = !facts.isPrivate();
     base(to);
+    for (UserWorkflow.Branch branch : workflow.branches().values()) {
+      repository.rules().check(branch.name(), true);
+    }
     OtherWorkflows.check(
             OtherWorkflows.workflowsOn(repository.git(), facts.defaultBranch()),
             "on " + facts.defaultBranch(),
@@ -80,7 +83,7 @@ public final class PushTrigger implements RunTrigger {
 
   @Override
   public boolean staysWarm(Arm arm) {
-    return context.notes().get(WARM_NOTE + branchOf(arm).name()).isPresent();
+    return leftovers.hasCaches(branchOf(arm).name());
   }
 
   /** Runs of one branch would share its caches while they fill them. */
@@ -107,9 +110,7 @@ public final class PushTrigger implements RunTrigger {
     String sha =
         to.branches()
             .commit(attempt.key(), parent, NO_CHANGES, "Furlong race, attempt " + attempt.key());
-    if (!staysWarm(attempt.arm())) {
-      context.notes().put(WARM_NOTE + branch, "");
-    }
+    leftovers.expectCaches(branch);
     to.watch()
         .start(
             attempt.key(),
@@ -135,6 +136,10 @@ public final class PushTrigger implements RunTrigger {
                   ended.add(new RacedRun(workflow, attempt, run));
                   return ended.get(0).finished();
                 });
+    Optional<RunWatch.Ended> over = to.watch().ended(attempt.key());
+    if (over.isPresent()) {
+      leftovers.expectArtifacts(over.get().run().id());
+    }
     if (!ended.isEmpty() && !attempt.isWarmUp()) {
       caveats.learn(attempt.arm(), ended.get(0));
     }
@@ -162,36 +167,19 @@ public final class PushTrigger implements RunTrigger {
   }
 
   @Override
-  public void release(Connection to, Attempt attempt) throws IOException {
+  public void release(Connection to, Attempt attempt) throws IOException, InterruptedException {
     to.watch().release(attempt.key());
+    leftovers.deleteArtifacts(to);
   }
 
   @Override
   public boolean hasLeftovers() {
-    return !context.notes().startingWith(WARM_NOTE).isEmpty();
+    return leftovers.exist();
   }
 
   @Override
   public void removeLeftovers(Connection to) throws IOException, InterruptedException {
-    for (String note : context.notes().startingWith(WARM_NOTE).keySet()) {
-      deleteCaches(to, note.substring(WARM_NOTE.length()));
-      context.notes().remove(note);
-    }
-  }
-
-  /** They count against the repository's quota, and would push out the caches of real runs. */
-  private void deleteCaches(Connection to, String branch) throws IOException, InterruptedException {
-    try {
-      to.repository().actions().deleteCaches(branch);
-    } catch (BadInputException refused) {
-      context
-          .say()
-          .accept(
-              "warning: the caches of "
-                  + branch
-                  + " stay until GitHub evicts them, after 7 days: "
-                  + refused.getMessage());
-    }
+    leftovers.deleteAll(to);
   }
 
   private UserWorkflow.Branch branchOf(Arm arm) {

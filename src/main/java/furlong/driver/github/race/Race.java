@@ -128,7 +128,8 @@ public final class Race {
                     !side.legs().stream().allMatch(side::races)
                         || side.selection().running().stream().anyMatch(SurveyedJob::callsRemote)),
         request.edit() != null,
-        request.appToken());
+        request.appToken(),
+        List.of());
   }
 
   public List<Copy> copies() {

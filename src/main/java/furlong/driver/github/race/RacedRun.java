@@ -78,7 +78,7 @@ final class RacedRun {
    * instead.
    */
   List<String> skipped() {
-    return ended.outcome() != Outcome.SUCCESS
+    return outcome() != Outcome.SUCCESS
         ? List.of()
         : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
   }
@@ -108,8 +108,8 @@ final class RacedRun {
           .build();
     }
     whole
-        .outcome(ended.outcome())
-        .note(ended.note())
+        .outcome(outcome())
+        .note(ended.note() == null ? failures() : ended.note())
         .time(
             Measure.QUEUE,
             sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder()));
@@ -119,6 +119,27 @@ final class RacedRun {
           sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
     }
     return whole.cost(sum(started.stream().map(this::cost).toList())).build();
+  }
+
+  /** A run succeeds although a job with {@code continue-on-error} fails, and so ends early. */
+  private Outcome outcome() {
+    return ended.outcome() == Outcome.SUCCESS && !failed().isEmpty()
+        ? Outcome.FAILURE
+        : ended.outcome();
+  }
+
+  List<RunJob> failed() {
+    return compared.stream().filter(job -> job.outcome() != Outcome.SUCCESS).toList();
+  }
+
+  private @Nullable String failures() {
+    List<RunJob> failed = failed();
+    return failed.isEmpty()
+        ? null
+        : "job "
+            + failed.get(0).name()
+            + (failed.size() > 1 ? " and " + (failed.size() - 1) + " more" : "")
+            + " failed";
   }
 
   private Measurement measurement(RunJob job) {

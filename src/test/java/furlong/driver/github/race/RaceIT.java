@@ -14,66 +14,25 @@ import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Reply;
 import furlong.github.standin.Request;
 import furlong.github.standin.RunPlan;
-import furlong.github.standin.Trigger;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.Outcome;
 import furlong.model.Results;
 import furlong.model.Span;
-import furlong.store.results.ResultFile;
 import furlong.support.process.Disk;
 import furlong.support.process.Streams;
-import furlong.support.time.Pacer;
 import furlong.testing.Cli;
-import furlong.testing.VirtualPacer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole races, against the stand-in and in virtual time. */
-class RaceIT {
-  private final VirtualPacer clock = new VirtualPacer(Instant.parse("2027-01-04T09:00:00Z"));
-
-  @TempDir private Path home;
-  private GitHubStandIn github;
-  private Shop shop;
-
-  /** Stands for {@code kill -9}: nothing catches it, so nothing is tidied. */
-  private static final class Killed extends Error {
-    private static final long serialVersionUID = 1L;
-  }
-
-  @BeforeEach
-  void pushARepository() throws IOException {
-    github = new GitHubStandIn(home.resolve("github"), clock);
-    shop =
-        new Shop(home)
-            .workflow("deploy", Shop.sample("deploy"))
-            .workflow("everywhere", "on: push\njobs: {a: {runs-on: ubuntu-latest}}")
-            .commit();
-    github.connect(shop.user);
-    github.push(shop.user);
-    github.runs().onPush = this::startWorkflows;
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    github.close();
-  }
-
+class RaceIT extends RaceTrack {
   @Test
   void aRaceComparesEachJobAndTheWholeAndLeavesNothingBehind() throws IOException {
     github.caches().put(1L, "refs/heads/main");
@@ -125,6 +84,7 @@ class RaceIT {
     assertThat(github.runs().all().stream().map(run -> run.trigger().branch()).distinct())
         .hasSize(2);
     assertThat(github.git().branches()).containsExactly("main");
+    assertThat(github.artifacts()).isEmpty();
     assertThat(github.caches()).containsOnlyKeys(1L);
     assertThat(shop.user.git("status", "--porcelain")).isEmpty();
     assertThat(home.resolve("state/furlong/races")).isDirectoryContaining("glob:**.json");
@@ -195,6 +155,55 @@ class RaceIT {
         .satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
     assertThat(results().notes())
         .anyMatch(note -> note.contains("\"twin\" count only in the whole"));
+  }
+
+  @Test
+  void aJobThatFailsWithContinueOnErrorFailsItsArm() throws IOException {
+    github.runs().onPush =
+        push -> {
+          JobPlan build = job("build", TODAY, 0, 300);
+          JobPlan failing = job("build", OTHER, 0, 10).ending("failure").continuingOnError();
+          return List.of(
+              new RunPlan(
+                  "copy",
+                  UserWorkflow.COPY,
+                  List.of(push.branch().endsWith(TODAY) ? build : failing)));
+        };
+
+    Cli.Result result =
+        shop.race("deploy", "--arms", ARMS, "--repeats", "3", "--yes", "--results", "../out.json")
+            .exits(1);
+
+    assertThat(find(results(), OTHER, "workflow").outcome()).isEqualTo(Outcome.FAILURE);
+    assertThat(find(results(), OTHER, "workflow").note()).isEqualTo("job build failed");
+    assertThat(result.out()).doesNotContain("faster");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"deletion", "creation", "update"})
+  void aRulesetAgainstTheBranchesIsFoundBeforeTheFirstPush(String rule) {
+    github.ruleset().rules.add(rule);
+    github.ruleset().branches = "bench/.*-race-2-.*";
+
+    shop.race("deploy", "--arms", ARMS, "--yes").refuses("Keep branches", rule);
+    assertThat(github.requests()).noneMatch(Request::createsContent);
+
+    github.ruleset().mayBypass = true;
+    shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes").succeeds();
+  }
+
+  @Test
+  void withoutItsJournalCleanRemovesARacesArtifactsToo() throws IOException {
+    stopAfter(2, true);
+    assertThatThrownBy(() -> shop.race("deploy", "--arms", ARMS, "--yes"))
+        .isInstanceOf(Killed.class);
+    Disk.remove(home.resolve("state"));
+    clock.advance(Duration.ofHours(3));
+
+    shop.user.pacer(clock).run("clean", "--repo", GitHubStandIn.REPO).succeeds();
+
+    assertThat(github.git().branches()).containsExactly("main");
+    assertThat(github.artifacts()).isEmpty();
   }
 
   @Test
@@ -294,6 +303,7 @@ class RaceIT {
 
     assertThat(github.runs().all()).hasSize(2).allMatch(PlayedRun::wasCancelled);
     assertThat(github.git().branches()).containsExactly("main");
+    assertThat(github.artifacts()).isEmpty();
     assertThat(github.caches()).isEmpty();
   }
 
@@ -311,98 +321,5 @@ class RaceIT {
         .containsExactly(false, false, true, true, false, false, false, false);
     assertThat(find(results(), TODAY, "build").steps())
         .contains(new Span("Work", Duration.ofSeconds(64)));
-  }
-
-  /** Ends the race at its first wait after GitHub has this many runs. */
-  private void stopAfter(int runs, boolean kill) {
-    AtomicBoolean stopped = new AtomicBoolean();
-    shop.user.pacer(
-        new Pacer() {
-          @Override
-          public Instant now() {
-            return clock.now();
-          }
-
-          @Override
-          public Duration ticks() {
-            return clock.ticks();
-          }
-
-          @Override
-          public void await(Semaphore signal, Duration most) throws InterruptedException {
-            if (github.runs().all().size() >= runs && !stopped.getAndSet(true)) {
-              if (kill) {
-                throw new Killed();
-              }
-              throw new InterruptedException();
-            }
-            clock.await(signal, most);
-          }
-        });
-  }
-
-  /**
-   * Starts every workflow in the commit whose trigger lets it, as GitHub would. A branch's first
-   * run has no cache.
-   */
-  private List<RunPlan> startWorkflows(Trigger push) {
-    String ref = "refs/heads/" + push.branch();
-    boolean cold = !github.caches().containsValue(ref);
-    if (cold) {
-      github.caches().put(100L + github.runs().all().size(), ref);
-    }
-    boolean edited = "\0fast".equals(github.git().texts(push.sha(), "flags").get("flags"));
-    List<RunPlan> started = new ArrayList<>();
-    github
-        .git()
-        .texts(push.sha(), Shop.WORKFLOWS)
-        .forEach(
-            (path, text) -> {
-              JsonNode workflow = Shop.parse(text);
-              JsonNode branches = workflow.at("/on/push/branches");
-              if (branches.isMissingNode()
-                  || branches.valueStream().anyMatch(name -> name.asText().equals(push.branch()))) {
-                started.add(
-                    new RunPlan(
-                        workflow.path("name").asText(), path, jobs(workflow, cold, edited)));
-              }
-            });
-    return started;
-  }
-
-  private static List<JobPlan> jobs(JsonNode workflow, boolean cold, boolean edited) {
-    List<JobPlan> jobs = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> job : workflow.path("jobs").properties()) {
-      String label = job.getValue().path("runs-on").asText();
-      int seconds = cold ? 200 : label.equals(OTHER) || edited ? 16 : 64;
-      jobs.add(
-          job.getValue().has("if")
-              ? new JobPlan(
-                  job.getKey(), List.of(label), Duration.ZERO, Duration.ZERO, List.of(), "skipped")
-              : job(
-                  job.getKey(), label, job.getValue().has("needs") ? 3 + 2 + seconds : 0, seconds));
-    }
-    return jobs;
-  }
-
-  private static JobPlan job(String name, String label, int after, int seconds) {
-    return new JobPlan(
-        name,
-        List.of(label),
-        Duration.ofSeconds(after),
-        Duration.ofSeconds(3),
-        List.of(JobPlan.Step.of("Set up job", 2), JobPlan.Step.of("Work", seconds)),
-        "success");
-  }
-
-  private Results results() throws IOException {
-    return ResultFile.read(home.resolve("out.json"), "out.json");
-  }
-
-  private static Measurement find(Results results, String arm, String scenario) {
-    return results.runs().stream()
-        .filter(run -> run.arm().equals(arm) && run.scenario().equals(scenario))
-        .findFirst()
-        .orElseThrow();
   }
 }
