@@ -102,7 +102,7 @@ public final class CaseWorkspaces implements AutoCloseable {
         of,
         directory,
         files,
-        new Log(logs.resolve(of.fixture().name()).resolve(name + ".log")));
+        new Log(logs.resolve(of.fixture().name()).resolve(name + ".log"), environment()));
   }
 
   /** Does the task for each item, several at a time, and gives the results in order. */

@@ -3,6 +3,7 @@ package furlong.engine;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Price;
+import furlong.support.process.Secrets;
 import java.util.Optional;
 
 /**
@@ -29,6 +30,16 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   /** A measurement of this attempt, with what the plan knows filled in. */
   public Measurement.Builder measurement() {
     return measurement(workload.fixtureName(), workload.scenarioName());
+  }
+
+  /** The same where the workload may be a command, whose name is its words. */
+  public Measurement.Builder measurement(Secrets secrets) {
+    String fixture =
+        workload.match(
+            Cell::fixtureName,
+            command -> secrets.hide(command.fixtureName()),
+            UserWorkflow::fixtureName);
+    return measurement(fixture, workload.scenarioName());
   }
 
   /** The same for one part of the attempt, such as a job of a workflow. */

@@ -7,6 +7,7 @@ import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -45,12 +46,14 @@ public final class Batch implements Notes, AutoCloseable {
   private final String id;
   private final Path directory;
   private final JournalState history;
+  private final Secrets secrets;
   private final List<Workload> warmUps;
   private final List<Event> unwritten = new ArrayList<>();
   private @Nullable FileChannel lock;
   private @Nullable Journal journal;
 
-  private Batch(String id, Path directory, JournalState history) {
+  private Batch(String id, Path directory, JournalState history, Secrets secrets) {
+    this.secrets = secrets;
     this.id = id;
     this.directory = directory;
     this.history = history;
@@ -74,7 +77,7 @@ public final class Batch implements Notes, AutoCloseable {
   public static Batch create(Environment environment, String id, Plan plan) {
     JournalState history = new JournalState();
     history.plan(environment.pacer().now(), plan);
-    return new Batch(id, root(environment).resolve(id), history);
+    return new Batch(id, root(environment).resolve(id), history, Secrets.of(environment));
   }
 
   /** Takes over a batch from its journal; empty if another process is running it. */
@@ -86,14 +89,15 @@ public final class Batch implements Notes, AutoCloseable {
     }
     try {
       JournalState history = new JournalState();
-      Journal.read(directory.resolve(JOURNAL), history::add);
+      Secrets secrets = Secrets.of(environment);
+      Journal.read(directory.resolve(JOURNAL), secrets, history::add);
       if (history.isEmpty()) {
         throw new BadInputException(
             "batch " + id + " was stopped before it began; run its command again");
       }
-      Batch batch = new Batch(id, directory, history);
+      Batch batch = new Batch(id, directory, history, secrets);
       batch.lock = lock;
-      batch.journal = new Journal(directory.resolve(JOURNAL));
+      batch.journal = new Journal(directory.resolve(JOURNAL), secrets);
       return Optional.of(batch);
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -184,7 +188,7 @@ public final class Batch implements Notes, AutoCloseable {
     write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
   }
 
-  /** The measured measurements so far, in the order in which they finished. */
+  /** The measurements so far, warm-ups aside, in the order in which they finished. */
   public List<Measurement> measurements() {
     return history.finished().entrySet().stream()
         .filter(attempt -> attempt.getKey().round() > 0)
@@ -221,7 +225,7 @@ public final class Batch implements Notes, AutoCloseable {
       }
       Disk.privateDirectory(directory);
       lock = lock == null ? tryLock(directory) : lock;
-      journal = new Journal(directory.resolve(JOURNAL));
+      journal = new Journal(directory.resolve(JOURNAL), secrets);
       unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan())));
     }
     if (!unwritten.isEmpty()) {
@@ -275,6 +279,10 @@ public final class Batch implements Notes, AutoCloseable {
             e);
       }
     }
+  }
+
+  Secrets secrets() {
+    return secrets;
   }
 
   JournalState history() {

@@ -7,6 +7,7 @@ import furlong.engine.journal.Slot;
 import furlong.engine.journal.StoredMeasurement;
 import furlong.model.Arm;
 import furlong.model.Measurement;
+import furlong.model.Outcome;
 import furlong.support.time.Pacer;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -235,7 +236,7 @@ public final class Scheduler {
       finish(
           slot,
           attempt,
-          new Status.Finished(attempt.measurement().note(lost.reason()).build()),
+          new Status.Finished(attempt.measurement(batch.secrets()).note(lost.reason()).build()),
           listener);
     } else {
       batch.write(new Event.Dropped(attempt.key()));
@@ -266,7 +267,9 @@ public final class Scheduler {
 
   private void record(Attempt attempt, Measurement measurement, boolean perhapsRecorded)
       throws IOException {
-    if (batch.plan().ledger() != null && !attempt.isWarmUp()) {
+    // A single command cannot be run again, so it ends as cancelled where others are lost.
+    boolean spoilt = batch.plan().passesThrough() && measurement.outcome() == Outcome.CANCELLED;
+    if (batch.plan().ledger() != null && !attempt.isWarmUp() && !spoilt) {
       recorder.record(attempt, measurement, perhapsRecorded);
       batch.write(new Event.Recorded(attempt.key()));
     }

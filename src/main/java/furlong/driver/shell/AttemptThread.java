@@ -38,8 +38,10 @@ final class AttemptThread {
   private final Measurement.Builder measurement;
   private final List<String> details = new ArrayList<>();
   private final Thread thread;
+  private final Disturbances disturbances;
   private @Nullable AttemptThread warmUp;
   private boolean closing;
+  private @Nullable String spoiltBy;
   private volatile @Nullable Status status;
 
   AttemptThread(BatchContext context, Attempt attempt, Host host) {
@@ -51,7 +53,9 @@ final class AttemptThread {
     this.context = context;
     this.attempt = attempt;
     this.host = host;
-    this.measurement = attempt.measurement().clock(Measurement.OWN_CLOCK);
+    this.disturbances = new Disturbances();
+    this.measurement =
+        attempt.measurement(Secrets.of(context.environment())).clock(Measurement.OWN_CLOCK);
     this.thread = running != null ? running : new Thread(this::run, "attempt " + attempt.key());
   }
 
@@ -66,6 +70,7 @@ final class AttemptThread {
 
   /** Asks it to stop. Its tidying up is never interrupted. */
   synchronized void interrupt() {
+    disturbances.stopArrived();
     if (!closing) {
       closing = true;
       if (warmUp != null) {
@@ -81,14 +86,25 @@ final class AttemptThread {
   }
 
   private void run() {
-    try {
+    try (disturbances) {
       if (isWarm()) {
         measure();
       }
     } finally {
-      status = new Status.Finished(List.of(measurement.build()), List.copyOf(details));
+      status = conclusion();
       context.wake().run();
     }
+  }
+
+  /** A spoilt attempt runs again, unless it is a single command, which may have had effects. */
+  private Status conclusion() {
+    if (spoiltBy != null && !isSingleCommand()) {
+      return new Status.Lost(spoiltBy);
+    }
+    if (spoiltBy != null) {
+      measurement.outcome(Outcome.CANCELLED).note(spoiltBy);
+    }
+    return new Status.Finished(List.of(measurement.build()), List.copyOf(details));
   }
 
   /**
@@ -101,8 +117,10 @@ final class AttemptThread {
     Attempt unmeasured =
         new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
     AttemptThread first = new AttemptThread(context, unmeasured, host, thread);
-    if (beginWarmUp(first)) {
-      first.measure();
+    try (first.disturbances) {
+      if (beginWarmUp(first)) {
+        first.measure();
+      }
     }
     Measurement seen = first.measurement.build();
     if (!beginWarmUp(null)) {
@@ -140,13 +158,17 @@ final class AttemptThread {
       if (command.isPresent()) {
         exit = runCommand(session, timeline, command.get(), limit);
       } else {
-        log = new Log(Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"));
+        log =
+            new Log(
+                Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
+                LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
         exit = runCell(session, timeline, log, limit);
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
       fault = e;
     }
     boolean cancelled = beginClosing();
+    disturbances.workEnded();
     close(session, log, exit != null && !exit.timedOut());
     timeline.stop();
     measurement.time(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
@@ -159,8 +181,15 @@ final class AttemptThread {
       measurement.note(explain(fault));
     }
     if (log != null && (exit == null || !exit.succeeded())) {
-      log.tail(LAST_LINES).forEach(line -> details.add(redact(line)));
+      details.addAll(log.tail(LAST_LINES));
       details.add("log: " + log.file());
+    }
+    spoiltBy = attempt.isWarmUp() ? null : disturbances.suspension(timeline.now());
+    if (exit != null && exit.lostItsReader() && isSingleCommand()) {
+      spoiltBy = "its output was closed";
+    }
+    if (!cancelled) {
+      disturbances.awaitStop(exit);
     }
   }
 
@@ -207,6 +236,10 @@ final class AttemptThread {
       measurement.outcome(exit.succeeded() ? Outcome.SUCCESS : Outcome.FAILURE);
       measurement.exitCode(exit.code());
     }
+  }
+
+  private boolean isSingleCommand() {
+    return context.work().command().map(UserCommand::withInput).orElse(false);
   }
 
   private String explain(Exception fault) {

@@ -83,8 +83,9 @@ final class LocalSession implements Session {
       return new Exit(exists ? CANNOT_RUN : NOT_FOUND, false, Duration.ZERO);
     }
     processesLeft = true;
+    Program program = program(command.words(), directory, limit).trusted();
     Exit exit =
-        program(command.words(), directory, limit).trusted().passThrough(command.withInput());
+        command.withInput() ? program.passThrough(true) : program.unattended(own.out(), own.err());
     processesLeft = exit.timedOut();
     return exit;
   }

@@ -32,6 +32,7 @@ final class RemoteJobs {
       exec 3>&2 2>/dev/null
       set -m
       {
+        trap : INT
         TIMEFORMAT=%%3R
         { time { (exec -- %3$s) 2>&3 3>&-; }; } 2>%1$s.time
         echo $? >%1$s.code
@@ -145,13 +146,22 @@ final class RemoteJobs {
     sessions.clear();
   }
 
-  /** The scripts go first, so that a session that has yet to start finds nothing to run. */
+  /**
+   * A program that still runs is interrupted, and has five seconds to tidy up. Then the scripts go,
+   * so that a session that has yet to start finds nothing to run.
+   */
   private String ending() {
-    return "groups=$(cat "
-        + quote(directory)
-        + "/*.group 2>/dev/null) || true\n"
-        + ("rm -rf " + quote(directory) + " || true\n")
-        + "for group in $groups; do kill -KILL -- \"-$group\" 2>/dev/null || true; done\n"
+    return """
+        for file in @/*.group; do
+          if [ -s "$file" ] && [ ! -s "${file%.group}.code" ] && kill -INT -- "-$(cat "$file")"; then
+            for try in {1..50}; do [ ! -s "${file%.group}.code" ] && sleep 0.1 || break; done
+          fi
+        done 2>/dev/null
+        groups=$(cat @/*.group 2>/dev/null) || true
+        rm -rf @ || true
+        for group in $groups; do kill -KILL -- "-$group" 2>/dev/null || true; done
+        """
+            .replace("@", quote(directory))
         + Scripts.killAttempt(key);
   }
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
+import furlong.support.process.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
 /** A batch's append-only file of events. An event is on disk when {@link #append} returns. */
 public final class Journal implements AutoCloseable {
   private final RandomAccessFile file;
+  private final Secrets secrets;
 
   /**
    * Where the last whole line ends. Whatever a crash or a full disk left after it is written over.
@@ -24,13 +26,14 @@ public final class Journal implements AutoCloseable {
   private long end;
 
   /** Unlike a channel, this kind of file survives the interrupt that Ctrl-C brings. */
-  public Journal(Path path) throws IOException {
+  public Journal(Path path, Secrets secrets) throws IOException {
+    this.secrets = secrets;
     this.file = new RandomAccessFile(path.toFile(), "rw");
     this.end = new String(Files.readAllBytes(path), ISO_8859_1).lastIndexOf('\n') + 1L;
   }
 
   /** Gives the reader each event that was written whole. The first is a plan. */
-  public static void read(Path path, Consumer<Event> reader) throws IOException {
+  public static void read(Path path, Secrets secrets, Consumer<Event> reader) throws IOException {
     String text = new String(Files.readAllBytes(path), UTF_8);
     boolean first = true;
     int number = 0;
@@ -40,7 +43,11 @@ public final class Journal implements AutoCloseable {
         continue;
       }
       try {
-        Event event = Json.MAPPER.readValue(line.replaceFirst("^\uFEFF", ""), Event.class);
+        String json = line.replaceFirst("^\uFEFF", "");
+        if (Secrets.stillConcealed(json).isPresent()) {
+          json = PlanSecrets.rewrite(Json.MAPPER.readTree(json), secrets::reveal).toString();
+        }
+        Event event = Json.MAPPER.readValue(json, Event.class);
         if (first
             && !(event instanceof Event.Planned planned && planned.format() == Event.FORMAT)) {
           throw new BadInputException(
@@ -76,7 +83,11 @@ public final class Journal implements AutoCloseable {
   public void append(List<Event> events) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
     for (Event event : events) {
-      lines.write(Json.MAPPER.writeValueAsBytes(event));
+      Object stored =
+          event instanceof Event.Planned
+              ? PlanSecrets.rewrite(Json.MAPPER.valueToTree(event), secrets::conceal)
+              : event;
+      lines.write(Json.MAPPER.writeValueAsBytes(stored));
       lines.write('\n');
     }
     file.setLength(end);

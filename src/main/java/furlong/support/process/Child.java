@@ -34,12 +34,24 @@ public final class Child implements AutoCloseable {
 
   /** Waits for its end. A timeout or an interrupt kills its whole tree. */
   public Exit await(Duration timeout) throws InterruptedException {
+    return await(timeout, () -> {});
+  }
+
+  /** The same, with something to do between an interrupt and the kill. */
+  Exit await(Duration timeout, Runnable onInterrupt) throws InterruptedException {
     try {
       boolean ended = process.waitFor(timeout.toNanos(), TimeUnit.NANOSECONDS);
       return new Exit(ended ? process.exitValue() : -1, !ended, elapsed());
+    } catch (InterruptedException e) {
+      onInterrupt.run();
+      throw e;
     } finally {
       close();
     }
+  }
+
+  ProcessHandle handle() {
+    return process.toHandle();
   }
 
   Duration elapsed() {

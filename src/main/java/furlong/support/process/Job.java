@@ -12,33 +12,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 
 /**
- * A program in a process group of its own, with no input and its output in a log. What it leaves
- * running in the background lives until the job is closed, as it would between the steps of a CI
- * job.
+ * A program under a {@link Supervisor}, with its output in a log. What it leaves running in the
+ * background lives until the job is closed, as it would between the steps of a CI job.
  */
 public final class Job implements AutoCloseable {
-  /**
-   * The first group runs the program and reports its code on stdout. The second waits for our end
-   * of stdin to close, which happens however Furlong ends, and then kills the first. Neither hears
-   * the terminal's Ctrl-C.
-   */
-  private static final String SUPERVISOR =
-      """
-      set -m
-      { "$@" </dev/null >&2; echo $?; } &
-      exec >/dev/null 2>&1
-      job=$!
-      { read -r _; kill -KILL -- "-$job"; } <&0 &
-      set +m
-      trap '' INT
-      wait
-      """;
-
-  private static final int KILLED = 137;
-
   private final Child supervisor;
   private final Pump log;
   private final Duration timeout;
@@ -54,16 +33,9 @@ public final class Job implements AutoCloseable {
     reader.start();
   }
 
-  static List<String> wrap(List<String> words) {
-    return Stream.concat(
-            Stream.of("bash", "--noprofile", "--norc", "-c", SUPERVISOR, "furlong"), words.stream())
-        .toList();
-  }
-
   private static Exit readExit(Child supervisor) throws IOException {
-    String code = new BufferedReader(new InputStreamReader(supervisor.stdout(), UTF_8)).readLine();
-    Duration elapsed = supervisor.elapsed();
-    return new Exit(code == null ? KILLED : Integer.parseInt(code), false, elapsed);
+    String line = new BufferedReader(new InputStreamReader(supervisor.stdout(), UTF_8)).readLine();
+    return Supervisor.exit(line, supervisor.elapsed());
   }
 
   /** Waits for the program's end. Close the job afterwards, whatever happened. */
@@ -71,7 +43,10 @@ public final class Job implements AutoCloseable {
     try {
       return exit.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {
-      return new Exit(KILLED, true, supervisor.elapsed());
+      return new Exit(Supervisor.KILLED, true, supervisor.elapsed());
+    } catch (InterruptedException e) {
+      Supervisor.stopGently(supervisor);
+      throw e;
     } catch (ExecutionException e) {
       throw new IOException("lost track of a command", e);
     }

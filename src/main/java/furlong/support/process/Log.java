@@ -1,5 +1,6 @@
 package furlong.support.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -9,21 +10,36 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A command's output on disk: its beginning and its end, so that gigabytes of it cannot fill the
- * disk.
+ * A command's output on disk, with secrets masked: its beginning and its end, so that gigabytes of
+ * it cannot fill the disk.
  */
 public final class Log extends OutputStream {
   private static final int HEAD_BYTES = 16 << 20;
   private static final int TAIL_BYTES = 64 << 10;
 
+  /** A secret may arrive in pieces, so this much of an unfinished line is held back. */
+  private static final int LONGEST_SECRET = 8 << 10;
+
   private final Path file;
   private final OutputStream out;
-  private final byte[] ring = new byte[TAIL_BYTES];
+  private final Secrets secrets;
+  private final StringBuilder unfinished = new StringBuilder();
+  private final byte[] ring = new byte[TAIL_BYTES + LONGEST_SECRET];
   private long size;
+  private long inHead;
   private boolean closed;
 
   public Log(Path file) throws IOException {
+    this(file, new Secrets(List.of()));
+  }
+
+  public Log(Path file, Environment environment) throws IOException {
+    this(file, Secrets.of(environment));
+  }
+
+  private Log(Path file, Secrets secrets) throws IOException {
     this.file = file;
+    this.secrets = secrets.inBytes();
     Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());
     this.out = Files.newOutputStream(file);
   }
@@ -45,10 +61,14 @@ public final class Log extends OutputStream {
 
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) {
-    store(bytes, offset, (int) Math.max(0, Math.min(length, HEAD_BYTES - size)));
+    if (size < HEAD_BYTES) {
+      unfinished.append(new String(bytes, offset, length, ISO_8859_1));
+      storeFinished();
+      inHead = size + length - unfinished.length();
+    }
     for (int done = 0; done < length; ) {
-      int at = (int) (size % TAIL_BYTES);
-      int step = Math.min(length - done, TAIL_BYTES - at);
+      int at = (int) (size % ring.length);
+      int step = Math.min(length - done, ring.length - at);
       System.arraycopy(bytes, offset + done, ring, at, step);
       done += step;
       size += step;
@@ -57,37 +77,53 @@ public final class Log extends OutputStream {
 
   /** The last lines, for showing beside a failure. */
   public synchronized List<String> tail(int lines) {
-    List<String> all = new String(last((int) Math.min(size, TAIL_BYTES)), UTF_8).lines().toList();
+    List<String> all = new String(last(size).getBytes(ISO_8859_1), UTF_8).lines().toList();
     return all.subList(Math.max(0, all.size() - lines), all.size());
   }
 
   @Override
   public synchronized void close() throws IOException {
-    if (!closed && size > HEAD_BYTES) {
-      byte[] end = last((int) Math.min(size - HEAD_BYTES, TAIL_BYTES));
-      byte[] gap =
-          ("\n[" + (size - HEAD_BYTES - end.length) + " bytes left out]\n").getBytes(UTF_8);
-      store(gap, 0, gap.length);
-      store(end, 0, end.length);
+    if (!closed && size < HEAD_BYTES) {
+      store(secrets.hide(unfinished.toString()));
+    } else if (!closed) {
+      long rest = size - inHead;
+      store(rest > TAIL_BYTES ? "\n[about " + (rest - TAIL_BYTES) + " bytes left out]\n" : "");
+      store(last(rest));
     }
     closed = true;
     out.close();
   }
 
-  private void store(byte[] bytes, int offset, int length) {
+  private void storeFinished() {
+    int end = unfinished.lastIndexOf("\n") + 1;
+    store(secrets.hide(unfinished.substring(0, end)));
+    unfinished.delete(0, end);
+    if (unfinished.length() > TAIL_BYTES) {
+      String hidden = secrets.hide(unfinished.toString());
+      int kept = Math.max(0, hidden.length() - LONGEST_SECRET);
+      store(hidden.substring(0, kept));
+      unfinished.replace(0, unfinished.length(), hidden.substring(kept));
+    }
+  }
+
+  private void store(String bytes) {
     try {
-      out.write(bytes, offset, length);
+      out.write(bytes.getBytes(ISO_8859_1));
     } catch (IOException full) {
       // A log that cannot be kept must not break the pipe of the command being measured; the tail
       // still shows.
     }
   }
 
-  private byte[] last(int count) {
-    byte[] bytes = new byte[count];
-    for (int i = 0; i < count; i++) {
-      bytes[i] = ring[(int) ((size - count + i) % TAIL_BYTES)];
+  /**
+   * At most the tail of so many last bytes. It is masked before it is cut, not to halve a secret.
+   */
+  private String last(long wanted) {
+    byte[] bytes = new byte[(int) Math.min(wanted, ring.length)];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = ring[(int) ((size - bytes.length + i) % ring.length)];
     }
-    return bytes;
+    String hidden = secrets.hide(new String(bytes, ISO_8859_1));
+    return hidden.substring(Math.max(0, hidden.length() - TAIL_BYTES));
   }
 }

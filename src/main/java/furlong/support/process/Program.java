@@ -1,14 +1,15 @@
 package furlong.support.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import furlong.support.input.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A program to start. Credentials are left out of its environment unless it is {@link #trusted}.
@@ -106,25 +108,43 @@ public final class Program {
     return exit;
   }
 
-  /** Runs to the end on Furlong's own output streams, and on its input too if asked. */
+  /**
+   * Runs to the end on Furlong's own output streams, and on its input too if asked. Without the
+   * input, it never learns that the reader of its output has gone.
+   */
   public Exit passThrough(boolean withInput) throws IOException, InterruptedException {
     Streams streams = environment.streams();
-    if (!streams.standard()) {
+    if (!withInput || !streams.standard()) {
       return stream(
           withInput ? streams.in() : InputStream.nullInputStream(), streams.out(), streams.err());
     }
     streams.out().flush();
-    ProcessBuilder builder = builder(words).inheritIO();
-    if (!withInput) {
-      builder.redirectInput(new File("/dev/null"));
+    // A signal to our process group ends this bystander before we can hear of the program's end.
+    try (Child witness = Program.of(environment, "/bin/cat").start()) {
+      Child child = new Child(builder(words).inheritIO().start());
+      Exit exit = child.await(timeout, () -> stopGently(child, witness));
+      return exit.withGroupSignalled(wasSignalled(witness));
     }
-    Exit exit = new Child(builder.start()).await(timeout);
-    if (exit.code() == 130) {
-      // Ctrl-C reaches the child before us. Let our own interrupt arrive, so that this is not taken
-      // for a failure.
-      Thread.sleep(500);
+  }
+
+  /**
+   * Runs to the end under a {@link Supervisor}, copying its output. What it leaves in the
+   * background lives on.
+   */
+  public Exit unattended(OutputStream out, OutputStream err)
+      throws IOException, InterruptedException {
+    Path report = Files.createTempFile("furlong-", ".exit");
+    try {
+      Child supervisor = new Child(builder(Supervisor.around(words, report, environment)).start());
+      Pump outPump = Pump.start(supervisor.stdout(), out);
+      Pump errPump = Pump.start(supervisor.stderr(), err);
+      Exit exit = supervisor.await(timeout, () -> Supervisor.stopGently(supervisor));
+      outPump.finish();
+      errPump.finish();
+      return exit.timedOut() ? exit : Supervisor.exit(Files.readString(report), exit.elapsed());
+    } finally {
+      Files.deleteIfExists(report);
     }
-    return exit;
   }
 
   /** Starts it with pipes that the caller serves. */
@@ -132,9 +152,35 @@ public final class Program {
     return new Child(builder(words).start());
   }
 
-  /** Starts it in a process group that dies with Furlong, even after {@code kill -9}. */
+  /** Starts it under a {@link Supervisor}. */
   public Job supervise(OutputStream log) throws IOException {
-    return new Job(new Child(builder(Job.wrap(words)).start()), log, timeout);
+    return new Job(
+        new Child(builder(Supervisor.around(words, null, environment)).start()), log, timeout);
+  }
+
+  /**
+   * A second signal would cut the program's tidying short, so only one for us alone is passed on.
+   */
+  private void stopGently(Child child, Child witness) {
+    List<ProcessHandle> descendants = child.descendants().toList();
+    try {
+      if (!wasSignalled(witness)) {
+        Stream<String> ids =
+            Stream.concat(Stream.of(child.handle()), descendants.stream())
+                .map(process -> String.valueOf(process.pid()));
+        String kill = "kill -s " + StopSignals.toForward() + " " + ids.collect(joining(" "));
+        Program.of(environment, "/bin/sh", "-c", kill).capture();
+      }
+      StopSignals.awaitTidying(List.of(child.handle()), descendants);
+    } catch (IOException | InterruptedException e) {
+      // It is killed either way.
+    }
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private static boolean wasSignalled(Child witness) throws IOException, InterruptedException {
+    witness.stdin().close();
+    return witness.await(Duration.ofSeconds(5)).looksInterrupted();
   }
 
   private ProcessBuilder builder(List<String> command) {
