@@ -1,13 +1,10 @@
 package furlong.cli;
 
-import furlong.suite.Fixture;
+import furlong.app.ScenarioCopy;
 import furlong.suite.Scenario;
 import furlong.suite.Suite;
-import furlong.suite.WorkingCopy;
-import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,27 +35,10 @@ final class ApplyCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     Suite suite = suiteOption.load(environment);
-    Fixture fixture = suite.fixture(fixtureName);
-    Scenario scenario = suite.scenario(fixture, scenarioName);
-    Path target = environment.resolve(directory).normalize();
-    if (Files.exists(target) && !Files.isDirectory(target)) {
-      throw new BadInputException(directory + " is a file; give --dir a directory");
-    }
-    if (Files.exists(target)
-        && suite.isVendored(fixture)
-        && Files.isSameFile(target, suite.directoryOf(fixture))) {
-      throw new BadInputException(
-          directory + " is the fixture itself; give --dir a copy, or a new directory");
-    }
-    WorkingCopy copy = new WorkingCopy(target);
-    if (copy.isEmpty()) {
-      copy.fill(suite.tree(fixture, scenario));
-    } else {
-      copy.edit(scenario.edits());
-    }
+    Scenario scenario = ScenarioCopy.make(suite, fixtureName, scenarioName, directory, environment);
     environment
         .err()
-        .println("Applied " + fixture.name() + "/" + scenario.name() + " in " + directory);
+        .println("Applied " + scenario.fixture() + "/" + scenario.name() + " in " + directory);
     return 0;
   }
 }

@@ -3,14 +3,11 @@ package furlong.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.comparison.Metric;
-import furlong.model.Arm;
-import furlong.model.Design;
+import furlong.app.BatchSettings;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Names;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
-import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -78,9 +75,9 @@ final class BatchOptions {
       description = "Do not ask before spending.")
   private boolean yes;
 
-  /** The design for these arms; {@code otherwise} stands for an absent {@code --repeats}. */
-  Design design(List<Arm> arms, String otherwise) {
-    String typed = requireNonNullElse(repeats, otherwise).strip();
+  /** The arguments stand for an absent {@code --repeats} and {@code --timeout}. */
+  BatchSettings settings(String usualRepeats, @Nullable Duration usualTimeout) {
+    String typed = requireNonNullElse(repeats, usualRepeats).strip();
     boolean auto = typed.equalsIgnoreCase("auto");
     int rounds = auto ? maxRepeats : typed.matches("\\d{1,9}") ? Integer.parseInt(typed) : 0;
     if (rounds < 1 || rounds > MOST_REPEATS) {
@@ -89,17 +86,17 @@ final class BatchOptions {
               ? "--max-repeats must be from 1 to 10,000"
               : "--repeats is \"" + typed + "\"; give a number from 1 to 10,000, or auto");
     }
-    if (auto && arms.size() < 2) {
-      throw new BadInputException(
-          "--repeats auto compares arms, so it needs two or more; name another arm, or give a number");
-    }
-    return new Design(
+    return new BatchSettings(
         auto,
         rounds,
-        baselineAmong(arms),
+        baseline,
         metric == null ? null : Metric.named(metric).key(),
         margin(margin),
-        seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE));
+        seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE),
+        timeout(usualTimeout),
+        maxUsd,
+        dryRun,
+        yes);
   }
 
   /**
@@ -122,7 +119,7 @@ final class BatchOptions {
     return share;
   }
 
-  @Nullable Duration timeout(@Nullable Duration otherwise) {
+  private @Nullable Duration timeout(@Nullable Duration otherwise) {
     if (timeout == null) {
       return otherwise;
     }
@@ -138,27 +135,5 @@ final class BatchOptions {
         "--timeout is \""
             + timeout
             + "\"; give a positive time with its unit, such as 90s or 1h30m");
-  }
-
-  @Nullable BigDecimal maxUsd() {
-    return maxUsd;
-  }
-
-  boolean dryRun() {
-    return dryRun;
-  }
-
-  boolean yes() {
-    return yes;
-  }
-
-  private String baselineAmong(List<Arm> arms) {
-    List<String> names = arms.stream().map(Arm::name).toList();
-    String wanted = requireNonNullElse(baseline, names.get(0));
-    return names.stream()
-        .filter(wanted::equalsIgnoreCase)
-        .findFirst()
-        .orElseThrow(
-            () -> new BadInputException("--baseline: " + Names.unknown("arm", wanted, names)));
   }
 }

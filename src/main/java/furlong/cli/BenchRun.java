@@ -1,15 +1,11 @@
 package furlong.cli;
 
-import furlong.engine.Plan;
-import furlong.engine.UserCommand;
-import furlong.model.Arm;
+import furlong.app.CommandRun;
 import furlong.report.Format;
-import furlong.store.ledger.Ledger;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,19 +49,10 @@ final class BenchRun implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    UserCommand command =
-        new UserCommand(words, environment.directory().toString(), warmth.cold(), false);
-    Ledger ledger = store.toWrite(environment);
-    List<Arm> arms = CommandRun.arms(providers, suite, environment);
-    Plan plan = CommandRun.plan(command, arms, ledger, suite, options, environment);
-    Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, options, null, environment);
-    if (ended.isEmpty()) {
-      return 0;
-    }
-    LedgerWiring.summarize(plan, ended.get().results(), environment);
-    if (arms.size() > 1) {
-      Findings.print(ended.get().results(), new ReportOptions(format, null), environment);
-    }
-    return ended.get().code();
+    CommandRun run =
+        new CommandRun(suite.location(environment), options.settings("1", null), environment);
+    return new ReportOptions(format, null)
+        .conclude(
+            run.inRounds(words, providers, warmth.cold(), store.toWrite(environment)), environment);
   }
 }

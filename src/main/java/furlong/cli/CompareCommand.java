@@ -1,25 +1,17 @@
 package furlong.cli;
 
 import furlong.analysis.comparison.Analysis;
-import furlong.analysis.comparison.Gate;
 import furlong.analysis.comparison.Metric;
 import furlong.analysis.comparison.Question;
-import furlong.model.Results;
-import furlong.report.BundledNames;
+import furlong.app.StoredComparison;
 import furlong.report.Format;
-import furlong.report.Text;
 import furlong.report.comparison.ComparisonReport;
-import furlong.report.comparison.Publication;
-import furlong.store.results.ResultFile;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Names;
-import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,10 +31,6 @@ import picocli.CommandLine.Parameters;
       "  furlong compare --store default"
     })
 final class CompareCommand implements Action {
-  /** What {@code --fail-if} can fail on. */
-  enum Condition {
-    SLOWER
-  }
 
   @Parameters(paramLabel = "FILE", description = "ci-bench/1 result files; each is one batch.")
   private List<Path> files = new ArrayList<>();
@@ -83,12 +71,7 @@ final class CompareCommand implements Action {
       description = "The most rounds of a replay. Default: the batch's own, else 20.")
   private @Nullable Integer maxRepeats;
 
-  @Option(
-      names = "--fail-if",
-      paramLabel = "slower",
-      description =
-          "Exit 1 if an arm is shown slower by more than the margin, or fails where the baseline passes; 2 if nothing compares.")
-  private @Nullable Condition failIf;
+  @Mixin private GateOption gate = new GateOption();
 
   @Option(
       names = "--public",
@@ -108,26 +91,12 @@ final class CompareCommand implements Action {
     output.check(environment);
     Metric asked = metric == null ? null : Metric.named(metric);
     Double within = margin == null ? null : BatchOptions.margin(margin);
-    List<Results> batches = read(environment);
-    String against = baseline == null ? null : arm(baseline, Analysis.arms(batches));
-    if (published) {
-      Publication publication = new Publication(BundledNames.of(environment));
-      batches = batches.stream().map(publication::of).toList();
-      against = against == null ? null : publication.arm(against);
-    }
     Analysis analysis =
-        Analysis.of(batches, new Question(against, asked, within, replay, maxRepeats));
-    ComparisonReport report = new ComparisonReport(analysis, failIf != null, raw, published);
+        new StoredComparison(files, store, published)
+            .answer(new Question(baseline, asked, within, replay, maxRepeats), environment);
+    ComparisonReport report = new ComparisonReport(analysis, gate.isOn(), raw, published);
     (raw ? output.as(Format.CSV) : output).write(report, environment);
-    return failIf == null ? 0 : gate(report, environment);
-  }
-
-  private static String arm(String typed, List<String> arms) {
-    return Stream.concat(
-            arms.stream().filter(typed::equals), arms.stream().filter(typed::equalsIgnoreCase))
-        .findFirst()
-        .orElseThrow(
-            () -> new BadInputException("--baseline: " + Names.unknown("arm", typed, arms)));
+    return gate.verdict(report, environment);
   }
 
   private void checkOptions() {
@@ -140,40 +109,5 @@ final class CompareCommand implements Action {
     } else if (raw && output.format() != Format.CSV && output.format() != Format.TABLE) {
       throw new BadInputException("--raw writes CSV; drop it, or use --format csv");
     }
-  }
-
-  private List<Results> read(Environment environment) throws IOException, InterruptedException {
-    List<Results> batches = new ArrayList<>();
-    Problems problems = new Problems();
-    for (Path file : files) {
-      try {
-        Results batch = ResultFile.read(environment.resolve(file), file.toString());
-        if (batches.contains(batch)) {
-          // Counted twice, the same rounds would pass for twice the evidence.
-          environment
-              .err()
-              .println("furlong: " + file + " repeats an earlier file, and counts once");
-        } else {
-          batches.add(batch);
-        }
-      } catch (BadInputException | IOException e) {
-        problems.add(Errors.describe(e));
-      }
-    }
-    problems.throwIfAny();
-    if (store != null) {
-      batches.addAll(LedgerWiring.results(environment, store));
-    }
-    return batches;
-  }
-
-  private static int gate(ComparisonReport report, Environment environment) {
-    Gate gate = report.analysis().gate();
-    if (gate.breaches().isEmpty() && gate.compared() > 0) {
-      return 0;
-    }
-    environment.err().println(report.gateVerdict());
-    report.breaches().forEach(breach -> environment.err().println(Text.printable(breach)));
-    return gate.breaches().isEmpty() ? BAD_INPUT : FAILED;
   }
 }

@@ -1,6 +1,8 @@
 package furlong.cli;
 
+import furlong.app.BatchRunner;
 import furlong.report.Format;
+import furlong.report.comparison.ComparisonReport;
 import furlong.suite.SuiteLocation;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
@@ -56,12 +58,11 @@ final class DemoCommand implements Action {
         CommandLine.populateCommand(new RunCommand(), arguments.toArray(String[]::new))
             .race(environment)
             .orElseThrow();
-    Findings.print(ended.results(), new ReportOptions(), environment);
+    ComparisonReport report = ended.report();
+    new ReportOptions().write(report, environment);
     environment.out().flush();
-    Findings.print(
-        ended.results(),
-        new ReportOptions(Format.HTML, ended.directory().resolve("report.html")),
-        environment);
+    new ReportOptions(Format.HTML, ended.directory().resolve("report.html"))
+        .write(report, environment);
     return ended.code();
   }
 }

@@ -1,23 +1,11 @@
 package furlong.cli;
 
-import furlong.model.Arm;
-import furlong.model.Machine;
-import furlong.model.Price;
-import furlong.suite.Fixture;
-import furlong.suite.Suite;
-import furlong.support.input.Problems;
-import furlong.support.process.Disk;
+import furlong.app.Doctor;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +21,6 @@ import picocli.CommandLine.Option;
     footerHeading = "%nExamples:%n",
     footer = {"  furlong doctor", "  furlong doctor --arms aws,box --fixture go-small"})
 final class DoctorCommand implements Action {
-  private static final int FRESH_DAYS = 90;
 
   @Option(
       names = {"--arms", "--arm"},
@@ -51,98 +38,22 @@ final class DoctorCommand implements Action {
 
   @Mixin private SuiteOption suiteOption;
 
-  /** What stops something from running, and what only makes its figures less sure. */
-  private record Finding(String subject, List<String> missing, List<String> warnings) {}
-
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    Suite suite = suiteOption.load(environment);
+    List<Doctor.Diagnosis> found =
+        Doctor.examine(suiteOption.load(environment), armNames, fixtureNames, environment);
+    print(found, environment);
     boolean everything = armNames.isEmpty() && fixtureNames.isEmpty();
-    List<Finding> findings = new ArrayList<>(List.of(machine(environment)));
-    // Every github arm needs the same credential, and looking for it may start gh.
-    List<String> forGitHub = null;
-    for (Arm arm : everything ? suite.arms().all() : suite.arms().named(armNames)) {
-      if (arm.kind() instanceof Machine.GitHub) {
-        forGitHub = forGitHub == null ? GitHubWiring.diagnose(environment, arm) : forGitHub;
-        findings.add(new Finding("arm " + arm.name(), forGitHub, priceWarnings(arm, environment)));
-      } else {
-        findings.add(
-            new Finding(
-                "arm " + arm.name(),
-                ShellWiring.diagnose(environment, arm),
-                priceWarnings(arm, environment)));
-      }
-    }
-    for (Fixture fixture :
-        everything ? suite.fixtures() : fixtureNames.stream().map(suite::fixture).toList()) {
-      Optional<String> noFiles = suite.sourceProblem(fixture);
-      List<String> missing =
-          Stream.concat(noFiles.stream(), fixture.missingPrograms(environment).stream()).toList();
-      findings.add(
-          new Finding(
-              "fixture " + fixture.name(),
-              missing,
-              suite.isAtHand(fixture) || noFiles.isPresent()
-                  ? List.of()
-                  : List.of("not fetched yet; its first use needs git and the network")));
-    }
-    print(findings, environment);
-    return everything || findings.stream().allMatch(finding -> finding.missing().isEmpty())
-        ? 0
-        : FAILED;
+    return everything || found.stream().allMatch(each -> each.missing().isEmpty()) ? 0 : FAILED;
   }
 
-  private static Finding machine(Environment environment) {
-    Problems problems = new Problems();
-    Stream.of("git", "bash")
-        .filter(program -> environment.find(program).isEmpty())
-        .forEach(program -> problems.add(program + " is not on PATH; install it"));
-    Map<String, Path> directories =
-        new TreeMap<>(
-            Map.of(
-                "XDG_STATE_HOME",
-                environment.stateDirectory(),
-                "XDG_CACHE_HOME",
-                environment.cacheDirectory()));
-    directories.forEach(
-        (variable, directory) -> {
-          if (!Disk.canWriteIn(directory)) {
-            problems.add(
-                "cannot write in " + directory + "; change its permissions, or set " + variable);
-          }
-        });
-    return new Finding("this machine", problems.all(), List.of());
-  }
-
-  private static List<String> priceWarnings(Arm arm, Environment environment) {
-    Price price = arm.price();
-    if (price == null) {
-      return arm.paid()
-          ? List.of("no price, so its cost will be unknown; add one to pricing.toml")
-          : List.of();
-    }
-    long age =
-        LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC).toEpochDay()
-            - price.asOf().toEpochDay();
-    return age > FRESH_DAYS
-        ? List.of(
-            "its price is "
-                + age
-                + " days old; check "
-                + price.source()
-                + " and add a new table to pricing.toml")
-        : List.of();
-  }
-
-  private static void print(List<Finding> findings, Environment environment) {
-    for (Finding finding : findings) {
+  private static void print(List<Doctor.Diagnosis> found, Environment environment) {
+    for (Doctor.Diagnosis each : found) {
       environment
           .out()
-          .println(
-              (finding.missing().isEmpty() ? "ready      " : "NOT READY  ") + finding.subject());
+          .println((each.missing().isEmpty() ? "ready      " : "NOT READY  ") + each.subject());
       Stream.concat(
-              finding.missing().stream(),
-              finding.warnings().stream().map(warning -> "note: " + warning))
+              each.missing().stream(), each.warnings().stream().map(warning -> "note: " + warning))
           .forEach(
               line ->
                   environment.out().println("             " + Secrets.redact(line, environment)));

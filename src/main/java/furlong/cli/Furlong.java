@@ -1,7 +1,9 @@
 package furlong.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
+import furlong.app.Cleaner;
+import furlong.app.Errors;
+import furlong.app.Release;
+import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
@@ -9,10 +11,12 @@ import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The whole program as one call. */
 @Command(
@@ -72,20 +76,20 @@ public final class Furlong {
     try {
       code = execute(arguments, environment);
     } catch (ParameterException e) {
-      environment.err().println(Errors.usage(e));
+      environment.err().println(usage(e));
       code = Action.BAD_INPUT;
     } catch (InterruptedException e) {
       code = Action.INTERRUPTED;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      code = Thread.interrupted() ? Action.INTERRUPTED : Errors.report(e, environment);
+      if (Thread.interrupted()) {
+        code = Action.INTERRUPTED;
+      } else {
+        Errors.print(e, environment);
+        code = Action.BAD_INPUT;
+      }
     }
     environment.out().flush();
     return code;
-  }
-
-  /** The version in the jar's manifest. */
-  static String version() {
-    return requireNonNullElse(Furlong.class.getPackage().getImplementationVersion(), "dev");
   }
 
   private static int execute(List<String> arguments, Environment environment)
@@ -94,7 +98,7 @@ public final class Furlong {
     List<CommandLine> chain = parsed.asCommandLineList();
     CommandLine last = chain.get(chain.size() - 1);
     if (parsed.isVersionHelpRequested()) {
-      environment.out().println("furlong " + version());
+      environment.out().println("furlong " + Release.version());
       return 0;
     }
     if (chain.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -102,7 +106,7 @@ public final class Furlong {
       return 0;
     }
     if (last.getCommand() instanceof Action action) {
-      ShellWiring.warnOfOpenLeases(environment);
+      Cleaner.warnOfOpenLeases(environment);
       return action.run(environment);
     }
     environment.err().print(last.getUsageMessage(Ansi.OFF));
@@ -141,5 +145,20 @@ public final class Furlong {
       }
     }
     return commands;
+  }
+
+  private static String usage(ParameterException e) {
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    String message = e.getMessage();
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0);
+      if (unmatched.isUnknownOption()) {
+        message =
+            Names.unknown("option", word.replaceFirst("=.*", ""), command.optionsMap().keySet());
+      } else if (!command.subcommands().isEmpty()) {
+        message = Names.unknown("command", word, command.subcommands().keySet());
+      }
+    }
+    return "furlong: " + message + "\nSee: " + command.qualifiedName() + " --help";
   }
 }

@@ -2,6 +2,9 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.app.BatchRunner;
+import furlong.app.BatchSettings;
+import furlong.app.Spending;
 import furlong.driver.github.race.Race;
 import furlong.driver.github.race.RaceRequest;
 import furlong.driver.github.race.RaceRunners;
@@ -110,14 +113,15 @@ final class RaceCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
+    BatchSettings settings = options.settings("auto", RUN_TIMEOUT);
     String id = Batch.newId(environment);
     RaceRequest request = request(id, environment);
     Race race = Race.prepare(request, environment);
-    Plan plan = plan(race, request.repository(), environment);
+    Plan plan = plan(race, request.repository(), settings, environment);
     try (Progress lines = new Progress(environment, "", 0, 0, false)) {
       lines.say(String.join("\n", race.plan()) + "\n" + Spending.describe(plan).stripTrailing());
     }
-    if (options.dryRun()) {
+    if (settings.dryRun()) {
       String copies =
           report.format() == Format.JSON ? RaceCopies.json(race) : RaceCopies.yaml(race);
       environment.out().print(Secrets.redact(copies, environment));
@@ -127,10 +131,8 @@ final class RaceCommand implements Action {
         () ->
             Spending.confirm(
                 "This pushes to " + request.repository() + " and starts paid runs.", environment);
-    BatchRunner.Ended ended =
-        BatchRunner.start(id, plan, options, null, consent, environment).orElseThrow();
-    Findings.print(ended.results(), report, environment);
-    return ended.code();
+    return report.conclude(
+        BatchRunner.start(id, plan, settings, null, consent, environment), environment);
   }
 
   private RaceRequest request(String id, Environment environment)
@@ -167,8 +169,9 @@ final class RaceCommand implements Action {
         label -> known.prices().runner(label, today));
   }
 
-  private Plan plan(Race race, @Nullable String repository, Environment environment) {
-    if (repository == null && !options.dryRun()) {
+  private Plan plan(
+      Race race, @Nullable String repository, BatchSettings settings, Environment environment) {
+    if (repository == null && !settings.dryRun()) {
       throw new BadInputException(
           "this checkout has no remote on GitHub; name the repository with --repo OWNER/NAME");
     }
@@ -179,18 +182,18 @@ final class RaceCommand implements Action {
             List.of(workload),
             null,
             true,
-            options.timeout(RUN_TIMEOUT),
+            settings.timeout(),
             repository,
             Work.DEFAULT_ACCOUNT_LIMIT);
-    Spending.checkLimit(work, options.maxUsd());
+    Spending.checkLimit(work, settings.maxUsd());
     return new Plan(
         work,
-        options.design(race.arms(), "auto"),
+        settings.design(race.arms()),
         "race " + workload.name(),
         BatchRunner.source(requireNonNullElse(repository, Measurement.UNKNOWN), workload.commit()),
         results == null ? null : environment.resolve(results).normalize().toString(),
         null,
-        options.maxUsd(),
+        settings.maxUsd(),
         race.notes().stream().map(note -> Secrets.redact(note, environment)).toList());
   }
 }

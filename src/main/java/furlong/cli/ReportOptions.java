@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.app.BatchRunner;
 import furlong.report.Format;
 import furlong.report.Report;
 import furlong.report.Reports;
@@ -9,6 +10,7 @@ import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -71,5 +73,15 @@ final class ReportOptions {
     Path file = environment.resolve(out);
     Disk.write(file, false, stream -> Reports.write(report, format(), Screen.PLAIN, stream));
     environment.err().println("Report: " + file);
+  }
+
+  /**
+   * Writes the batch's comparison if it has one, and gives its exit code. A dry run has neither.
+   */
+  int conclude(Optional<BatchRunner.Ended> batch, Environment environment) throws IOException {
+    if (batch.isPresent() && batch.get().compares()) {
+      write(batch.get().report(), environment);
+    }
+    return batch.map(BatchRunner.Ended::code).orElse(0);
   }
 }

@@ -1,22 +1,15 @@
 package furlong.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.engine.Cell;
-import furlong.engine.Plan;
+import furlong.app.BatchRunner;
+import furlong.app.CommandRun;
+import furlong.app.SuiteRun;
 import furlong.engine.Work;
-import furlong.engine.Workload;
-import furlong.git.Git;
-import furlong.model.Arm;
-import furlong.model.Measurement;
-import furlong.model.Results;
 import furlong.report.Format;
-import furlong.suite.Scenario;
-import furlong.suite.Suite;
-import furlong.suite.SuiteCheck;
-import furlong.suite.SuiteLocation;
+import furlong.store.ledger.Ledger;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,8 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,11 +128,7 @@ final class RunCommand implements Action {
         throw new BadInputException(
             "--provider and --timing-record need a command after --; for a suite's cells, use --arms and --out");
       }
-      Optional<BatchRunner.Ended> ended = race(environment);
-      if (ended.isPresent()) {
-        Findings.print(ended.get().results(), new ReportOptions(format, null), environment);
-      }
-      return ended.map(BatchRunner.Ended::code).orElse(0);
+      return new ReportOptions(format, null).conclude(race(environment), environment);
     }
     Set<String> forCommands =
         Set.of(
@@ -161,74 +148,30 @@ final class RunCommand implements Action {
                 + "\" starts a command; remove one, or use `furlong bench run` to repeat a command");
       }
     }
-    return CommandRun.run(command, provider, timingRecord, suiteOption, options, environment);
+    boolean off =
+        timingRecord == null
+            || timingRecord.isBlank()
+            || timingRecord.strip().equalsIgnoreCase("off");
+    return new CommandRun(
+            suiteOption.location(environment), options.settings("1", null), environment)
+        .once(
+            command,
+            provider,
+            off ? null : Ledger.named(requireNonNull(timingRecord), environment));
   }
 
   /** Runs the batch of cells that the options describe. */
   Optional<BatchRunner.Ended> race(Environment environment)
       throws IOException, InterruptedException {
-    Suite suite = suiteOption.load(environment);
-    List<Workload> cells = cells(suite);
-    List<Arm> arms = armNames.isEmpty() ? suite.arms().defaults() : suite.arms().named(armNames);
-    if (arms.isEmpty()) {
-      throw new BadInputException(
-          "no arms to race: the suite's pricing.toml has no default runner; name some, as in --arms local");
-    }
-    if (accountLimit < 1) {
-      throw new BadInputException("--account-limit must be at least 1");
-    }
-    boolean onGitHub = arms.stream().anyMatch(arm -> arm.machine().runsOn().isPresent());
-    String repository =
-        repo == null && onGitHub && !options.dryRun()
-            ? GitHubWiring.repository(environment, suite)
-            : repo;
-    Work work =
-        new Work(
-            arms,
-            cells,
-            suite.location().stored(),
+    return new SuiteRun(
+            fixtures,
+            scenarios,
+            armNames,
             warm,
-            options.timeout(CELL_TIMEOUT),
-            repository,
-            accountLimit);
-    Plan plan =
-        new Plan(
-            work,
-            options.design(arms, "1"),
             requireNonNullElse(label, "run"),
-            source(suite.location(), repository, environment),
-            out == null ? null : environment.resolve(out).normalize().toString(),
-            null,
-            options.maxUsd(),
-            List.of());
-    return BatchRunner.start(plan, options, suite, environment);
-  }
-
-  private List<Workload> cells(Suite suite) throws IOException, InterruptedException {
-    Problems problems = new Problems();
-    List<Scenario> selected = suite.select(suite.toRace(fixtures), scenarios, scenario -> true);
-    SuiteCheck.edits(suite, selected, problems);
-    problems.throwIfAny();
-    return selected.stream()
-        .<Workload>map(scenario -> new Cell(suite.fixture(scenario.fixture()), scenario))
-        .toList();
-  }
-
-  /** Names the code under test, so that {@code compare} never pools different suites. */
-  private static Results.Source source(
-      SuiteLocation suite, @Nullable String repository, Environment environment)
-      throws IOException, InterruptedException {
-    if (suite.bundled()) {
-      return BatchRunner.source(requireNonNullElse(repository, "furlong/suite"), Furlong.version());
-    }
-    Git git = new Git(environment, suite.root());
-    // The last two parts of the address, which can hold no credential.
-    Matcher origin =
-        Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$")
-            .matcher(git.ask("config", "--get", "remote.origin.url").orElse(""));
-    String name = origin.find() ? origin.group(1) : "local/" + suite.root().getFileName();
-    return BatchRunner.source(
-        requireNonNullElse(repository, name),
-        git.ask("rev-parse", "--verify", "HEAD").orElse(Measurement.UNKNOWN));
+            out,
+            repo,
+            accountLimit)
+        .run(suiteOption.load(environment), options.settings("1", CELL_TIMEOUT), environment);
   }
 }

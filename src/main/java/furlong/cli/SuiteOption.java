@@ -18,6 +18,11 @@ final class SuiteOption {
           "The suite, or the word bundled. Default: the current directory if it has fixtures.toml, else the bundled one.")
   private @Nullable Path directory;
 
+  /** As typed. */
+  @Nullable Path directory() {
+    return directory;
+  }
+
   SuiteLocation location(Environment environment) throws IOException {
     return SuiteLocation.choose(directory, environment);
   }

@@ -1,10 +1,6 @@
 package furlong.cli;
 
-import furlong.corpus.Selectors;
-import furlong.suite.Fixture;
-import furlong.suite.Suite;
-import furlong.suite.SuiteCheck;
-import furlong.support.input.Problems;
+import furlong.app.SuiteValidation;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
@@ -23,38 +19,24 @@ final class ValidateCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    Problems problems = new Problems();
-    Suite suite = Suite.read(suiteOption.location(environment), environment, problems);
-    SuiteCheck.all(suite, problems);
-    Selectors.read(suite, problems);
-    if (suite.fixtures().isEmpty() && problems.isEmpty()) {
-      problems.add(
-          suite.location().prefix() + "fixtures.toml:1",
-          "there is no fixture; add a [[fixture]] with a name and a test command");
-    }
-    problems.throwIfAny();
-    List<String> stale = GitHubWiring.workflowProblems(suite);
-    if (!stale.isEmpty()) {
-      stale.forEach(environment.err()::println);
+    SuiteValidation valid = SuiteValidation.of(suiteOption.location(environment), environment);
+
+    if (!valid.staleWorkflows().isEmpty()) {
+      valid.staleWorkflows().forEach(environment.err()::println);
       return FAILED;
     }
-    int scenarios =
-        suite.fixtures().stream().mapToInt(fixture -> suite.scenarios(fixture).size()).sum();
+
     environment
         .out()
         .println(
             "The suite is valid. Fixtures: "
-                + suite.fixtures().size()
+                + valid.fixtures()
                 + "; scenarios: "
-                + scenarios
+                + valid.scenarios()
                 + "; arms: "
-                + suite.arms().all().size()
+                + valid.arms()
                 + ".");
-    List<String> unfetched =
-        suite.fixtures().stream()
-            .filter(fixture -> !suite.isAtHand(fixture))
-            .map(Fixture::name)
-            .toList();
+    List<String> unfetched = valid.unfetched();
     if (!unfetched.isEmpty()) {
       environment
           .out()

@@ -1,10 +1,9 @@
-package furlong.cli;
+package furlong.app;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.support.input.BadInputException;
-import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
 import java.io.IOException;
@@ -13,31 +12,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever went wrong into words, with no stack trace. */
-final class Errors {
+public final class Errors {
   private Errors() {}
 
-  static String usage(ParameterException e) {
-    CommandSpec command = e.getCommandLine().getCommandSpec();
-    String message = e.getMessage();
-    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
-      String word = unmatched.getUnmatched().get(0);
-      if (unmatched.isUnknownOption()) {
-        message =
-            Names.unknown("option", word.replaceFirst("=.*", ""), command.optionsMap().keySet());
-      } else if (!command.subcommands().isEmpty()) {
-        message = Names.unknown("command", word, command.subcommands().keySet());
-      }
-    }
-    return "furlong: " + message + "\nSee: " + command.qualifiedName() + " --help";
-  }
-
-  /** Prints the error and gives the exit code. */
-  static int report(Throwable error, Environment environment) {
+  public static void print(Throwable error, Environment environment) {
     String message = describe(error);
     environment
         .err()
@@ -46,10 +26,9 @@ final class Errors {
     if (environment.variable("FURLONG_DEBUG").isPresent()) {
       error.printStackTrace(environment.err());
     }
-    return Action.BAD_INPUT;
   }
 
-  static String describe(Throwable error) {
+  public static String describe(Throwable error) {
     if (error instanceof UncheckedIOException unchecked) {
       return describe(requireNonNull(unchecked.getCause()));
     } else if (error instanceof NoSuchFileException e) {

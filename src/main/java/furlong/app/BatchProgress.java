@@ -1,4 +1,4 @@
-package furlong.cli;
+package furlong.app;
 
 import furlong.engine.Attempt;
 import furlong.engine.Batch;

@@ -1,6 +1,5 @@
-package furlong.cli;
+package furlong.app;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.engine.Plan;
@@ -14,28 +13,31 @@ import furlong.model.RepositoryId;
 import furlong.model.Subject;
 import furlong.store.ledger.CheckoutIdentity;
 import furlong.store.ledger.Ledger;
+import furlong.suite.Arms;
+import furlong.suite.SuiteLocation;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The user's own command as a batch: once on one arm, or in rounds on several. */
-final class CommandRun {
-  private CommandRun() {}
+public final class CommandRun {
+  private final SuiteLocation suite;
+  private final BatchSettings settings;
+  private final Environment environment;
+
+  public CommandRun(SuiteLocation suite, BatchSettings settings, Environment environment) {
+    this.suite = suite;
+    this.settings = settings;
+    this.environment = environment;
+  }
 
   /** Runs it once, with its streams passed through, and gives its exit code. */
-  static int run(
-      List<String> words,
-      @Nullable String provider,
-      @Nullable String timingRecord,
-      SuiteOption suite,
-      BatchOptions options,
-      Environment environment)
+  public int once(List<String> words, @Nullable String provider, @Nullable Ledger ledger)
       throws IOException, InterruptedException {
     List<Arm> arms = arms(provider == null ? List.of() : List.of(provider), suite, environment);
     if (arms.size() > 1) {
@@ -44,15 +46,9 @@ final class CommandRun {
               + provider
               + "`");
     }
-    boolean off =
-        timingRecord == null
-            || timingRecord.isBlank()
-            || timingRecord.strip().equalsIgnoreCase("off");
-    Ledger ledger = off ? null : Ledger.named(requireNonNull(timingRecord), environment);
     UserCommand command = new UserCommand(words, environment.directory().toString(), null, true);
     Optional<BatchRunner.Ended> ended =
-        BatchRunner.start(
-            plan(command, arms, ledger, suite, options, environment), options, null, environment);
+        BatchRunner.start(plan(command, arms, ledger), settings, null, environment);
     if (ended.isEmpty()) {
       return 0;
     }
@@ -61,8 +57,21 @@ final class CommandRun {
     return own != 0 ? own : ended.get().code();
   }
 
+  /**
+   * Runs it in rounds on each arm, and records every attempt. After a dry run there is no result.
+   */
+  public Optional<BatchRunner.Ended> inRounds(
+      List<String> words, List<String> providers, @Nullable Boolean cold, Ledger ledger)
+      throws IOException, InterruptedException {
+    UserCommand command = new UserCommand(words, environment.directory().toString(), cold, false);
+    Plan plan = plan(command, arms(providers, suite, environment), ledger);
+    Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, settings, null, environment);
+    ended.ifPresent(done -> LedgerRecorder.summarize(plan, done.results(), environment));
+    return ended;
+  }
+
   /** The named arms, in the order given; this machine if none is. */
-  static List<Arm> arms(List<String> typed, SuiteOption suite, Environment environment)
+  static List<Arm> arms(List<String> typed, SuiteLocation suite, Environment environment)
       throws IOException {
     List<String> names =
         typed.stream()
@@ -73,13 +82,13 @@ final class CommandRun {
     // Loading the TOML parser takes longer than all else that is added to a command, so it waits
     // until a file may matter.
     if (wanted.equals(List.of(Arm.LOCAL))
-        && suite.location(environment).bundled()
+        && suite.bundled()
         && !Files.exists(environment.configDirectory().resolve("arms.toml"))) {
-      return List.of(new Arm(Arm.LOCAL, new Machine.Local(null), Map.of(), null));
+      return List.of(Arm.on(Arm.LOCAL, new Machine.Local(null)));
     }
-    List<Arm> arms = suite.arms(environment).named(wanted);
+    List<Arm> arms = Arms.load(suite, environment).named(wanted);
     for (Arm arm : arms) {
-      if (arm.kind() instanceof Machine.GitHub) {
+      if (arm.machine().runsOn().isPresent()) {
         throw new BadInputException(
             "\""
                 + arm.name()
@@ -90,29 +99,23 @@ final class CommandRun {
     return arms;
   }
 
-  static Plan plan(
-      UserCommand command,
-      List<Arm> arms,
-      @Nullable Ledger ledger,
-      SuiteOption suite,
-      BatchOptions options,
-      Environment environment)
+  private Plan plan(UserCommand command, List<Arm> arms, @Nullable Ledger ledger)
       throws IOException, InterruptedException {
     String source = command.withInput() ? Subject.RUN : Subject.BENCH_RUN;
     // On this machine alone there is nothing to reuse, so --warm only marks, as in crabbox.
     boolean warmUp =
         Boolean.FALSE.equals(command.cold())
-            && arms.stream().anyMatch(arm -> !(arm.kind() instanceof Machine.Local));
+            && arms.stream().anyMatch(arm -> arm.machine().isRemote());
     Work work =
         new Work(
             arms,
             List.of(command),
-            suite.location(environment).stored(),
+            suite.stored(),
             warmUp,
-            options.timeout(null),
+            settings.timeout(),
             null,
             Work.DEFAULT_ACCOUNT_LIMIT);
-    Design design = options.design(arms, "1");
+    Design design = settings.design(arms);
     CheckoutIdentity checkout =
         ledger == null
             ? new CheckoutIdentity(RepositoryId.NONE, "")
@@ -127,7 +130,7 @@ final class CommandRun {
             repository.head().isEmpty() ? Measurement.UNKNOWN : repository.head()),
         null,
         ledger == null ? null : LedgerRecorder.destination(ledger, source, checkout),
-        options.maxUsd(),
+        settings.maxUsd(),
         List.of());
   }
 }

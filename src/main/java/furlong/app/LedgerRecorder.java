@@ -1,4 +1,4 @@
-package furlong.cli;
+package furlong.app;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -7,6 +7,7 @@ import furlong.engine.Attempt;
 import furlong.engine.Plan;
 import furlong.engine.Recorder;
 import furlong.engine.UserCommand;
+import furlong.engine.Work;
 import furlong.model.BatchAttempt;
 import furlong.model.CommandId;
 import furlong.model.Design;
@@ -14,7 +15,9 @@ import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.ProviderClass;
 import furlong.model.RepositoryId;
+import furlong.model.Results;
 import furlong.model.Subject;
+import furlong.report.Units;
 import furlong.store.ledger.CheckoutIdentity;
 import furlong.store.ledger.Ledger;
 import furlong.store.ledger.LockedLedger;
@@ -36,15 +39,44 @@ final class LedgerRecorder implements Recorder {
   private static final String ORIGIN = "repoOrigin";
 
   private final String batch;
+  private final Work work;
   private final Design design;
   private final Plan.Ledger destination;
   private final Environment environment;
 
-  LedgerRecorder(String batch, Plan plan, Environment environment) {
+  private LedgerRecorder(String batch, Plan plan, Environment environment) {
     this.batch = batch;
+    this.work = plan.work();
     this.design = plan.design();
     this.destination = requireNonNull(plan.ledger());
     this.environment = environment;
+  }
+
+  /** It refuses a store that cannot be written, so that this is known before anything runs. */
+  static Recorder open(String batch, Plan plan, Environment environment)
+      throws IOException, InterruptedException {
+    LedgerRecorder recorder = new LedgerRecorder(batch, plan, environment);
+    recorder.ledger().checkWritable();
+    return recorder;
+  }
+
+  /**
+   * Says what a batch recorded. The words after the colon are crabbox's, which scripts look for.
+   */
+  static void summarize(Plan plan, Results results, Environment environment) {
+    int recorded = results.runs().size();
+    long failures = results.runs().stream().filter(run -> !run.succeeded()).count();
+    environment
+        .err()
+        .println(
+            "Recorded "
+                + Units.count(recorded, "observation")
+                + ": path="
+                + requireNonNull(plan.ledger()).store()
+                + " observations="
+                + recorded
+                + " failures="
+                + failures);
   }
 
   /** What the journal must keep so that a later process writes the same records. */
@@ -65,7 +97,7 @@ final class LedgerRecorder implements Recorder {
             checkout.origin()));
   }
 
-  Ledger ledger() {
+  private Ledger ledger() {
     return Ledger.named(destination.store(), environment);
   }
 
@@ -101,13 +133,13 @@ final class LedgerRecorder implements Recorder {
   }
 
   private Measurement recordOf(Attempt attempt, Measurement run) {
-    UserCommand command = (UserCommand) attempt.workload();
+    UserCommand command = work.command().orElseThrow();
     String source = fact(SOURCE);
     Subject subject =
         new Subject(
             source,
             run.arm(),
-            ProviderClass.of(attempt.arm().kind().key()),
+            ProviderClass.of(attempt.arm().machine().key()),
             run.machine() == null ? "" : requireNonNullElse(run.machine().type(), ""),
             CommandId.ofWords(command.words()).redacted(environment),
             new RepositoryId(fact(FINGERPRINT), fact(NAME), fact(HEAD)),

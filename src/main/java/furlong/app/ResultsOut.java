@@ -1,4 +1,4 @@
-package furlong.cli;
+package furlong.app;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +7,7 @@ import furlong.model.Results;
 import furlong.store.results.ResultFile;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
+import furlong.support.process.Environment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ final class ResultsOut {
     }
   }
 
-  static void write(Batch batch, Results results, BatchProgress narrator) throws IOException {
+  static void write(Batch batch, Results results, BatchProgress progress) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     ResultFile.write(results, bytes);
     Disk.write(ownCopy(batch), true, bytes::writeTo);
@@ -54,7 +55,17 @@ final class ResultsOut {
       }
     }
     if (batch.plan().ledger() == null && !batch.plan().passesThrough()) {
-      narrator.say("Results: " + requireNonNullElse(out, ownCopy(batch).toString()));
+      progress.say("Results: " + requireNonNullElse(out, ownCopy(batch).toString()));
+    }
+  }
+
+  /** Keeps a race of runners where {@code forecast} looks for measured ratios. */
+  static void keepForForecasts(Batch batch, Results results, Environment environment)
+      throws IOException {
+    if (!results.runs().isEmpty()) {
+      Path directory = Disk.privateDirectory(environment.stateDirectory().resolve("races"));
+      Disk.write(
+          directory.resolve(batch.id() + ".json"), true, out -> ResultFile.write(results, out));
     }
   }
 

@@ -1,4 +1,4 @@
-package furlong.cli;
+package furlong.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -31,14 +31,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What stands between a plan and the user's money. */
-final class Spending {
+public final class Spending {
   private static final int MOST_UNASKED = 50;
   private static final int MOST_CELLS_LISTED = 100;
 
   private Spending() {}
 
   /** Refuses a limit in dollars that could not be kept. */
-  static void checkLimit(Work work, @Nullable BigDecimal maxUsd) {
+  public static void checkLimit(Work work, @Nullable BigDecimal maxUsd) {
     if (maxUsd == null) {
       return;
     }
@@ -84,7 +84,7 @@ final class Spending {
   }
 
   /** Goes on only if the person at the terminal says yes. */
-  static void confirm(String situation, Environment environment) throws IOException {
+  public static void confirm(String situation, Environment environment) throws IOException {
     if (!environment.streams().terminal().in()) {
       throw new BadInputException(
           situation + " There is no terminal to ask on; add --yes to go ahead");
@@ -113,7 +113,7 @@ final class Spending {
   }
 
   /** The plan, with what is known of its cost. */
-  static String describe(Plan plan) {
+  public static String describe(Plan plan) {
     Work work = plan.work();
     String upTo = plan.design().sequential() ? "up to " : "";
     List<String> lines = new ArrayList<>();

@@ -1,5 +1,6 @@
-package furlong.cli;
+package furlong.app;
 
+import furlong.analysis.comparison.Stopping;
 import furlong.engine.Batch;
 import furlong.engine.BatchCleanup;
 import furlong.engine.BatchContext;
@@ -11,13 +12,10 @@ import furlong.engine.Plan;
 import furlong.engine.Recorder;
 import furlong.engine.Scheduler;
 import furlong.engine.StoppingRule;
-import furlong.engine.UserCommand;
-import furlong.engine.UserWorkflow;
 import furlong.engine.WakeSignal;
 import furlong.engine.Work;
-import furlong.engine.Workload;
-import furlong.model.Machine;
 import furlong.model.Results;
+import furlong.report.comparison.ComparisonReport;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
 import furlong.suite.Tree;
@@ -41,14 +39,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
-final class BatchRunner {
+public final class BatchRunner {
   private static final String BASE_COMMIT = Batch.OWN_NOTE + "base-commit";
   private static final String TREE = Batch.OWN_NOTE + "tree/";
 
   private final Batch batch;
   private final Environment environment;
-  private final WakeSignal alarm = new WakeSignal();
-  private final BatchProgress narrator;
+  private final WakeSignal wake = new WakeSignal();
+  private final BatchProgress progress;
   private final Drivers drivers;
   private @Nullable Suite suite;
 
@@ -57,11 +55,20 @@ final class BatchRunner {
    *
    * @param code 0, or 1 if an attempt failed or the batch reached its spending limit
    */
-  record Ended(Results results, Path directory, int code) {}
+  public record Ended(Plan plan, Results results, Path directory, int code) {
+    /** Whether there is a comparison to show: one command on one arm has only its own output. */
+    public boolean compares() {
+      return plan.work().command().isEmpty() || plan.work().arms().size() > 1;
+    }
+
+    public ComparisonReport report() {
+      return ComparisonReport.of(results);
+    }
+  }
 
   /** A question to the user, which throws unless the answer is yes. */
   @FunctionalInterface
-  interface Consent {
+  public interface Consent {
     void ask() throws IOException;
   }
 
@@ -69,7 +76,7 @@ final class BatchRunner {
     this.batch = batch;
     this.suite = suite;
     this.environment = environment;
-    this.narrator = new BatchProgress(batch.plan(), environment);
+    this.progress = new BatchProgress(batch.plan(), environment);
     Work work = batch.plan().work();
     BatchContext context =
         new BatchContext(
@@ -80,20 +87,21 @@ final class BatchRunner {
             batch.directory().resolve("logs"),
             batch.scratch(),
             this::suite,
-            narrator::say,
-            alarm::ring);
-    Map<Boolean, Driver> made = new HashMap<>();
+            progress::say,
+            wake::ring);
+    List<DriverFactory> factories = DriverFactory.all(environment);
+    Map<DriverFactory, Driver> opened = new HashMap<>();
     this.drivers =
         new Drivers(
             work.arms(),
             arm ->
-                made.computeIfAbsent(
-                    arm.kind() instanceof Machine.GitHub, github -> driver(github, context)));
+                opened.computeIfAbsent(
+                    DriverFactory.serving(arm, factories), factory -> factory.open(context)));
   }
 
   /** The {@code source} of results that this Furlong measures. */
-  static Results.Source source(String repo, String baseCommit) {
-    return new Results.Source("furlong", Furlong.version(), repo, baseCommit);
+  public static Results.Source source(String repo, String baseCommit) {
+    return new Results.Source("furlong", Release.version(), repo, baseCommit);
   }
 
   /**
@@ -103,27 +111,27 @@ final class BatchRunner {
    * @param suite the plan's suite if it is loaded already
    */
   static Optional<Ended> start(
-      Plan plan, BatchOptions options, @Nullable Suite suite, Environment environment)
+      Plan plan, BatchSettings settings, @Nullable Suite suite, Environment environment)
       throws IOException, InterruptedException {
-    return start(Batch.newId(environment), plan, options, suite, null, environment);
+    return start(Batch.newId(environment), plan, settings, suite, null, environment);
   }
 
   /**
    * The same for a batch that always asks: {@code consent} runs once the drivers have checked,
    * unless {@code --yes}.
    */
-  static Optional<Ended> start(
+  public static Optional<Ended> start(
       String id,
       Plan plan,
-      BatchOptions options,
+      BatchSettings settings,
       @Nullable Suite suite,
       @Nullable Consent consent,
       Environment environment)
       throws IOException, InterruptedException {
     Spending.checkLimit(plan.work(), plan.maxUsd());
     if (!plan.needsNoJournal()
-        && plan.work().workloads().get(0) instanceof UserCommand command
-        && command.words().stream()
+        && plan.work().command().stream()
+            .flatMap(command -> command.words().stream())
             .anyMatch(word -> !Secrets.redact(word, environment).equals(word))) {
       throw new BadInputException(
           "the command's words hold one of your tokens, which would be written to the journal and sent to each arm; let the command read the variable itself");
@@ -131,16 +139,16 @@ final class BatchRunner {
     if (plan.out() != null) {
       Disk.checkNew(Path.of(plan.out()));
     }
-    if (options.dryRun()) {
+    if (settings.dryRun()) {
       environment.out().print(Spending.describe(plan));
       return Optional.empty();
     }
-    if (!options.yes() && consent == null) {
+    if (!settings.yes() && consent == null) {
       Spending.confirmIfLarge(plan, environment);
     }
     try (Batch batch = Batch.create(environment, id, plan)) {
       return Optional.of(
-          new BatchRunner(batch, suite, environment).run(options.yes() ? null : consent));
+          new BatchRunner(batch, suite, environment).run(settings.yes() ? null : consent));
     }
   }
 
@@ -148,19 +156,19 @@ final class BatchRunner {
   Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
     Plan plan = batch.plan();
     StoppingRule rule =
-        plan.design().sequential() ? Findings.stoppingRule(plan.design()) : cell -> false;
+        plan.design().sequential() ? Stopping.of(plan.design())::settled : cell -> false;
     Recorder recorder =
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}
-            : LedgerWiring.recorder(batch.id(), plan, environment);
-    Scheduler scheduler = new Scheduler(batch, drivers, rule, recorder, environment.pacer(), alarm);
+            : LedgerRecorder.open(batch.id(), plan, environment);
+    Scheduler scheduler = new Scheduler(batch, drivers, rule, recorder, environment.pacer(), wake);
     boolean whole;
     try {
       long remaining = scheduler.remaining();
       if (remaining > 0) {
         check(consent);
       }
-      try (BatchProgress listener = narrator.begin(batch, remaining)) {
+      try (BatchProgress listener = progress.begin(batch, remaining)) {
         whole = scheduler.run(listener);
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -174,13 +182,13 @@ final class BatchRunner {
     boolean tidy = tearDown(scheduler.inFlight());
     Results results = results(whole);
     if (batch.isPersisted()) {
-      ResultsOut.write(batch, results, narrator);
+      ResultsOut.write(batch, results, progress);
     }
-    if (plan.work().workloads().get(0) instanceof UserWorkflow) {
-      RaceWiring.finished(batch.id(), plan, results, environment);
+    if (plan.work().workflow().filter(workflow -> !workflow.edit()).isPresent()) {
+      ResultsOut.keepForForecasts(batch, results, environment);
     }
     if (!whole) {
-      narrator.say(
+      progress.say(
           "Stopped, as more would pass --max-usd. To go on: furlong resume "
               + batch.id()
               + " --max-usd AMOUNT");
@@ -188,15 +196,15 @@ final class BatchRunner {
       batch.complete();
     }
     return new Ended(
-        results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : Action.FAILED);
+        plan, results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : 1);
   }
 
   /** Cancels and removes all that the batch holds, and tells whether that worked. */
   boolean tearDown(Map<String, Duration> inFlight) {
     List<String> failures = BatchCleanup.run(batch, drivers, inFlight);
-    failures.forEach(narrator::say);
+    failures.forEach(progress::say);
     if (!failures.isEmpty()) {
-      narrator.say(
+      progress.say(
           "Something of batch "
               + batch.id()
               + " may be left, and may still cost money. Put the above right, then run: furlong clean");
@@ -211,20 +219,18 @@ final class BatchRunner {
     Map<String, String> facts = new LinkedHashMap<>();
     drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
     Problems problems = new Problems();
-    for (Workload workload : batch.plan().work().workloads()) {
-      if (workload instanceof Cell cell) {
-        Tree base = suite().tree(cell.fixture());
-        String digest = facts.computeIfAbsent(TREE + cell.fixtureName(), name -> base.digest());
-        if (!batch.get(TREE + cell.fixtureName()).orElse(digest).equals(digest)) {
-          problems.add(
-              "fixture \""
-                  + cell.fixtureName()
-                  + "\" has changed since batch "
-                  + batch.id()
-                  + " began, so its rounds would not compare; undo the change, or start a new batch");
-        }
-        problems.check(() -> base.apply(cell.scenario().edits()));
+    for (Cell cell : batch.plan().work().cells()) {
+      Tree base = suite().tree(cell.fixture());
+      String digest = facts.computeIfAbsent(TREE + cell.fixtureName(), name -> base.digest());
+      if (!batch.get(TREE + cell.fixtureName()).orElse(digest).equals(digest)) {
+        problems.add(
+            "fixture \""
+                + cell.fixtureName()
+                + "\" has changed since batch "
+                + batch.id()
+                + " began, so its rounds would not compare; undo the change, or start a new batch");
       }
+      problems.check(() -> base.apply(cell.scenario().edits()));
     }
     problems.throwIfAny();
     if (consent != null) {
@@ -243,19 +249,19 @@ final class BatchRunner {
   /** Ends a batch that was cut short so that it holds nothing, keeps its results and can resume. */
   private void stop(Scheduler scheduler, boolean interrupted) {
     if (interrupted && batch.isPersisted()) {
-      narrator.say("Stopping, and removing what the batch holds...");
+      progress.say("Stopping, and removing what the batch holds...");
     }
     tearDown(scheduler.inFlight());
     try {
       if (!batch.measurements().isEmpty()) {
         batch.persist();
-        ResultsOut.write(batch, results(false), narrator);
+        ResultsOut.write(batch, results(false), progress);
       }
     } catch (IOException | BadInputException e) {
-      narrator.say(Errors.describe(e));
+      progress.say(Errors.describe(e));
     }
     if (batch.isPersisted()) {
-      narrator.say("To finish this batch: furlong resume " + batch.id());
+      progress.say("To finish this batch: furlong resume " + batch.id());
     }
   }
 
@@ -293,14 +299,5 @@ final class BatchRunner {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static Driver driver(boolean github, BatchContext context) {
-    if (!github) {
-      return ShellWiring.driver(context);
-    }
-    return context.work().workloads().get(0) instanceof UserWorkflow
-        ? RaceWiring.driver(context)
-        : GitHubWiring.driver(context);
   }
 }

@@ -1,0 +1,57 @@
+package furlong.app;
+
+import furlong.model.Arm;
+import furlong.model.Design;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asks of any batch.
+ *
+ * @param sequential whether each cell stops as soon as its findings are in
+ * @param rounds the fixed number of rounds, or else the most
+ * @param baseline as typed; absent for the first arm
+ * @param timeout of one attempt; absent for no limit
+ * @param yes whether to spend without asking
+ */
+public record BatchSettings(
+    boolean sequential,
+    int rounds,
+    @Nullable String baseline,
+    @Nullable String metric,
+    double margin,
+    long seed,
+    @Nullable Duration timeout,
+    @Nullable BigDecimal maxUsd,
+    boolean dryRun,
+    boolean yes) {
+
+  public Design design(List<Arm> arms) {
+    if (sequential && arms.size() < 2) {
+      throw new BadInputException(
+          "--repeats auto compares arms, so it needs two or more; name another arm, or give a number");
+    }
+    List<String> names = arms.stream().map(Arm::name).toList();
+    return new Design(
+        sequential,
+        rounds,
+        baseline == null ? names.get(0) : baselineAmong(baseline, names),
+        metric,
+        margin,
+        seed);
+  }
+
+  /** The arm that {@code --baseline} names. Letter case counts only where two arms differ by it. */
+  static String baselineAmong(String typed, List<String> arms) {
+    return Stream.concat(
+            arms.stream().filter(typed::equals), arms.stream().filter(typed::equalsIgnoreCase))
+        .findFirst()
+        .orElseThrow(
+            () -> new BadInputException("--baseline: " + Names.unknown("arm", typed, arms)));
+  }
+}

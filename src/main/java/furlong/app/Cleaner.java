@@ -1,0 +1,96 @@
+package furlong.app;
+
+import furlong.driver.cloud.LeaseJournal;
+import furlong.engine.Batch;
+import furlong.engine.BatchCleanup;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes what batches left behind: first what their journals name, then what each driver finds.
+ */
+public record Cleaner(Environment environment) {
+  /**
+   * Where else to look.
+   *
+   * @param suite as typed; its cloud arms name the regions
+   * @param repo a GitHub repository
+   */
+  public record Request(@Nullable Path suite, @Nullable String repo, boolean dryRun) {}
+
+  @FunctionalInterface
+  private interface Step {
+    List<String> run() throws IOException, InterruptedException;
+  }
+
+  /** Warns of each leased machine that may still be running. */
+  public static void warnOfOpenLeases(Environment environment) {
+    try {
+      for (String warning : new LeaseJournal(environment).warnings()) {
+        environment.err().println(warning);
+      }
+    } catch (IOException e) {
+      environment.err().println("warning: a lease may still be open: " + e.getMessage());
+    }
+  }
+
+  /** Says what it removes as it goes, and tells whether all of it worked. */
+  public boolean clean(Request request) throws IOException, InterruptedException {
+    List<Step> steps = new ArrayList<>();
+    for (String id : Batch.ids(environment)) {
+      if (!Batch.isCompleted(environment, id)) {
+        steps.add(() -> clean(id, request.dryRun()));
+      }
+    }
+    for (DriverFactory driver : DriverFactory.all(environment)) {
+      steps.add(() -> driver.sweep(request, id -> Batch.isLive(environment, id)));
+    }
+    int removed = 0;
+    boolean worked = true;
+    for (Step step : steps) {
+      try {
+        List<String> lines = step.run();
+        lines.forEach(environment.out()::println);
+        removed += lines.size();
+      } catch (IOException | BadInputException | UncheckedIOException e) {
+        // One provider's trouble must not leave another's machine running.
+        Errors.print(e, environment);
+        worked = false;
+      }
+    }
+    if (removed == 0 && worked) {
+      environment.out().println("Nothing was left behind.");
+    }
+    return worked;
+  }
+
+  private List<String> clean(String id, boolean dryRun) throws IOException {
+    Optional<Batch> idle = Batch.open(environment, id);
+    if (idle.isEmpty()) {
+      environment.err().println("Batch " + id + " is running, and is left alone.");
+      return List.of();
+    }
+    try (Batch batch = idle.get()) {
+      if (!BatchCleanup.isNeeded(batch)) {
+        return List.of();
+      }
+      if (!dryRun && !new BatchRunner(batch, null, environment).tearDown(Map.of())) {
+        throw new BadInputException("batch " + id + " is not cleaned up");
+      }
+      return List.of(
+          (dryRun ? "Would remove" : "Removed")
+              + " what batch "
+              + id
+              + " held. To finish that batch: furlong resume "
+              + id);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package furlong.app;
+
+import furlong.driver.github.GitHubDriver;
+import furlong.driver.github.Sweep;
+import furlong.driver.github.race.PushTrigger;
+import furlong.engine.Batch;
+import furlong.engine.BatchContext;
+import furlong.engine.Driver;
+import furlong.github.api.Access;
+import furlong.github.api.GitHubRepository;
+import furlong.github.scaffold.SuiteWorkflowFiles;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.suite.SuiteLocation;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** GitHub Actions runners: a suite's cells are dispatched, and the user's workflow is pushed. */
+final class GitHubDriverFactory implements DriverFactory {
+  private final Environment environment;
+
+  /** Every runner needs the same credential, and looking for it may start gh. */
+  private @Nullable List<String> missing;
+
+  GitHubDriverFactory(Environment environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public boolean serves(Machine machine) {
+    return machine.runsOn().isPresent();
+  }
+
+  @Override
+  public Driver open(BatchContext batch) {
+    return batch
+        .work()
+        .workflow()
+        .map(workflow -> new GitHubDriver(batch, new PushTrigger(batch, workflow)))
+        .orElseGet(() -> GitHubDriver.dispatching(batch));
+  }
+
+  @Override
+  public List<String> missing(Arm arm) throws IOException, InterruptedException {
+    if (missing == null) {
+      try {
+        Access.of(environment);
+        missing = List.of();
+      } catch (BadInputException e) {
+        missing = List.of("arm \"" + arm.name() + "\": " + Errors.describe(e));
+      }
+    }
+    return missing;
+  }
+
+  /** Sweeps the named repository, or else the benchmark repository that the user is in. */
+  @Override
+  public List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
+      throws IOException, InterruptedException {
+    Optional<String> name = Optional.ofNullable(request.repo());
+    if (name.isEmpty() && SuiteWorkflowFiles.areKeptAt(SuiteLocation.choose(null, environment))) {
+      name = GitHubRepository.nameOf(environment, environment.directory());
+    }
+    if (name.isEmpty()) {
+      return List.of();
+    }
+    Consumer<String> say = environment.err()::println;
+    GitHubRepository repository = GitHubRepository.open(environment, name.get(), say);
+    return new Sweep(repository, Batch.ids(environment)::contains, batchIsLive, say)
+        .run(request.dryRun());
+  }
+}

@@ -1,0 +1,40 @@
+package furlong.app;
+
+import furlong.driver.cloud.Clouds;
+import furlong.driver.shell.Requirements;
+import furlong.driver.shell.ShellDriver;
+import furlong.engine.BatchContext;
+import furlong.engine.Driver;
+import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.suite.Arms;
+import furlong.suite.SuiteLocation;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Local, SSH and cloud arms. */
+record ShellDriverFactory(Environment environment) implements DriverFactory {
+  @Override
+  public boolean serves(Machine machine) {
+    return ShellDriver.serves(machine);
+  }
+
+  @Override
+  public Driver open(BatchContext batch) {
+    return new ShellDriver(batch);
+  }
+
+  @Override
+  public List<String> missing(Arm arm) throws IOException, InterruptedException {
+    return Requirements.missing(environment, arm);
+  }
+
+  @Override
+  public List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
+      throws IOException, InterruptedException {
+    Arms arms = Arms.load(SuiteLocation.choose(request.suite(), environment), environment);
+    return Clouds.sweep(environment, arms.all(), batchIsLive, request.dryRun());
+  }
+}

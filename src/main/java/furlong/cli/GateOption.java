@@ -1,0 +1,41 @@
+package furlong.cli;
+
+import furlong.analysis.comparison.Gate;
+import furlong.report.Text;
+import furlong.report.comparison.ComparisonReport;
+import furlong.support.process.Environment;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --fail-if} option of a comparison. */
+final class GateOption {
+  /** What it can fail on. */
+  enum Condition {
+    SLOWER
+  }
+
+  @Option(
+      names = "--fail-if",
+      paramLabel = "slower",
+      description =
+          "Exit 1 if an arm is shown slower by more than the margin, or fails where the baseline passes; 2 if nothing compares.")
+  private @Nullable Condition failIf;
+
+  boolean isOn() {
+    return failIf != null;
+  }
+
+  /** Says why the gate failed, if it did, and gives the exit code. */
+  int verdict(ComparisonReport report, Environment environment) {
+    if (!isOn()) {
+      return 0;
+    }
+    Gate gate = report.analysis().gate();
+    if (gate.breaches().isEmpty() && gate.compared() > 0) {
+      return 0;
+    }
+    environment.err().println(report.gateVerdict());
+    report.breaches().forEach(breach -> environment.err().println(Text.printable(breach)));
+    return gate.breaches().isEmpty() ? Action.BAD_INPUT : Action.FAILED;
+  }
+}
