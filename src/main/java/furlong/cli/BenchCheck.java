@@ -2,10 +2,10 @@ package furlong.cli;
 
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
+import furlong.analysis.summary.Summarizer;
 import furlong.report.history.BenchJson;
 import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
-import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.time.Durations;
 import java.io.IOException;
@@ -48,21 +48,13 @@ final class BenchCheck implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    Duration most =
-        Durations.parse(limit.strip())
-            .filter(duration -> duration.compareTo(Duration.ZERO) > 0)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "--max-p95-runner-total is \""
-                            + limit
-                            + "\", but must be a positive duration with its unit, such as 5s or 1m30s"));
+    Duration most = Durations.limit("--max-p95-runner-total", limit);
     Policy policy =
         new Policy(
             BenchCommand.atLeast(1, "--min-samples", minSamples),
             BenchCommand.atLeast(0, "--max-failures", maxFailures),
             most);
-    LedgerSummary summary = options.summarize(environment).summary();
+    LedgerSummary summary = options.summarize(Summarizer::byRepository, environment).summary();
     options.print(
         () -> BenchTables.check(summary, policy),
         () -> BenchSheets.check(summary, policy),

@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.analysis.summary.Summarizer;
 import furlong.report.history.BenchJson;
 import furlong.report.history.BenchSheets;
 import furlong.report.history.BenchTables;
@@ -30,7 +31,7 @@ final class BenchReport implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     BenchCommand.atLeast(1, "--min-samples", minSamples);
-    SummaryOptions.Made made = options.summarize(environment);
+    SummaryOptions.Made made = options.summarize(Summarizer::new, environment);
     options.print(
         () -> BenchTables.report(made.summary(), minSamples),
         () -> BenchSheets.report(made.summary(), minSamples),

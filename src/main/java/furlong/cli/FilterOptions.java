@@ -1,6 +1,7 @@
 package furlong.cli;
 
 import furlong.model.Filter;
+import furlong.support.time.Since;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +20,8 @@ final class FilterOptions {
 
   @Option(
       names = "--since",
-      paramLabel = "DURATION",
-      description = "Only records this recent, such as 7d or 24h.")
+      paramLabel = "WHEN",
+      description = "Only records from then on, " + Since.SPELLINGS + ".")
   private String since = "";
 
   Filter filter(Instant now) {

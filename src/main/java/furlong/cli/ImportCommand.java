@@ -10,12 +10,10 @@ import furlong.report.ImportReport;
 import furlong.store.ledger.Ledger;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
-import furlong.support.time.Days;
-import furlong.support.time.Durations;
+import furlong.support.time.Since;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +51,11 @@ final class ImportCommand implements Action {
 
   @Option(
       names = "--since",
-      paramLabel = "D",
+      paramLabel = "WHEN",
       description =
-          "How far back, such as 90d, 24h or 2026-11-01. Default: 30d for the API; files are imported whole.")
+          "How far back, "
+              + Since.SPELLINGS
+              + ". Default: 30d for the API; files are imported whole.")
   private @Nullable String since;
 
   @Option(
@@ -74,12 +74,14 @@ final class ImportCommand implements Action {
     Instant now = environment.pacer().now();
     Tally tally;
     if (files.isEmpty()) {
-      Instant from = start(requireNonNullElse(since, USUAL_SINCE), now);
+      Instant from = Since.parse("--since", requireNonNullElse(since, USUAL_SINCE), now);
       tally = new ApiImport(repository(environment), ledger, environment).run(from, workflow);
     } else {
       tally =
           new FileImport(
-                  requireNonNullElse(repo, ""), since == null ? null : start(since, now), workflow)
+                  requireNonNullElse(repo, ""),
+                  since == null ? null : Since.parse("--since", since, now),
+                  workflow)
               .run(files, ledger, environment);
     }
     report.write(new ImportReport(tally, ledger.path(), !files.isEmpty()), environment);
@@ -94,24 +96,5 @@ final class ImportCommand implements Action {
                 () ->
                     new BadInputException(
                         "this is no checkout with a remote on GitHub; name a repository with --repo OWNER/NAME, or files to import"));
-  }
-
-  /** A date counts from its beginning in UTC. */
-  private static Instant start(String typed, Instant now) {
-    boolean isDate = typed.matches("(?s).*\\d[-/.]\\d+[-/.]\\d.*");
-    Instant start =
-        isDate
-            ? Days.parse(typed)
-                .orElseThrow(() -> new BadInputException("--since: " + Days.problem(typed)))
-                .atStartOfDay(ZoneOffset.UTC)
-                .toInstant()
-            : now.minus(Durations.lookBack("--since", typed));
-    if (start.isAfter(now)) {
-      throw new BadInputException(
-          "--since is "
-              + typed
-              + ", which is in the future; give an earlier date, or a length such as 30d");
-    }
-    return start.isBefore(Instant.EPOCH) ? Instant.EPOCH : start;
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.util.RawValue;
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Summarizer;
+import furlong.model.Filter;
 import furlong.report.BundledNames;
 import furlong.report.Document;
 import furlong.report.Format;
@@ -18,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -47,9 +49,10 @@ final class SummaryOptions {
   /** A summary, with where and when it was made. */
   record Made(LedgerSummary summary, Path store, Instant now) {}
 
-  Made summarize(Environment environment) throws IOException, InterruptedException {
+  Made summarize(Function<Filter, Summarizer> grouping, Environment environment)
+      throws IOException, InterruptedException {
     Instant now = environment.pacer().now();
-    Summarizer summarizer = new Summarizer(filters.filter(now));
+    Summarizer summarizer = grouping.apply(filters.filter(now));
     report.check(environment);
     Ledger ledger = store.toRead(environment);
     ledger.read(summarizer);

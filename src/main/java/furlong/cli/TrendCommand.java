@@ -6,7 +6,7 @@ import furlong.analysis.trend.Trends;
 import furlong.report.history.TrendReport;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
-import furlong.support.time.Durations;
+import furlong.support.time.Since;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,7 @@ final class TrendCommand implements Action {
                     ? BenchCommand.atLeast(
                         Trends.FEWEST_RUNS / 2, "--recent", Integer.parseInt(recent.strip()))
                     : 0,
-                inRuns ? null : now.minus(Durations.lookBack("--recent", recent))));
+                inRuns ? null : Since.parse("--recent", recent, now)));
     report.check(environment);
     store.toRead(environment).read(finder);
     Trends trends = finder.finish();

@@ -1,6 +1,6 @@
 package furlong.model;
 
-import furlong.support.time.Durations;
+import furlong.support.time.Since;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ public record Filter(
     String since, @Nullable Instant sinceTime, List<String> providers, String commandFingerprint) {
   public static Filter of(
       String since, Instant now, List<String> providers, String commandFingerprint) {
-    Instant sinceTime = since.isBlank() ? null : now.minus(Durations.lookBack("--since", since));
+    Instant sinceTime = since.isBlank() ? null : Since.parse("--since", since, now);
     return new Filter(since.strip(), sinceTime, names(providers), commandFingerprint.strip());
   }
 

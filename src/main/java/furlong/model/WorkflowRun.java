@@ -47,6 +47,24 @@ public record WorkflowRun(
     return Optional.ofNullable(event).map(name -> name.startsWith("pull_request"));
   }
 
+  /** Such as {@code ci.yml}. */
+  public String workflowFile() {
+    return workflowPath.substring(workflowPath.lastIndexOf('/') + 1);
+  }
+
+  /** What this tells of one attempt of the same run. */
+  public WorkflowRun forAttempt(int number) {
+    if (number == attempt) {
+      return this;
+    }
+    Builder other = toBuilder();
+    other.attempt = number;
+    other.conclusion = "";
+    other.startedAt = number == 1 ? createdAt : null;
+    other.completedAt = null;
+    return other.build();
+  }
+
   public Builder toBuilder() {
     Builder run = new Builder();
     run.id = id;

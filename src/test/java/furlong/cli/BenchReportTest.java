@@ -79,7 +79,7 @@ class BenchReportTest {
         "hello|not valid JSON",
         "[1,|must be an object",
         "{'schemaVersion':1,}|not valid JSON",
-        "{'schemaVersion':1}{'schemaVersion':1}|a line of its own",
+        "{'schemaVersion':1}{'schemaVersion':2}|a line of its own",
         "{'schemaVersion':1,'recordedAt':'2026-02-30T00:00:00Z'}|RFC 3339",
         "{'schemaVersion':1,'timing':{'totalMs':1.0}}|timing.totalMs is 1.0",
         "{'schemaVersion':1,'timing':{'totalMs':9223372036854775808}}|64 bits",

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * times.
  *
  * @param provider as the group's first record spells it
+ * @param repository empty unless others' records would have shared the group
  */
 public record GroupSummary(
     String source,
@@ -18,6 +19,7 @@ public record GroupSummary(
     String machineType,
     CommandId command,
     @Nullable Boolean coldRun,
+    String repository,
     int failures,
     int syncSkipped,
     Spread total,

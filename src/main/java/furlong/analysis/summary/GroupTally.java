@@ -71,7 +71,21 @@ final class GroupTally {
     }
   }
 
-  GroupSummary summary() {
+  /** Takes in another's samples. No record may be added after that. */
+  GroupTally merge(GroupTally other) {
+    total.addAll(other.total);
+    runnerTotal.addAll(other.runnerTotal);
+    sync.addAll(other.sync);
+    commandTime.addAll(other.commandTime);
+    failures += other.failures;
+    syncSkipped += other.syncSkipped;
+    other.clearPhases.forEach((name, phase) -> clearPhases.merge(name, phase, PhaseTally::merge));
+    other.opaquePhases.forEach((name, phase) -> opaquePhases.merge(name, phase, PhaseTally::merge));
+    other.syncPhases.forEach((name, phase) -> syncPhases.merge(name, phase, PhaseTally::merge));
+    return this;
+  }
+
+  GroupSummary summary(String repository) {
     List<PhaseSummary> runner = summaries(clearPhases, false);
     runner.addAll(summaries(opaquePhases, true));
     List<PhaseSummary> syncing = summaries(syncPhases, false);
@@ -87,6 +101,7 @@ final class GroupTally {
         machineType,
         command,
         coldRun,
+        repository,
         failures,
         syncSkipped,
         total.spread(),
@@ -122,6 +137,12 @@ final class GroupTally {
     private int skipped;
     private int lastTimed;
     private int lastSkipped;
+
+    PhaseTally merge(PhaseTally other) {
+      times.addAll(other.times);
+      skipped += other.skipped;
+      return this;
+    }
 
     void add(int record, Span span) {
       if (span.skipped()) {

@@ -31,6 +31,12 @@ public final class Samples {
     }
   }
 
+  void addAll(Samples more) {
+    for (int i = 0; i < more.size; i++) {
+      add(more.get(i));
+    }
+  }
+
   /** Adds to the last number; both are 0 or more. */
   void addToLast(long value) {
     long sum = get(size - 1) + value;

@@ -50,16 +50,10 @@ record FoundJob(RunJob job, RunFacts run, String defaultBranch) {
 
   /** The measurement of a job that has no {@link #omission}. */
   Measurement measurement() {
-    WorkflowRun.Builder shared = run.run().toBuilder();
+    WorkflowRun.Builder shared = run.run().forAttempt(job.attempt()).toBuilder();
     shared.workflow = shared.workflow.isBlank() ? Measurement.UNKNOWN : shared.workflow;
     shared.defaultBranch = onDefaultBranch();
-    if (job.attempt() != shared.attempt) {
-      // These are another attempt's.
-      shared.attempt = job.attempt();
-      shared.conclusion = "";
-      shared.startedAt = job.attempt() == 1 ? shared.createdAt : null;
-      shared.completedAt = null;
-    }
+
     List<RunJob.Step> steps = job.steps();
     String failedStep =
         steps.stream()

@@ -47,11 +47,17 @@ public final class BenchSheets {
   }
 
   public static Sheet check(LedgerSummary summary, Policy policy) {
+    boolean split = summary.groups().stream().anyMatch(group -> !group.repository().isEmpty());
+    int columns = split ? 3 : 2;
     return sheet(
         summary,
-        List.of("passed", "reasons"),
+        List.of("passed", "reasons", "repository").subList(0, columns),
         group ->
-            Sheet.row(policy.reasons(group).isEmpty(), String.join(" ", policy.reasons(group))));
+            Sheet.row(
+                    policy.reasons(group).isEmpty(),
+                    String.join(" ", policy.reasons(group)),
+                    group.repository())
+                .subList(0, columns));
   }
 
   private static Sheet sheet(

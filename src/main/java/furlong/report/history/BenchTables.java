@@ -51,6 +51,7 @@ public final class BenchTables {
           Column.text("Provider"),
           Column.text("Source"),
           Column.text("State"),
+          Column.text("Repository"),
           Column.text("Command"),
           Column.number("n"),
           Column.number("Failed"),
@@ -105,6 +106,7 @@ public final class BenchTables {
       rows.add(
           row(
               group,
+              optional(group.repository()),
               optional(group.command().display()),
               TableEntry.count(group.successes()),
               TableEntry.count(group.failures()),

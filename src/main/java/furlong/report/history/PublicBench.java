@@ -52,7 +52,7 @@ public final class PublicBench {
     known.addAll(words(COMMON_NAMES));
     known.add("");
     Aliases aliases = new Aliases(known);
-    // No command is public, whatever it is called.
+    // No command or repository is public, whatever it is called.
     Aliases commands = new Aliases(Set.of(""));
     List<GroupSummary> groups = new ArrayList<>();
     for (GroupSummary group : summary.groups()) {
@@ -65,6 +65,7 @@ public final class PublicBench {
               aliases.of("machine", group.machineType()),
               new CommandId(command, command),
               group.coldRun(),
+              commands.of("repository", group.repository()),
               group.failures(),
               group.syncSkipped(),
               group.total(),

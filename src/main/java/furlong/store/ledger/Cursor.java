@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import furlong.model.WorkflowRun;
 import furlong.support.time.Rfc3339;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -33,6 +34,7 @@ public final class Cursor {
 
   private final JsonParser json;
   private final StringPool texts;
+  private @Nullable WorkflowRun lastRun;
   private String text = "";
   private Shape.Key key = Shape.RECORD.key("");
 
@@ -171,6 +173,14 @@ public final class Cursor {
 
   @Nullable Boolean optionalFlag() throws IOException {
     return isNull() ? null : flag();
+  }
+
+  /** The jobs of a run stand together, and get one object for it. */
+  WorkflowRun shared(WorkflowRun run) {
+    if (lastRun == null || !lastRun.equals(run)) {
+      lastRun = run;
+    }
+    return lastRun;
   }
 
   /** Checks the value of a key that is not kept, and passes it. */

@@ -59,13 +59,13 @@ final class JobCodec {
   }
 
   /** The commit and the address are in crabbox's fields. */
-  ImportedJob job(String commit, String url) {
+  ImportedJob job(String commit, String url, Cursor in) {
     run.commit = commit;
     run.url = url;
     if (coveredFrom != null && coveredTo != null && coveredFrom.isBefore(coveredTo)) {
       run.covered = new Stretch(coveredFrom, coveredTo);
     }
-    return new ImportedJob(id, name, labels, neverStarted, failedStep, run.build());
+    return new ImportedJob(id, name, labels, neverStarted, failedStep, in.shared(run.build()));
   }
 
   static void write(ImportedJob job, LineWriter out) throws IOException {

@@ -1,6 +1,7 @@
 package furlong.store.ledger;
 
 import furlong.model.Measurement;
+import furlong.model.WorkflowRun;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** A store of timing records: one JSON object a line, only ever added to. */
@@ -71,9 +73,33 @@ public final class Ledger {
   /**
    * Checks every line, and hands over each record in the file's order, one at a time but on any
    * thread. A missing file is empty. A record that was cut short is skipped with a warning; any
-   * other invalid line is bad input.
+   * other invalid line is bad input. Stores may have been joined, so an attempt or a job is handed
+   * over only the first time.
    */
   public void read(Consumer<Measurement> each) throws IOException, InterruptedException {
+    if (OtherFiles.isResultFile(path)) {
+      throw new BadInputException(OtherFiles.problem(path).orElseThrow());
+    }
+    SeenKeys seen = new SeenKeys();
+    JobIdentities jobs = new JobIdentities(new LateRuns(path, warn).byId());
+    readAsStored(
+        record -> {
+          if (seen.add(record)) {
+            each.accept(jobs.settle(record));
+          }
+        });
+  }
+
+  /** Keeps what has become known of runs whose jobs are stored already, unless it was known. */
+  public void describe(List<WorkflowRun> runs) throws IOException, InterruptedException {
+    if (!runs.isEmpty()) {
+      LateRuns late = new LateRuns(path, warn);
+      Map<Long, WorkflowRun> known = late.byId();
+      late.add(runs.stream().filter(run -> !run.equals(known.get(run.id()))).toList());
+    }
+  }
+
+  void readAsStored(Consumer<Measurement> each) throws IOException, InterruptedException {
     try (InputStream in = Files.newInputStream(path)) {
       new Scan(path, each, warn).run(new Blocks(in, Blocks.USUAL_SIZE));
     } catch (NoSuchFileException e) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's buffer for some whole lines of a store, and what they turn out to be. */
 final class LineBuffer {
+  private static final String RECORD_START = "{\"schemaVersion\"";
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
   private final StringPool texts = new StringPool();
   private byte[] bytes = new byte[0];
   private int length;
@@ -23,11 +26,16 @@ final class LineBuffer {
    * What a block held, up to its first invalid line.
    *
    * @param lines how many lines were read, the invalid one included
-   * @param torn the numbers, from 1 within the block, of lines that were cut short
+   * @param torn the lines that hold a record that was cut short
    * @param problem what is wrong with the last line read
    */
-  record Parsed(
-      List<Measurement> records, int lines, List<Integer> torn, @Nullable String problem) {}
+  record Parsed(List<Measurement> records, int lines, List<Torn> torn, @Nullable String problem) {}
+
+  /**
+   * Its number is from 1 within the block. {@code glued} says that a whole record follows on the
+   * line, and was read.
+   */
+  record Torn(int line, boolean glued) {}
 
   /** The buffer, with what it held, and at least this long. */
   byte[] room(int size) {
@@ -41,10 +49,11 @@ final class LineBuffer {
 
   Parsed parse() {
     List<Measurement> records = new ArrayList<>();
-    List<Integer> torn = new ArrayList<>();
-    int blank = 0;
+    List<Torn> torn = new ArrayList<>();
+    // How many more lines than records there have been.
+    int others = 0;
     for (int start = readRegular(0, records); start < length; ) {
-      int line = records.size() + torn.size() + blank + 1;
+      int line = records.size() + others + 1;
       int end = start;
       while (end < length && bytes[end] != '\n') {
         end++;
@@ -60,19 +69,20 @@ final class LineBuffer {
       try {
         if (from < to) {
           records.add(RecordCodec.read(bytes, from, to, texts));
-        } else {
-          blank++;
         }
       } catch (IOException e) {
-        if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
-          return new Parsed(
-              records, line, torn, cause(e, new String(bytes, from, to - from, ISO_8859_1)));
+        if (!readGlued(from, to, records, () -> torn.add(new Torn(line, true)))) {
+          if (e instanceof InvalidRecordException || !isCutShort(from, to)) {
+            return new Parsed(
+                records, line, torn, cause(e, new String(bytes, from, to - from, ISO_8859_1)));
+          }
+          torn.add(new Torn(line, false));
         }
-        torn.add(line);
       }
+      others = line - records.size();
       start = readRegular(end + 1, records);
     }
-    return new Parsed(records, records.size() + torn.size() + blank, torn, null);
+    return new Parsed(records, records.size() + others, torn, null);
   }
 
   /**
@@ -104,6 +114,36 @@ final class LineBuffer {
       // The line is read again by itself, where no fault can be its neighbour's.
     }
     return start;
+  }
+
+  /**
+   * Reads a line on which {@code cat} has put a store's first record after another's last, which
+   * was cut short or lacked its line feed. False, with nothing read, if it is no such line.
+   */
+  private boolean readGlued(int from, int to, List<Measurement> records, Runnable sawTorn) {
+    String line = new String(bytes, from, to - from, ISO_8859_1);
+    List<Measurement> found = new ArrayList<>();
+    boolean torn = false;
+    for (int start = 0, next; start < line.length(); start = next) {
+      next = line.indexOf(RECORD_START, line.indexOf('{', start) + 1);
+      next = next < 0 ? line.length() : next;
+      int end = line.startsWith(BYTE_ORDER_MARK, next - 3) ? next - 3 : next;
+      try {
+        found.add(RecordCodec.read(bytes, from + start, from + end, texts));
+      } catch (IOException e) {
+        if (!isCutShort(from + start, from + end)) {
+          return false;
+        }
+        torn = true;
+      }
+    }
+    if (found.isEmpty()) {
+      return false;
+    }
+    if (torn) {
+      sawTorn.run();
+    }
+    return records.addAll(found);
   }
 
   private boolean hasByteOrderMark(int start, int end) {
@@ -148,7 +188,7 @@ final class LineBuffer {
     } else if (line.startsWith("\u001f\u008b")) {
       return "the file is compressed, and must be unpacked first";
     }
-    int second = line.indexOf("{\"schemaVersion\"", 1);
+    int second = line.indexOf(RECORD_START, 1);
     return Causes.of(error)
         + (line.startsWith("{") && second > 0
             ? " (another record seems to begin at byte "

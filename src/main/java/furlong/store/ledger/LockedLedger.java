@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -50,6 +51,11 @@ public final class LockedLedger implements Closeable {
     TURN.acquire();
     FileChannel output = null;
     try {
+      // Only now, since closing the file would drop another thread's lock on it.
+      Optional<String> mistake = OtherFiles.problem(path);
+      if (mistake.isPresent()) {
+        throw new BadInputException(mistake.get());
+      }
       output = create(path);
       return new LockedLedger(path, warn, output);
     } catch (IOException | RuntimeException e) {
@@ -57,13 +63,15 @@ public final class LockedLedger implements Closeable {
       if (output != null) {
         output.close();
       }
-      throw new BadInputException(
-          "cannot write to the store "
-              + path
-              + ": "
-              + reason(e)
-              + "; put that right, or name another store",
-          e);
+      throw e instanceof BadInputException refused
+          ? refused
+          : new BadInputException(
+              "cannot write to the store "
+                  + path
+                  + ": "
+                  + reason(e)
+                  + "; put that right, or name another store",
+              e);
     }
   }
 
@@ -73,7 +81,7 @@ public final class LockedLedger implements Closeable {
   }
 
   /**
-   * Reads as {@link Ledger#read} does, from 0 or from an earlier {@link #end}. Line numbers count
+   * Reads each record as it is stored, from 0 or from an earlier {@link #end}. Line numbers count
    * from there.
    */
   public void read(long from, Consumer<Measurement> each) throws IOException, InterruptedException {

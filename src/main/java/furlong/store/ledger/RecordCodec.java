@@ -72,7 +72,7 @@ final class RecordCodec {
               + (record.version == 0 ? "missing or 0" : record.version)
               + ", but must be 1");
     }
-    return record.measurement();
+    return record.measurement(in);
   }
 
   /**
@@ -119,7 +119,7 @@ final class RecordCodec {
     out.json.writeEndObject();
   }
 
-  private Measurement measurement() {
+  private Measurement measurement(Cursor in) {
     Measurement.Builder run =
         new Subject(
                 source.isBlank() ? Measurement.UNKNOWN : source.strip(),
@@ -139,7 +139,7 @@ final class RecordCodec {
       timing.fillTimes(run, job != null);
     }
     if (job != null) {
-      run.job(job.job(repository.head(), timing.actionsRunUrl));
+      run.job(job.job(repository.head(), timing.actionsRunUrl, in));
     }
     return run.build();
   }

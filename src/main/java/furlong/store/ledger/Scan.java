@@ -69,15 +69,19 @@ final class Scan {
     if (!awaitTurn(number)) {
       return false;
     }
-    for (int line : block.torn()) {
+    for (LineBuffer.Torn cut : block.torn()) {
+      long line = lines + cut.line();
       if (++torn <= MOST_WARNINGS) {
         warn.accept(
             store
                 + ":"
-                + (lines + line)
-                + ": skipped line "
-                + (lines + line)
-                + ", a record that was cut short; delete it to end this warning");
+                + line
+                + (cut.glued()
+                    ? ": skipped the part of line " + line + " that is"
+                    : ": skipped line " + line + ",")
+                + " a record that was cut short; delete "
+                + (cut.glued() ? "that part" : "it")
+                + " to end this warning");
       }
     }
     lines += block.lines();

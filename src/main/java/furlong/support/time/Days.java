@@ -1,7 +1,16 @@
 package furlong.support.time;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +34,25 @@ public final class Days {
                   Integer.parseInt(day.group(2)),
                   Integer.parseInt(day.group(3))))
           : Optional.empty();
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** A date's beginning, or the time that follows it. Without an offset, it is in UTC. */
+  static Optional<Instant> moment(String text) {
+    String clock = DAY.matcher(text.strip()).replaceFirst("$4");
+    try {
+      return parse(text)
+          .map(
+              day -> {
+                TemporalAccessor time =
+                    DateTimeFormatter.ISO_TIME.parse(
+                        clock.isEmpty() ? "00:00" : clock.substring(1).toUpperCase(Locale.ROOT));
+                return day.atTime(LocalTime.from(time))
+                    .toInstant(
+                        requireNonNullElse(time.query(TemporalQueries.offset()), ZoneOffset.UTC));
+              });
     } catch (DateTimeException e) {
       return Optional.empty();
     }

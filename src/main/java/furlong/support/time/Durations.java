@@ -4,6 +4,7 @@ import furlong.support.input.BadInputException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 public final class Durations {
   private static final Pattern PART =
       Pattern.compile("(\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(ns|us|\u00b5s|\u03bcs|ms|s|m|h)");
-  private static final Pattern DAYS = Pattern.compile("\\+?(\\d{1,6})d");
+
   private static final long SECOND = 1_000_000_000L;
   private static final Map<String, Long> NANOS =
       Map.of(
@@ -57,23 +58,17 @@ public final class Durations {
         : Optional.of(Duration.ofNanos(negative ? -nanos.longValue() : nanos.longValue()));
   }
 
-  /**
-   * The value of an option that looks back in time: a duration that is not negative, or whole days.
-   */
-  public static Duration lookBack(String option, String text) {
-    Matcher days = DAYS.matcher(text.strip());
-    if (days.matches()) {
-      return Duration.ofDays(Long.parseLong(days.group(1)));
-    }
-    return parse(text.strip())
-        .filter(duration -> !duration.isNegative())
+  /** The value of an option that sets a limit, in any letter case and with either decimal mark. */
+  public static Duration limit(String option, String text) {
+    return parse(text.strip().toLowerCase(Locale.ROOT).replace(',', '.'))
+        .filter(limit -> limit.compareTo(Duration.ZERO) > 0 && limit.toDays() < 365)
         .orElseThrow(
             () ->
                 new BadInputException(
                     option
                         + " is \""
                         + text
-                        + "\", but must be whole days such as 7d, or a duration such as 24h or 1h30m"));
+                        + "\"; give a positive time with its unit, such as 90s or 1h30m, of less than a year"));
   }
 
   /** Go's spelling of a positive duration: {@code 500ms}, {@code 1.5s}, {@code 1h0m0s}. */
