@@ -36,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
@@ -156,7 +157,7 @@ public final class BatchRunner {
   Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
     Plan plan = batch.plan();
     StoppingRule rule =
-        plan.design().sequential() ? Stopping.of(plan.design())::settled : cell -> false;
+        plan.design().sequential() ? Stopping.of(plan.design())::goingOn : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}

@@ -45,7 +45,9 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   /** The same for one part of the attempt, such as a job of a workflow. */
   public Measurement.Builder measurement(String fixture, String scenario) {
     Measurement.Builder builder =
-        Measurement.builder(arm.name(), fixture, scenario, round).provider(arm.provider());
+        Measurement.builder(arm.name(), fixture, scenario, round)
+            .provider(arm.provider())
+            .host(arm.machine().hostKey());
     Price price = arm.price();
     return price == null ? builder : builder.arch(price.arch()).vcpus(price.vcpus());
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.engine.journal.Slot;
 import furlong.model.Arm;
+import furlong.model.Measurement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,7 +41,13 @@ final class Rounds {
   /** The slots that still lack a result, for each round that is ready or under way. */
   private final Map<Round, Set<Slot>> open = new HashMap<>();
 
+  /** For each cell of a sequential batch, its latest round. */
+  private final Map<Integer, Turn> latest = new HashMap<>();
+
   private long skipped;
+
+  /** A round and the arms that are still in it. Without any, the cell has stopped. */
+  private record Turn(int number, List<Integer> arms) {}
 
   private record Round(int workload, int number) {
     // Written out for the same reason as Slot's.
@@ -65,6 +72,9 @@ final class Rounds {
     List<Workload> warmUps = plan.warmUps();
     List<Workload> workloads = plan.work().workloads();
     for (int workload = 0; workload < workloads.size(); workload++) {
+      if (plan.design().sequential()) {
+        latest.put(workload, resumed(workload));
+      }
       if (!pendingRounds(workload).isEmpty()) {
         waiting
             .computeIfAbsent(
@@ -112,16 +122,16 @@ final class Rounds {
     open.remove(round);
     if (round.number() == 0) {
       afterWarmUp(round.workload());
-    } else if (plan.design().sequential()
-        && round.number() < plan.design().repeats()
-        && !settledAfter(round)) {
-      offer(new Round(round.workload(), round.number() + 1), this::lacksResult);
     } else if (plan.design().sequential()) {
-      skipped += (long) (plan.design().repeats() - round.number()) * plan.work().arms().size();
+      int before = slots(round).size();
+      Turn next = after(round);
+      skipped += (long) (plan.design().repeats() - round.number()) * (before - next.arms().size());
+      latest.put(round.workload(), next);
+      offer(new Round(round.workload(), next.number()), this::lacksResult);
     }
   }
 
-  /** How many attempts cells have saved in this process by stopping early. */
+  /** How many attempts cells have saved in this process by stopping arms early. */
   long skipped() {
     return skipped;
   }
@@ -129,7 +139,6 @@ final class Rounds {
   /** The most attempts that are still to be made. */
   long remaining() {
     long slots = open.values().stream().mapToLong(Set::size).sum();
-    int arms = plan.work().arms().size();
     int repeats = plan.design().repeats();
     List<Round> unopened =
         waiting.values().stream()
@@ -144,7 +153,7 @@ final class Rounds {
       slots +=
           Stream.concat(open.keySet().stream(), unopened.stream())
               .filter(round -> round.number() > 0)
-              .mapToLong(round -> (long) (repeats - round.number()) * arms)
+              .mapToLong(round -> (long) (repeats - round.number()) * slots(round).size())
               .sum();
     }
     return slots;
@@ -156,29 +165,55 @@ final class Rounds {
     }
   }
 
-  /** A fixed design's unfinished rounds; a sequential one's first, unless the cell has stopped. */
+  /** A fixed design's unfinished rounds; a sequential one's latest, unless the cell has stopped. */
   private List<Round> pendingRounds(int workload) {
-    Stream<Round> unfinished =
-        IntStream.rangeClosed(1, plan.design().repeats())
-            .mapToObj(number -> new Round(workload, number))
-            .filter(round -> slots(round).stream().anyMatch(this::lacksResult));
-    if (!plan.design().sequential()) {
-      return unfinished.toList();
-    }
-    return unfinished
-        .limit(1)
-        .filter(
-            round -> round.number() == 1 || !settledAfter(new Round(workload, round.number() - 1)))
+    Turn turn = latest.get(workload);
+    return (turn == null
+            ? IntStream.rangeClosed(1, plan.design().repeats())
+            : IntStream.of(turn.number()))
+        .mapToObj(number -> new Round(workload, number))
+        .filter(round -> slots(round).stream().anyMatch(this::lacksResult))
         .toList();
   }
 
-  private boolean settledAfter(Round last) {
-    return rule.settled(
-        IntStream.rangeClosed(1, last.number())
-            .mapToObj(number -> slots(new Round(last.workload(), number)))
-            .flatMap(List::stream)
-            .map(slot -> requireNonNull(history.finished().get(slot)).measurements().get(0))
+  /** The journal does not say who was dropped: the rule says it again, from the same results. */
+  private Turn resumed(int workload) {
+    int last = 1;
+    while (!results(new Round(workload, last + 1)).isEmpty()) {
+      last++;
+    }
+    Turn turn = last == 1 ? new Turn(1, allArms()) : after(new Round(workload, last - 1));
+    boolean whole =
+        turn.arms().stream().noneMatch(arm -> lacksResult(new Slot(workload, turn.number(), arm)));
+    return whole ? after(new Round(workload, last)) : turn;
+  }
+
+  private Turn after(Round last) {
+    Set<String> names =
+        last.number() >= plan.design().repeats()
+            ? Set.of()
+            : rule.goingOn(
+                IntStream.rangeClosed(1, last.number())
+                    .mapToObj(number -> results(new Round(last.workload(), number)))
+                    .flatMap(List::stream)
+                    .toList());
+    return new Turn(
+        last.number() + 1,
+        allArms().stream()
+            .filter(arm -> names.contains(plan.work().arms().get(arm).name()))
             .toList());
+  }
+
+  private List<Measurement> results(Round round) {
+    return allArms().stream()
+        .map(arm -> history.finished().get(new Slot(round.workload(), round.number(), arm)))
+        .filter(Objects::nonNull)
+        .map(done -> done.measurements().get(0))
+        .toList();
+  }
+
+  private List<Integer> allArms() {
+    return IntStream.range(0, plan.work().arms().size()).boxed().toList();
   }
 
   private boolean offer(Round round, Predicate<Slot> needed) {
@@ -199,9 +234,11 @@ final class Rounds {
   }
 
   private List<Slot> slots(Round round) {
-    return IntStream.range(0, plan.work().arms().size())
-        .mapToObj(arm -> new Slot(round.workload(), round.number(), arm))
-        .collect(Collectors.toCollection(ArrayList::new));
+    Turn turn = round.number() == 0 ? null : latest.get(round.workload());
+    return (turn == null ? allArms() : turn.arms())
+        .stream()
+            .map(arm -> new Slot(round.workload(), round.number(), arm))
+            .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private boolean lacksResult(Slot slot) {

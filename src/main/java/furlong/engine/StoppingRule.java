@@ -2,13 +2,14 @@ package furlong.engine;
 
 import furlong.model.Measurement;
 import java.util.List;
+import java.util.Set;
 
-/** Decides when a cell of a sequential batch has had enough rounds. */
+/** Decides when an arm, in a cell of a sequential batch, has had enough rounds. */
 @FunctionalInterface
 public interface StoppingRule {
   /**
-   * Whether the findings are in, given each attempt's own measurement from the cell's whole rounds
-   * so far.
+   * The names of the arms that run another round, given each attempt's own measurement from the
+   * cell's whole rounds so far. With none, the cell stops.
    */
-  boolean settled(List<Measurement> cellSoFar);
+  Set<String> goingOn(List<Measurement> cellSoFar);
 }

@@ -2,7 +2,9 @@ package furlong.model;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,19 @@ public sealed interface Machine {
   /** How a workflow asks for it; empty for a machine that runs commands, and no workflows. */
   default Optional<GitHub> runsOn() {
     return Optional.empty();
+  }
+
+  /** Equal for arms that share the machine or the runner. It does not tell a host's name. */
+  default String hostKey() {
+    return match(
+        local -> Arm.LOCAL,
+        ssh -> digest(ssh.host() + ssh.sshArgs()),
+        cloud -> digest(cloud.key() + " " + cloud.type() + " " + cloud.region()),
+        runner -> digest(runner.group() + new TreeSet<>(runner.labels())));
+  }
+
+  private static String digest(String text) {
+    return Fingerprints.of(text.toLowerCase(Locale.ROOT)).substring("sha256:".length(), 19);
   }
 
   /**

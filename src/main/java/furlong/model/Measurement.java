@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param repeat the round, from 1; rounds pair only within one batch, and 0 pairs with nothing
  * @param clock whose clock gave the times: {@link #GITHUB_CLOCK}, {@link #OWN_CLOCK} or another
  *     tool's
+ * @param host equal for attempts on one machine or runner, which drift together
  * @param steps a job's steps, or a command's own phases
  * @param subject what a ledger files it under
  * @param endedAt its time in a ledger
@@ -41,6 +42,7 @@ public record Measurement(
     @Nullable Hardware machine,
     @Nullable Breakdown breakdown,
     @Nullable String clock,
+    @Nullable String host,
     @Nullable Instant startedAt,
     @Nullable Integer exitCode,
     @Nullable String url,
@@ -114,6 +116,7 @@ public record Measurement(
         .machine(machine)
         .breakdown(breakdown)
         .clock(clock)
+        .host(host)
         .startedAt(startedAt)
         .exitCode(exitCode)
         .url(url)
@@ -144,6 +147,7 @@ public record Measurement(
     private @Nullable Hardware machine;
     private @Nullable Breakdown breakdown;
     private @Nullable String clock;
+    private @Nullable String host;
     private @Nullable Instant startedAt;
     private @Nullable Integer exitCode;
     private @Nullable String url;
@@ -238,6 +242,11 @@ public record Measurement(
       return this;
     }
 
+    public Builder host(@Nullable String value) {
+      host = value;
+      return this;
+    }
+
     public Builder startedAt(@Nullable Instant value) {
       startedAt = value;
       return this;
@@ -300,6 +309,7 @@ public record Measurement(
           machine,
           breakdown,
           clock,
+          host,
           startedAt,
           exitCode,
           url,

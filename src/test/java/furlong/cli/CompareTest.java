@@ -45,8 +45,11 @@ class CompareTest {
     // The mean log ratio is -0.69650, the squared deviations add to 0.020151, and t(2) is 4.30265.
     assertThat(json.get("schema").asText()).isEqualTo("furlong-compare/1");
     assertThat(found.get("ratio").asDouble()).isCloseTo(0.49833, within(1e-4));
-    assertThat(found.get("low").asDouble()).isCloseTo(0.38014, within(1e-4));
-    assertThat(found.get("high").asDouble()).isCloseTo(0.65326, within(1e-4));
+    assertThat(found.at("/period/low").asDouble()).isCloseTo(0.38014, within(1e-4));
+    assertThat(found.at("/period/high").asDouble()).isCloseTo(0.65326, within(1e-4));
+    // That half-width, 0.27071, and 1.96 times 0.07 for the day, give 0.30349.
+    assertThat(found.get("low").asDouble()).isCloseTo(0.36788, within(1e-4));
+    assertThat(found.get("high").asDouble()).isCloseTo(0.67503, within(1e-4));
     assertThat(
             Stream.of("fixture", "scenario", "arm", "baseline", "metric", "rounds", "finding")
                 .map(key -> found.get(key).asText()))
@@ -55,12 +58,18 @@ class CompareTest {
     assertThat(json.at("/cells/0/arms/1/p95").asDouble()).isEqualTo(180);
     assertThat(run(batch).out())
         .startsWith(
-            "On sample / leaf, b is faster than a, taking 50% less time (ratio 0.50, 95% interval 0.38 to 0.65).\n");
+            """
+            b is faster than a: it takes 50% less time.
+
+            Ratio 0.50 (95% interval 0.37 to 0.68), from 3 rounds on 1 day, allowing for drift \
+            between days. Next: use b.
+            """);
   }
 
   @Test
   void theBaselineAndTheMarginCanBeChosen() {
-    Recording close = new Recording().arm("a", SLOW).arm("b", 103, 108, 97, 101, 102, 100);
+    Recording close =
+        new Recording().on("one").arm("a", SLOW).arm("b", 103, 108, 97, 101, 102, 100);
 
     assertThat(finding(new Recording().arm("a", SLOW).arm("b", FAST), "--baseline", "B"))
         .isEqualTo("slower");
@@ -189,7 +198,8 @@ class CompareTest {
     JsonNode json = json(batch, "--metric", "cost");
 
     assertThat(json.at("/comparisons/0/ratio").asDouble()).isCloseTo(3, within(1e-9));
-    assertThat(json.get("comparisons").findValuesAsText("finding"))
+    assertThat(json.get("comparisons"))
+        .map(each -> each.get("finding").asText())
         .containsExactly("slower", "slower", "undecided", "undecided");
     assertThat(json.get("comparisons").findValuesAsText("reason"))
         .containsExactly(
@@ -238,7 +248,7 @@ class CompareTest {
     JsonNode mean = json(batch).at("/overall/0");
 
     assertThat(mean.get("ratio").asDouble()).isCloseTo(0.25, within(1e-9));
-    assertThat(mean.get("high").asDouble())
+    assertThat(mean.at("/period/high").asDouble())
         .isCloseTo(0.25 * Math.exp(2.77645 * Math.sqrt(0.0003)), within(1e-5));
     assertThat(mean.get("finding").asText()).isEqualTo("faster");
     batch.cell("big", "core").arm("a", 9, 9, 9).arm("b", -1, -1, -1);
@@ -258,11 +268,15 @@ class CompareTest {
 
     assertThat(json(batch).at("/overall/0/ratio"))
         .isEqualTo(json(batch).at("/comparisons/0/ratio"));
-    assertThat(json(batch).at("/cells/1/steps").findValues("difference"))
-        .extracting(JsonNode::asDouble)
-        .containsExactly(-60.0, 1.0);
+    JsonNode steps = json(batch).at("/cells/1/steps");
+    assertThat(steps.findValuesAsText("step"))
+        .containsExactly("compile", "(queue)", "checkout", "(the rest)");
+    // The means of the job's times are 22.5 s and 101.67 s.
+    assertThat(steps.findValues("difference").stream().mapToDouble(JsonNode::asDouble).sum())
+        .isCloseTo(-79.1667, within(1e-3));
     assertThat(run(batch).out())
-        .startsWith("On ci.yml / workflow")
+        .startsWith("b is faster than a: it takes 50% less time.")
+        .containsPattern("in all.* -1 min 19 s")
         .containsPattern("compile .* -1 min 00 s");
   }
 
@@ -280,6 +294,7 @@ class CompareTest {
   void theGateFailsOnlyOnEvidence() {
     Recording slightly =
         new Recording()
+            .on("one")
             .arm("a", SLOW)
             .arm("b", Arrays.stream(SLOW).map(time -> time * 1.06).toArray());
 

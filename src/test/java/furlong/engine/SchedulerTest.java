@@ -25,6 +25,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,8 +106,8 @@ class SchedulerTest {
   }
 
   /**
-   * Resumes after each kill, until the scheduler ends by itself. A sequential cell stops after
-   * three rounds.
+   * Resumes after each kill, until the scheduler ends by itself. A sequential cell drops its second
+   * arm after two rounds, and stops after three.
    */
   private List<Measurement> play(FakeCloud cloud) throws IOException, InterruptedException {
     while (true) {
@@ -122,7 +123,12 @@ class SchedulerTest {
             new Scheduler(
                 batch,
                 drivers,
-                cell -> cell.get(cell.size() - 1).repeat() == 3,
+                cell ->
+                    switch (cell.get(cell.size() - 1).repeat()) {
+                      case 1 -> Set.of("arm0", "arm1", "arm2");
+                      case 2 -> Set.of("arm0", "arm2");
+                      default -> Set.of();
+                    },
                 recorder,
                 pacer,
                 new WakeSignal());
@@ -150,7 +156,7 @@ class SchedulerTest {
 
     List<Measurement> measurements = play(cloud);
 
-    int measured = 2 * arms * (auto ? 3 : 4);
+    int measured = 2 * (auto ? 3 * arms - (arms > 1 ? 1 : 0) : 4 * arms);
     assertThat(measurements).hasSize(measured).allMatch(Measurement::succeeded);
     assertThat(measurements)
         .extracting(run -> run.fixture() + run.arm() + run.repeat())

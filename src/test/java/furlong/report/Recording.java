@@ -30,6 +30,8 @@ public final class Recording {
   private String fixture = "sample";
   private String scenario = "leaf";
   private Design design;
+  private String host;
+  private LocalDate day = LocalDate.of(2026, 12, 1);
 
   public Recording repo(String name) {
     repo = name;
@@ -40,6 +42,17 @@ public final class Recording {
   public Recording cell(String fixtureName, String scenarioName) {
     fixture = fixtureName;
     scenario = scenarioName;
+    return this;
+  }
+
+  /** The machine or runner of the arms that follow. */
+  public Recording on(String name) {
+    host = name;
+    return this;
+  }
+
+  public Recording day(int ofDecember) {
+    day = LocalDate.of(2026, 12, ofDecember);
     return this;
   }
 
@@ -63,6 +76,7 @@ public final class Recording {
       double time = Math.abs(seconds[i]);
       Measurement.Builder run =
           Measurement.builder(name, fixture, scenario, i + 1)
+              .host(host)
               .outcome(seconds[i] < 0 ? Outcome.FAILURE : Outcome.SUCCESS)
               .time(Measure.QUEUE, seconds(time / 10))
               .time(Measure.INSTALL, seconds(time / 5))
@@ -103,12 +117,7 @@ public final class Recording {
 
   public Results results() {
     return new Results(
-        LocalDate.of(2026, 12, 1),
-        "test",
-        new Results.Source("furlong", "1", repo, "c0ffee"),
-        design,
-        notes,
-        runs);
+        day, "test", new Results.Source("furlong", "1", repo, "c0ffee"), design, notes, runs);
   }
 
   /** Writes the file in the user's directory, and gives its name. */

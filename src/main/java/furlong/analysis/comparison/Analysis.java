@@ -2,11 +2,11 @@ package furlong.analysis.comparison;
 
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.analysis.comparison.EvidenceThreshold.Looks;
 import furlong.model.Design;
 import furlong.model.Measurement;
 import furlong.model.Results;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a comparison found. Every format renders this, and none works out more.
@@ -50,13 +51,12 @@ public record Analysis(
     Set<String> caveats = new LinkedHashSet<>();
     recorded.forEach(
         (name, trials) -> {
-          int mostRounds = mostRounds(trials, batches);
+          Looks looks = Looks.of(trials, batches, 0);
           List<BatchMeasurement> used = trials;
           if (question.replay() && Stopping.canReplay(trials)) {
-            mostRounds =
-                requireNonNullElse(
-                    question.mostRounds(), mostRounds > 0 ? mostRounds : USUAL_MOST_ROUNDS);
-            used = new Stopping(terms, mostRounds).replay(trials);
+            int own = looks.mostRounds() > 0 ? looks.mostRounds() : USUAL_MOST_ROUNDS;
+            looks = new Looks(requireNonNullElse(question.mostRounds(), own), 1);
+            used = Stopping.replay(trials, terms, looks.mostRounds());
           } else if (question.replay()) {
             caveats.add(
                 "Attempts that were not made in rounds cannot be replayed, so all of them count.");
@@ -68,10 +68,11 @@ public record Analysis(
                   part,
                   used,
                   trials.size(),
-                  CellMeasurements.of(used, terms, mostRounds),
+                  CellMeasurements.of(used, terms, looks),
                   terms.onCost()));
         });
-    List<CellResult> cells = judged.stream().map(CellResult::of).toList();
+    List<CellResult> cells =
+        judged.stream().map(cell -> CellResult.of(cell, terms.onCost())).toList();
     Setting setting = Setting.of(batches, judged);
     caveats.addAll(Caveats.of(batches, judged, setting));
     return new Analysis(
@@ -90,6 +91,11 @@ public record Analysis(
     String tool = batch.source().tool();
     return requireNonNullElse(
         run.clock(), tool.equals(GITHUB_ONLY_TOOL) ? Measurement.GITHUB_CLOCK : tool);
+  }
+
+  /** Equal for attempts on one machine or runner; absent where that is not known. */
+  public static @Nullable String hostOf(Measurement run, Results batch) {
+    return BatchMeasurement.of(0, batch, run).host();
   }
 
   /** Every arm, in the order of first appearance. */
@@ -129,25 +135,10 @@ public record Analysis(
             .computeIfAbsent(
                 new CellName(batch.source().repo(), run.fixture(), run.scenario()),
                 name -> new ArrayList<>())
-            .add(new BatchMeasurement(index, clockOf(run, batch), run));
+            .add(BatchMeasurement.of(index, batch, run));
       }
     }
     return cells;
-  }
-
-  /** If any batch of a cell could stop early, its interval must allow for a look at every round. */
-  private static int mostRounds(List<BatchMeasurement> trials, List<Results> batches) {
-    Map<Integer, Integer> rounds = new HashMap<>();
-    trials.forEach(trial -> rounds.merge(trial.batch(), trial.run().repeat(), Math::max));
-    long most = 0;
-    boolean sequential = false;
-    for (Map.Entry<Integer, Integer> batch : rounds.entrySet()) {
-      Design design = batches.get(batch.getKey()).design();
-      int limit = design != null && design.sequential() ? design.repeats() : 0;
-      sequential |= limit > 0;
-      most += Math.max(limit, batch.getValue());
-    }
-    return sequential ? (int) Math.min(most, Integer.MAX_VALUE) : 0;
   }
 
   private static List<Overview> overviews(List<JudgedCell> judged, List<CellResult> cells) {
@@ -162,16 +153,12 @@ public record Analysis(
                     Collectors.toList()));
     List<Overview> overviews = new ArrayList<>();
     byRepo.forEach(
-        (repo, indexes) -> {
-          List<JudgedCell> own = indexes.stream().map(judged::get).toList();
-          overviews.add(
-              new Overview(
-                  repo,
-                  own.stream().map(JudgedCell::name).toList(),
-                  GeometricMeans.of(own, false),
-                  GeometricMeans.of(own, true),
-                  Standing.of(indexes.stream().map(cells::get).toList())));
-        });
+        (repo, indexes) ->
+            overviews.add(
+                Overview.of(
+                    repo,
+                    indexes.stream().map(judged::get).toList(),
+                    indexes.stream().map(cells::get).toList())));
     return overviews;
   }
 }

@@ -51,13 +51,6 @@ final class Caveats {
     if (!setting.prices().isEmpty()) {
       caveats.add("Costs are list prices, before free minutes and discounts.");
     }
-    if (cells.stream().anyMatch(cell -> !cell.times().isEmpty())) {
-      boolean oneDay = setting.firstDay().equals(setting.lastDay());
-      caveats.add(
-          "Runners drift from day to day: an interval describes the period measured, "
-              + (oneDay ? setting.firstDay() : setting.firstDay() + " to " + setting.lastDay())
-              + ".");
-    }
     return List.copyOf(caveats);
   }
 
@@ -115,7 +108,7 @@ final class Caveats {
       }
       if (!evidence.paired() && evidence.estimate() != null) {
         caveats.add(
-            "An unpaired interval compares attempts that did not run side by side, so drift between them counts as a difference.");
+            "An unpaired interval compares attempts that did not run side by side, so anything else that changed between them counts as a difference.");
         if (cell.all().stream()
                 .map(t -> batches.get(t.batch()).source().baseCommit())
                 .distinct()

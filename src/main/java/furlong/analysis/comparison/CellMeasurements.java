@@ -28,7 +28,8 @@ record CellMeasurements(
     }
   }
 
-  static CellMeasurements of(List<BatchMeasurement> trials, Terms terms, int mostRounds) {
+  static CellMeasurements of(
+      List<BatchMeasurement> trials, Terms terms, EvidenceThreshold.Looks looks) {
     Map<String, List<BatchMeasurement>> byArm = new LinkedHashMap<>();
     byArm.put(terms.baseline(), new ArrayList<>());
     for (BatchMeasurement trial : trials) {
@@ -42,21 +43,30 @@ record CellMeasurements(
         arms,
         terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name(),
         asked == null || asked.isCost() ? usualTime(arms) : asked,
-        new EvidenceThreshold(mostRounds, arms.size() - 1, terms.margin()));
+        new EvidenceThreshold(
+            looks, Footing.of(arms) == Footing.ONE_MACHINE, arms.size() - 1, terms.margin()));
+  }
+
+  /** It has no attempts if it did not run this cell. */
+  ArmMeasurements arm(String name) {
+    for (ArmMeasurements arm : arms) {
+      if (arm.name().equals(name)) {
+        return arm;
+      }
+    }
+    return ArmMeasurements.of(name, List.of());
   }
 
   ArmMeasurements base() {
-    return !arms.isEmpty() && arms.get(0).name().equals(baseline)
-        ? arms.get(0)
-        : ArmMeasurements.of(baseline, List.of());
+    return arm(baseline);
   }
 
   List<ArmMeasurements> challengers() {
     return base().all().isEmpty() ? arms : arms.subList(1, arms.size());
   }
 
-  Judgement judge(ArmMeasurements arm, Metric metric) {
-    return Judgement.of(arm, base(), metric, standard);
+  Judgement judge(ArmMeasurements arm, ArmMeasurements other, Metric metric) {
+    return Judgement.of(arm, other, metric, standard);
   }
 
   /** The verdict, else the total; or else, as always across clocks, the phases that all measure. */

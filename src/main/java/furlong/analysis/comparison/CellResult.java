@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param metric the time that it is summarised on
  * @param mostRounds the limit of its stopping rule; absent if its size was fixed
  * @param level the two-sided level of each single t-interval
+ * @param pick on the metric that was asked about
  * @param arms the baseline first
  * @param costs empty if no arm has a price and cost was not asked for
  * @param attempts those that were used, in time order where that is known
@@ -28,6 +29,7 @@ public record CellResult(
     Metric metric,
     @Nullable Integer mostRounds,
     double level,
+    @Nullable Pick pick,
     List<ArmSummary> arms,
     List<Comparison> times,
     List<Comparison> costs,
@@ -40,7 +42,7 @@ public record CellResult(
    */
   public record Timed(Measurement run, @Nullable Double seconds) {}
 
-  static CellResult of(JudgedCell judged) {
+  static CellResult of(JudgedCell judged, boolean onCost) {
     CellMeasurements cell = judged.trials();
     EvidenceThreshold standard = cell.standard();
     return new CellResult(
@@ -49,12 +51,13 @@ public record CellResult(
         cell.baseline(),
         cell.time(),
         standard.sequential() ? standard.mostRounds() : null,
-        standard.level(),
+        standard.level(cell.base().passed().size()),
+        Pick.of(new Ranking(List.of(judged), onCost)),
         cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
         comparisons(cell, judged.times(), cell.time()),
         comparisons(cell, judged.costs(), Metric.COST),
         cell.challengers().stream()
-            .flatMap(arm -> StepDifference.between(arm, cell.base()).stream())
+            .flatMap(arm -> StepDifference.between(arm, cell.base(), cell.time()).stream())
             .toList(),
         timeline(judged.all(), cell.time()));
   }

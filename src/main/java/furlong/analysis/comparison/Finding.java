@@ -10,6 +10,11 @@ public enum Finding {
   EQUIVALENT,
   UNDECIDED;
 
+  /** Whether it names a winner. */
+  public boolean differs() {
+    return this == FASTER || this == SLOWER;
+  }
+
   /** The spelling in files. */
   @JsonValue
   public String key() {

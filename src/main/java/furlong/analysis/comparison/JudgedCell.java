@@ -29,9 +29,9 @@ record JudgedCell(
     Map<String, Judgement> times = new LinkedHashMap<>();
     Map<String, Judgement> costs = new LinkedHashMap<>();
     for (ArmMeasurements arm : cell.challengers()) {
-      times.put(arm.name(), cell.judge(arm, cell.time()));
+      times.put(arm.name(), cell.judge(arm, cell.base(), cell.time()));
       if (priced) {
-        costs.put(arm.name(), cell.judge(arm, Metric.COST));
+        costs.put(arm.name(), cell.judge(arm, cell.base(), Metric.COST));
       }
     }
     return new JudgedCell(name, part, used, recorded, cell, times, costs);
@@ -39,5 +39,19 @@ record JudgedCell(
 
   Map<String, Judgement> on(boolean cost) {
     return cost ? costs : times;
+  }
+
+  /** Any arm against any other. */
+  Judgement judge(ArmMeasurements arm, ArmMeasurements other, boolean cost) {
+    Judgement known = other.name().equals(trials.baseline()) ? on(cost).get(arm.name()) : null;
+    return known != null ? known : trials.judge(arm, other, metric(cost));
+  }
+
+  boolean measures(String arm, boolean cost) {
+    return trials.arm(arm).values(metric(cost)).length > 0;
+  }
+
+  private Metric metric(boolean cost) {
+    return cost ? Metric.COST : trials.time();
   }
 }

@@ -3,57 +3,75 @@ package furlong.analysis.comparison;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntPredicate;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
-import org.jspecify.annotations.Nullable;
 
 /**
- * An estimate of the logarithm of arm over baseline, with its sampling error.
+ * An estimate of the logarithm of arm over baseline, with its errors.
  *
- * @param variance of the mean
+ * @param variance of the mean, from the spread of the rounds
  * @param freedom the degrees of freedom of that variance
  * @param allowance added to each side of an interval, for a bias that averaging does not shrink
+ * @param drift the variance that comes from having seen only some days
  */
-record LogRatio(double mean, double variance, double freedom, double allowance) {
-  /**
-   * Added to every sum of squared deviations. A few rounds can agree by chance, on a coarse clock
-   * or between rare stalls, and an interval from their spread alone would be far too narrow.
-   */
-  static final double UNSEEN_SPREAD = 0.06 * 0.06;
-
-  private static final int MOST_ROUNDS_FORESEEN = 1000;
-
+record LogRatio(double mean, double variance, double freedom, double allowance, double drift) {
   /** Three wild rounds at a strict level can reach past the largest double. */
   private static final double FINITE = 700;
+
+  private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
 
   /** A quantile is found by a search, and the same few are asked for again and again. */
   private static final Map<Quantile, Double> QUANTILES = new ConcurrentHashMap<>();
 
   private record Quantile(int freedom, double level) {}
 
-  /** From one log ratio for each round. */
-  static LogRatio paired(double[] rounds) {
-    return meanOf(rounds, UNSEEN_SPREAD);
+  /** The mean of logarithms. {@code unseen} is added to their squared deviations. */
+  static LogRatio meanOf(double[] values, double unseen, double drift) {
+    double sum = 0;
+    for (double value : values) {
+      sum += value;
+    }
+    int n = values.length;
+    double squares = unseen;
+    for (double value : values) {
+      squares += (value - sum / n) * (value - sum / n);
+    }
+    return of(sum / n, squares, n, drift);
   }
 
-  /** Welch's estimate, from the logarithms of two samples that have no rounds in common. */
-  static LogRatio unpaired(double[] arm, double[] baseline) {
-    LogRatio top = meanOf(arm, UNSEEN_SPREAD / 2);
-    LogRatio bottom = meanOf(baseline, UNSEEN_SPREAD / 2);
-    return combine(top.mean - bottom.mean, List.of(top, bottom), 1, 0);
+  static LogRatio of(double mean, double squares, int rounds, double drift) {
+    int freedom = Math.max(1, rounds - 1);
+    return new LogRatio(mean, squares / rounds / freedom, freedom, 0, drift);
+  }
+
+  /** Welch's estimate, from two samples that have no rounds in common. */
+  LogRatio over(LogRatio bottom) {
+    return combine(
+        mean - bottom.mean, List.of(this, bottom), new double[] {1, 1}, 0, drift + bottom.drift);
   }
 
   /**
-   * The mean of several cells' estimates, each with the same weight.
+   * The errors of several cells, around the figure that they give together. A runner's slow day
+   * shows in all its work, so more cells do not shrink the drift.
    *
    * @param stoppedEarly cells that stop on a strong result overstate it slightly, all in the same
    *     direction; half of a typical cell's standard error covers that
    */
-  static LogRatio average(List<LogRatio> cells, boolean stoppedEarly) {
-    double mean = cells.stream().mapToDouble(LogRatio::mean).sum() / cells.size();
-    double error = cells.stream().mapToDouble(c -> Math.sqrt(c.variance)).sum() / cells.size();
+  static LogRatio across(
+      double mean, List<LogRatio> cells, double[] weights, boolean stoppedEarly) {
+    double error = 0;
+    double drift = 0;
+    for (int i = 0; i < weights.length; i++) {
+      error += weights[i] * Math.sqrt(cells.get(i).variance);
+      drift = Math.max(drift, cells.get(i).drift);
+    }
     double allowance = stoppedEarly ? error / 2 * (1 - 1.0 / cells.size()) : 0;
-    return combine(mean, cells, 1.0 / cells.size(), allowance);
+    return combine(mean, cells, weights, allowance, drift);
+  }
+
+  /** What is known of the time that was measured, and of no other. */
+  LogRatio period() {
+    return new LogRatio(mean, variance, freedom, allowance, 0);
   }
 
   double ratio() {
@@ -69,58 +87,42 @@ record LogRatio(double mean, double variance, double freedom, double allowance) 
   }
 
   Finding finding(EvidenceThreshold standard) {
-    double reach = reach(standard);
-    if (Math.abs(mean) > reach) {
+    if (Math.abs(mean) > reach(standard)) {
       return mean < 0 ? Finding.FASTER : Finding.SLOWER;
     }
-    return reach <= roomInMargin(standard) ? Finding.EQUIVALENT : Finding.UNDECIDED;
+    return insideMargin(standard) ? Finding.EQUIVALENT : Finding.UNDECIDED;
   }
 
-  /** How many more rounds would give a finding if the mean and the spread stay as they are. */
-  @Nullable Integer moreRounds(int rounds, EvidenceThreshold standard) {
-    double wanted = Math.max(Math.abs(mean), roomInMargin(standard));
-    double spread = Math.max(0, variance * rounds - UNSEEN_SPREAD / (rounds - 1));
-    IntPredicate enough =
-        n ->
-            new LogRatio(mean, (spread + UNSEEN_SPREAD / (n - 1)) / n, n - 1, 0).reach(standard)
-                < wanted;
-    int more = 1;
-    while (more <= MOST_ROUNDS_FORESEEN && !enough.test(rounds + more)) {
-      more += 1 + more / 8;
-    }
-    return more <= MOST_ROUNDS_FORESEEN ? more : null;
+  boolean insideMargin(EvidenceThreshold standard) {
+    return reach(standard)
+        <= Math.min(Math.log1p(standard.margin()) - mean, mean - Math.log1p(-standard.margin()));
   }
 
-  private double roomInMargin(EvidenceThreshold standard) {
-    return Math.min(Math.log1p(standard.margin()) - mean, mean - Math.log1p(-standard.margin()));
-  }
-
-  private double reach(EvidenceThreshold standard) {
-    Quantile quantile = new Quantile(Math.max(1, (int) (freedom + 1e-9)), standard.level());
+  /** Half the width of the interval. */
+  double reach(EvidenceThreshold standard) {
+    int whole = Math.max(1, (int) (freedom + 1e-9));
     double t =
         QUANTILES.computeIfAbsent(
-            quantile, q -> TDistribution.of(q.freedom).inverseSurvivalProbability(q.level / 2));
-    return t * Math.sqrt(variance) + allowance;
+            new Quantile(whole, standard.level(whole + 1)),
+            q -> TDistribution.of(q.freedom).inverseSurvivalProbability(q.level / 2));
+    double period = t * Math.sqrt(variance) + allowance;
+    if (drift == 0) {
+      return period;
+    }
+    double z = NORMAL.inverseSurvivalProbability(standard.driftLevel() / 2);
+    return Math.sqrt(period * period + z * z * drift);
   }
 
-  private static LogRatio meanOf(double[] values, double unseen) {
-    double sum = 0;
-    for (double value : values) {
-      sum += value;
-    }
-    int n = values.length;
-    double squares = unseen;
-    for (double value : values) {
-      squares += (value - sum / n) * (value - sum / n);
-    }
-    return new LogRatio(sum / n, squares / n / Math.max(1, n - 1), Math.max(1, n - 1), 0);
-  }
-
-  /** Independent parts of equal weight, with Satterthwaite's degrees of freedom. */
+  /** Independent parts, with Satterthwaite's degrees of freedom. */
   private static LogRatio combine(
-      double mean, List<LogRatio> parts, double weight, double allowance) {
-    double variance = parts.stream().mapToDouble(LogRatio::variance).sum();
-    double doubt = parts.stream().mapToDouble(p -> p.variance * p.variance / p.freedom).sum();
-    return new LogRatio(mean, variance * weight * weight, variance * variance / doubt, allowance);
+      double mean, List<LogRatio> parts, double[] weights, double allowance, double drift) {
+    double variance = 0;
+    double doubt = 0;
+    for (int i = 0; i < weights.length; i++) {
+      double part = parts.get(i).variance * weights[i] * weights[i];
+      variance += part;
+      doubt += part * part / parts.get(i).freedom;
+    }
+    return new LogRatio(mean, variance, variance * variance / doubt, allowance, drift);
   }
 }

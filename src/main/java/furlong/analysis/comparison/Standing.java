@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.model.Measure;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.math.MathContext;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,11 +14,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One arm across a repository's cells. Its times and cost are means over the cells that every arm
- * with any success passed, so that all are on the same work.
+ * One arm across a repository's cells. Its figures are means over the cells that every arm with any
+ * success passed, so that all are on the same work.
  *
- * @param seconds the mean of those cells' medians
- * @param phases likewise
+ * @param seconds the baseline's mean of those cells' medians, times this arm's ratio, so that arms
+ *     stand in the order of their findings; without a ratio, its own mean
+ * @param phases the means of the cells' medians
+ * @param cost of an attempt, scaled from the baseline's in the same way
  * @param unbeaten whether no other arm in its currency is better on time or cost and as good on the
  *     other; an arm that fails too often, or whose price is in doubt, takes no part
  */
@@ -32,16 +34,23 @@ public record Standing(
     @Nullable BigDecimal cost,
     @Nullable String currency,
     boolean unbeaten) {
+  /** Fewer than a double has, so that equal costs stay equal. */
+  private static final MathContext DIGITS = new MathContext(12);
 
-  static List<Standing> of(List<CellResult> cells) {
+  static List<Standing> of(List<CellResult> cells, Ranking time, Ranking money) {
     Map<String, List<ArmSummary>> all = byArm(cells);
     long passing = all.values().stream().filter(arm -> timed(arm) > 0).count();
     Map<String, List<ArmSummary>> common =
         byArm(cells.stream().filter(cell -> timed(cell.arms()) == passing).toList());
-    List<Standing> standings = new ArrayList<>();
+    Map<String, Standing> own = new LinkedHashMap<>();
     all.forEach(
         (arm, everywhere) ->
-            standings.add(of(arm, everywhere, common.getOrDefault(arm, List.of()))));
+            own.put(arm, of(arm, everywhere, common.getOrDefault(arm, List.of()))));
+    List<String> reliable = time.contenders();
+    List<Standing> standings =
+        own.values().stream()
+            .map(arm -> arm.scaled(own, time, money, reliable.contains(arm.arm)))
+            .toList();
     List<Standing> contenders = standings.stream().filter(Standing::unbeaten).toList();
     return standings.stream()
         .map(
@@ -82,9 +91,32 @@ public record Standing(
             ? ArmSummary.mean(costs.stream().map(cost -> requireNonNull(cost.each())).toList())
             : null,
         priced ? costs.get(0).currency() : null,
-        priced
-            && !ArmMeasurements.tooMany(attempts - passed, attempts)
-            && costs.stream().allMatch(cost -> cost.doubt() == null));
+        priced && costs.stream().allMatch(cost -> cost.doubt() == null));
+  }
+
+  private Standing scaled(Map<String, Standing> own, Ranking time, Ranking money, boolean mayWin) {
+    Double timeRatio = time.ratio(arm);
+    Double baseSeconds = timeRatio == null ? null : reference(own, time).seconds;
+    Double costRatio = cost == null ? null : money.ratio(arm);
+    BigDecimal baseCost = costRatio == null ? null : reference(own, money).cost;
+    return new Standing(
+        arm,
+        attempts,
+        passed,
+        cells,
+        timeRatio == null || baseSeconds == null
+            ? seconds
+            : Double.valueOf(baseSeconds * timeRatio),
+        phases,
+        costRatio == null || baseCost == null
+            ? cost
+            : baseCost.multiply(BigDecimal.valueOf(costRatio), DIGITS).stripTrailingZeros(),
+        currency,
+        unbeaten && mayWin);
+  }
+
+  private static Standing reference(Map<String, Standing> own, Ranking ranking) {
+    return requireNonNull(own.get(ranking.reference()));
   }
 
   private boolean isBeatenBy(Standing other) {

@@ -34,6 +34,7 @@ public record StoredMeasurement(
     @Nullable StoredHardware machine,
     @Nullable StoredBreakdown breakdown,
     @Nullable String clock,
+    @Nullable String host,
     @Nullable Instant startedAt,
     @Nullable Integer exitCode,
     @Nullable String url,
@@ -59,6 +60,7 @@ public record StoredMeasurement(
         StoredHardware.of(run.machine()),
         StoredBreakdown.of(run.breakdown()),
         run.clock(),
+        run.host(),
         run.startedAt(),
         run.exitCode(),
         run.url(),
@@ -82,6 +84,7 @@ public record StoredMeasurement(
         .machine(machine == null ? null : machine.toHardware())
         .breakdown(breakdown == null ? null : breakdown.toBreakdown())
         .clock(clock)
+        .host(host)
         .startedAt(startedAt)
         .exitCode(exitCode)
         .url(url)

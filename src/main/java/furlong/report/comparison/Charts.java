@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Finding;
 import furlong.analysis.comparison.Overview;
 import furlong.analysis.comparison.Standing;
 import furlong.model.Measure;
@@ -215,10 +216,10 @@ final class Charts {
 
   private static Lane ratio(Comparison comparison, String failed) {
     List<Mark> marks = new ArrayList<>(List.of(new Chart.Rule(1, "the baseline")));
-    String figure = Wording.finding(comparison);
+    String figure = Wording.verdict(comparison);
     if (comparison.ratio() != null) {
       int series =
-          switch (comparison.finding()) {
+          switch (comparison.tooSmall() ? Finding.EQUIVALENT : comparison.finding()) {
             case FASTER -> 0;
             case SLOWER -> 1;
             case EQUIVALENT -> 2;
@@ -283,7 +284,7 @@ final class Charts {
   private static Axis timeAxis(List<Standing> arms, boolean crowded) {
     DoubleSummaryStatistics times = arms.stream().mapToDouble(Charts::seconds).summaryStatistics();
     return Axis.seconds(
-        "median time" + averaged(arms), crowded ? times.getMin() * 0.95 : 0, times.getMax());
+        "typical time" + averaged(arms), crowded ? times.getMin() * 0.95 : 0, times.getMax());
   }
 
   private static String averaged(List<Standing> arms) {

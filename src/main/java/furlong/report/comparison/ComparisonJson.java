@@ -6,9 +6,12 @@ import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellName;
 import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Gate;
+import furlong.analysis.comparison.Overview;
+import furlong.analysis.comparison.Pick;
 import furlong.analysis.comparison.Setting;
 import furlong.analysis.comparison.Standing;
 import furlong.analysis.comparison.StepDifference;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code furlong-compare/1} document.
  *
+ * @param pick absent with several repositories, which are never pooled
  * @param comparisons on the metric that was asked about
  * @param otherComparisons on cost if that metric is a time, and on time if it is cost
  */
 record ComparisonJson(
     String schema,
     String summary,
+    String certainty,
+    String next,
+    @Nullable Pick pick,
+    List<Picks> picks,
     double margin,
     boolean replayed,
     List<InCell> comparisons,
@@ -37,6 +45,12 @@ record ComparisonJson(
 
   record InRepo(String repo, @JsonUnwrapped Comparison comparison) {}
 
+  record Picks(
+      String repo,
+      @Nullable Pick fastest,
+      @Nullable Pick cheapest,
+      @Nullable BigDecimal priceOfAMinute) {}
+
   record Arm(String repo, @JsonUnwrapped Standing standing) {}
 
   record Cell(
@@ -46,18 +60,29 @@ record ComparisonJson(
       String metric,
       @Nullable Integer mostRounds,
       double level,
+      @Nullable Pick pick,
       List<ArmSummary> arms,
       List<StepDifference> steps) {}
 
-  static ComparisonJson of(Analysis analysis, boolean gated) {
+  static ComparisonJson of(Analysis analysis, Answer answer, boolean gated) {
+    List<Overview> overviews = analysis.overviews();
     return new ComparisonJson(
         "furlong-compare/1",
-        Headline.of(analysis),
+        answer.decision(),
+        answer.certainty(),
+        answer.next(),
+        overviews.size() == 1 ? overviews.get(0).decision(analysis.onCost()).pick() : null,
+        overviews.stream()
+            .map(
+                all ->
+                    new Picks(
+                        all.repo(), all.time().pick(), all.cost().pick(), all.priceOfAMinute()))
+            .toList(),
         analysis.margin(),
         analysis.replayed(),
         comparisons(analysis, analysis.onCost()),
         comparisons(analysis, !analysis.onCost()),
-        analysis.overviews().stream()
+        overviews.stream()
             .flatMap(
                 all ->
                     (analysis.onCost()
@@ -76,10 +101,11 @@ record ComparisonJson(
                         c.metric().key(),
                         c.mostRounds(),
                         c.level(),
+                        c.pick(),
                         c.arms(),
                         c.steps()))
             .toList(),
-        analysis.overviews().stream()
+        overviews.stream()
             .flatMap(all -> all.arms().stream().map(arm -> new Arm(all.repo(), arm)))
             .toList(),
         gated ? analysis.gate() : null,

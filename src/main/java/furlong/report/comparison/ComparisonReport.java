@@ -34,20 +34,29 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
 
   @Override
   public Document document(Format format) {
+    Answer answer = answer();
     List<Block> blocks = new ArrayList<>();
-    if (gated) {
-      blocks.add(new Block.Paragraph(gateVerdict()));
-      if (!breaches().isEmpty()) {
-        blocks.add(new Block.Bullets(breaches()));
-      }
+    if (gated && !breaches().isEmpty()) {
+      blocks.add(new Block.Bullets(breaches()));
+    }
+    if (!answer.support().isEmpty()) {
+      blocks.add(new Block.Paragraph(answer.support()));
     }
     blocks.addAll(new Layout(analysis).blocks(format));
-    return new Document("Furlong comparison", Headline.of(analysis), blocks, analysis.caveats());
+    return new Document("Furlong comparison", answer.decision(), blocks, analysis.caveats());
+  }
+
+  /** With a gate, that is the decision, and comes first. */
+  private Answer answer() {
+    Answer answer = Answer.of(analysis);
+    return gated
+        ? new Answer(gateVerdict() + " " + answer.decision(), answer.certainty(), answer.next())
+        : answer;
   }
 
   @Override
   public Object json() {
-    ComparisonJson json = ComparisonJson.of(analysis, gated);
+    ComparisonJson json = ComparisonJson.of(analysis, answer(), gated);
     return published ? Projection.keep(Json.MAPPER.valueToTree(json), Publication.KEYS) : json;
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Finding;
 import furlong.model.Measurement;
 import furlong.report.TableEntry;
 import furlong.report.Units;
@@ -48,14 +49,12 @@ final class Entries {
     Double ratio = comparison.ratio();
     Double low = comparison.low();
     TableEntry.Tone tone =
-        switch (comparison.finding()) {
-          case FASTER -> TableEntry.Tone.GOOD;
-          case SLOWER -> TableEntry.Tone.BAD;
-          case EQUIVALENT, UNDECIDED -> TableEntry.Tone.PLAIN;
-        };
+        !comparison.matters()
+            ? TableEntry.Tone.PLAIN
+            : comparison.finding() == Finding.FASTER ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD;
     String unpaired = comparison.paired() || ratio == null ? "" : " (unpaired)";
     return List.of(
-        TableEntry.text(Wording.finding(comparison) + unpaired).toned(tone),
+        TableEntry.text(Wording.verdict(comparison) + unpaired).toned(tone),
         ratio == null ? TableEntry.ABSENT : TableEntry.number(Units.ratio(ratio), ratio),
         low == null
             ? TableEntry.ABSENT

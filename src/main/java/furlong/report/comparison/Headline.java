@@ -1,81 +1,176 @@
 package furlong.report.comparison;
 
-import static java.util.Objects.requireNonNullElse;
+import static furlong.report.comparison.Wording.name;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Decision;
 import furlong.analysis.comparison.Finding;
 import furlong.analysis.comparison.Overview;
+import furlong.analysis.comparison.Pick;
+import furlong.analysis.comparison.Reliability;
 import furlong.analysis.comparison.Standing;
 import furlong.report.Units;
+import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The answer in one sentence for each repository: fastest, cheapest, and what is undecided. */
+/** The decision for one repository: the pick, what it gains, what it costs, and who failed. */
 final class Headline {
-  private static final int MOST_REPOSITORIES = 3;
+  private static final int MOST_FAILING = 3;
 
   private final Analysis analysis;
+  private final Overview overview;
+  private final Decision decision;
   private final Wording words;
 
-  private Headline(Analysis analysis) {
+  Headline(Analysis analysis, Overview overview) {
     this.analysis = analysis;
+    this.overview = overview;
+    this.decision = overview.decision(analysis.onCost());
     this.words = new Wording(analysis);
   }
 
-  static String of(Analysis analysis) {
-    List<Overview> overviews = analysis.overviews();
-    if (overviews.isEmpty()) {
-      return "There are no attempts to compare.";
+  String text() {
+    List<String> sentences = new ArrayList<>();
+    sentences.add(overview.times().isEmpty() ? alone(overview.arms()) : answer());
+    otherSide().ifPresent(sentences::add);
+    if (!overview.times().isEmpty()) {
+      overview.failing().stream().limit(MOST_FAILING).map(this::failure).forEach(sentences::add);
     }
-    String shown =
-        overviews.stream()
-            .limit(MOST_REPOSITORIES)
-            .map(new Headline(analysis)::sentence)
-            .collect(Collectors.joining(" "));
-    int more = overviews.size() - MOST_REPOSITORIES;
-    return more > 0 ? shown + " The tables have " + more + " more." : shown;
+    if (overview.failing().size() > MOST_FAILING) {
+      sentences.add(overview.failing().size() - MOST_FAILING + " more failed too often");
+    }
+    return words.repository(overview) + String.join(". ", sentences) + ".";
   }
 
-  private String sentence(Overview overview) {
-    int cells = overview.cells().size();
-    String scope =
-        cells == 1
-            ? "On " + words.cell(overview.cells().get(0))
-            : "Across " + Units.count(cells, "cell") + words.in(overview);
-    if (overview.times().isEmpty()) {
-      return scope + ", " + alone(overview.arms()) + ".";
+  private String answer() {
+    Pick pick = decision.pick();
+    Comparison main = decision.main();
+    if (pick == null) {
+      return main == null || main.reason() == null ? "No pick" : "No pick: " + Wording.reason(main);
+    } else if (main == null) {
+      return name(pick.arm()) + " is the pick";
+    } else if (main.matters()) {
+      return winner(pick, main);
     }
-    List<Comparison> asked = analysis.onCost() ? overview.costs() : overview.times();
-    List<Comparison> other =
-        (analysis.onCost() ? overview.times() : overview.costs())
-            .stream().filter(c -> c.ratio() != null).toList();
-    List<String> clauses = new ArrayList<>();
-    clauses.add(answer(asked, cells).orElseGet(() -> noAnswer(asked, cells)));
-    answer(other, cells).ifPresent(clauses::add);
-    if (asked.stream().anyMatch(c -> c.finding() != Finding.UNDECIDED)) {
-      undecided(asked).ifPresent(clauses::add);
+    String pair = name(main.arm()) + " and " + name(main.baseline());
+    String margin = Units.percent(analysis.margin());
+    if (main.tooSmall()) {
+      return "No difference that matters: the gap between %s is real, but under %s and too small to matter"
+          .formatted(pair, margin);
+    } else if (main.finding() == Finding.EQUIVALENT) {
+      return "No difference that matters: %s are within %s of each other".formatted(pair, margin);
+    } else if (overview.arms().size() > 2) {
+      return "No winner yet: " + name(pick.arm()) + " is the pick so far" + ties(pick);
     }
-    undecided(other).ifPresent(clauses::add);
-    int attempts = overview.arms().stream().mapToInt(Standing::attempts).sum();
-    int passed = overview.arms().stream().mapToInt(Standing::passed).sum();
-    if (passed < attempts && asked.stream().anyMatch(c -> c.ratio() != null)) {
-      clauses.add(
-          Units.count(attempts - passed)
-              + " of "
-              + Units.count(attempts, "attempt")
-              + " did not pass");
+    return "No winner yet between " + pair + ": " + Wording.cause(main);
+  }
+
+  private String winner(Pick pick, Comparison main) {
+    String gain = Wording.size(main) + alsoOn(main);
+    if (overview.arms().size() == 2) {
+      return "%s is %s than %s: it %s"
+          .formatted(name(main.arm()), Wording.finding(main), name(main.baseline()), gain);
     }
-    return scope + ", " + String.join("; ", clauses) + ".";
+    String lead = name(pick.arm()) + " is the pick of " + overview.arms().size() + " arms";
+    return main.arm().equals(pick.arm())
+        ? lead + ties(pick) + ": against " + name(main.baseline()) + " it " + gain
+        : lead + ties(pick) + ": the next, " + name(main.arm()) + ", " + gain;
+  }
+
+  private static String ties(Pick pick) {
+    List<String> tied =
+        pick.against().stream()
+            .filter(each -> each.ratio() != null && pick.tiedWith().contains(each.baseline()))
+            .map(Comparison::baseline)
+            .toList();
+    return tied.isEmpty() ? "" : ", tied with " + Wording.list(tied);
+  }
+
+  /** The same two arms on cost if the question is time, and on time if it is cost. */
+  private String alsoOn(Comparison main) {
+    return (analysis.onCost() ? overview.times() : overview.costs())
+        .stream()
+            .filter(c -> c.arm().equals(main.arm()) && c.baseline().equals(main.baseline()))
+            .filter(c -> c.ratio() != null && c.low() != null)
+            .findFirst()
+            .map(
+                c ->
+                    c.matters()
+                        ? (c.finding() == main.finding() ? " and " : " but ") + Wording.size(c)
+                        : ", with no clear difference in " + (c.onCost() ? "cost" : "time"))
+            .orElse("");
+  }
+
+  /** Where the fastest is not the cheapest, or only the other question has a winner. */
+  private Optional<String> otherSide() {
+    Pick pick = decision.pick();
+    Decision other = overview.decision(!analysis.onCost());
+    Pick rival = other.pick();
+    if (pick == null || rival == null) {
+      return Optional.empty();
+    }
+    String best = analysis.onCost() ? " the fastest" : " the cheapest";
+    if (rival.arm().equals(pick.arm())) {
+      Comparison main = other.main();
+      return decision.hasWinner() || main == null || !main.matters()
+          ? Optional.empty()
+          : Optional.of(
+              "%s is%s, at %s a run against %s for %s"
+                  .formatted(
+                      name(rival.arm()),
+                      best,
+                      figure(rival.arm()),
+                      figure(main.other(rival.arm())),
+                      name(main.other(rival.arm()))));
+    } else if (!decision.hasWinner() && !rival.beats(pick.arm())) {
+      return Optional.empty();
+    }
+    Pick fastest = analysis.onCost() ? rival : pick;
+    Pick cheapest = analysis.onCost() ? pick : rival;
+    BigDecimal minute = fastest.beats(cheapest.arm()) ? overview.priceOfAMinute() : null;
+    String currency = overview.arm(fastest.arm()).currency();
+    return Optional.of(
+        name(rival.arm())
+            + (rival.beats(pick.arm()) ? " is" : " measured")
+            + best
+            + ", at "
+            + figure(rival.arm())
+            + " a run against "
+            + figure(pick.arm())
+            + (minute == null || currency == null
+                ? " for " + name(pick.arm())
+                : ", so each minute that %s saves costs %s"
+                    .formatted(name(fastest.arm()), Units.money(minute, currency))));
+  }
+
+  /** An arm's figure on the question that was not asked. */
+  private String figure(String name) {
+    Standing arm = overview.arm(name);
+    if (analysis.onCost()) {
+      return arm.seconds() == null ? "an unknown time" : Units.seconds(arm.seconds());
+    }
+    return arm.cost() == null || arm.currency() == null
+        ? "an unknown cost"
+        : Units.money(arm.cost(), arm.currency());
+  }
+
+  private String failure(Reliability arm) {
+    String what =
+        arm.failedCells().isEmpty()
+            ? arm.failures() + " of " + Units.count(arm.attempts(), "attempt")
+            : "every attempt"
+                + (overview.cells().size() == 1
+                    ? ""
+                    : " of " + Wording.list(arm.failedCells().stream().map(words::cell).toList()));
+    return name(arm.arm()) + " failed " + what + ", so it cannot win";
   }
 
   private static String alone(List<Standing> arms) {
     if (arms.size() > 1) {
-      return "no two arms ran the same work, so there is nothing to compare";
+      return "No two arms ran the same work, so there is nothing to compare";
     }
     Standing arm = arms.get(0);
     String time =
@@ -85,129 +180,12 @@ final class Headline {
                 + (arm.cells() == 1 ? "a median of " : "")
                 + Units.seconds(arm.seconds())
                 + (arm.cells() == 1 ? "" : " a cell");
-    return Wording.name(arm.arm())
+    return name(arm.arm())
         + " passed "
         + Units.count(arm.passed())
         + " of "
         + Units.count(arm.attempts(), "attempt")
         + time
         + "; a finding needs a second arm";
-  }
-
-  /** The finding that matters most: a win, else a tie, else the nearest loss. */
-  private Optional<String> answer(List<Comparison> all, int cells) {
-    return Stream.of(Finding.FASTER, Finding.EQUIVALENT, Finding.SLOWER)
-        .flatMap(
-            finding ->
-                all.stream()
-                    .filter(c -> c.finding() == finding)
-                    .min(Comparator.comparing(Headline::ratio))
-                    .stream())
-        .findFirst()
-        .map(best -> claim(best, all) + figures(best, cells));
-  }
-
-  private String claim(Comparison best, List<Comparison> all) {
-    String arm = Wording.name(best.arm());
-    String baseline = Wording.name(best.baseline());
-    boolean cost = best.onCost();
-    boolean field =
-        all.size() > 1 && all.stream().allMatch(c -> c.baseline().equals(best.baseline()));
-    String first = " the " + (cost ? "cheapest" : "fastest") + " of " + (all.size() + 1) + " arms";
-    if (best.finding() == Finding.EQUIVALENT) {
-      return arm
-          + (cost ? " costs the same as " : " is as fast as ")
-          + baseline
-          + (best.cells() > 1 ? " on average" : "")
-          + ", to within "
-          + Units.percent(analysis.margin());
-    } else if (field && all.stream().allMatch(c -> c.finding() == Finding.SLOWER)) {
-      return baseline + " is" + first + ", with " + arm + " next, " + size(best);
-    } else if (field
-        && best.finding() == Finding.FASTER
-        && all.stream().allMatch(c -> ratio(c) >= ratio(best))) {
-      // Arms are tested against the baseline, not each other, so first place is only a measurement.
-      return arm + " measured" + first + ", " + size(best) + " than " + baseline;
-    } else if (field && best.finding() == Finding.SLOWER) {
-      return "no arm is shown to beat "
-          + baseline
-          + ", and "
-          + arm
-          + " is "
-          + Wording.finding(best)
-          + ", "
-          + size(best);
-    }
-    return arm + " is " + Wording.finding(best) + " than " + baseline + ", " + size(best);
-  }
-
-  private static String size(Comparison comparison) {
-    double ratio = ratio(comparison);
-    if (ratio >= 2) {
-      return (comparison.onCost() ? "costing " : "taking ")
-          + Units.ratio(ratio)
-          + " times as "
-          + (comparison.onCost() ? "much" : "long");
-    }
-    String change =
-        (ratio < 0.01 ? "over 99%" : Units.percent(Math.abs(ratio - 1)))
-            + (ratio < 1 ? " less" : " more");
-    return comparison.onCost() ? "costing " + change : "taking " + change + " time";
-  }
-
-  private static String figures(Comparison comparison, int cells) {
-    if (comparison.ratio() == null) {
-      return "";
-    }
-    String interval = Wording.interval(comparison);
-    boolean phases = comparison.metric().contains("+");
-    return " (ratio "
-        + Units.ratio(comparison.ratio())
-        + (interval == null
-            ? ""
-            : ", " + (comparison.paired() ? "" : "unpaired ") + "95% interval " + interval)
-        + (phases ? ", on " + comparison.metric() : "")
-        + (comparison.cells() < cells ? ", in " + comparison.cells() + " of the cells" : "")
-        + ")";
-  }
-
-  private static String noAnswer(List<Comparison> all, int cells) {
-    Comparison first = all.get(0);
-    String subject = first.onCost() ? "the cost" : "the time";
-    String against = " against " + Wording.name(first.baseline()) + " is undecided";
-    if (all.size() == 1) {
-      return subject
-          + " of "
-          + Wording.name(first.arm())
-          + against
-          + figures(first, cells)
-          + ": "
-          + Wording.reason(first);
-    }
-    boolean oneReason = all.stream().map(Comparison::reason).distinct().count() == 1;
-    return subject
-        + " of "
-        + Wording.list(all.stream().map(Comparison::arm).toList())
-        + against
-        + (oneReason ? ": " + first.reason() : "");
-  }
-
-  private static Optional<String> undecided(List<Comparison> all) {
-    List<String> arms =
-        all.stream()
-            .filter(c -> c.finding() == Finding.UNDECIDED)
-            .map(Comparison::arm)
-            .distinct()
-            .toList();
-    return arms.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            (all.get(0).onCost() ? "cost" : "time")
-                + " is still undecided for "
-                + Wording.list(arms));
-  }
-
-  private static double ratio(Comparison comparison) {
-    return requireNonNullElse(comparison.ratio(), Double.POSITIVE_INFINITY);
   }
 }

@@ -2,7 +2,7 @@ package furlong.report.comparison;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.CellResult;
-import furlong.analysis.comparison.Finding;
+import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Overview;
 import furlong.report.Block;
 import furlong.report.Chart;
@@ -131,10 +131,7 @@ final class Layout {
 
   private boolean notable(CellResult cell) {
     return cell.arms().stream().anyMatch(arm -> !arm.failures().isEmpty())
-        || (analysis.onCost() ? cell.costs() : cell.times())
-            .stream()
-                .anyMatch(
-                    each -> each.finding() == Finding.FASTER || each.finding() == Finding.SLOWER);
+        || (analysis.onCost() ? cell.costs() : cell.times()).stream().anyMatch(Comparison::matters);
   }
 
   private List<Block> findings(Tables tables) {

@@ -3,6 +3,7 @@ package furlong.report.comparison;
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellResult;
+import furlong.analysis.comparison.Comparison;
 import furlong.analysis.comparison.Setting;
 import furlong.model.Hardware;
 import furlong.report.Block;
@@ -33,6 +34,14 @@ final class Method {
             + " when its 95% interval excludes 1, and equivalence when the interval lies within "
             + Units.percent(analysis.margin())
             + " of 1. The 5% error rate covers all arms of a cell together.");
+    if (analysis.cells().stream()
+        .flatMap(cell -> cell.times().stream())
+        .anyMatch(Comparison::drifts)) {
+      lines.add(
+          "Between different machines or runners, an interval also allows for 7% of drift from one day to the next. Only more days narrow that part.");
+    }
+    lines.add(
+        "A cost ratio is one of sums, as on a bill. Each arm's typical time and cost are the baseline's, times its ratio.");
     lines.add(
         "Medians and costs are of passed attempts. An arm that fails more than a tenth of its attempts never wins.");
     List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
@@ -70,7 +79,11 @@ final class Method {
                 + (rounds.getMin() < rounds.getMax() ? rounds.getMin() + " to " : "")
                 + Units.count(rounds.getMax(), "round")
                 + " each")
-        + (setting.batches() == 1 ? "." : ", from " + setting.batches() + " batches.");
+        + (setting.batches() == 1 ? "" : ", in " + setting.batches() + " batches")
+        + (setting.firstDay().equals(setting.lastDay())
+            ? ", on " + setting.firstDay()
+            : ", from " + setting.firstDay() + " to " + setting.lastDay())
+        + ".";
   }
 
   private static String stoppingRule(@Nullable Integer mostRounds) {
@@ -80,7 +93,7 @@ final class Method {
             + Analysis.FIRST_LOOK
             + " to "
             + mostRounds
-            + ", stopping once the findings were in. The intervals are widened for those looks.";
+            + ", stopping each arm once more rounds could not help. The intervals are widened for those looks.";
   }
 
   private static Table machines(List<Setting.MachineSeen> machines) {

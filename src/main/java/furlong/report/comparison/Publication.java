@@ -22,14 +22,20 @@ import java.util.stream.Stream;
  */
 public final class Publication {
   private static final String COMPARISON =
-      "arm baseline metric cells rounds paired ratio low high finding reason moreRounds";
+      "arm baseline metric cells rounds days paired drifts ratio low high finding tooSmall reason moreRounds period.low period.high period.finding";
+  private static final String PICK = "arm certain tiedWith";
   private static final String MEASURES =
       "queue setup checkout toolchain install test post first_step start verdict total";
 
   /** The only keys of the public JSON. */
   static final Set<String> KEYS =
       Stream.of(
-              keys("", "schema summary margin replayed caveats"),
+              keys("", "schema summary certainty next margin replayed caveats"),
+              keys("pick.", PICK),
+              keys("cells.pick.", PICK),
+              keys("picks.", "repo priceOfAMinute"),
+              keys("picks.fastest.", PICK),
+              keys("picks.cheapest.", PICK),
               keys("comparisons.", "repo fixture scenario " + COMPARISON),
               keys("otherComparisons.", "repo fixture scenario " + COMPARISON),
               keys("overall.", "repo " + COMPARISON),
@@ -120,6 +126,8 @@ public final class Publication {
                 run.steps().stream()
                     .map(step -> new Span(aliases.of("step", step.name()), step.time()))
                     .toList());
+    String host = Analysis.hostOf(run, batch);
+    copy.host(host == null ? null : aliases.of("host", host));
     run.times().forEach(copy::time);
     run.quantities().forEach(copy::quantity);
     Cost cost = run.cost();

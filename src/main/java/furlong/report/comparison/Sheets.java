@@ -55,7 +55,13 @@ final class Sheets {
             "baseline_median_s",
             "baseline_p95_s",
             "baseline_cost",
-            "baseline_currency"));
+            "baseline_currency",
+            "too_small",
+            "days",
+            "period_low",
+            "period_high",
+            "period_finding",
+            "pick"));
     return new Sheet(
         header,
         analysis.cells().stream()
@@ -104,6 +110,13 @@ final class Sheets {
               .map(Sheets::summary)
               .orElseGet(() -> Sheet.row(0, 0, null, null, null, null)));
     }
+    Comparison.Period period = each.period();
+    row.addAll(Sheet.row(each.tooSmall(), each.days()));
+    row.addAll(
+        period == null
+            ? Sheet.row(null, null, null)
+            : Sheet.row(period.low(), period.high(), period.finding().key()));
+    row.add(cell.pick() == null ? null : cell.pick().arm());
     return row;
   }
 

@@ -22,7 +22,7 @@ import furlong.report.TableEntry;
 import furlong.report.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,11 +32,6 @@ import java.util.stream.Collectors;
 
 /** The tables of some cells. With one cell, its name goes in the caption and not in a column. */
 final class Tables {
-  private static final int MOST_STEPS = 5;
-
-  /** A step that differs by less than this share of the one that differs most explains little. */
-  private static final double LEAST_STEP = 0.05;
-
   private static final List<Column> COMPARED =
       List.of(
           Column.text("Finding"),
@@ -126,19 +121,22 @@ final class Tables {
             phases.stream().map(phase -> Column.number(phase.key())).toList(),
             (cell, arm) ->
                 phases.stream().map(phase -> TableEntry.seconds(arm.times().get(phase))).toList());
-    return Optional.of(table).filter(made -> made.columns().stream().anyMatch(Column::numeric));
+    // A single phase only repeats the time.
+    return Optional.of(table)
+        .filter(made -> made.columns().stream().filter(Column::numeric).count() > 1);
   }
 
   /** For each arm, the few steps that differ most from the baseline's. */
   Optional<Table> steps() {
     List<List<TableEntry>> rows = new ArrayList<>();
     for (CellResult cell : cells) {
-      Map<String, Integer> shown = new HashMap<>();
-      Map<String, Double> largest = new HashMap<>();
-      for (StepDifference step : cell.steps()) {
-        double size = Math.abs(step.difference());
-        if (size > largest.computeIfAbsent(step.arm(), arm -> size) * LEAST_STEP
-            && shown.merge(step.arm(), 1, Integer::sum) <= MOST_STEPS) {
+      Map<String, List<StepDifference>> byArm =
+          cell.steps().stream()
+              .collect(
+                  Collectors.groupingBy(
+                      StepDifference::arm, LinkedHashMap::new, Collectors.toList()));
+      for (List<StepDifference> steps : byArm.values()) {
+        for (StepDifference step : StepDifference.largest(steps)) {
           String change = (step.difference() > 0 ? "+" : "") + Units.seconds(step.difference());
           rows.add(
               row(
@@ -160,7 +158,7 @@ final class Tables {
             Column.number("Difference"));
     return rows.isEmpty()
         ? Optional.empty()
-        : Optional.of(table("Steps that differ most, by their means", columns, rows));
+        : Optional.of(table("Where the difference comes from, by means", columns, rows));
   }
 
   /** A row for each attempt that {@code wanted} accepts, up to a limit. */
@@ -211,7 +209,7 @@ final class Tables {
     return reasons;
   }
 
-  /** Each arm's geometric mean ratio. */
+  /** Each arm's ratios across the cells. */
   static Table overall(Overview overview, Wording words) {
     List<String> baselines =
         overview.times().stream().map(Comparison::baseline).distinct().toList();
@@ -233,7 +231,7 @@ final class Tables {
       }
     }
     return new Table(
-            "Geometric means across cells, against " + Wording.list(baselines) + words.in(overview),
+            "Across cells, against " + Wording.list(baselines) + words.in(overview),
             join(
                 List.of(Column.text("Arm"), Column.text("Metric")),
                 COMPARED,

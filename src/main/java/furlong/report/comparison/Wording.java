@@ -1,5 +1,7 @@
 package furlong.report.comparison;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.CellName;
 import furlong.analysis.comparison.Comparison;
@@ -34,6 +36,11 @@ final class Wording {
     return severalRepositories ? " in " + name(overview.repo()) : "";
   }
 
+  /** The start of a sentence about one repository, where there are several. */
+  String repository(Overview overview) {
+    return severalRepositories ? name(overview.repo()) + ": " : "";
+  }
+
   /** Paths go first, since a path that is cut in two is no longer recognised as one. */
   static String name(String name) {
     return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
@@ -55,6 +62,30 @@ final class Wording {
       case SLOWER -> comparison.onCost() ? "dearer" : "slower";
       case EQUIVALENT, UNDECIDED -> comparison.finding().key();
     };
+  }
+
+  /** The finding where it stands alone, as in a table. */
+  static String verdict(Comparison comparison) {
+    return comparison.tooSmall() ? "too small to matter" : finding(comparison);
+  }
+
+  /** Such as {@code takes 44% less time} or {@code costs 2.10 times as much}. */
+  static String size(Comparison comparison) {
+    double ratio = requireNonNull(comparison.ratio());
+    boolean cost = comparison.onCost();
+    if (ratio >= 2) {
+      return (cost ? "costs %s times as much" : "takes %s times as long")
+          .formatted(Units.ratio(ratio));
+    }
+    String change =
+        (ratio < 0.01 ? "over 99%" : Units.percent(Math.abs(ratio - 1)))
+            + (ratio < 1 ? " less" : " more");
+    return cost ? "costs " + change : "takes " + change + " time";
+  }
+
+  /** Why a finding is undecided. */
+  static String cause(Comparison comparison) {
+    return String.valueOf(comparison.reason()).replace(Comparison.ANOTHER_DAY, "");
   }
 
   static @Nullable String interval(Comparison comparison) {

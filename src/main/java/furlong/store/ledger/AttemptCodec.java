@@ -35,6 +35,7 @@ final class AttemptCodec {
   private @Nullable Design design;
   private String origin = "";
   private String clock = "";
+  private @Nullable String host;
   private String vendor = "";
   private String arch = "";
   private int vcpus;
@@ -54,6 +55,7 @@ final class AttemptCodec {
         case "design" -> attempt.design = in.isObject() ? readDesign(in) : null;
         case "origin" -> attempt.origin = in.text();
         case "clock" -> attempt.clock = in.text();
+        case "host" -> attempt.host = in.optionalText();
         case "vendor" -> attempt.vendor = in.text();
         case "arch" -> attempt.arch = in.text();
         case "vcpus" -> attempt.vcpus = in.count();
@@ -72,6 +74,7 @@ final class AttemptCodec {
     run.attempt(new BatchAttempt(batch, key, design, origin))
         .repeat(round)
         .clock(clock)
+        .host(host)
         .provider(vendor)
         .arch(arch)
         .vcpus(vcpus)
@@ -96,6 +99,7 @@ final class AttemptCodec {
     out.text("variant", run.arm().equals(run.subject().provider()) ? null : run.arm());
     out.text("origin", attempt.origin());
     out.text("clock", requireNonNullElse(run.clock(), Measurement.OWN_CLOCK));
+    out.text("host", run.host());
     out.text("vendor", run.provider());
     out.text("arch", run.arch());
     out.number("vcpus", run.vcpus());

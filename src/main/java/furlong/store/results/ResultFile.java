@@ -104,6 +104,7 @@ public final class ResultFile {
 
   private static void writeOurs(JsonGenerator json, Measurement run) throws IOException {
     optional(json, "clock", run.clock());
+    optional(json, "host", run.host());
     optional(json, "started_at", run.startedAt());
     optional(json, "exit_code", run.exitCode());
     Cost cost = run.cost();

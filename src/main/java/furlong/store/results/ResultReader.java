@@ -188,6 +188,7 @@ final class ResultReader {
             .note(run.optionalText("note"))
             .cost(cost(run, ours))
             .clock(ours.optionalText("clock"))
+            .host(ours.optionalText("host"))
             .startedAt(ours.bound("started_at", Instant.class))
             .exitCode(ours.whole("exit_code", Integer.MIN_VALUE))
             .machine(ours.bound("machine", Hardware.class))

@@ -72,7 +72,7 @@ public final class Simulation {
                 .time(Measure.VERDICT, Duration.ofNanos((long) (times[arm] * 1e9)))
                 .build());
       }
-      if (design.sequential() && rule.settled(runs)) {
+      if (design.sequential() && rule.goingOn(runs).isEmpty()) {
         break;
       }
     }

@@ -67,13 +67,13 @@ class StoppingTest {
     Stopping rule = Stopping.of(Simulation.design(true, 20));
 
     assertThat(
-            rule.settled(
+            rule.goingOn(
                 new Recording().arm("arm0", 9, 8, 9).arm("b", -1, -1, -1).results().runs()))
-        .isFalse();
+        .isNotEmpty();
     assertThat(
-            rule.settled(
+            rule.goingOn(
                 new Recording().arm("arm0", 9, 8, 9, 8).arm("b", -1, -1, -1, -1).results().runs()))
-        .isTrue();
+        .isEmpty();
   }
 
   @Test
@@ -85,8 +85,8 @@ class StoppingTest {
             .arm("arm0", 9, 9, 9, 9, 9, 9, 9, 9, 9, 9)
             .arm("b", -1, 3, 3, 3, 3, 3, 3, 3, 3, 3);
 
-    assertThat(rule.settled(five.results().runs())).isFalse();
-    assertThat(rule.settled(ten.results().runs())).isTrue();
+    assertThat(rule.goingOn(five.results().runs())).isNotEmpty();
+    assertThat(rule.goingOn(ten.results().runs())).isEmpty();
   }
 
   @Property(tries = 60, seed = "5")
