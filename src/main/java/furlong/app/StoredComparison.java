@@ -1,28 +1,39 @@
 package furlong.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Question;
+import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.BundledNames;
 import furlong.report.comparison.Publication;
 import furlong.store.ledger.Ledger;
 import furlong.store.ledger.LedgerResults;
+import furlong.store.ledger.NewestRecords;
 import furlong.store.results.ResultFile;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A comparison of the arms in result files and a ledger.
  *
+ * @param commit which of the ledger's commits; see {@link NewestRecords}
  * @param published whether to replace all that could identify the user
  */
-public record StoredComparison(List<Path> files, @Nullable String store, boolean published) {
+public record StoredComparison(
+    List<Path> files, @Nullable String store, @Nullable String commit, boolean published) {
   /** The question's baseline is as the user typed it. */
   public Analysis answer(Question asked, Environment environment)
       throws IOException, InterruptedException {
@@ -45,36 +56,92 @@ public record StoredComparison(List<Path> files, @Nullable String store, boolean
     Problems problems = new Problems();
     for (Path file : files) {
       try {
-        Results batch = ResultFile.read(environment.resolve(file), file.toString());
-        if (batches.contains(batch)) {
-          // Counted twice, the same rounds would pass for twice the evidence.
-          environment
-              .err()
-              .println("furlong: " + file + " repeats an earlier file, and counts once");
-        } else {
-          batches.add(batch);
-        }
+        batches.add(ResultFile.read(environment.resolve(file), file.toString()));
       } catch (BadInputException | IOException e) {
         problems.add(Errors.describe(e));
       }
     }
     problems.throwIfAny();
+    List<Results> distinct = withoutRepeats(batches, environment);
     if (store != null) {
-      batches.addAll(readLedger(environment, store));
+      distinct.addAll(readLedger(Ledger.toRead(store, environment), distinct, environment));
     }
-    return batches;
+    return distinct;
   }
 
-  private static List<Results> readLedger(Environment environment, String store)
-      throws IOException, InterruptedException {
-    Ledger ledger = Ledger.toRead(store, environment);
-    LedgerResults results = new LedgerResults();
-    ledger.read(results);
-    List<Results> batches = results.finish();
-    if (batches.isEmpty()) {
-      throw new BadInputException(
-          ledger.path() + " has no records; check the path, or add some with `furlong bench run`");
+  /**
+   * Counted twice, the same rounds would pass for twice the evidence. A batch that was resumed has
+   * a file that holds its earlier one.
+   */
+  private List<Results> withoutRepeats(List<Results> batches, Environment environment) {
+    List<Results> distinct = new ArrayList<>();
+    for (int i = 0; i < batches.size(); i++) {
+      Results batch = batches.get(i);
+      if (batches.subList(0, i).contains(batch)
+          || batches.stream().anyMatch(other -> goesOnFrom(other, batch))) {
+        environment
+            .err()
+            .println(
+                "furlong: "
+                    + files.get(i)
+                    + " repeats an earlier file, or part of another, and counts once");
+      } else {
+        distinct.add(batch);
+      }
     }
-    return batches;
+    return distinct;
+  }
+
+  private static boolean goesOnFrom(Results whole, Results part) {
+    return whole.runs().size() > part.runs().size()
+        && whole.date().equals(part.date())
+        && whole.source().equals(part.source())
+        && !part.runs().isEmpty()
+        && part.runs().get(0).startedAt() != null
+        && new HashSet<>(whole.runs()).containsAll(part.runs());
+  }
+
+  private List<Results> readLedger(Ledger ledger, List<Results> given, Environment environment)
+      throws IOException, InterruptedException {
+    NewestRecords newest = new NewestRecords(commit, environment.pacer().now());
+    ledger.read(newest);
+    NewestRecords.Chosen chosen = newest.finish();
+    if (chosen.records().isEmpty()) {
+      throw new BadInputException(
+          ledger.path()
+              + (newest.seen() == 0
+                  ? " has no records; check the path, or add some with `furlong bench run`"
+                  : " has no records of the commit \""
+                      + commit
+                      + "\"; give the beginning of a commit's id, or all"));
+    }
+    Set<List<?>> inFiles = new HashSet<>();
+    for (Results batch : given) {
+      for (Measurement run : batch.runs()) {
+        if (run.startedAt() != null) {
+          inFiles.add(
+              identity(
+                  run, run.startedAt().plus(requireNonNullElse(run.endToEnd(), Duration.ZERO))));
+        }
+      }
+    }
+    List<Measurement> others =
+        chosen.records().stream()
+            .filter(record -> !inFiles.contains(identity(record, record.endedAt())))
+            .toList();
+    if (others.size() < chosen.records().size()) {
+      environment
+          .err()
+          .println(
+              "furlong: "
+                  + ledger.path()
+                  + " holds attempts that a file holds too; they count once");
+    }
+    return LedgerResults.of(others, chosen.notes());
+  }
+
+  /** A result file has no keys, but a ledger dates an attempt to the nanosecond of its end. */
+  private static List<?> identity(Measurement run, @Nullable Instant end) {
+    return Arrays.asList(run.arm(), run.repeat(), end);
   }
 }

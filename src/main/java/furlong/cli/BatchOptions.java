@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.analysis.comparison.Metric;
 import furlong.app.BatchSettings;
 import furlong.support.input.BadInputException;
+import furlong.support.time.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -120,20 +120,6 @@ final class BatchOptions {
   }
 
   private @Nullable Duration timeout(@Nullable Duration otherwise) {
-    if (timeout == null) {
-      return otherwise;
-    }
-    try {
-      Duration parsed = Duration.parse("PT" + timeout.strip());
-      if (parsed.compareTo(Duration.ZERO) > 0 && parsed.toDays() < 365) {
-        return parsed;
-      }
-    } catch (DateTimeParseException e) {
-      // Refused below.
-    }
-    throw new BadInputException(
-        "--timeout is \""
-            + timeout
-            + "\"; give a positive time with its unit, such as 90s or 1h30m");
+    return timeout == null ? otherwise : Durations.limit("--timeout", timeout);
   }
 }

@@ -42,6 +42,13 @@ final class CompareCommand implements Action {
   private @Nullable String store;
 
   @Option(
+      names = "--commit",
+      paramLabel = "SHA|all",
+      description =
+          "The commit of the ledger's records; all pools them. Default: each command's newest.")
+  private @Nullable String commit;
+
+  @Option(
       names = "--baseline",
       paramLabel = "ARM",
       description = "The arm to compare with. Default: the batch's own, else the first.")
@@ -92,7 +99,7 @@ final class CompareCommand implements Action {
     Metric asked = metric == null ? null : Metric.named(metric);
     Double within = margin == null ? null : BatchOptions.margin(margin);
     Analysis analysis =
-        new StoredComparison(files, store, published)
+        new StoredComparison(files, store, commit, published)
             .answer(new Question(baseline, asked, within, replay, maxRepeats), environment);
     ComparisonReport report = new ComparisonReport(analysis, gate.isOn(), raw, published);
     (raw ? output.as(Format.CSV) : output).write(report, environment);
@@ -103,6 +110,8 @@ final class CompareCommand implements Action {
     if (files.isEmpty() && store == null) {
       throw new BadInputException(
           "nothing to compare; name a result file, or a ledger with --store");
+    } else if (commit != null && (store == null || commit.isBlank())) {
+      throw new BadInputException("--commit goes with --store, and takes a commit's id or all");
     } else if (maxRepeats != null && (!replay || maxRepeats < Analysis.FIRST_LOOK)) {
       throw new BadInputException(
           "--max-repeats goes with --replay, and must be at least " + Analysis.FIRST_LOOK);

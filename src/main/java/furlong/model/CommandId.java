@@ -21,6 +21,11 @@ public record CommandId(String fingerprint, String display) {
         : new CommandId(Fingerprints.ofWords(List.of(trimmed)), trimmed);
   }
 
+  /** What tells it from others: its fingerprint, or its text where another tool stored none. */
+  public String id() {
+    return fingerprint.isEmpty() ? display : fingerprint;
+  }
+
   /** The same command, shown without any token that was typed into it. */
   public CommandId redacted(Environment environment) {
     return new CommandId(fingerprint, Secrets.redact(display, environment));

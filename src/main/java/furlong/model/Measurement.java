@@ -165,9 +165,11 @@ public record Measurement(
       this.repeat = repeat;
     }
 
-    /** Sets a time; null leaves it absent. */
+    /** Sets a time; null makes it absent. */
     public Builder time(Measure measure, @Nullable Duration time) {
-      if (time != null) {
+      if (time == null) {
+        times.remove(measure);
+      } else {
         times.put(measure, time);
       }
       return this;

@@ -32,9 +32,10 @@ class LedgerFuzz {
     records.forEach(summarizer);
     assertThat(summarizer.finish().groups().stream().mapToInt(GroupSummary::observations).sum())
         .isEqualTo(records.size());
-    LedgerResults results = new LedgerResults();
-    records.forEach(results);
-    assertThat(results.finish().isEmpty()).isEqualTo(records.isEmpty());
+    NewestRecords newest = new NewestRecords(null, Instant.EPOCH);
+    records.forEach(newest);
+    assertThat(LedgerResults.of(newest.finish().records(), List.of()).isEmpty())
+        .isEqualTo(records.isEmpty());
   }
 
   @FuzzTest(maxDuration = "10s")

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class LedgerResultsTest {
   @Test
-  void keepsRepositoriesCommandsAndWarmthApartButNotCommits() {
+  void keepsRepositoriesCommandsAndWarmthApart() {
     List<Results> results =
         results(
             record(RepositoryId.of("shop", "a", "1"), CommandId.ofText("make all"), null),
@@ -32,7 +32,7 @@ class LedgerResultsTest {
         .extracting(Measurement::fixture)
         .doesNotHaveDuplicates()
         .allMatch(name -> name.startsWith("make all ["));
-    assertThat(results.get(0).notes()).anyMatch(note -> note.contains("several commits"));
+
     assertThat(results.get(1).runs()).extracting(Measurement::scenario).containsExactly("cold");
     assertThat(results.get(1).runs()).allMatch(run -> run.repeat() == 0 && run.cost() == null);
   }
@@ -69,8 +69,6 @@ class LedgerResultsTest {
   }
 
   private static List<Results> results(Measurement... records) {
-    LedgerResults results = new LedgerResults();
-    List.of(records).forEach(results);
-    return results.finish();
+    return LedgerResults.of(List.of(records), List.of());
   }
 }
