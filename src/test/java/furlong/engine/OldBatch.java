@@ -1,0 +1,64 @@
+package furlong.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import furlong.model.Measurement;
+import furlong.support.process.Environment;
+import furlong.testing.Cli;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What 0.1.0 left on disk of a batch, restored to a user's home. The samples were written against
+ * the stand-ins, and say {@code /HOME} for that directory.
+ */
+record OldBatch(Path sample, Cli user) {
+  static final Path SAMPLES = Path.of("src/test/resources/stored/0.1.0/batches");
+
+  static OldBatch restore(String name, Path home) throws IOException {
+    OldBatch batch = new OldBatch(SAMPLES.resolve(name), new Cli(home));
+    for (Path file : files(batch.sample)) {
+      batch.user.write(
+          home.resolve(batch.sample.relativize(file)).toString(),
+          Files.readString(file).replace("/HOME", home.toString()));
+    }
+    // The work itself, which hung when the batch was stopped.
+    batch.user.write("../step.sh", "true\n");
+    batch.user.git("init", "--quiet");
+    batch.user.git("commit", "--quiet", "--allow-empty", "--message=One");
+    return batch;
+  }
+
+  static List<Path> files(Path directory) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      return paths.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  /** Resumes it, and gives its measurements. Each one that the journal had must be among them. */
+  List<Measurement> resume() throws IOException {
+    List<Measurement> before = measurements();
+    user.run("resume").succeeds();
+    List<Measurement> after = measurements();
+
+    assertThat(after.subList(0, before.size())).isEqualTo(before);
+    assertThat(after).allMatch(Measurement::succeeded);
+    assertThat(user.run("clean", "--dry-run").succeeds().out())
+        .contains("Nothing was left behind.");
+    assertThat(files(user.home().resolve("state")))
+        .noneMatch(file -> file.getParent().endsWith("leases"));
+    return after;
+  }
+
+  private List<Measurement> measurements() throws IOException {
+    Environment environment =
+        user.environment(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
+    try (Batch batch = Batch.open(environment, Batch.ids(environment).get(0)).orElseThrow()) {
+      return batch.measurements();
+    }
+  }
+}
