@@ -26,6 +26,12 @@ public record Price(
     String source,
     @Nullable String note) {
 
+  /** The same price for the same machines under another label. */
+  Price labelled(String other) {
+    return new Price(
+        other, provider, arch, vcpus, perHour, currency, rounding, minimum, asOf, source, note);
+  }
+
   /** The cost of one job or lease that lasted this long. */
   public Cost bill(Duration used) {
     Duration billed = billed(used);

@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every arm that a command may name, with today's prices. Names ignore letter case, as the ledger's
@@ -46,17 +47,35 @@ public final class Arms {
   }
 
   /**
-   * The first definition of a name wins: the suite's, the user's, a priced runner, a built-in arm.
+   * The arms for a user's own CI, where their own prices add to the bundled ones.
+   *
+   * @param directory what {@code --suite} names, which needs only a pricing.toml
+   * @param typed each {@code --price}
    */
+  public static Arms forOwnCi(@Nullable Path directory, List<String> typed, Environment environment)
+      throws IOException {
+    SuiteLocation suite = SuiteLocation.choose(directory, OwnPrices.FILE, environment);
+    Problems problems = new Problems();
+    PriceList prices = OwnPrices.read(suite, typed, today(environment), environment, problems);
+    Arms arms = read(suite, prices, environment, problems);
+    problems.throwIfAny();
+    return arms;
+  }
+
   static Arms read(SuiteLocation suite, Environment environment, Problems problems)
       throws IOException {
-    PriceList prices = PricingFile.read(suite.read("pricing.toml", problems));
+    return read(
+        suite, PricingFile.read(suite.read(OwnPrices.FILE, problems)), environment, problems);
+  }
+
+  /**
+   * The first definition of a name wins: the suite's, the user's, a priced runner, a built-in arm.
+   */
+  private static Arms read(
+      SuiteLocation suite, PriceList prices, Environment environment, Problems problems)
+      throws IOException {
     Path own = environment.configDirectory().resolve(FILE);
-    Arms arms =
-        new Arms(
-            prices,
-            ArmsFile.read(suite.read(FILE, problems)),
-            LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC));
+    Arms arms = new Arms(prices, ArmsFile.read(suite.read(FILE, problems)), today(environment));
     arms.declared.forEach(arms::add);
     ArmsFile.read(TomlFile.read(own, own.toString(), problems)).forEach(arms::add);
     prices.runnerLabels().stream().map(Arms::runner).forEach(arms::add);
@@ -67,6 +86,17 @@ public final class Arms {
   /** A github arm that is nothing but its label. */
   public static Arm runner(String label) {
     return Arm.on(label, new Machine.GitHub(List.of(label), null, null));
+  }
+
+  /** A github arm that is nothing but its label, with its price if any row matches the label. */
+  public Arm pricedRunner(String label) {
+    Arm arm = runner(label);
+    return new Arm(label, arm.machine(), arm.variant(), price(arm).orElse(null));
+  }
+
+  /** The day whose prices these are. */
+  public LocalDate today() {
+    return today;
   }
 
   public PriceList prices() {
@@ -109,6 +139,10 @@ public final class Arms {
         .filter(arm -> arm.machine().runsOn().isPresent())
         .distinct()
         .toList();
+  }
+
+  private static LocalDate today(Environment environment) {
+    return LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC);
   }
 
   private void add(Arm arm) {

@@ -86,6 +86,10 @@ public final class Section {
     return requireNonNullElse(text, "");
   }
 
+  static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
   /** A name that is safe in a path and in a branch. */
   public String name(String key) {
     String name = string(key);

@@ -32,19 +32,28 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
    */
   public static SuiteLocation choose(@Nullable Path given, Environment environment)
       throws IOException {
+    return choose(given, FIXTURES, environment);
+  }
+
+  /** The same, for a command to which a named directory needs only this file. */
+  static SuiteLocation choose(@Nullable Path given, String enough, Environment environment)
+      throws IOException {
     if (given == null) {
       return Files.exists(environment.directory().resolve(FIXTURES))
           ? new SuiteLocation(environment.directory(), false, "")
           : ofBundled();
     }
     Path root = environment.resolve(given).normalize();
-    if (!Files.isRegularFile(root.resolve(FIXTURES))) {
+    if (!Files.isRegularFile(root.resolve(FIXTURES))
+        && !Files.isRegularFile(root.resolve(enough))) {
       if (given.toString().equals(BUNDLED)) {
         return ofBundled();
       }
       throw new BadInputException(
           given
-              + " is not a suite: it has no fixtures.toml; give --suite the directory that holds that file");
+              + " is not a suite: it has no "
+              + enough
+              + "; give --suite the directory that holds that file");
     }
     return new SuiteLocation(root, false, root.equals(environment.directory()) ? "" : given + "/");
   }

@@ -1,0 +1,185 @@
+package furlong.analysis.history;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.analysis.billing.Billing;
+import furlong.analysis.billing.Tariff;
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.Metric;
+import furlong.analysis.comparison.Question;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Price;
+import furlong.model.Results;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What races measured for each job, by the same statistics as {@code compare}. */
+public final class RaceEvidence {
+  /** The arms of a race of a patch. */
+  public static final String UNCHANGED = "unchanged";
+
+  public static final String PATCHED = "patched";
+
+  private final Billing billing;
+  private final Map<List<String>, List<Results>> byJob = new HashMap<>();
+
+  /** The races come oldest first. */
+  public RaceEvidence(List<Results> races, Billing billing) {
+    this.billing = billing;
+    for (Results race : races) {
+      Map<List<String>, List<Measurement>> jobs = new HashMap<>();
+      for (Measurement run : race.runs()) {
+        jobs.computeIfAbsent(
+                key(race.source().repo(), run.fixture(), run.scenario()),
+                unseen -> new ArrayList<>())
+            .add(withRunningTime(run));
+      }
+      jobs.forEach(
+          (job, runs) ->
+              byJob
+                  .computeIfAbsent(job, unseen -> new ArrayList<>())
+                  .add(
+                      0,
+                      new Results(
+                          race.date(),
+                          race.label(),
+                          race.source(),
+                          race.design(),
+                          race.notes(),
+                          runs)));
+    }
+  }
+
+  /** The note by which a race's results name an action of an audit whose patch was raced. */
+  public static String note(String action) {
+    return "Raced the audit action " + action + ".";
+  }
+
+  /** The names of the arms on which a job has been raced. */
+  public Set<String> arms(JobSeries job) {
+    Set<String> arms = new LinkedHashSet<>();
+    racesOf(job).forEach(race -> race.runs().forEach(run -> arms.add(run.arm())));
+    return arms;
+  }
+
+  /** What is known of moving a job from the runner that it has now to another. */
+  public Optional<RaceVerdict> ofMove(JobSeries job, Tariff to) {
+    return racesOf(job).stream()
+        .flatMap(
+            race -> verdict(race, armOn(job.current().tariff(), race), armOn(to, race)).stream())
+        .findFirst();
+  }
+
+  /** What is known of the effect on a job of the patch of an audit's action. */
+  public Optional<RaceVerdict> ofPatch(JobSeries job, String action) {
+    return racesOf(job).stream()
+        .filter(race -> race.notes().contains(note(action)))
+        .flatMap(race -> verdict(race, UNCHANGED, PATCHED).stream())
+        .findFirst();
+  }
+
+  private List<Results> racesOf(JobSeries job) {
+    PastWorkflow workflow = job.workflow();
+    return byJob.getOrDefault(key(workflow.repository(), workflow.name(), job.name()), List.of());
+  }
+
+  /** A race with too few rounds for an interval tells nothing. */
+  private static Optional<RaceVerdict> verdict(
+      Results race, @Nullable String baseline, @Nullable String arm) {
+    if (baseline == null
+        || arm == null
+        || !Analysis.arms(List.of(race)).containsAll(List.of(baseline, arm))) {
+      return Optional.empty();
+    }
+    if (failsOften(race, arm) && !failsOften(race, baseline)) {
+      return Optional.of(new RaceVerdict.Failed());
+    }
+    Measured running = compare(race, baseline, arm, Measure.TEST);
+    Measured waiting = compare(race, baseline, arm, Measure.TOTAL);
+    return running == null || waiting == null
+        ? Optional.empty()
+        : Optional.of(
+            new RaceVerdict.Timed(running.ratio(), waiting.ratio(), running.rounds(), race.date()));
+  }
+
+  /**
+   * A job that kept a runner of its own in a race carries that one's price, and tells nothing of
+   * the arm.
+   */
+  private @Nullable String armOn(Tariff runner, Results race) {
+    Price price = runner.price();
+    return race.runs().stream()
+        .filter(run -> billing.named(run.arm(), null).runner().equals(runner.runner()))
+        .filter(
+            run ->
+                price == null
+                    || price.vcpus() == 0
+                    || run.vcpus() == 0
+                    || (run.provider().equals(price.provider())
+                        && run.arch().equals(price.arch())
+                        && run.vcpus() == price.vcpus()))
+        .map(Measurement::arm)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean failsOften(Results race, String arm) {
+    List<Measurement> runs = race.runs().stream().filter(run -> run.arm().equals(arm)).toList();
+    return runs.stream().filter(run -> !run.succeeded()).count() * 10 > runs.size();
+  }
+
+  private record Measured(RaceVerdict.Ratio ratio, int rounds) {}
+
+  private static @Nullable Measured compare(
+      Results race, String baseline, String arm, Measure measure) {
+    return Analysis.of(
+            List.of(race), new Question(baseline, Metric.named(measure.key()), null, false, null))
+        .cells()
+        .stream()
+        .flatMap(cell -> cell.times().stream())
+        .filter(found -> found.arm().equals(arm) && found.low() != null)
+        .map(
+            found ->
+                new Measured(
+                    new RaceVerdict.Ratio(
+                        requireNonNull(found.low()),
+                        requireNonNull(found.ratio()),
+                        requireNonNull(found.high())),
+                    found.rounds()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * The analysis knows no measure for the billed time, so that takes the place of the tests' time.
+   */
+  private static Measurement withRunningTime(Measurement run) {
+    Duration total = run.time(Measure.TOTAL);
+    Duration queue = run.time(Measure.QUEUE);
+    return Measurement.builder(run.arm(), run.fixture(), run.scenario(), run.repeat())
+        .provider(run.provider())
+        .arch(run.arch())
+        .vcpus(run.vcpus())
+        .outcome(run.outcome())
+        .time(Measure.TOTAL, total)
+        .time(
+            Measure.TEST,
+            total == null || queue == null || queue.compareTo(total) > 0
+                ? null
+                : total.minus(queue))
+        .build();
+  }
+
+  private static List<String> key(String repository, String workflow, String job) {
+    return List.of(repository.toLowerCase(Locale.ROOT), workflow, job);
+  }
+}
