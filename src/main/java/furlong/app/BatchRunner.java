@@ -130,18 +130,14 @@ public final class BatchRunner {
       Environment environment)
       throws IOException, InterruptedException {
     Spending.checkLimit(plan.work(), plan.maxUsd());
-    if (!plan.needsNoJournal()
-        && plan.work().command().stream()
-            .flatMap(command -> command.words().stream())
-            .anyMatch(word -> !Secrets.redact(word, environment).equals(word))) {
-      throw new BadInputException(
-          "the command's words hold one of your tokens, which would be written to the journal and sent to each arm; let the command read the variable itself");
+    if (!plan.needsNoJournal()) {
+      CommandSecrets.checkNew(plan.work(), environment);
     }
     if (plan.out() != null) {
       Disk.checkNew(Path.of(plan.out()));
     }
     if (settings.dryRun()) {
-      environment.out().print(Spending.describe(plan));
+      environment.out().print(Secrets.redact(Spending.describe(plan), environment));
       return Optional.empty();
     }
     if (!settings.yes() && consent == null) {
@@ -217,6 +213,9 @@ public final class BatchRunner {
    * Refuses what cannot work, and a batch whose code has changed under it; then starts the journal.
    */
   private void check(@Nullable Consent consent) throws IOException, InterruptedException {
+    if (batch.isPersisted()) {
+      CommandSecrets.checkResumed(batch.plan().work());
+    }
     Map<String, String> facts = new LinkedHashMap<>();
     drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
     Problems problems = new Problems();

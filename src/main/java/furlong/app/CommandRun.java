@@ -1,7 +1,5 @@
 package furlong.app;
 
-import static java.util.Objects.requireNonNullElse;
-
 import furlong.engine.Plan;
 import furlong.engine.UserCommand;
 import furlong.engine.Work;
@@ -53,8 +51,9 @@ public final class CommandRun {
       return 0;
     }
     List<Measurement> runs = ended.get().results().runs();
-    int own = runs.isEmpty() ? 0 : requireNonNullElse(runs.get(0).exitCode(), 0);
-    return own != 0 ? own : ended.get().code();
+    Integer own = runs.isEmpty() ? null : runs.get(0).exitCode();
+    // A command that was disturbed is no success of the batch, but its own exit code stands.
+    return own != null && (own != 0 || !runs.get(0).succeeded()) ? own : ended.get().code();
   }
 
   /**

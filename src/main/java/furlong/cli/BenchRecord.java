@@ -8,6 +8,7 @@ import furlong.store.ledger.Ledger;
 import furlong.store.ledger.SavedTiming;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,12 +89,13 @@ final class BenchRecord implements Action {
 
   private SavedTiming read(Environment environment) throws IOException {
     if (input.isBlank() || input.strip().equals("-")) {
-      return SavedTiming.read(environment.streams().in(), "standard input");
+      return SavedTiming.read(
+          environment.streams().in(), "standard input", Secrets.of(environment));
     }
     Path file = environment.resolve(Path.of(input));
     if (Files.isDirectory(file)) {
       throw new BadInputException(input + " is a directory; --timing-json takes a JSON file");
     }
-    return SavedTiming.read(Files.newInputStream(file), input);
+    return SavedTiming.read(Files.newInputStream(file), input, Secrets.of(environment));
   }
 }

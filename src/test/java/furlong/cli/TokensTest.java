@@ -84,4 +84,43 @@ class TokensTest {
             (path, file) ->
                 assertThat(new String(file.bytes(), ISO_8859_1)).as(path).doesNotContain(MARK));
   }
+
+  @Test
+  void aSecretOfAnyKindIsMaskedInAllThatIsStored() throws IOException {
+    String shaped = "ghp_" + "a1".repeat(18);
+    Cli user = new Cli(home).env("NPM_TOKEN", MARK + "-npm").env("SHAPED", shaped);
+    user.write("../gh/hosts.yml", "github.com:\n    oauth_token: " + MARK + "-gh\n");
+    user.env("HELD", MARK + "-gh");
+    Suites.write(user, "echo $NPM_TOKEN $SHAPED $HELD; false", "a");
+    user.write("timing.json", "{\"provider\":\"aws\",\"note\":\"" + shaped + "\"}");
+    String words = " -- true " + MARK + "-npm " + shaped + " " + MARK + "-gh";
+
+    String said =
+        user.run("run --scenario baseline --arms a".split(" ")).exits(1).err()
+            + user.run(("bench run --dry-run" + words).split(" ")).succeeds().out()
+            + user.run(("bench run --providers local,a" + words).split(" ")).succeeds()
+            + user.run(("run --timing-record default" + words).split(" ")).succeeds()
+            + user.run(("bench record --timing-json timing.json" + words).split(" ")).succeeds();
+
+    assertThat(said).contains("*** *** ***").doesNotContain(MARK, shaped);
+    assertThat(Tree.read(home.resolve("state")).files())
+        .hasSizeGreaterThan(4)
+        .allSatisfy(
+            (path, file) ->
+                assertThat(new String(file.bytes(), ISO_8859_1))
+                    .as(path)
+                    .doesNotContain(MARK, shaped));
+  }
+
+  @Test
+  void aBatchResumesOnlyWithItsSecretAtHand() {
+    Cli user = new Cli(home).env("NPM_TOKEN", MARK);
+    Suites.write(user, "true", "a");
+    Suites.price(user, "usd_per_minute = 1\nrounding = 'minute'", "a");
+    String batch = "bench run --providers a --repeats 2 --max-usd 1.5 -- echo " + MARK;
+    user.run(batch.split(" ")).exits(1);
+
+    user.unset("NPM_TOKEN").run("resume", "--max-usd", "9").refuses("set NPM_TOKEN");
+    assertThat(user.env("NPM_TOKEN", MARK).run("resume").succeeds().out()).startsWith(MARK);
+  }
 }

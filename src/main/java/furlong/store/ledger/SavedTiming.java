@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import furlong.model.Subject;
 import furlong.support.input.BadInputException;
+import furlong.support.process.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -29,12 +30,12 @@ public final class SavedTiming {
   }
 
   /** Reads the first JSON value of the stream; {@code name} is what messages call it. */
-  public static SavedTiming read(InputStream in, String name) throws IOException {
+  public static SavedTiming read(InputStream in, String name, Secrets secrets) throws IOException {
     // Unlike a store's lines, a saved file may begin with a byte order mark of any kind.
     JsonFactory files =
         Cursor.FACTORY.rebuild().enable(JsonFactory.Feature.CHARSET_DETECTION).build();
     try (JsonParser source = files.createParser(in)) {
-      return checked(compact(source));
+      return checked(compact(source, secrets));
     } catch (JsonProcessingException | InvalidRecordException | CharConversionException e) {
       String line =
           e instanceof JsonProcessingException json && json.getLocation() != null
@@ -70,7 +71,7 @@ public final class SavedTiming {
     }
   }
 
-  private static String compact(JsonParser source) throws IOException {
+  private static String compact(JsonParser source, Secrets secrets) throws IOException {
     JsonToken first = source.nextToken();
     if (first != JsonToken.START_OBJECT) {
       throw first == null
@@ -84,6 +85,8 @@ public final class SavedTiming {
         if (source.nextToken().isNumeric()) {
           refuseNegativeTime(source);
           copy.writeNumber(source.getText());
+        } else if (source.hasToken(JsonToken.VALUE_STRING)) {
+          copy.writeString(secrets.hide(source.getText()));
         } else {
           copy.copyCurrentEvent(source);
         }

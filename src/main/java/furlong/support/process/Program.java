@@ -171,11 +171,10 @@ public final class Program {
         String kill = "kill -s " + StopSignals.toForward() + " " + ids.collect(joining(" "));
         Program.of(environment, "/bin/sh", "-c", kill).capture();
       }
-      StopSignals.awaitTidying(List.of(child.handle()), descendants);
+      StopSignals.awaitThenKill(List.of(child.handle()), descendants);
     } catch (IOException | InterruptedException e) {
       // It is killed either way.
     }
-    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   private static boolean wasSignalled(Child witness) throws IOException, InterruptedException {

@@ -2,6 +2,7 @@ package furlong.support.process;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The signals that have asked this process to stop, and the time that they leave a command to tidy
@@ -23,8 +24,10 @@ final class StopSignals {
     return received().contains("SIGINT handler") ? "INT" : "TERM";
   }
 
-  /** Waits for signalled processes to end, unless a further signal says not to. */
-  static void awaitTidying(List<ProcessHandle> command, List<ProcessHandle> descendants) {
+  /**
+   * Waits for signalled processes to end, unless a further signal says not to, and kills the rest.
+   */
+  static void awaitThenKill(List<ProcessHandle> command, List<ProcessHandle> descendants) {
     long start = System.nanoTime();
     long deadline = start + GRACE.toNanos();
     int signals = 0;
@@ -43,6 +46,10 @@ final class StopSignals {
     } catch (InterruptedException again) {
       // The caller is on its way out already.
     }
+    // Parents go first, or a shell would go on to its next command.
+    Stream.of(command, command.stream().flatMap(ProcessHandle::descendants).toList(), descendants)
+        .flatMap(List::stream)
+        .forEach(ProcessHandle::destroyForcibly);
   }
 
   /** An orphan that has ended may wait long to be reaped, but has no program any more. */

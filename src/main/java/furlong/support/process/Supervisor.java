@@ -94,8 +94,7 @@ final class Supervisor {
     } catch (IOException ended) {
       // There is nobody left to tell.
     }
-    StopSignals.awaitTidying(program, descendants);
-    descendants.forEach(ProcessHandle::destroyForcibly);
+    StopSignals.awaitThenKill(program, descendants);
   }
 
   /** macOS has no setsid, but it has perl. */
