@@ -82,7 +82,7 @@ final class AcrossCells {
     List<Entry> enough = used.stream().filter(e -> e.judgement.period() != null).toList();
     List<Entry> counted =
         !enough.isEmpty() ? enough : !used.isEmpty() ? used : entries.subList(0, 1);
-    List<String> times = counted.stream().map(e -> e.cell.time().key()).distinct().toList();
+    List<String> times = counted.stream().map(e -> e.cell.judged().key()).distinct().toList();
     String metric = cost ? Metric.COST.key() : times.size() == 1 ? times.get(0) : "time";
     Entry first = counted.get(0);
     if (entries.size() == 1 || used.isEmpty()) {
@@ -164,7 +164,10 @@ final class AcrossCells {
       }
     }
     if (!finding.differs()) {
-      boolean identical = !cost && counted.stream().allMatch(e -> e.evidence().identical());
+      boolean identical =
+          !cost
+              && counted.stream()
+                  .allMatch(e -> e.cell.judged().isTime() && e.evidence().identical());
       return identical ? counted.get(0).judgement.reason() : null;
     }
     Entry any = all.get(0);

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a comparison found. Every format renders this, and none works out more.
  *
- * @param onCost whether the question was about cost rather than time
+ * @param metric what the question was about; absent for the usual time
  * @param margin within which arms count as equivalent: 0.05 is 5%
  * @param overviews one for each repository
  */
 public record Analysis(
-    boolean onCost,
+    @Nullable Metric metric,
     double margin,
     boolean replayed,
     List<Overview> overviews,
@@ -76,7 +76,7 @@ public record Analysis(
     Setting setting = Setting.of(batches, judged);
     caveats.addAll(Caveats.of(batches, judged, setting));
     return new Analysis(
-        terms.onCost(),
+        terms.metric(),
         terms.margin(),
         question.replay(),
         overviews(judged, cells),
@@ -84,6 +84,15 @@ public record Analysis(
         Gate.of(judged, terms.onCost()),
         setting,
         List.copyOf(caveats));
+  }
+
+  public boolean onCost() {
+    return Metric.COST.equals(metric);
+  }
+
+  /** If so, what is called a time in its comparisons is memory. */
+  public boolean onMemory() {
+    return Metric.MEMORY.equals(metric);
   }
 
   /** Whose clock gave a measurement's times. */

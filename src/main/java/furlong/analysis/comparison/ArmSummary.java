@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures how many attempts ended in each other way
  * @param p95 by nearest rank, from three attempts on
  * @param times the median of each measure
+ * @param peakMemoryBytes the median
  * @param cost absent without a price, or with prices in several currencies
  */
 public record ArmSummary(
@@ -29,6 +30,7 @@ public record ArmSummary(
     @Nullable Double median,
     @Nullable Double p95,
     Map<Measure, Double> times,
+    @Nullable Long peakMemoryBytes,
     @Nullable Spending cost) {
 
   /**
@@ -54,6 +56,7 @@ public record ArmSummary(
     }
     double[] values = arm.values(time);
     Arrays.sort(values);
+    double[] memory = arm.values(Metric.MEMORY);
     return new ArmSummary(
         arm.name(),
         arm.all().size(),
@@ -62,6 +65,9 @@ public record ArmSummary(
         values.length == 0 ? null : Median.withDefaults().withCopy(true).evaluate(values),
         values.length < 3 ? null : values[(int) ((values.length * 95L + 99) / 100) - 1],
         times,
+        memory.length == 0
+            ? null
+            : Long.valueOf(Math.round(Median.withDefaults().evaluate(memory))),
         spending(arm));
   }
 

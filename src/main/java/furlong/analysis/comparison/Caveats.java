@@ -30,6 +30,7 @@ final class Caveats {
                 .map(ArmMeasurements::name)));
     List<String> reused =
         cells.stream()
+            .filter(cell -> Footing.of(cell.trials().arms()) == Footing.APART)
             .flatMap(cell -> cell.all().stream())
             .map(BatchMeasurement::run)
             .filter(Caveats::onReusedMachine)

@@ -13,10 +13,15 @@ import org.jspecify.annotations.Nullable;
  * Every arm's attempts of one cell, and the terms on which they are compared.
  *
  * @param baseline may name an arm that did not run this cell
- * @param time the time that the cell is judged and summarised on
+ * @param time the time that the cell is summarised on
+ * @param judged what it is judged on besides cost: that time, or memory
  */
 record CellMeasurements(
-    List<ArmMeasurements> arms, String baseline, Metric time, EvidenceThreshold standard) {
+    List<ArmMeasurements> arms,
+    String baseline,
+    Metric time,
+    Metric judged,
+    EvidenceThreshold standard) {
   /**
    * What the cells of an analysis have in common.
    *
@@ -39,10 +44,12 @@ record CellMeasurements(
     byArm.forEach((name, all) -> arms.add(ArmMeasurements.of(name, all)));
     arms.removeIf(arm -> arm.all().isEmpty());
     Metric asked = terms.metric();
+    Metric time = asked != null && asked.isTime() ? asked : usualTime(arms);
     return new CellMeasurements(
         arms,
         terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name(),
-        asked == null || asked.isCost() ? usualTime(arms) : asked,
+        time,
+        asked != null && asked.isMemory() ? asked : time,
         new EvidenceThreshold(
             looks, Footing.of(arms) == Footing.ONE_MACHINE, arms.size() - 1, terms.margin()));
   }
@@ -82,6 +89,6 @@ record CellMeasurements(
     }
     List<Measure> phases =
         Arrays.stream(Measure.values()).filter(Measure::isPhase).filter(common).toList();
-    return phases.isEmpty() ? Metric.of(Measure.TOTAL) : new Metric(phases);
+    return phases.isEmpty() ? Metric.of(Measure.TOTAL) : new Metric(phases, false);
   }
 }

@@ -54,7 +54,7 @@ public record CellResult(
         standard.level(cell.base().passed().size()),
         Pick.of(new Ranking(List.of(judged), onCost)),
         cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
-        comparisons(cell, judged.times(), cell.time()),
+        comparisons(cell, judged.times(), cell.judged()),
         comparisons(cell, judged.costs(), Metric.COST),
         cell.challengers().stream()
             .flatMap(arm -> StepDifference.between(arm, cell.base(), cell.time()).stream())

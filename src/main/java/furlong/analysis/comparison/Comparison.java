@@ -81,6 +81,10 @@ public record Comparison(
     return metric.equals(Metric.COST.key());
   }
 
+  public boolean onMemory() {
+    return metric.equals(Metric.MEMORY.key());
+  }
+
   /** Whether a difference is shown that may reach beyond the margin. */
   @JsonIgnore
   public boolean matters() {

@@ -29,7 +29,7 @@ record JudgedCell(
     Map<String, Judgement> times = new LinkedHashMap<>();
     Map<String, Judgement> costs = new LinkedHashMap<>();
     for (ArmMeasurements arm : cell.challengers()) {
-      times.put(arm.name(), cell.judge(arm, cell.base(), cell.time()));
+      times.put(arm.name(), cell.judge(arm, cell.base(), cell.judged()));
       if (priced) {
         costs.put(arm.name(), cell.judge(arm, cell.base(), Metric.COST));
       }
@@ -52,6 +52,6 @@ record JudgedCell(
   }
 
   private Metric metric(boolean cost) {
-    return cost ? Metric.COST : trials.time();
+    return cost ? Metric.COST : trials.judged();
   }
 }

@@ -38,7 +38,9 @@ record Judgement(
     LogRatio estimate = evidence.estimate();
     // Zeros are the best results of one arm, so leaving many out would favour the other.
     if (ArmMeasurements.tooMany(evidence.zeros(), evidence.zeros() + evidence.rounds())) {
-      String reason = (metric.isCost() ? "a cost" : "a time") + " of zero has no ratio";
+      String reason =
+          (metric.isCost() ? "a cost" : metric.isTime() ? "a time" : "a size")
+              + " of zero has no ratio";
       return withoutInterval(RatioEvidence.NONE, reason, true);
     } else if (estimate == null) {
       return withoutInterval(evidence, "no round in which both arms passed", false);
@@ -116,7 +118,7 @@ record Judgement(
     if (mispriced.isPresent()) {
       return new Objection(
           mispriced.get().arm() + " " + Caveats.sizes(mispriced.get()), false, true);
-    } else if (evidence.identical() && !metric.isCost()) {
+    } else if (evidence.identical() && metric.isTime()) {
       String reason = "the times are identical, so the clock is too coarse to tell the arms apart";
       return new Objection(reason, true, finding != Finding.UNDECIDED);
     } else if (finding.differs() && winner.unreliable()) {

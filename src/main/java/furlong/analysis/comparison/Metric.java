@@ -3,6 +3,7 @@ package furlong.analysis.comparison;
 import com.fasterxml.jackson.annotation.JsonValue;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.Quantity;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import java.time.Duration;
@@ -12,9 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What arms are compared on: a time, the sum of several phases or, with no measure, the cost. */
-public record Metric(List<Measure> measures) {
-  public static final Metric COST = new Metric(List.of());
+/** What arms are compared on: a time, the sum of several phases, memory, or else the cost. */
+public record Metric(List<Measure> measures, boolean isMemory) {
+  public static final Metric COST = new Metric(List.of(), false);
+  public static final Metric MEMORY = new Metric(List.of(), true);
 
   public Metric {
     measures = List.copyOf(measures);
@@ -23,7 +25,8 @@ public record Metric(List<Measure> measures) {
   /** The metric that a user named. */
   public static Metric named(String name) {
     List<Metric> known =
-        Stream.concat(Arrays.stream(Measure.values()).map(Metric::of), Stream.of(COST)).toList();
+        Stream.concat(Arrays.stream(Measure.values()).map(Metric::of), Stream.of(MEMORY, COST))
+            .toList();
     return known.stream()
         .filter(metric -> metric.key().equalsIgnoreCase(name))
         .findFirst()
@@ -34,28 +37,39 @@ public record Metric(List<Measure> measures) {
   }
 
   static Metric of(Measure measure) {
-    return new Metric(List.of(measure));
+    return new Metric(List.of(measure), false);
   }
 
   /** The spelling in files, such as {@code verdict}, {@code install+test} or {@code cost}. */
   @JsonValue
   public String key() {
-    return isCost() ? "cost" : measures.stream().map(Measure::key).collect(Collectors.joining("+"));
+    return isCost()
+        ? "cost"
+        : isMemory
+            ? "memory"
+            : measures.stream().map(Measure::key).collect(Collectors.joining("+"));
   }
 
   public boolean isCost() {
-    return measures.isEmpty();
+    return !isTime() && !isMemory;
+  }
+
+  boolean isTime() {
+    return !measures.isEmpty();
   }
 
   /** Whether it counts from an attempt's beginning, which each clock puts in a different place. */
   boolean needsOneClock() {
-    return !isCost() && measures.get(0).isMark();
+    return isTime() && measures.get(0).isMark();
   }
 
-  /** In seconds or in money; absent if it was not measured. */
+  /** In seconds, bytes or money; absent if it was not measured. */
   @Nullable Double valueOf(Measurement run) {
     if (isCost()) {
       return run.cost() == null ? null : run.cost().amount().doubleValue();
+    } else if (isMemory) {
+      Long bytes = run.quantity(Quantity.PEAK_MEMORY);
+      return bytes == null ? null : Double.valueOf(bytes.doubleValue());
     }
     double sum = 0;
     for (Measure measure : measures) {

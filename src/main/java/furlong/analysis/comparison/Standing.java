@@ -46,10 +46,11 @@ public record Standing(
     all.forEach(
         (arm, everywhere) ->
             own.put(arm, of(arm, everywhere, common.getOrDefault(arm, List.of()))));
+    boolean timed = cells.stream().flatMap(c -> c.times().stream()).noneMatch(Comparison::onMemory);
     List<String> reliable = time.contenders();
     List<Standing> standings =
         own.values().stream()
-            .map(arm -> arm.scaled(own, time, money, reliable.contains(arm.arm)))
+            .map(arm -> arm.scaled(own, timed ? time : null, money, reliable.contains(arm.arm)))
             .toList();
     List<Standing> contenders = standings.stream().filter(Standing::unbeaten).toList();
     return standings.stream()
@@ -94,9 +95,10 @@ public record Standing(
         priced && costs.stream().allMatch(cost -> cost.doubt() == null));
   }
 
-  private Standing scaled(Map<String, Standing> own, Ranking time, Ranking money, boolean mayWin) {
-    Double timeRatio = time.ratio(arm);
-    Double baseSeconds = timeRatio == null ? null : reference(own, time).seconds;
+  private Standing scaled(
+      Map<String, Standing> own, @Nullable Ranking time, Ranking money, boolean mayWin) {
+    Double timeRatio = time == null ? null : time.ratio(arm);
+    Double baseSeconds = time == null || timeRatio == null ? null : reference(own, time).seconds;
     Double costRatio = cost == null ? null : money.ratio(arm);
     BigDecimal baseCost = costRatio == null ? null : reference(own, money).cost;
     return new Standing(

@@ -139,7 +139,7 @@ public final class Stopping {
   private Set<String> goingOn(
       List<BatchMeasurement> trials, Looks looks, Set<String> running, int left) {
     CellMeasurements cell = CellMeasurements.of(trials, terms, looks);
-    Metric metric = terms.onCost() ? Metric.COST : cell.time();
+    Metric metric = terms.onCost() ? Metric.COST : cell.judged();
     List<ArmMeasurements> arms =
         cell.challengers().stream().filter(arm -> running.contains(arm.name())).toList();
     List<Judgement> findings =

@@ -76,7 +76,7 @@ final class Charts {
     return blocks;
   }
 
-  Optional<Chart> ratios(List<CellResult> cells, boolean onCost) {
+  Optional<Chart> ratios(List<CellResult> cells, boolean onCost, boolean onMemory) {
     List<Lane> lanes = new ArrayList<>();
     double most = 1;
     for (CellResult cell : cells) {
@@ -98,11 +98,11 @@ final class Charts {
     }
     String baselines = Wording.list(cells.stream().map(CellResult::baseline).distinct().toList());
     String caption =
-        (onCost ? "Cost" : "Time")
+        (onCost ? "Cost" : onMemory ? "Memory" : "Time")
             + " over that of "
             + baselines
             + ", with the 95% interval. Left of 1 is "
-            + (onCost ? "cheaper" : "faster")
+            + Wording.comparative(onCost, onMemory, true)
             + "; an interval that crosses 1 shows no difference.";
     return lanes.stream().allMatch(lane -> lane.marks().size() <= 1)
         ? Optional.empty()

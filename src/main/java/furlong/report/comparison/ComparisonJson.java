@@ -76,7 +76,10 @@ record ComparisonJson(
             .map(
                 all ->
                     new Picks(
-                        all.repo(), all.time().pick(), all.cost().pick(), all.priceOfAMinute()))
+                        all.repo(),
+                        all.time().pick(),
+                        all.cost().pick(),
+                        analysis.onMemory() ? null : all.priceOfAMinute()))
             .toList(),
         analysis.margin(),
         analysis.replayed(),

@@ -75,10 +75,15 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
         ? "The gate has no comparable data: it needs two arms that passed at least 3 rounds of the same cell."
         : "The gate passed: no arm is shown to be more than "
             + Units.percent(analysis.margin())
-            + (analysis.onCost() ? " dearer" : " slower")
+            + " "
+            + worse()
             + ", in "
             + Units.count(gate.compared(), "comparison")
             + ".";
+  }
+
+  private String worse() {
+    return Wording.comparative(analysis.onCost(), analysis.onMemory(), false);
   }
 
   /** The first reasons why the gate failed, a sentence each. */
@@ -96,7 +101,9 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
                         ? " fails where " + Wording.name(breach.baseline()) + " passes."
                         : " is at least "
                             + Units.percent(breach.atLeast() - 1)
-                            + (analysis.onCost() ? " dearer than " : " slower than ")
+                            + " "
+                            + worse()
+                            + " than "
                             + Wording.name(breach.baseline())
                             + "."))
         .toList();

@@ -66,6 +66,18 @@ final class Entries {
         .toned(passed < attempts ? TableEntry.Tone.BAD : TableEntry.Tone.PLAIN);
   }
 
+  static TableEntry memory(ArmSummary arm) {
+    Long bytes = arm.peakMemoryBytes();
+    if (bytes == null) {
+      return TableEntry.ABSENT;
+    }
+    String text =
+        bytes < 1L << 30
+            ? Units.fixed(bytes / 0x1p20, 1) + " MiB"
+            : Units.fixed(bytes / 0x1p30, 2) + " GiB";
+    return TableEntry.number(text, bytes.doubleValue());
+  }
+
   static TableEntry failures(ArmSummary arm) {
     return arm.failures().isEmpty()
         ? TableEntry.ABSENT

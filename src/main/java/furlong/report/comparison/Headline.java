@@ -109,7 +109,7 @@ final class Headline {
     Pick pick = decision.pick();
     Decision other = overview.decision(!analysis.onCost());
     Pick rival = other.pick();
-    if (pick == null || rival == null) {
+    if (pick == null || rival == null || analysis.onMemory()) {
       return Optional.empty();
     }
     String best = analysis.onCost() ? " the fastest" : " the cheapest";

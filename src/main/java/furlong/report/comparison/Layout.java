@@ -48,6 +48,13 @@ final class Layout {
   }
 
   private void terminal() {
+    CellResult first = analysis.cells().get(0);
+    if (analysis.cells().size() == 1 && first.arms().size() == 2 && first.name().isCommand()) {
+      // The answer above has the ratio and its interval already.
+      Tables tables = new Tables(List.of(first), words);
+      blocks.add(tables.brief(analysis.onCost()));
+      return;
+    }
     for (CellResult cell : analysis.cells()) {
       Tables tables = new Tables(List.of(cell), words);
       blocks.addAll(findings(tables));
@@ -89,7 +96,7 @@ final class Layout {
     section(
         "Against the baseline",
         Stream.of(analysis.onCost(), !analysis.onCost())
-            .flatMap(cost -> charts.ratios(cells, cost).stream()));
+            .flatMap(cost -> charts.ratios(cells, cost, analysis.onMemory()).stream()));
     section(
         "Where the time goes",
         Stream.concat(

@@ -25,7 +25,7 @@ public final class Publication {
       "arm baseline metric cells rounds days paired drifts ratio low high finding tooSmall reason moreRounds period.low period.high period.finding";
   private static final String PICK = "arm certain tiedWith";
   private static final String MEASURES =
-      "queue setup checkout toolchain install test post first_step start verdict total";
+      "queue setup checkout toolchain install test post first_step start verdict total cpu";
 
   /** The only keys of the public JSON. */
   static final Set<String> KEYS =
@@ -40,7 +40,7 @@ public final class Publication {
               keys("otherComparisons.", "repo fixture scenario " + COMPARISON),
               keys("overall.", "repo " + COMPARISON),
               keys("cells.", "repo fixture scenario part baseline metric mostRounds level"),
-              keys("cells.arms.", "arm attempts passed median p95"),
+              keys("cells.arms.", "arm attempts passed median p95 peakMemoryBytes"),
               keys("cells.arms.failures.", "failure cancelled timed_out error"),
               keys("cells.arms.times.", MEASURES),
               keys("cells.arms.cost.", "currency each total doubt"),

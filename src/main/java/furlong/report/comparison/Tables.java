@@ -61,12 +61,16 @@ final class Tables {
                                     && cell.arms().stream()
                                         .anyMatch(arm -> arm.attempts() != each.rounds())));
     return byArm(
-        "Time" + (metrics.size() == 1 ? " (" + metrics.get(0) + ")" : ""),
+        cells.stream().flatMap(cell -> cell.times().stream()).anyMatch(Comparison::onMemory)
+            ? "Memory"
+            : "Time" + (metrics.size() == 1 ? " (" + metrics.get(0) + ")" : ""),
         join(
             COMPARED,
             List.of(
                 Column.number("Median"),
                 Column.number("p95"),
+                Column.number("CPU"),
+                Column.number("Peak memory"),
                 Column.number("Rounds"),
                 Column.text("Not passed"),
                 Column.text("Metric"))),
@@ -76,6 +80,8 @@ final class Tables {
                 List.of(
                     TableEntry.seconds(arm.median()),
                     TableEntry.seconds(arm.p95()),
+                    TableEntry.seconds(arm.times().get(Measure.CPU)),
+                    Entries.memory(arm),
                     withRounds
                         ? find(arm, cell.times())
                             .map(each -> TableEntry.count(each.rounds()))
@@ -83,6 +89,31 @@ final class Tables {
                         : TableEntry.ABSENT,
                     failures(arm),
                     TableEntry.text(metrics.size() == 1 ? null : cell.metric().key()))));
+  }
+
+  /** The few figures of each arm that stand beside an answer about two commands. */
+  Table brief(boolean onCost) {
+    Table table =
+        byArm(
+            "",
+            List.of(
+                Column.text("Finding"),
+                Column.number("Median"),
+                Column.number("CPU"),
+                Column.number("Peak memory"),
+                Column.number("Cost"),
+                Column.text("Not passed")),
+            (cell, arm) ->
+                List.of(
+                    compared(arm, onCost ? cell.costs() : cell.times()).get(0),
+                    TableEntry.seconds(arm.median()),
+                    TableEntry.seconds(arm.times().get(Measure.CPU)),
+                    Entries.memory(arm),
+                    arm.cost() == null
+                        ? TableEntry.ABSENT
+                        : TableEntry.money(arm.cost().each(), arm.cost().currency()),
+                    failures(arm)));
+    return new Table("", table.columns(), table.rows());
   }
 
   Optional<Table> costs(boolean asked) {
@@ -197,7 +228,8 @@ final class Tables {
         if (each.reason() != null && (each.onCost() == onCost || each.low() != null)) {
           String where = cells.size() == 1 ? "" : " on " + words.cell(cell.name());
           reasons.add(
-              (each.onCost() ? "Cost of " : "Time of ")
+              Wording.subject(each)
+                  + " of "
                   + Wording.name(each.arm())
                   + where
                   + " is undecided: "

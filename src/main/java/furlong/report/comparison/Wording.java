@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.CellName;
 import furlong.analysis.comparison.Comparison;
+import furlong.analysis.comparison.Finding;
 import furlong.analysis.comparison.Overview;
 import furlong.model.Outcome;
 import furlong.report.Text;
@@ -57,11 +58,22 @@ final class Wording {
   }
 
   static String finding(Comparison comparison) {
-    return switch (comparison.finding()) {
-      case FASTER -> comparison.onCost() ? "cheaper" : "faster";
-      case SLOWER -> comparison.onCost() ? "dearer" : "slower";
-      case EQUIVALENT, UNDECIDED -> comparison.finding().key();
-    };
+    return comparison.finding().differs()
+        ? comparative(
+            comparison.onCost(), comparison.onMemory(), comparison.finding() == Finding.FASTER)
+        : comparison.finding().key();
+  }
+
+  static String comparative(boolean cost, boolean memory, boolean less) {
+    if (less) {
+      return cost ? "cheaper" : memory ? "lighter" : "faster";
+    }
+    return cost ? "dearer" : memory ? "heavier" : "slower";
+  }
+
+  /** What a comparison is of, to begin a sentence. */
+  static String subject(Comparison comparison) {
+    return comparison.onCost() ? "Cost" : comparison.onMemory() ? "Memory" : "Time";
   }
 
   /** The finding where it stands alone, as in a table. */
@@ -72,15 +84,17 @@ final class Wording {
   /** Such as {@code takes 44% less time} or {@code costs 2.10 times as much}. */
   static String size(Comparison comparison) {
     double ratio = requireNonNull(comparison.ratio());
-    boolean cost = comparison.onCost();
-    if (ratio >= 2) {
-      return (cost ? "costs %s times as much" : "takes %s times as long")
-          .formatted(Units.ratio(ratio));
-    }
     String change =
-        (ratio < 0.01 ? "over 99%" : Units.percent(Math.abs(ratio - 1)))
-            + (ratio < 1 ? " less" : " more");
-    return cost ? "costs " + change : "takes " + change + " time";
+        ratio >= 2
+            ? Units.ratio(ratio) + " times as much"
+            : (ratio < 0.01 ? "over 99%" : Units.percent(Math.abs(ratio - 1)))
+                + (ratio < 1 ? " less" : " more");
+    return switch (comparison.metric()) {
+      case "cost" -> "costs " + change;
+      case "memory" -> "uses " + change + " memory";
+      case "cpu" -> "uses " + change + " CPU time";
+      default -> "takes " + change + " time";
+    };
   }
 
   /** Why a finding is undecided. */
