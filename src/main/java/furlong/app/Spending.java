@@ -67,6 +67,21 @@ public final class Spending {
       }
     }
     problems.throwIfAny();
+    for (Workload workload : work.workloads()) {
+      BigDecimal first =
+          work.arms().stream()
+              .map(arm -> requireNonNull(arm.price()).bill(Duration.ZERO).amount())
+              .reduce(BigDecimal.ZERO, BigDecimal::add)
+              .multiply(BigDecimal.valueOf(workload.mostJobs()));
+      if (workload.mostJobs() > workload.jobs() && first.compareTo(maxUsd) > 0) {
+        throw new BadInputException(
+            "--max-usd cannot hold: the run itself makes a matrix, so it can start "
+                + workload.mostJobs()
+                + " jobs on each arm at once, whose billing minimums come to "
+                + money(first, Cost.USD)
+                + "; allow more than that, or choose other jobs with --job");
+      }
+    }
   }
 
   /** Shows the plan and asks, if it has many paid attempts. */

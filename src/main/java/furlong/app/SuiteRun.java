@@ -57,8 +57,9 @@ public record SuiteRun(
     }
     boolean onGitHub = arms.stream().anyMatch(arm -> arm.machine().runsOn().isPresent());
     String repository =
-        repo == null && onGitHub && !settings.dryRun()
-            ? origin(suite.location(), environment)
+        onGitHub && !settings.dryRun()
+            ? GitHubRepository.currentName(
+                environment, repo == null ? origin(suite.location(), environment) : repo)
             : repo;
     Work work =
         new Work(

@@ -69,7 +69,8 @@ public final class BatchCleanup {
         () ->
             batch.write(
                 new Event.Cancelled(
-                    attempt.key(), age == null ? BigDecimal.ZERO : Budget.accrued(attempt, age))));
+                    attempt.key(),
+                    age == null ? BigDecimal.ZERO : Budget.accrued(driver, attempt, age))));
     attempt(
         () -> {
           if (age != null || driver.find(attempt)) {

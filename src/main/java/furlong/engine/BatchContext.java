@@ -1,8 +1,11 @@
 package furlong.engine;
 
+import furlong.model.Arm;
 import furlong.suite.Suite;
 import furlong.support.process.Environment;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -26,4 +29,21 @@ public record BatchContext(
     Path scratch,
     Supplier<Suite> suite,
     Consumer<String> say,
-    Runnable wake) {}
+    Runnable wake) {
+  /** Tells the user something now, and again in the results. */
+  public void caveat(String name, String text) throws IOException {
+    if (!notes.get(Notes.CAVEAT + name).equals(Optional.of(text))) {
+      notes.put(Notes.CAVEAT + name, text);
+      say.accept(text);
+    }
+  }
+
+  /** Starts no further attempt on the arm. */
+  public void giveUp(Arm arm) throws IOException {
+    notes.put(Notes.GIVEN_UP + arm.name(), "");
+  }
+
+  public boolean hasGivenUp(Arm arm) {
+    return notes.get(Notes.GIVEN_UP + arm.name()).isPresent();
+  }
+}

@@ -25,13 +25,20 @@ final class Budget {
 
   private final BigDecimal limit;
   private final Batch batch;
+  private final Drivers drivers;
   private final Pacer pacer;
   private final Function<Attempt, Duration> age;
   private final Map<List<String>, BigDecimal> dearest = new HashMap<>();
 
-  Budget(BigDecimal limit, Batch batch, Pacer pacer, Function<Attempt, Duration> age) {
+  Budget(
+      BigDecimal limit,
+      Batch batch,
+      Drivers drivers,
+      Pacer pacer,
+      Function<Attempt, Duration> age) {
     this.limit = limit;
     this.batch = batch;
+    this.drivers = drivers;
     this.pacer = pacer;
     this.age = age;
     batch
@@ -46,8 +53,8 @@ final class Budget {
   }
 
   /** The most that an attempt in flight can have cost by the next look. */
-  static BigDecimal accrued(Attempt attempt, Duration age) {
-    return bill(attempt.arm(), age.plus(LOOK));
+  static BigDecimal accrued(Driver driver, Attempt attempt, Duration age) {
+    return driver.accruedUsd(attempt).orElseGet(() -> bill(attempt.arm(), age.plus(LOOK)));
   }
 
   void learn(Attempt attempt, Measurement measurement) {
@@ -93,19 +100,15 @@ final class Budget {
 
   private BigDecimal expected(Attempt attempt) {
     BigDecimal onArm = dearest.getOrDefault(List.of(attempt.arm().name()), BigDecimal.ZERO);
+    Workload workload = attempt.workload();
+    int jobs = dearest.containsKey(cellAndArm(attempt)) ? workload.jobs() : workload.mostJobs();
     return dearest
         .getOrDefault(cellAndArm(attempt), onArm)
-        .max(onEveryJob(attempt, bill(attempt.arm(), Duration.ZERO)));
+        .max(bill(attempt.arm(), Duration.ZERO).multiply(BigDecimal.valueOf(jobs)));
   }
 
-  /** Until a workflow has shown its cost on the arm, all its jobs are taken to run all the time. */
   private BigDecimal soFar(Attempt attempt) {
-    BigDecimal oneJob = accrued(attempt, age.apply(attempt));
-    return dearest.containsKey(cellAndArm(attempt)) ? oneJob : onEveryJob(attempt, oneJob);
-  }
-
-  private static BigDecimal onEveryJob(Attempt attempt, BigDecimal amount) {
-    return amount.multiply(BigDecimal.valueOf(attempt.workload().jobs()));
+    return accrued(drivers.of(attempt.arm()), attempt, age.apply(attempt));
   }
 
   private static BigDecimal bill(Arm arm, Duration time) {

@@ -2,6 +2,7 @@ package furlong.engine;
 
 import furlong.model.Arm;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +51,14 @@ public interface Driver {
 
   /** Where a started or found attempt stands. It may be called sooner than was asked for. */
   Status poll(Attempt attempt) throws IOException, InterruptedException;
+
+  /**
+   * The most that an attempt in flight can have cost, in dollars, if it is cancelled now. Absent
+   * where its age and its arm's price tell that.
+   */
+  default Optional<BigDecimal> accruedUsd(Attempt attempt) {
+    return Optional.empty();
+  }
 
   /** Stops a started or found attempt. It does nothing to one that is over. */
   void cancel(Attempt attempt) throws IOException, InterruptedException;

@@ -12,6 +12,9 @@ public interface Notes {
   /** The value of a note whose name begins so is a caveat in the batch's results. */
   String CAVEAT = "caveat/";
 
+  /** No further attempt is started on the arm whose name follows this in a note's. */
+  String GIVEN_UP = "given-up/";
+
   void put(String name, String value) throws IOException;
 
   void remove(String name) throws IOException;

@@ -93,10 +93,17 @@ final class Rounds {
 
   /** The next round's open slots in seeded random order, or none if no round may start yet. */
   List<Slot> peek() {
-    while (!ready.isEmpty() && !open.containsKey(ready.peek())) {
-      ready.remove();
+    while (!ready.isEmpty()) {
+      List<Slot> slots = List.copyOf(open.getOrDefault(ready.peek(), Set.of()));
+      if (slots.isEmpty()) {
+        ready.remove();
+      } else if (slots.stream().anyMatch(this::isGivenUp)) {
+        slots.stream().filter(this::isGivenUp).forEach(this::finished);
+      } else {
+        return slots;
+      }
     }
-    return ready.isEmpty() ? List.of() : List.copyOf(open.getOrDefault(ready.peek(), Set.of()));
+    return List.of();
   }
 
   void take() {
@@ -206,7 +213,9 @@ final class Rounds {
 
   private List<Measurement> results(Round round) {
     return allArms().stream()
-        .map(arm -> history.finished().get(new Slot(round.workload(), round.number(), arm)))
+        .map(arm -> new Slot(round.workload(), round.number(), arm))
+        .filter(slot -> !isGivenUp(slot))
+        .map(history.finished()::get)
         .filter(Objects::nonNull)
         .map(done -> done.measurements().get(0))
         .toList();
@@ -242,6 +251,10 @@ final class Rounds {
   }
 
   private boolean lacksResult(Slot slot) {
-    return !history.finished().containsKey(slot);
+    return !history.finished().containsKey(slot) && !isGivenUp(slot);
+  }
+
+  private boolean isGivenUp(Slot slot) {
+    return history.notes().containsKey(Notes.GIVEN_UP + plan.work().arms().get(slot.arm()).name());
   }
 }

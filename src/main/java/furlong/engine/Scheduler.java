@@ -79,7 +79,9 @@ public final class Scheduler {
         new Rounds(batch.plan(), rule, batch.history(), arm -> !drivers.of(arm).staysWarm(arm));
     BigDecimal limit = batch.plan().maxUsd();
     this.budget =
-        limit == null ? null : new Budget(limit, batch, pacer, attempt -> age(attempt.key()));
+        limit == null
+            ? null
+            : new Budget(limit, batch, drivers, pacer, attempt -> age(attempt.key()));
   }
 
   /** The most attempts that are still to be made. */

@@ -46,6 +46,9 @@ public record UserWorkflow(
    */
   public static final String COPY = ".github/workflows/furlong-race.yml";
 
+  /** GitHub's limit for one matrix. */
+  private static final int MOST_LEGS = 256;
+
   public UserWorkflow {
     branches = Collections.unmodifiableMap(new LinkedHashMap<>(branches));
     prices = List.copyOf(prices);
@@ -62,6 +65,11 @@ public record UserWorkflow(
    * @param base64 its content; absent to delete it
    */
   public record Change(String path, String mode, @Nullable String base64) {}
+
+  @Override
+  public int mostJobs() {
+    return jobs + (MOST_LEGS - 1) * (int) racedJobs.stream().filter(RacedJob::legsUnknown).count();
+  }
 
   @Override
   public String fixtureName() {

@@ -36,6 +36,11 @@ public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
     return 1;
   }
 
+  /** How many they can be at most, where only the attempt itself tells. */
+  default int mostJobs() {
+    return jobs();
+  }
+
   /** Whether some of those jobs run on a runner without a price, whatever the arm. */
   default boolean unpriced() {
     return false;

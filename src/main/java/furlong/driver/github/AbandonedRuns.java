@@ -3,7 +3,6 @@ package furlong.driver.github;
 import furlong.driver.github.RequestedRuns.State;
 import furlong.driver.github.RequestedRuns.Ticket;
 import furlong.engine.BatchContext;
-import furlong.engine.Notes;
 import furlong.github.api.GitHubRepository;
 import furlong.github.api.Run;
 import java.io.IOException;
@@ -72,8 +71,7 @@ final class AbandonedRuns {
             + (run.isCompleted() ? "had ended" : "was cancelled")
             + ", is not measured, and may be billed: "
             + run.url();
-    context.notes().put(Notes.CAVEAT + "twin/" + ticket.key(), report);
+    context.caveat("twin/" + ticket.key(), report);
     tickets.put(ticket.withRun(run.id()).in(State.TWIN));
-    context.say().accept(report);
   }
 }

@@ -88,7 +88,8 @@ final class CacheScopes {
     // One warm arm against a cold one would be no race, so it is all of them or none.
     List<String> cold =
         arms.stream()
-            .filter(arm -> notes.get(note(arm, fixture.name())).isEmpty())
+            .filter(
+                arm -> !context.hasGivenUp(arm) && notes.get(note(arm, fixture.name())).isEmpty())
             .map(Arm::name)
             .toList();
     if (!cold.isEmpty()) {
@@ -103,18 +104,14 @@ final class CacheScopes {
   }
 
   private void explain(Fixture fixture, List<String> cold) throws IOException {
-    String name = Notes.CAVEAT + "cold/" + fixture.name();
-    if (notes.get(name).isEmpty()) {
-      String caveat =
-          "Every GitHub run of "
-              + fixture.name()
-              + " starts with empty caches: "
-              + (context.work().warm()
-                  ? "its warm-up failed on " + String.join(", ", cold) + "."
-                  : "not every runner has a recent warm-up of this commit. --warm runs one.");
-      notes.put(name, caveat);
-      context.say().accept(caveat);
-    }
+    context.caveat(
+        "cold/" + fixture.name(),
+        "Every GitHub run of "
+            + fixture.name()
+            + " starts with empty caches: "
+            + (context.work().warm()
+                ? "its warm-up failed on " + String.join(", ", cold) + "."
+                : "not every runner has a recent warm-up of this commit. --warm runs one."));
   }
 
   private static String note(Arm arm, String fixture) {

@@ -24,7 +24,7 @@ final class CellRunReader {
 
   private CellRunReader() {}
 
-  static Status.Finished of(Attempt attempt, RunWatch.Ended ended) {
+  static Status.Finished of(Attempt attempt, EndedRun ended) {
     Run run = ended.run();
     Measurement.Builder measurement =
         attempt.measurement().clock(Measurement.GITHUB_CLOCK).startedAt(run.createdAt());

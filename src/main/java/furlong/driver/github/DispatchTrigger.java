@@ -1,6 +1,7 @@
 package furlong.driver.github;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
@@ -12,6 +13,7 @@ import furlong.github.api.GitData;
 import furlong.github.api.GitHubRepository;
 import furlong.github.scaffold.SuiteWorkflow;
 import furlong.model.Arm;
+import furlong.model.Measurement;
 import furlong.suite.Fixture;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
@@ -27,6 +29,7 @@ final class DispatchTrigger implements RunTrigger {
   private final BatchContext context;
   private final CacheScopes scopes;
   private final CellBranches cells;
+  private final UnprovenRunners runners;
   private @Nullable Base base;
 
   /** The commit that the whole batch builds on. */
@@ -35,6 +38,7 @@ final class DispatchTrigger implements RunTrigger {
   DispatchTrigger(BatchContext context) {
     this.context = context;
     this.scopes = new CacheScopes(context);
+    this.runners = new UnprovenRunners(context);
     this.cells = new CellBranches(context);
   }
 
@@ -90,6 +94,11 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   @Override
+  public boolean holdsBack(List<Attempt> round) {
+    return round.stream().map(Attempt::arm).anyMatch(runners::isWaiting);
+  }
+
+  @Override
   public int writesFor(Connection to, List<Attempt> round) {
     Attempt first = round.get(0);
     return round.size()
@@ -124,21 +133,33 @@ final class DispatchTrigger implements RunTrigger {
                 to.repository()
                     .actions()
                     .dispatch(SuiteWorkflow.file(attempt.arm()), origin.branch(), inputs));
+    runners.learn(attempt, to.watch().run(attempt.key()).orElseThrow());
   }
 
   @Override
   public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
-    Status status = to.watch().poll(attempt, ended -> CellRunReader.of(attempt, ended));
-    if (attempt.isWarmUp()
-        && status instanceof Status.Finished finished
-        && finished.measurements().get(0).succeeded()) {
-      scopes.warmed(attempt.arm(), attempt.workload().fixtureName());
+    Status status = to.watch().poll(attempt, ended -> read(attempt, ended));
+    Optional<FollowedRun> run = to.watch().run(attempt.key());
+    if (run.isPresent()) {
+      runners.learn(attempt, run.get());
     }
     return status;
   }
 
+  private Status read(Attempt attempt, EndedRun ended) throws IOException {
+    Status.Finished finished = CellRunReader.of(attempt, ended);
+    Measurement measured = finished.measurements().get(0);
+    if (attempt.isWarmUp() && measured.succeeded()) {
+      scopes.warmed(attempt.arm(), attempt.workload().fixtureName());
+    }
+    runners.giveUpIfUnserved(
+        attempt, ended, requireNonNullElse(measured.note(), "it was cancelled"));
+    return finished;
+  }
+
   @Override
   public void release(Connection to, Attempt attempt) throws IOException, InterruptedException {
+    runners.forget(attempt);
     Optional<String> branch = to.watch().originOf(attempt.key()).map(Origin::branch);
     to.watch().release(attempt.key());
     if (branch.isPresent() && !to.watch().uses(branch.get())) {

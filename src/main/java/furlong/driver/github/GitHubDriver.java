@@ -11,6 +11,7 @@ import furlong.github.api.GitHubRepository;
 import furlong.github.api.RateLimits;
 import furlong.model.Arm;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class GitHubDriver implements Driver {
   /** A shorter wait for the write budget passes for ordinary pacing. */
   private static final Duration WORTH_TELLING = Duration.ofSeconds(30);
+
+  /** The scheduler asks again sooner, after each poll. */
+  private static final Duration WHILE_HELD_BACK = Duration.ofMinutes(1);
 
   private final BatchContext context;
   private final RunTrigger trigger;
@@ -53,6 +57,9 @@ public final class GitHubDriver implements Driver {
 
   @Override
   public Duration readyIn(List<Attempt> round) {
+    if (trigger.holdsBack(round)) {
+      return WHILE_HELD_BACK;
+    }
     Connection to = requireNonNull(connection);
     Duration wait = to.repository().readyIn(trigger.writesFor(to, round));
     Duration now = context.environment().pacer().ticks();
@@ -81,6 +88,11 @@ public final class GitHubDriver implements Driver {
   @Override
   public Status poll(Attempt attempt) throws IOException, InterruptedException {
     return trigger.poll(connect(), attempt);
+  }
+
+  @Override
+  public Optional<BigDecimal> accruedUsd(Attempt attempt) {
+    return connection == null ? Optional.empty() : trigger.accruedUsd(connection, attempt);
   }
 
   @Override

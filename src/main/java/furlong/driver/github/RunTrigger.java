@@ -2,10 +2,13 @@ package furlong.driver.github;
 
 import furlong.engine.Attempt;
 import furlong.engine.Capacity;
+import furlong.engine.Driver;
 import furlong.engine.Status;
 import furlong.model.Arm;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 
 /** How a {@link GitHubDriver} starts its runs, and what it reads from them. */
 public interface RunTrigger {
@@ -16,12 +19,22 @@ public interface RunTrigger {
 
   boolean staysWarm(Arm arm);
 
+  /** Whether the round must wait for a run that is in flight. */
+  default boolean holdsBack(List<Attempt> round) {
+    return false;
+  }
+
   /** How many content-creating requests it takes to start these attempts. */
   int writesFor(Connection to, List<Attempt> round);
 
   void start(Connection to, Attempt attempt) throws IOException, InterruptedException;
 
   Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException;
+
+  /** See {@link Driver#accruedUsd}. */
+  default Optional<BigDecimal> accruedUsd(Connection to, Attempt attempt) {
+    return Optional.empty();
+  }
 
   /** Forgets the attempt's run, and removes what it alone used. */
   void release(Connection to, Attempt attempt) throws IOException, InterruptedException;

@@ -1,7 +1,6 @@
 package furlong.driver.github;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.driver.github.RequestedRuns.State;
@@ -28,9 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows all of a batch's runs with one shared listing, and sees to it that no key has two. Its
@@ -40,50 +37,15 @@ public final class RunWatch {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-  /** A run can be listed as over a moment before its jobs are. */
-  private static final int MOST_JOB_READS = 4;
-
-  /** After this long, a run whose jobs GitHub fails to list no longer holds the batch up. */
-  private static final Duration PATIENCE_WITH_JOBS = Duration.ofMinutes(10);
-
-  private static final String UNLISTED = "GitHub kept failing to list the run's jobs";
-
   private final GitHubRepository repository;
   private final Actions actions;
   private final BatchContext context;
   private final Pacer pacer;
   private final RequestedRuns tickets;
   private final AbandonedRuns twins;
-  private final Map<String, Followed> followed = new HashMap<>();
+  private final Map<String, FollowedRun> followed = new HashMap<>();
   private final Duration opened;
   private Duration listed;
-
-  /**
-   * A run that is over.
-   *
-   * @param jobs those of its first attempt, should somebody have re-run it
-   * @param outcome the run's, or what a cancellation of ours is recorded as
-   * @param note why we cancelled it, or why its jobs are unknown
-   */
-  public record Ended(Run run, List<RunJob> jobs, Outcome outcome, @Nullable String note) {
-    /** Whether it was refused, or waited in vain, before any job began. */
-    public boolean gotNoRunner() {
-      return outcome != Outcome.SUCCESS
-          && !UNLISTED.equals(note)
-          && jobs.stream().allMatch(job -> job.startedAt() == null);
-    }
-  }
-
-  /** What this process knows of one wanted run. */
-  private final class Followed {
-    final Deadline deadline = new Deadline(actions, context.work().timeout());
-    final Duration since = pacer.ticks();
-    @Nullable Run run;
-    @Nullable Ended ended;
-    @Nullable Duration unlistedSince;
-    boolean missing;
-    int jobReads;
-  }
 
   RunWatch(GitHubRepository repository, BatchContext context) throws IOException {
     this.repository = repository;
@@ -100,6 +62,12 @@ public final class RunWatch {
   @FunctionalInterface
   public interface Start {
     Optional<Long> send() throws IOException, InterruptedException;
+  }
+
+  /** Turns a run that is over into measurements. */
+  @FunctionalInterface
+  public interface Reader {
+    Status read(EndedRun run) throws IOException;
   }
 
   /**
@@ -127,33 +95,39 @@ public final class RunWatch {
     if (id.isPresent()) {
       tickets.put(ticket.withRun(id.get()));
     }
-    followed.put(key, new Followed());
+    follow(ticket);
   }
 
   /** Takes over from an earlier process; false if that one surely has no run worth measuring. */
   public boolean find(String key) {
-    if (measurable(key).isEmpty()) {
-      return false;
-    }
-    followed.putIfAbsent(key, new Followed());
-    return true;
+    Optional<Ticket> ticket = measurable(key);
+    ticket.ifPresent(this::follow);
+    return ticket.isPresent();
   }
 
-  /** Where the attempt stands; {@code measure} turns its finished run into measurements. */
-  public Status poll(Attempt attempt, Function<Ended, Status> measure)
-      throws IOException, InterruptedException {
+  private void follow(Ticket ticket) {
+    followed.computeIfAbsent(
+        ticket.key(), key -> new FollowedRun(repository, context, ticket.askedAt()));
+  }
+
+  /** Where the attempt stands. */
+  public Status poll(Attempt attempt, Reader measure) throws IOException, InterruptedException {
     if (!find(attempt.key())) {
       return new Status.Lost("its run was given up");
     }
     if (untilListing().isZero()) {
       refresh();
     }
-    Followed state = requireNonNull(followed.get(attempt.key()));
+    FollowedRun state = requireNonNull(followed.get(attempt.key()));
     Ticket ticket = measurable(attempt.key()).orElseThrow();
-    if (state.ended != null) {
-      return measure.apply(state.ended);
+    EndedRun ended = state.ended().orElse(null);
+    if (ended != null) {
+      // What we cancelled as an earlier process stopped says nothing of the arm.
+      return ticket.state() == State.CANCELLED && ended.outcome() != Outcome.SUCCESS
+          ? new Status.Lost("it was interrupted")
+          : measure.read(ended);
     }
-    if (!state.missing) {
+    if (!state.isMissing()) {
       return new Status.Running(untilListing());
     }
     if (ticket.runId() != null) {
@@ -166,9 +140,9 @@ public final class RunWatch {
 
   /** Stops the key's run. One that has not shown yet is cancelled when it does. */
   public void cancel(String key) throws IOException, InterruptedException {
-    Followed state = followed.get(key);
+    FollowedRun state = followed.get(key);
     Optional<Ticket> ticket = wanted(key);
-    if (ticket.isPresent() && state != null && state.ended != null) {
+    if (ticket.isPresent() && state != null && state.ended().isPresent()) {
       // It is over but perhaps not recorded, so it is kept for a resume.
       tickets.put(ticket.get().in(State.CANCELLED));
     } else if (ticket.isPresent()) {
@@ -178,8 +152,8 @@ public final class RunWatch {
 
   /** Forgets a run that is over. One that could not be cancelled is kept for {@link #close}. */
   public void release(String key) throws IOException {
-    Followed state = followed.get(key);
-    if (state == null || state.ended != null || state.missing) {
+    FollowedRun state = followed.get(key);
+    if (state == null || state.ended().isPresent() || state.isMissing()) {
       followed.remove(key);
       if (wanted(key).isPresent()) {
         tickets.remove(key);
@@ -187,9 +161,8 @@ public final class RunWatch {
     }
   }
 
-  /** The key's run, if it has one that is over. */
-  public Optional<Ended> ended(String key) {
-    return Optional.ofNullable(followed.get(key)).map(state -> state.ended);
+  public Optional<FollowedRun> run(String key) {
+    return Optional.ofNullable(followed.get(key));
   }
 
   /** The runs that were cancelled and not measured, which may still be stopping. */
@@ -210,7 +183,7 @@ public final class RunWatch {
   }
 
   /** Whether a run that is still to be measured needs this branch. */
-  boolean uses(String branch) {
+  public boolean uses(String branch) {
     return tickets.in(State.WANTED).stream()
         .anyMatch(ticket -> ticket.origin().branch().equals(branch));
   }
@@ -251,7 +224,8 @@ public final class RunWatch {
   private void refresh() throws IOException, InterruptedException {
     Duration asked = pacer.ticks();
     List<Ticket> unseen = new ArrayList<>(tickets.all());
-    unseen.removeIf(ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended != null);
+    unseen.removeIf(
+        ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended().isPresent());
     if (unseen.isEmpty()) {
       return;
     }
@@ -276,15 +250,16 @@ public final class RunWatch {
 
   /** Deals with a run that the listing left out: it is too new, too old for the page, or none. */
   private void lookUp(Ticket ticket, Duration asked) throws IOException, InterruptedException {
-    Followed state = stateOf(ticket);
-    boolean overdue = asked.minus(state.since).compareTo(RequestedRuns.TO_SHOW) >= 0;
+    FollowedRun state = stateOf(ticket);
     Long id = ticket.runId();
     Optional<Run> run =
-        id != null && (overdue || state.run != null) ? actions.run(id) : Optional.empty();
+        id != null && (state.isOverdue(asked) || state.hasShown())
+            ? actions.run(id)
+            : Optional.empty();
     if (run.isPresent()) {
       advance(ticket, run.get());
     } else {
-      state.missing = overdue;
+      state.notFound(asked);
     }
   }
 
@@ -292,30 +267,10 @@ public final class RunWatch {
     if (ticket.runId() == null) {
       tickets.put(ticket.withRun(run.id()));
     }
-    Followed state = stateOf(ticket);
-    state.run = run;
-    state.missing = false;
-    boolean over = run.isCompleted() || run.attempt() > 1;
-    if (!over && state.deadline.enforce(run, repository.now())) {
-      return;
-    }
-    Optional<List<RunJob>> listing = actions.jobs(run.id());
-    if (listing.isEmpty()) {
-      state.unlistedSince = requireNonNullElse(state.unlistedSince, pacer.ticks());
-      if (pacer.ticks().minus(state.unlistedSince).compareTo(PATIENCE_WITH_JOBS) > 0) {
-        state.ended = new Ended(run, List.of(), Outcome.ERROR, UNLISTED);
-      }
-      return;
-    }
-    List<RunJob> jobs = listing.get().stream().filter(job -> job.attempt() == 1).toList();
-    boolean settled =
-        jobs.stream().allMatch(RunJob::isCompleted)
-            && (!jobs.isEmpty() || run.outcome() != Outcome.SUCCESS);
-    if (settled || ++state.jobReads >= MOST_JOB_READS) {
-      String reason = !over || run.outcome() == Outcome.CANCELLED ? state.deadline.reason() : null;
-      state.ended =
-          new Ended(run, jobs, reason == null ? run.outcome() : state.deadline.outcome(), reason);
-      keep(ticket.key(), run, jobs);
+    stateOf(ticket).advance(run);
+    Optional<EndedRun> ended = stateOf(ticket).ended();
+    if (ended.isPresent()) {
+      keep(ticket.key(), run, ended.get().jobs());
     }
   }
 
@@ -328,7 +283,7 @@ public final class RunWatch {
         Json.MAPPER.writeValueAsBytes(answers));
   }
 
-  private Followed stateOf(Ticket ticket) {
+  private FollowedRun stateOf(Ticket ticket) {
     return requireNonNull(followed.get(ticket.key()));
   }
 }

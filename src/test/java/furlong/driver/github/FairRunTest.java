@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a batch asks of GitHub, and what it makes of the answers. */
 class FairRunTest {
@@ -193,6 +194,40 @@ class FairRunTest {
     assertThat(runs.get("b").at("/times_s/total").asInt() / 60).isEqualTo(75);
     assertThat(runs.get("b").get("times_s").has("verdict")).isFalse();
     bench.assertNothingLeft();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--repeats 3", "--repeats 3 --warm", "--repeats auto --max-repeats 3"})
+  void anArmWhoseFirstRunGetsNoRunnerIsGivenUpAndTheOthersGoOn(String options) throws IOException {
+    bench.github.runs().onDispatch =
+        (label, trigger) -> JobPlan.bench(label, label.equals("b") ? 86_400 : 4, 40, "success");
+
+    bench.push().run("--scenario leaf,baseline " + options).exits(1);
+
+    assertThat(bench.runs()).filteredOn(run -> run.plan().name().equals("bench-b")).hasSize(1);
+    assertThat(bench.outcomes()).filteredOn("success"::equals).hasSize(6);
+    assertThat(bench.results().toString())
+        .contains("Arm b is given up", "15 minutes")
+        .doesNotContain("warm-up failed");
+    bench.assertNothingLeft();
+  }
+
+  @Test
+  void aRenamedRepositoryIsKnownByItsNewName() throws IOException {
+    bench
+        .push()
+        .user
+        .run(
+            "run",
+            "--repo",
+            GitHubStandIn.FORMER_NAME,
+            "--scenario",
+            "leaf",
+            "--out",
+            "../out.json")
+        .succeeds();
+
+    assertThat(bench.results().at("/source/repo").asText()).isEqualTo(GitHubStandIn.REPO);
   }
 
   @Test

@@ -128,7 +128,7 @@ class RecordingsIT {
     Arm arm = new Arm("x", Arms.runner("x").kind(), Map.of(), price);
     Attempt attempt =
         new Attempt("key", arm, new UserCommand(List.of("true"), "/", null, false), 1);
-    return CellRunReader.of(attempt, new RunWatch.Ended(run, jobs, run.outcome(), null))
+    return CellRunReader.of(attempt, new EndedRun(run, jobs, run.outcome(), null))
         .measurements()
         .get(0);
   }

@@ -151,6 +151,23 @@ class SafeRunIT {
   }
 
   @Test
+  void aFirstRunThatCtrlCCancelledInTheQueueGivesNoArmUp() throws IOException {
+    bench.github.runs().onDispatch = (label, trigger) -> JobPlan.bench(label, 300, 9, "success");
+    bench.onRequest(
+        Request::isDispatch,
+        2,
+        (request, serve) -> {
+          bench.driver.interrupt();
+          return serve.get();
+        });
+
+    bench.run(ONE_ROUND).exits(130);
+    bench.user.run("resume").succeeds();
+
+    assertThat(bench.outcomes()).containsExactly("success", "success");
+  }
+
+  @Test
   void ctrlCBetweenTwoDispatchesWaitsForNoRun() {
     bench.onRequest(
         Request::isDispatch,

@@ -3,9 +3,9 @@ package furlong.driver.github.race;
 import static java.util.Objects.requireNonNull;
 
 import furlong.driver.github.Connection;
+import furlong.driver.github.EndedRun;
 import furlong.driver.github.Origin;
 import furlong.driver.github.RunTrigger;
-import furlong.driver.github.RunWatch;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
@@ -15,11 +15,12 @@ import furlong.github.api.GitData;
 import furlong.github.api.GitHubRepository;
 import furlong.github.workflow.OtherWorkflows;
 import furlong.model.Arm;
-import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.Outcome;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -50,6 +51,7 @@ public final class PushTrigger implements RunTrigger {
   private final RunLeftovers leftovers;
   private final Map<String, String> trees = new HashMap<>();
   private final Map<String, Integer> silentPushes = new HashMap<>();
+  private final Map<String, Integer> jobsPerRun = new HashMap<>();
   private boolean isPublic;
 
   public PushTrigger(BatchContext context, UserWorkflow workflow) {
@@ -127,23 +129,8 @@ public final class PushTrigger implements RunTrigger {
 
   @Override
   public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
-    List<RacedRun> ended = new ArrayList<>();
-    Status status =
-        to.watch()
-            .poll(
-                attempt,
-                run -> {
-                  ended.add(new RacedRun(workflow, attempt, run));
-                  return ended.get(0).finished();
-                });
-    Optional<RunWatch.Ended> over = to.watch().ended(attempt.key());
-    if (over.isPresent()) {
-      leftovers.expectArtifacts(over.get().run().id());
-    }
-    if (!ended.isEmpty() && !attempt.isWarmUp()) {
-      caveats.learn(attempt.arm(), ended.get(0));
-    }
     String arm = attempt.arm().name();
+    Status status = to.watch().poll(attempt, ended -> read(attempt, ended));
     if (status instanceof Status.Lost
         && silentPushes.merge(arm, 1, Integer::sum) >= MOST_SILENT_PUSHES) {
       throw new BadInputException(
@@ -151,19 +138,49 @@ public final class PushTrigger implements RunTrigger {
               + branchOf(attempt.arm()).name()
               + " start no run; check that Actions is enabled for the repository, and that the token is not an Actions GITHUB_TOKEN");
     }
-    if (status instanceof Status.Finished finished) {
-      silentPushes.remove(arm);
-      Measurement whole = finished.measurements().get(0);
-      if (attempt.isWarmUp() && !whole.succeeded() && whole.time(Measure.QUEUE) == null) {
-        throw new BadInputException(
-            "no job ran on arm "
-                + arm
-                + ", so more rounds would measure nothing: "
-                + whole.note()
-                + (whole.url() == null ? "" : "; see " + whole.url()));
-      }
-    }
     return status;
+  }
+
+  private Status read(Attempt attempt, EndedRun ended) throws IOException {
+    Arm arm = attempt.arm();
+    silentPushes.remove(arm.name());
+    leftovers.expectArtifacts(ended.run().id());
+    if (ended.outcome() == Outcome.SUCCESS) {
+      jobsPerRun.put(arm.name(), ended.jobs().size());
+    }
+    RacedRun run = new RacedRun(workflow, attempt, ended);
+    if (!attempt.isWarmUp()) {
+      caveats.learn(arm, run);
+    } else if (ended.gotNoRunner()) {
+      giveUp(arm, run.finished().measurements().get(0));
+    }
+    return run.finished();
+  }
+
+  /** Where nothing would be left to compare, the race stops instead, and can be resumed. */
+  private void giveUp(Arm arm, Measurement first) throws IOException {
+    String why = first.note() + (first.url() == null ? "" : "; see " + first.url());
+    List<Arm> arms = context.work().arms();
+    if (arm.equals(arms.get(0))
+        || arms.stream().filter(each -> !context.hasGivenUp(each)).count() <= 2) {
+      throw new BadInputException(
+          "no job ran on arm " + arm.name() + ", so more rounds would measure nothing: " + why);
+    }
+    context.caveat(
+        "unserved/" + arm.name(),
+        "Arm " + arm.name() + " is given up, since its first run never got a runner: " + why);
+    context.giveUp(arm);
+  }
+
+  @Override
+  public Optional<BigDecimal> accruedUsd(Connection to, Attempt attempt) {
+    int mostJobs = jobsPerRun.getOrDefault(attempt.arm().name(), workflow.mostJobs());
+    return to.watch()
+        .run(attempt.key())
+        .map(
+            run ->
+                new RaceBill(workflow, attempt.arm())
+                    .accrued(run.watchJobs(), mostJobs, to.repository().now()));
   }
 
   @Override

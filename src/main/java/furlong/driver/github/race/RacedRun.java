@@ -1,30 +1,24 @@
 package furlong.driver.github.race;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.driver.github.RunWatch;
+import furlong.driver.github.EndedRun;
 import furlong.engine.Attempt;
 import furlong.engine.Status;
 import furlong.engine.UserWorkflow;
 import furlong.github.api.JobTimes;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
-import furlong.model.Cost;
-import furlong.model.Machine;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.OperatingSystem;
 import furlong.model.Outcome;
-import furlong.model.Price;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -43,14 +37,16 @@ final class RacedRun {
 
   private final UserWorkflow workflow;
   private final Attempt attempt;
-  private final RunWatch.Ended ended;
+  private final EndedRun ended;
+  private final RaceBill bill;
   private final List<RunJob> compared;
   private final Set<String> ambiguous = new TreeSet<>();
 
-  RacedRun(UserWorkflow workflow, Attempt attempt, RunWatch.Ended ended) {
+  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended) {
     this.workflow = workflow;
     this.attempt = attempt;
     this.ended = ended;
+    this.bill = new RaceBill(workflow, attempt.arm());
     this.compared =
         ended.jobs().stream()
             .filter(job -> !job.isSkipped() && !job.isCheckRun() && isOfRacedSystem(job))
@@ -118,7 +114,7 @@ final class RacedRun {
           Measure.TOTAL,
           sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
     }
-    return whole.cost(sum(started.stream().map(this::cost).toList())).build();
+    return whole.cost(bill.sum(started)).build();
   }
 
   /** A run succeeds although a job with {@code continue-on-error} fails, and so ends early. */
@@ -148,7 +144,7 @@ final class RacedRun {
     JobTimes.of(created, job).entrySet().stream()
         .filter(time -> MEASURES.contains(time.getKey()))
         .forEach(time -> measurement.time(time.getKey(), time.getValue()));
-    price(job)
+    bill.price(job)
         .ifPresent(
             price ->
                 measurement.provider(price.provider()).arch(price.arch()).vcpus(price.vcpus()));
@@ -157,7 +153,7 @@ final class RacedRun {
         .clock(Measurement.GITHUB_CLOCK)
         .startedAt(created)
         .steps(job.phases())
-        .cost(cost(job).orElse(null))
+        .cost(bill.cost(job).orElse(null))
         .url(job.url())
         .headSha(workflow.commit())
         .build();
@@ -175,63 +171,6 @@ final class RacedRun {
             .max(order)
             .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time))
             .orElse(null);
-  }
-
-  private Optional<Cost> cost(RunJob job) {
-    Duration time = job.time();
-    return time == null ? Optional.empty() : price(job).map(price -> price.bill(time));
-  }
-
-  /** The arm's, unless the job kept a runner of its own. */
-  private Optional<Price> price(RunJob job) {
-    Machine.GitHub runner = (Machine.GitHub) attempt.arm().kind();
-    boolean moved =
-        workflow.system() != null
-            && job.labels().stream()
-                .allMatch(
-                    label ->
-                        label.equalsIgnoreCase(runner.group())
-                            || runner.labels().stream().anyMatch(label::equalsIgnoreCase));
-    return moved
-        ? Optional.ofNullable(attempt.arm().price())
-        : workflow.prices().stream()
-            .filter(price -> price.label().equalsIgnoreCase(String.join(",", job.labels())))
-            .findFirst();
-  }
-
-  /** Unknown if any part is, or if they are in different currencies. */
-  private static @Nullable Cost sum(List<Optional<Cost>> parts) {
-    List<Cost> costs = parts.stream().flatMap(Optional::stream).toList();
-    if (costs.size() < parts.size() || costs.stream().map(Cost::currency).distinct().count() != 1) {
-      return null;
-    }
-    Cost first = costs.get(0);
-    BigDecimal amount = costs.stream().map(Cost::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
-    Duration billed =
-        costs.stream()
-            .map(cost -> requireNonNull(cost.billed()))
-            .reduce(Duration.ZERO, Duration::plus);
-    boolean oneRate =
-        costs.stream().map(cost -> cost.perMinute() + " " + cost.rule()).distinct().count() == 1;
-    return oneRate
-        ? new Cost(
-            amount,
-            first.currency(),
-            billed,
-            first.perMinute(),
-            first.asOf(),
-            first.rule(),
-            first.source(),
-            first.note())
-        : new Cost(
-            amount,
-            first.currency(),
-            billed,
-            null,
-            null,
-            null,
-            null,
-            "The sum of jobs on runners with different prices.");
   }
 
   private boolean isOfRacedSystem(RunJob job) {
