@@ -1,19 +1,10 @@
 package furlong.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import furlong.github.api.GitHubRepository;
-import furlong.github.history.ApiImport;
-import furlong.github.history.FileImport;
-import furlong.github.history.Tally;
-import furlong.report.ImportReport;
-import furlong.store.ledger.Ledger;
-import furlong.support.input.BadInputException;
+import furlong.app.HistoryImport;
 import furlong.support.process.Environment;
 import furlong.support.time.Since;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +26,6 @@ import picocli.CommandLine.Parameters;
       "  furlong import run.json jobs.json"
     })
 final class ImportCommand implements Action {
-  private static final String USUAL_SINCE = "30d";
 
   @Parameters(
       paramLabel = "FILE",
@@ -70,31 +60,10 @@ final class ImportCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
-    Ledger ledger = store.toWrite(environment);
-    Instant now = environment.pacer().now();
-    Tally tally;
-    if (files.isEmpty()) {
-      Instant from = Since.parse("--since", requireNonNullElse(since, USUAL_SINCE), now);
-      tally = new ApiImport(repository(environment), ledger, environment).run(from, workflow);
-    } else {
-      tally =
-          new FileImport(
-                  requireNonNullElse(repo, ""),
-                  since == null ? null : Since.parse("--since", since, now),
-                  workflow)
-              .run(files, ledger, environment);
-    }
-    report.write(new ImportReport(tally, ledger.path(), !files.isEmpty()), environment);
+    report.write(
+        new HistoryImport(files, repo, since, workflow)
+            .into(store.toWrite(environment), environment),
+        environment);
     return 0;
-  }
-
-  private String repository(Environment environment) throws IOException, InterruptedException {
-    return repo != null
-        ? repo
-        : GitHubRepository.nameOf(environment, environment.directory())
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "this is no checkout with a remote on GitHub; name a repository with --repo OWNER/NAME, or files to import"));
   }
 }

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 
 /** What an import added, and what it left out. */
 public record ImportReport(Tally tally, Path store, boolean fromFiles) implements Report {
+  private static final int MOST_NAMED = 5;
+
   @Override
   public Document document(Format format) {
     String headline =
@@ -31,12 +33,34 @@ public record ImportReport(Tally tally, Path store, boolean fromFiles) implement
     if (!leftOut.isEmpty()) {
       blocks.add(new Block.Paragraph("Left out: " + leftOut + "."));
     }
+    if (tally.described() > 0) {
+      blocks.add(
+          new Block.Paragraph(
+              "Jobs that the ledger had now know more of "
+                  + Units.count(tally.described(), "run")
+                  + "."));
+    }
     blocks.add(new Block.Paragraph("Ledger: " + store));
     if (tally.imported() > 0) {
       blocks.add(
           new Block.Paragraph("Next: furlong forecast, furlong trend or furlong bench report."));
     }
     List<String> caveats = new ArrayList<>();
+    tally.shortLists().stream().limit(MOST_NAMED).map(ImportReport::missing).forEach(caveats::add);
+    if (tally.shortLists().size() > MOST_NAMED) {
+      caveats.add(
+          "More lists are cut short. In all, "
+              + Units.count(missing(false), "job")
+              + " and "
+              + Units.count(missing(true), "run")
+              + " are missing.");
+    }
+    if (tally.withoutRuns() > 0) {
+      caveats.add(
+          "No run was given for "
+              + Units.count(tally.withoutRuns(), "job")
+              + ", so a pull request from a fork's main may pass for the default branch. Import the runs too, now or later.");
+    }
     if (fromFiles && tally.leftOut(Omission.JOBLESS_RUN) > 0) {
       caveats.add(
           "A saved run holds no jobs. Give the answer at its jobs_url too, or import from the API.");
@@ -57,6 +81,8 @@ public record ImportReport(Tally tally, Path store, boolean fromFiles) implement
     json.put("runs", tally.runs())
         .put("imported", tally.imported())
         .put("alreadyImported", tally.known());
+    json.put("withoutRuns", tally.withoutRuns());
+    json.putObject("missing").put("jobs", missing(false)).put("runs", missing(true));
     ObjectNode leftOut = json.putObject("leftOut");
     Stream.of(Omission.values())
         .forEach(reason -> leftOut.put(reason.key(), tally.leftOut(reason)));
@@ -67,12 +93,35 @@ public record ImportReport(Tally tally, Path store, boolean fromFiles) implement
   public Sheet sheet() {
     return new Sheet(
         List.of("what", "count"),
-        Stream.concat(
-            Stream.of(
-                Sheet.row("runs", tally.runs()),
-                Sheet.row("imported", tally.imported()),
-                Sheet.row("alreadyImported", tally.known())),
-            Stream.of(Omission.values())
-                .map(reason -> Sheet.row(reason.key(), tally.leftOut(reason)))));
+        Stream.of(
+                Stream.of(
+                    Sheet.row("runs", tally.runs()),
+                    Sheet.row("imported", tally.imported()),
+                    Sheet.row("alreadyImported", tally.known())),
+                Stream.of(Omission.values())
+                    .map(reason -> Sheet.row(reason.key(), tally.leftOut(reason))),
+                Stream.of(
+                    Sheet.row("withoutRuns", tally.withoutRuns()),
+                    Sheet.row("missingJobs", missing(false)),
+                    Sheet.row("missingRuns", missing(true))))
+            .flatMap(rows -> rows));
+  }
+
+  private long missing(boolean runs) {
+    return tally.shortLists().stream()
+        .filter(list -> list.ofRuns() == runs)
+        .mapToLong(list -> list.total() - list.given())
+        .sum();
+  }
+
+  private static String missing(Tally.ShortList list) {
+    return list.file()
+        + " lists "
+        + Units.count(list.given())
+        + " of "
+        + Units.count(list.total(), list.ofRuns() ? "run" : "job")
+        + "; "
+        + Units.count(list.total() - list.given())
+        + " missing. Save every page, with gh api --paginate.";
   }
 }

@@ -1,7 +1,8 @@
 package furlong.github.history;
 
-import furlong.github.api.Run;
+import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.api.RunJob;
+import furlong.model.WorkflowRun;
 import furlong.store.ledger.Ledger;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
@@ -11,102 +12,137 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Imports saved answers, with no network.
- *
- * @param repository for jobs that do not tell theirs; may be empty
- * @param since absent to import them whole
+ * Imports saved answers, with no network. It reads them twice and holds few jobs at a time: first
+ * to check them, so that a bad one leaves the ledger as it was, and to learn the runs; then to add
+ * the jobs.
  */
-public record FileImport(String repository, @Nullable Instant since, @Nullable String workflow) {
-  /** Reads every file before it adds anything, so that a bad one leaves the ledger as it was. */
-  public Tally run(List<Path> files, Ledger ledger, Environment environment)
-      throws IOException, InterruptedException {
-    SavedAnswers saved = read(files, environment);
-    // The latest attempt's description comes last, and stands for the attempts that have none.
-    Map<Long, NavigableMap<Integer, RunFacts>> runs = new HashMap<>();
-    saved.runs().stream()
-        .sorted(Comparator.comparing(Run::isCompleted))
-        .forEach(
-            run ->
-                runs.computeIfAbsent(run.id(), none -> new TreeMap<>())
-                    .put(run.attempt(), RunFacts.of(run)));
-    Tally tally = new Tally();
-    Set<Long> withJobs = new HashSet<>();
-    Set<Long> races = new HashSet<>();
-    List<FoundJob> found = new ArrayList<>();
-    for (SavedAnswers.SavedJob each : saved.jobs()) {
-      RunJob job = each.job();
-      NavigableMap<Integer, RunFacts> attempts = runs.get(job.runId());
-      RunFacts run =
-          attempts == null
-              ? RunFacts.of(job)
-              : attempts.getOrDefault(job.attempt(), attempts.lastEntry().getValue());
-      run =
-          run.named(
-              each.repository()
-                  .path("full_name")
-                  .asText(run.run().repository().isEmpty() ? repository : ""),
-              run.run().workflow().isEmpty() ? RunFacts.of(job).run().workflow() : "");
-      withJobs.add(job.runId());
-      if (run.isRace()) {
-        races.add(run.run().id());
-      } else if (isWanted(job, run)) {
-        found.add(new FoundJob(job, run, each.repository().path("default_branch").asText("")));
-      } else {
-        tally.leaveOut(Omission.FILTERED);
-      }
-    }
-    races.forEach(race -> tally.leaveOut(Omission.RACE_RUN));
-    runs.forEach(
-        (id, attempts) -> {
-          if (withJobs.add(id)) {
-            tally.leaveOut(
-                attempts.lastEntry().getValue().completed()
-                    ? Omission.JOBLESS_RUN
-                    : Omission.UNFINISHED_RUN);
-          }
-        });
-    tally.runs = withJobs.size();
-    // GitHub drops the steps of old runs, so of two descriptions of a job the one with steps goes
-    // first.
-    found.sort(Comparator.comparing(job -> job.job().json().path("steps").isEmpty()));
-    new Importer(ledger, tally).add(found);
-    return tally;
+public final class FileImport {
+  private static final int JOBS_PER_WRITE = 500;
+
+  private final String repository;
+  private final @Nullable Instant since;
+  private final @Nullable String workflow;
+  private final Tally tally = new Tally();
+  private final SavedRuns saved = new SavedRuns();
+  private final Set<Long> withJobs = new HashSet<>();
+  private final Set<Long> races = new HashSet<>();
+  private final List<FoundJob> found = new ArrayList<>();
+  private final List<Path> copies = new ArrayList<>();
+
+  private record Input(String name, Path file) {}
+
+  /**
+   * Reads nothing yet.
+   *
+   * @param repository for jobs that do not tell theirs; may be empty
+   * @param since absent to import them whole
+   */
+  public FileImport(String repository, @Nullable Instant since, @Nullable String workflow) {
+    this.repository = repository;
+    this.since = since;
+    this.workflow = workflow;
   }
 
-  private boolean isWanted(RunJob job, RunFacts run) {
+  public Tally run(List<Path> files, Ledger ledger, Environment environment)
+      throws IOException, InterruptedException {
+    try {
+      Problems problems = new Problems();
+      List<Input> inputs = inputs(files, problems, environment);
+      read(inputs, saved, problems);
+      Importer importer = new Importer(ledger, tally);
+      saved.latest().forEach(run -> importer.describe(run.run()));
+      read(inputs, (job, event) -> take(job, event, importer), problems);
+      importer.add(found);
+      countRuns(importer);
+      return tally;
+    } finally {
+      for (Path copy : copies) {
+        Files.deleteIfExists(copy);
+      }
+    }
+  }
+
+  private static void read(List<Input> inputs, SavedAnswers.Receiver receiver, Problems problems)
+      throws IOException, InterruptedException {
+    SavedAnswers answers = new SavedAnswers(receiver, problems);
+    for (Input input : inputs) {
+      answers.read(input.name(), input.file());
+    }
+    problems.throwIfAny();
+  }
+
+  private void take(RunJob job, JsonNode event, Importer importer)
+      throws IOException, InterruptedException {
+    RunFacts run = saved.runOf(job).in(event);
+    withJobs.add(job.runId());
+    if (run.isRace()) {
+      races.add(job.runId());
+    } else if (!isWanted(job, run.run())) {
+      tally.leaveOut(Omission.FILTERED);
+    } else if (job.isCompleted() && saved.hasBetterDescription(job)) {
+      tally.known++;
+    } else {
+      found.add(
+          new FoundJob(
+              job, run.named(run.run().repository().isEmpty() ? repository : "", "").run()));
+    }
+    if (found.size() == JOBS_PER_WRITE) {
+      importer.add(found);
+      found.clear();
+    }
+  }
+
+  private boolean isWanted(RunJob job, WorkflowRun run) {
     Instant completed = job.completedAt();
     return (since == null || completed == null || !completed.isBefore(since))
         && (workflow == null
-            || Workflows.isMeant(workflow, run.run().workflow(), run.run().workflowPath()));
+            || Workflows.isMeant(workflow, run.workflow(), run.workflowPath())
+            || workflow.equalsIgnoreCase(job.json().path("workflow_name").asText()));
   }
 
-  private static SavedAnswers read(List<Path> files, Environment environment) throws IOException {
-    SavedAnswers saved = new SavedAnswers();
-    Problems problems = new Problems();
-    for (Path file : files) {
-      if (file.toString().equals("-")) {
-        saved.read("standard input", environment.streams().in(), problems);
-      } else if (Files.isDirectory(environment.resolve(file))) {
+  private void countRuns(Importer importer) {
+    races.forEach(race -> tally.leaveOut(Omission.RACE_RUN));
+    saved
+        .latest()
+        .filter(run -> withJobs.add(run.run().id()) && importer.count(run.run().id()) == 0)
+        .forEach(
+            run ->
+                tally.leaveOut(run.completed() ? Omission.JOBLESS_RUN : Omission.UNFINISHED_RUN));
+    tally.runs = withJobs.size();
+    tally.shortLists.addAll(saved.shortLists());
+  }
+
+  private List<Input> inputs(List<Path> files, Problems problems, Environment environment)
+      throws IOException {
+    List<Input> inputs = new ArrayList<>();
+    for (Path named : files) {
+      Path file = environment.resolve(named);
+      if (named.toString().equals("-")) {
+        inputs.add(new Input("standard input", copyOf(environment.streams().in())));
+      } else if (Files.isDirectory(file)) {
         problems.add(
-            file.toString(), "a directory; name its files, as in " + file.resolve("*.json"));
+            named.toString(), "a directory; name its files, as in " + named.resolve("*.json"));
+      } else if (Files.isRegularFile(file)) {
+        inputs.add(new Input(named.toString(), file));
       } else {
-        try (InputStream in = Files.newInputStream(environment.resolve(file))) {
-          saved.read(file.toString(), in, problems);
+        try (InputStream pipe = Files.newInputStream(file)) {
+          inputs.add(new Input(named.toString(), copyOf(pipe)));
         }
       }
     }
-    problems.throwIfAny();
-    return saved;
+    return inputs;
+  }
+
+  /** A pipe cannot be read twice. */
+  private Path copyOf(InputStream pipe) throws IOException {
+    Path copy = Files.createTempFile("furlong-import", ".json");
+    copies.add(copy);
+    return Files.write(copy, pipe.readNBytes(SavedAnswers.MOST_BYTES + 1));
   }
 }

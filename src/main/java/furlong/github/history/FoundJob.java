@@ -6,19 +6,15 @@ import furlong.github.api.RunJob;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
 import furlong.model.Span;
+import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A job as GitHub described it, on its way to the ledger.
- *
- * @param defaultBranch the repository's; empty if unknown
- */
-record FoundJob(RunJob job, RunFacts run, String defaultBranch) {
+/** A job as GitHub described it, on its way to the ledger. */
+record FoundJob(RunJob job, WorkflowRun run) {
   /** GitHub's clocks differ by this much. */
   private static final Duration SKEW = Duration.ofSeconds(5);
 
@@ -50,9 +46,8 @@ record FoundJob(RunJob job, RunFacts run, String defaultBranch) {
 
   /** The measurement of a job that has no {@link #omission}. */
   Measurement measurement() {
-    WorkflowRun.Builder shared = run.run().forAttempt(job.attempt()).toBuilder();
+    WorkflowRun.Builder shared = run.forAttempt(job.attempt()).toBuilder();
     shared.workflow = shared.workflow.isBlank() ? Measurement.UNKNOWN : shared.workflow;
-    shared.defaultBranch = onDefaultBranch();
 
     List<RunJob.Step> steps = job.steps();
     String failedStep =
@@ -77,12 +72,11 @@ record FoundJob(RunJob job, RunFacts run, String defaultBranch) {
         : Optional.ofNullable(step.time()).map(time -> new Span(step.name(), time));
   }
 
-  private @Nullable Boolean onDefaultBranch() {
-    if (!run.ownBranch()) {
-      return false;
-    }
-    return (defaultBranch.isEmpty() || run.run().branch().isEmpty())
-        ? null
-        : defaultBranch.equals(run.run().branch());
+  /** As found by an import that has read every run of this time. */
+  FoundJob within(Stretch covered, boolean alone) {
+    WorkflowRun.Builder found = run.toBuilder();
+    found.covered = covered;
+    found.importedAlone = alone;
+    return new FoundJob(job, found.build());
   }
 }

@@ -1,9 +1,10 @@
 package furlong.github.history;
 
-import furlong.model.ImportedJob;
 import furlong.model.Measurement;
+import furlong.model.WorkflowRun;
 import furlong.store.ledger.Ledger;
 import furlong.store.ledger.LockedLedger;
+import furlong.store.ledger.SeenKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,10 +21,11 @@ import java.util.Set;
 final class Importer {
   private final Ledger ledger;
   private final Tally tally;
-  private final Map<Long, Set<Key>> byRun = new HashMap<>();
+  private final SeenKeys stored = new SeenKeys();
+  private final Map<Long, Integer> jobsOfRun = new HashMap<>();
+  private final Set<Long> undescribed = new HashSet<>();
+  private final List<WorkflowRun> late = new ArrayList<>();
   private long position;
-
-  private record Key(long job, int attempt) {}
 
   /** Reads the ledger, and so refuses a bad or unwritable one before anything is fetched. */
   Importer(Ledger ledger, Tally tally) throws IOException, InterruptedException {
@@ -34,26 +36,36 @@ final class Importer {
 
   /** How many jobs of a run the ledger has. */
   int count(long run) {
-    return byRun.getOrDefault(run, Set.of()).size();
+    return jobsOfRun.getOrDefault(run, 0);
+  }
+
+  /** Whether the ledger has jobs that were stored without this run's description. */
+  boolean lacksRun(long run) {
+    return undescribed.contains(run);
+  }
+
+  /** Gives such jobs their run, at the next {@link #add}. */
+  void describe(WorkflowRun run) {
+    if (run.event() != null && undescribed.remove(run.id())) {
+      late.add(run);
+    }
   }
 
   void add(List<FoundJob> jobs) throws IOException, InterruptedException {
     try (LockedLedger locked = ledger.lock()) {
-      locked.read(
-          position,
-          record -> {
-            ImportedJob job = record.job();
-            if (job != null) {
-              remember(job.run().id(), job.id(), job.run().attempt());
-            }
-          });
+      locked.read(position, this::remember);
       List<Measurement> fresh = new ArrayList<>();
       for (FoundJob found : jobs) {
         Optional<Omission> omission = found.omission();
         if (omission.isPresent()) {
           tally.leaveOut(omission.get());
-        } else if (remember(found.job().runId(), found.job().id(), found.job().attempt())) {
-          fresh.add(found.measurement());
+          continue;
+        }
+        Measurement record = found.measurement();
+        if (remember(record)) {
+          fresh.add(record);
+          tally.withoutRuns +=
+              found.run().workflowPath().isEmpty() && found.run().event() == null ? 1 : 0;
         } else {
           tally.known++;
         }
@@ -62,9 +74,20 @@ final class Importer {
       tally.imported += fresh.size();
       position = locked.end();
     }
+    tally.described += ledger.describe(late);
+    late.clear();
   }
 
-  private boolean remember(long run, long job, int attempt) {
-    return byRun.computeIfAbsent(run, none -> new HashSet<>(4)).add(new Key(job, attempt));
+  /** Whether it is a job, and a new one. */
+  private boolean remember(Measurement record) {
+    if (record.job() == null || !stored.add(record)) {
+      return false;
+    }
+    WorkflowRun run = record.job().run();
+    jobsOfRun.merge(run.id(), 1, Integer::sum);
+    if (run.event() == null) {
+      undescribed.add(run.id());
+    }
+    return true;
   }
 }

@@ -39,11 +39,11 @@ record RunFacts(WorkflowRun run, boolean completed) {
     run.startedAt = Rfc3339.parse(json.path("run_started_at").asText());
     run.completedAt = described.isCompleted() ? described.updatedAt() : null;
     String head = json.at("/head_repository/full_name").asText(run.repository);
-    run.headRepository = head.equalsIgnoreCase(run.repository) ? null : head;
-    JsonNode hidden = json.at("/repository/private");
-    run.isPublic = hidden.isBoolean() ? !hidden.booleanValue() : null;
+    run.headRepository =
+        run.repository.isEmpty() || head.equalsIgnoreCase(run.repository) ? null : head;
+
     run.pullRequest = pullRequest(json);
-    return new RunFacts(run.build(), described.isCompleted());
+    return new RunFacts(run.build(), described.isCompleted()).in(json.path("repository"));
   }
 
   /** A run also lists the pull requests that forks have opened from its branch into their own. */
@@ -91,12 +91,26 @@ record RunFacts(WorkflowRun run, boolean completed) {
     return new RunFacts(named.build(), completed);
   }
 
-  /**
-   * Whether the branch is the repository's and the code is the branch's: not so for a pull request,
-   * even from a fork's {@code main}.
-   */
-  boolean ownBranch() {
-    return !run.isForPullRequest().orElse(false) && run.headRepository() == null;
+  /** With what is known of its repository. An empty default branch is unknown. */
+  RunFacts in(String defaultBranch, @Nullable Boolean isPublic) {
+    WorkflowRun.Builder placed = run.toBuilder();
+    placed.isPublic = isPublic == null ? run.isPublic() : isPublic;
+    if (run.isForPullRequest().orElse(false) || run.headRepository() != null) {
+      // Not even from a fork's main.
+      placed.defaultBranch = false;
+    } else if (!defaultBranch.isEmpty() && !run.branch().isEmpty()) {
+      placed.defaultBranch = defaultBranch.equals(run.branch());
+    }
+    return new RunFacts(placed.build(), completed);
+  }
+
+  /** The same, from the description of a repository that a saved answer may have. */
+  RunFacts in(JsonNode repository) {
+    JsonNode hidden = repository.path("private");
+    return named(repository.path("full_name").asText(""), "")
+        .in(
+            repository.path("default_branch").asText(""),
+            hidden.isBoolean() ? !hidden.booleanValue() : null);
   }
 
   /** Whether {@code race} made it. Such runs would pass for a workflow of the repository's own. */

@@ -8,63 +8,89 @@ import furlong.github.api.Run;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists every run since a moment, although GitHub gives only the newest 1,000 that match a query.
+ * Lists every run since a moment, newest first and a page at a time, although GitHub gives only the
+ * newest 1,000 that match a query.
  */
 final class RunListing {
   private static final int CAP = 1000;
 
-  private RunListing() {}
+  private final Instant from;
+  private final @Nullable String workflow;
+  private final Actions actions;
+  private final Consumer<String> say;
+  private final Set<Long> seen = new HashSet<>();
+  private @Nullable Pages<Run> pages;
+  private @Nullable Instant until;
+  private @Nullable Instant oldest;
+  private int listed;
+  private long expected;
+  private boolean ended;
+
+  /** {@code workflow} is its file name or id; absent for all. */
+  RunListing(Instant since, @Nullable String workflow, Actions actions, Consumer<String> say) {
+    this.from = since.truncatedTo(ChronoUnit.SECONDS);
+    this.workflow = workflow;
+    this.actions = actions;
+    this.say = say;
+  }
+
+  boolean hasNext() {
+    return !ended;
+  }
+
+  /** How many runs there seem to be in all. */
+  long expected() {
+    return Math.max(expected, seen.size());
+  }
+
+  /** The next runs, none of which has been given before. There may be none. */
+  List<Run> next() throws IOException, InterruptedException {
+    List<Run> runs = new ArrayList<>();
+    if (pages == null) {
+      // A filtered listing is slow to show a new run.
+      actions.latestRuns(workflow).stream()
+          .filter(run -> !requireNonNullElse(run.createdAt(), from).isBefore(from))
+          .forEach(runs::add);
+      pages = actions.runs(workflow, Map.of("created", ">=" + from));
+    }
+    for (Run run : pages.next()) {
+      runs.add(run);
+      oldest = run.createdAt() == null ? oldest : run.createdAt();
+      expected = ++listed == 1 ? seen.size() + pages.total() : expected;
+    }
+    if (!pages.hasNext() || listed >= CAP) {
+      askFurtherBack();
+    }
+    runs.removeIf(run -> !seen.add(run.id()));
+    return runs;
+  }
 
   /**
-   * Newest first. Each further query ends at the second where the last one stopped, since more runs
-   * may share that second.
-   *
-   * @param workflow its file name or id; absent for all
+   * Each further query ends at the second where the last one stopped, since more runs may share
+   * that second.
    */
-  static Collection<RunFacts> since(
-      Instant since, @Nullable String workflow, Actions actions, Consumer<String> say)
-      throws IOException, InterruptedException {
-    Map<Long, RunFacts> runs = new LinkedHashMap<>();
-    Instant from = since.truncatedTo(ChronoUnit.SECONDS);
-    actions.latestRuns(workflow).stream()
-        .filter(run -> !requireNonNullElse(run.createdAt(), from).isBefore(from))
-        .forEach(run -> runs.put(run.id(), RunFacts.of(run)));
-    Instant until = null;
-    while (true) {
-      Pages<Run> pages =
-          actions.runs(
-              workflow, Map.of("created", until == null ? ">=" + from : from + ".." + until));
-      Instant oldest = null;
-      int listed = 0;
-      while (pages.hasNext() && listed < CAP) {
-        for (Run run : pages.next()) {
-          runs.putIfAbsent(run.id(), RunFacts.of(run));
-          oldest = run.createdAt() == null ? oldest : run.createdAt();
-          listed++;
-        }
-      }
-      if (listed < CAP || oldest == null) {
-        return runs.values();
-      }
-      if (until != null && !oldest.isBefore(until)) {
-        say.accept(
-            "warning: 1,000 runs or more began at "
-                + until
-                + ", and GitHub lists no more; import them with --workflow, one at a time");
-        oldest = until.minusSeconds(1);
-      }
-      if (oldest.isBefore(from)) {
-        return runs.values();
-      }
+  private void askFurtherBack() {
+    if (listed >= CAP && oldest != null && until != null && !oldest.isBefore(until)) {
+      say.accept(
+          "warning: 1,000 runs or more began at "
+              + until
+              + ", and GitHub lists no more; import them with --workflow, one at a time");
+      oldest = until.minusSeconds(1);
+    }
+    ended = listed < CAP || oldest == null || oldest.isBefore(from);
+    if (!ended) {
       until = oldest;
-      say.accept("Listed " + runs.size() + " runs, back to " + until);
+      listed = 0;
+      pages = actions.runs(workflow, Map.of("created", from + ".." + until));
     }
   }
 }

@@ -3,6 +3,7 @@ package furlong.github.history;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
@@ -11,53 +12,61 @@ import furlong.support.input.Names;
 import furlong.support.input.Problems;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The runs and jobs in files of the API's answers and of webhook events. */
+/**
+ * Reads and checks the runs and jobs in files of the API's answers and of webhook events, and keeps
+ * none of them.
+ */
 final class SavedAnswers {
-  private static final int MOST_BYTES = 64 << 20;
+  static final int MOST_BYTES = 64 << 20;
   private static final String REMEDY =
       "save the API's own answer, as with: gh api --paginate 'repos/OWNER/NAME/actions/runs/ID/jobs?filter=all'";
 
   private static final List<String> STATUSES =
       List.of("completed", "in_progress", "pending", "queued", "requested", "waiting");
 
-  private final List<Run> runs = new ArrayList<>();
-  private final List<SavedJob> jobs = new ArrayList<>();
+  private final Receiver receiver;
+  private final Problems problems;
 
-  /** {@code repository} is that of the event around it, if there was one. */
-  record SavedJob(RunJob job, JsonNode repository) {}
+  /** {@code repository} is that of the event around a run or a job, if there was one. */
+  interface Receiver {
+    default void run(Run run, JsonNode repository) {}
 
-  List<Run> runs() {
-    return runs;
+    void job(RunJob job, JsonNode repository) throws IOException, InterruptedException;
+
+    /** One page of a listing, which says how many there are in all. */
+    default void page(String file, boolean ofRuns, JsonNode items, long total) {}
   }
 
-  List<SavedJob> jobs() {
-    return jobs;
+  SavedAnswers(Receiver receiver, Problems problems) {
+    this.receiver = receiver;
+    this.problems = problems;
   }
 
   /**
    * A file may hold several answers, one after another or in an array, as {@code gh api} saves
    * pages.
    */
-  void read(String name, InputStream in, Problems problems) throws IOException {
-    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-    if (bytes.length > MOST_BYTES) {
+  void read(String name, Path file) throws IOException, InterruptedException {
+    if (Files.size(file) > MOST_BYTES) {
       problems.add(name, "larger than the limit of 64 MiB; split it into several files");
       return;
     }
-    try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
+    try (JsonParser parser = Json.MAPPER.createParser(Files.newInputStream(file))) {
       if (parser.nextToken() == null) {
         problems.add(name, "the file is empty; " + REMEDY);
       }
       for (; parser.hasCurrentToken(); parser.nextToken()) {
-        String where = name + ":" + parser.currentTokenLocation().getLineNr();
-        take(Json.MAPPER.readTree(parser), where, problems);
+        if (!parser.hasToken(JsonToken.START_ARRAY) && !parser.hasToken(JsonToken.END_ARRAY)) {
+          String where = name + ":" + parser.currentTokenLocation().getLineNr();
+          take(Json.MAPPER.readTree(parser), name, where);
+        }
       }
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
@@ -72,24 +81,28 @@ final class SavedAnswers {
     }
   }
 
-  private void take(JsonNode answer, String where, Problems problems) {
-    if (answer.isArray()) {
-      answer.forEach(item -> take(item, where, problems));
-    } else if (answer.path("workflow_runs").isArray()) {
-      answer.path("workflow_runs").forEach(run -> takeRun(run, where, problems));
+  private void take(JsonNode answer, String file, String where)
+      throws IOException, InterruptedException {
+    JsonNode repository = answer.path("repository");
+    if (answer.path("workflow_runs").isArray()) {
+      answer.path("workflow_runs").forEach(run -> takeRun(run, repository, where));
+      receiver.page(file, true, answer.path("workflow_runs"), answer.path("total_count").asLong());
     } else if (answer.path("jobs").isArray()) {
-      answer.path("jobs").forEach(job -> takeJob(job, answer.path("repository"), where, problems));
+      for (JsonNode job : answer.path("jobs")) {
+        takeJob(job, repository, where);
+      }
+      receiver.page(file, false, answer.path("jobs"), answer.path("total_count").asLong());
       if (answer.has("run") || answer.has("workflow_id")) {
-        takeRun(answer.has("run") ? answer.path("run") : answer, where, problems);
+        takeRun(answer.has("run") ? answer.path("run") : answer, repository, where);
       }
     } else if (answer.has("workflow_job")) {
-      takeJob(answer.path("workflow_job"), answer.path("repository"), where, problems);
+      takeJob(answer.path("workflow_job"), repository, where);
     } else if (answer.has("workflow_run")) {
-      takeRun(answer.path("workflow_run"), where, problems);
+      takeRun(answer.path("workflow_run"), repository, where);
     } else if (answer.has("run_id")) {
-      takeJob(answer, answer.path("repository"), where, problems);
+      takeJob(answer, repository, where);
     } else if (answer.has("workflow_id") || answer.has("jobs_url") || answer.has("run_number")) {
-      takeRun(answer, where, problems);
+      takeRun(answer, repository, where);
     } else if (answer.has("message")) {
       problems.add(
           where,
@@ -100,15 +113,16 @@ final class SavedAnswers {
     }
   }
 
-  private void takeRun(JsonNode run, String where, Problems problems) {
+  private void takeRun(JsonNode run, JsonNode repository, String where) {
     if (isId(run.path("id"))) {
-      runs.add(new Run(run));
+      receiver.run(new Run(run), repository);
     } else {
       problems.add(where, "a run has no numeric \"id\"; " + REMEDY);
     }
   }
 
-  private void takeJob(JsonNode json, JsonNode repository, String where, Problems problems) {
+  private void takeJob(JsonNode json, JsonNode repository, String where)
+      throws IOException, InterruptedException {
     if (!isId(json.path("id"))
         || !isId(json.path("run_id"))
         || !json.path("name").isTextual()
@@ -137,12 +151,12 @@ final class SavedAnswers {
       }
     }
     Stream.concat(Stream.of(json), json.path("steps").valueStream())
-        .forEach(owner -> checkTimes(owner, job, problems));
-    jobs.add(new SavedJob(new RunJob(json), repository));
+        .forEach(owner -> checkTimes(owner, job));
+    receiver.job(new RunJob(json), repository);
   }
 
   /** A time that cannot be read would otherwise pass for one that is absent. */
-  private static void checkTimes(JsonNode owner, String where, Problems problems) {
+  private void checkTimes(JsonNode owner, String where) {
     for (String field : List.of("created_at", "started_at", "completed_at")) {
       try {
         if (owner.hasNonNull(field)

@@ -1,6 +1,8 @@
 package furlong.github.history;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 
 /** What an import did. */
@@ -9,6 +11,14 @@ public final class Tally {
   long imported;
   long known;
   long runs;
+  long withoutRuns;
+  long described;
+  final List<ShortList> shortLists = new ArrayList<>();
+
+  /**
+   * A saved listing that holds fewer jobs of a run, or fewer runs, than its {@code total_count}.
+   */
+  public record ShortList(String file, boolean ofRuns, long given, long total) {}
 
   /** The records added. */
   public long imported() {
@@ -23,6 +33,20 @@ public final class Tally {
   /** The runs that were seen. */
   public long runs() {
     return runs;
+  }
+
+  /** The jobs added of whose runs nothing was given. */
+  public long withoutRuns() {
+    return withoutRuns;
+  }
+
+  /** The runs that were described for jobs that the ledger had already. */
+  public long described() {
+    return described;
+  }
+
+  public List<ShortList> shortLists() {
+    return shortLists;
   }
 
   public long leftOut(Omission reason) {

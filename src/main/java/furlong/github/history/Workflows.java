@@ -4,8 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.api.GitHubRepository;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
+import furlong.support.time.Rfc3339;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A repository's workflows, which are asked for only once something needs them. */
@@ -62,6 +67,14 @@ final class Workflows {
         .map(each -> each.path("name").asText(""))
         .findFirst()
         .orElse("");
+  }
+
+  /** When the repository got the first of the workflows that it has now. */
+  Optional<Instant> firstCreated() throws IOException, InterruptedException {
+    return all().stream()
+        .map(each -> Rfc3339.parse(each.path("created_at").asText()))
+        .filter(Objects::nonNull)
+        .min(Comparator.naturalOrder());
   }
 
   private List<JsonNode> all() throws IOException, InterruptedException {

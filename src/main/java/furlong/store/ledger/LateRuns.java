@@ -1,6 +1,7 @@
 package furlong.store.ledger;
 
 import furlong.model.ImportedJob;
+import furlong.model.Measurement;
 import furlong.model.WorkflowRun;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,16 +35,18 @@ final class LateRuns {
     return runs;
   }
 
-  void add(List<WorkflowRun> runs) throws IOException, InterruptedException {
-    if (!runs.isEmpty()) {
-      file.append(
-          runs.stream()
-              .map(
-                  run ->
-                      new ImportedJob(0, "", List.of(), true, null, run)
-                          .measurement(null, Instant.EPOCH, Instant.EPOCH)
-                          .build())
-              .toList());
-    }
+  int add(List<WorkflowRun> runs) throws IOException, InterruptedException {
+    Map<Long, WorkflowRun> known = byId();
+    List<Measurement> fresh =
+        runs.stream()
+            .filter(run -> !run.equals(known.get(run.id())))
+            .map(
+                run ->
+                    new ImportedJob(0, "", List.of(), true, null, run)
+                        .measurement(null, Instant.EPOCH, Instant.EPOCH)
+                        .build())
+            .toList();
+    file.append(fresh);
+    return fresh.size();
   }
 }

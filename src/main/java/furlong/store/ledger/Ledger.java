@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A store of timing records: one JSON object a line, only ever added to. */
@@ -90,13 +89,12 @@ public final class Ledger {
         });
   }
 
-  /** Keeps what has become known of runs whose jobs are stored already, unless it was known. */
-  public void describe(List<WorkflowRun> runs) throws IOException, InterruptedException {
-    if (!runs.isEmpty()) {
-      LateRuns late = new LateRuns(path, warn);
-      Map<Long, WorkflowRun> known = late.byId();
-      late.add(runs.stream().filter(run -> !run.equals(known.get(run.id()))).toList());
-    }
+  /**
+   * Keeps what has become known of runs whose jobs are stored already, and says of how many that
+   * was new.
+   */
+  public int describe(List<WorkflowRun> runs) throws IOException, InterruptedException {
+    return runs.isEmpty() ? 0 : new LateRuns(path, warn).add(runs);
   }
 
   void readAsStored(Consumer<Measurement> each) throws IOException, InterruptedException {

@@ -3,12 +3,14 @@ package furlong.github.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.analysis.summary.Coverage;
 import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Reply;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
+import furlong.model.Filter;
 import furlong.model.Measurement;
 import furlong.store.ledger.Ledger;
 import furlong.testing.Cli;
@@ -141,6 +143,61 @@ class ApiImportTest {
     assertThat(first).isLessThanOrEqualTo(1155);
     assertThat(github.requests().size() - first).isLessThanOrEqualTo(11 + 5);
     assertThat(records()).hasSize(990);
+  }
+
+  @Test
+  void aStoppedImportHasTheNewestRunsAndSaysHowFarBackItGot() throws IOException {
+    IntStream.rangeClosed(1, 240)
+        .forEach(
+            hour -> seed("CI", "push", "main", Duration.ofHours(hour), job("test", "success")));
+    AtomicInteger asked = new AtomicInteger();
+    github.inject(
+        (request, serve) ->
+            request.is("GET", "/jobs") && asked.incrementAndGet() == 73
+                ? Reply.error(403, "No")
+                : serve.get());
+
+    importJobs().refuses("72 jobs imported so far");
+    assertThat(github.requests())
+        .as("no further page is listed first")
+        .noneMatch(request -> "2".equals(request.query().get("page")));
+    assertThat(covered("CI")).isCloseTo(Duration.ofHours(72), Duration.ofMinutes(5));
+
+    importJobs().succeeds();
+    assertThat(covered("CI")).isCloseTo(Duration.ofDays(30), Duration.ofMinutes(5));
+  }
+
+  @Test
+  void anImportOfOneWorkflowCoversNoOther() throws IOException {
+    seed("CI", "push", "main", Duration.ofDays(1), job("test", "success"));
+    seed("Docs", "push", "main", Duration.ofDays(20), job("build", "success"));
+
+    importJobs("--since", "7d").succeeds();
+    importJobs("--since", "60d", "--workflow", "Docs.yml").succeeds();
+
+    assertThat(covered("CI").toDays()).isEqualTo(7);
+    assertThat(covered("Docs").toDays()).isEqualTo(60);
+  }
+
+  @Test
+  void jobsThatAnOlderVersionStoredGetTheirRunsWithNoRequestForEach() throws IOException {
+    seed("CI", "pull_request", "topic", Duration.ofDays(1), job("test", "success"));
+    importJobs().succeeds();
+    user.write("ledger.jsonl", user.read("ledger.jsonl").replaceFirst(",\"event\":.*", "}}}"));
+    assertThat(records().get(0).job().run().event()).isNull();
+    int before = github.requests().size();
+
+    importJobs().succeeds();
+
+    assertThat(records()).map(record -> record.job().run().event()).containsExactly("pull_request");
+    assertThat(github.requests().stream().skip(before))
+        .noneMatch(request -> request.is("GET", "/jobs"));
+  }
+
+  private Duration covered(String workflow) throws IOException {
+    Coverage coverage = new Coverage(Filter.of("", NOW, List.of(), ""));
+    records().forEach(coverage::add);
+    return coverage.of(records().get(0).subject().repository().name(), workflow);
   }
 
   @Test

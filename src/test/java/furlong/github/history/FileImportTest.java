@@ -1,13 +1,22 @@
 package furlong.github.history;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.model.Measurement;
+import furlong.model.WorkflowRun;
+import furlong.store.ledger.Ledger;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -136,6 +145,75 @@ class FileImportTest {
                 .path("imported")
                 .asInt())
         .isEqualTo(1);
+  }
+
+  @Test
+  void aListThatLacksPagesSaysWhatIsMissing() {
+    user.write("1.json", page(1, 30));
+    user.write("2.json", page(31, 44));
+
+    assertThat(user.run("import", "1.json").succeeds().out())
+        .contains("1.json lists 30 of 44 jobs; 14 missing");
+    assertThat(importFiles("1.json", "1.json").succeeds().json().at("/missing/jobs").asInt())
+        .isEqualTo(14);
+    assertThat(importFiles("1.json", "2.json").succeeds().json().at("/missing/jobs").asInt())
+        .isZero();
+    user.write("runs.json", "{\"total_count\": 250, \"workflow_runs\": [" + RUN + "]}");
+    assertThat(importFiles("runs.json").succeeds().json().at("/missing/runs").asInt())
+        .isEqualTo(249);
+  }
+
+  @Test
+  void jobsThatCameWithoutTheirRunAreDoubtedUntilItIsGiven() throws Exception {
+    user.write("job.json", JOB);
+    user.write(
+        "run.json",
+        ((ObjectNode) Json.MAPPER.readTree(RUN))
+            .put("event", "pull_request")
+            .putPOJO("repository", Map.of("full_name", "acme/shop", "private", false))
+            .putPOJO("head_repository", Map.of("full_name", "fork/shop"))
+            .toString());
+
+    assertThat(user.run("import", "job.json", "--store", "ledger.jsonl").succeeds().out())
+        .contains("fork's main");
+    assertThat(onlyRun().defaultBranch()).isNull();
+    String stored = user.read("ledger.jsonl");
+    for (int twice = 0; twice < 2; twice++) {
+      importFiles("run.json").succeeds();
+    }
+
+    assertThat(user.read("ledger.jsonl")).isEqualTo(stored);
+    assertThat(user.read("ledger.jsonl.late-runs").lines()).hasSize(1);
+    assertThat(onlyRun())
+        .extracting(
+            WorkflowRun::defaultBranch,
+            WorkflowRun::event,
+            WorkflowRun::headRepository,
+            WorkflowRun::isPublic)
+        .containsExactly(false, "pull_request", "fork/shop", true);
+  }
+
+  @Test
+  void ofTwoDescriptionsOfAJobTheOneWithStepsIsKept() throws IOException {
+    user.write("old.json", ((ObjectNode) Json.MAPPER.readTree(JOB)).without("steps").toString());
+    user.write("new.json", JOB);
+
+    importFiles("old.json", "new.json").succeeds();
+
+    assertThat(user.read("ledger.jsonl").lines()).singleElement().asString().contains("Upload");
+  }
+
+  private WorkflowRun onlyRun() throws Exception {
+    List<Measurement> records = new ArrayList<>();
+    new Ledger(user.path("ledger.jsonl"), warning -> {}).read(records::add);
+    assertThat(records).hasSize(1);
+    return requireNonNull(records.get(0).job()).run();
+  }
+
+  private static String page(int first, int last) {
+    return IntStream.rangeClosed(first, last)
+        .mapToObj(id -> JOB.replaceFirst("70000000001", String.valueOf(id)))
+        .collect(Collectors.joining(",", "{\"total_count\": 44, \"jobs\": [", "]}"));
   }
 
   @Test
