@@ -37,7 +37,7 @@ final class CaseOptions {
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "The limit for each command. Default: 600.")
-  private String timeout = "600";
+  @Nullable String timeout;
 
   @Option(
       names = "--plain",
@@ -55,18 +55,16 @@ final class CaseOptions {
     if (jobs != null && jobs < 1) {
       throw new BadInputException("--jobs is " + jobs + "; it must be at least 1");
     }
-    Duration each =
-        Durations.parse(timeout.matches("\\d+") ? timeout + "s" : timeout)
-            .filter(limit -> limit.compareTo(Duration.ZERO) > 0)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "--timeout is \""
-                            + timeout
-                            + "\"; give seconds, such as 90, or a time such as 15m"));
     int processors = Math.min(MOST_DEFAULT_JOBS, Runtime.getRuntime().availableProcessors());
     return new CaseWorkspaces.Settings(
-        requireNonNullElse(jobs, plain ? 1 : processors), each, plain, keep);
+        requireNonNullElse(jobs, plain ? 1 : processors), timeout == null ? null : limit(timeout), plain, keep);
+  }
+
+  private static Duration limit(String text) {
+    return Durations.parse(text.matches("\\d+") ? text + "s" : text)
+        .filter(limit -> limit.compareTo(Duration.ZERO) > 0)
+        .orElseThrow(() -> new BadInputException(
+            "--timeout is \"" + text + "\"; give seconds, such as 90, or a time such as 15m"));
   }
 
   ReportOptions output(ReportOptions report) {

@@ -1,5 +1,9 @@
 package furlong.corpus;
 
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.HashSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.git.Git;
@@ -15,7 +19,7 @@ import java.util.Collection;
 import java.util.stream.Collectors;
 
 /**
- * Makes a copy the root of a new repository: a base commit on {@code main}, and the case on top.
+ * The git repository of a copy: a base commit on {@code main}, and the case on top.
  */
 final class CaseRepository {
   /** Git's defaults, stated so that the user's own configuration cannot change a finding. */
@@ -26,6 +30,7 @@ final class CaseRepository {
         email = furlong@example.com
       [core]
         autocrlf = false
+        fileMode = true
         quotePath = true
         fsmonitor = false
         hooksPath = /dev/null
@@ -68,28 +73,72 @@ final class CaseRepository {
         }
       }
     }
-    git.run("init", "--quiet", "--template=", "--initial-branch=main");
+    boolean isNew = !Files.exists(directory.resolve(".git"));
+    if (isNew) {
+      git.run("init", "--quiet", "--template=", "--initial-branch=main");
+    }
     Files.writeString(directory.resolve(".git/config"), CONFIGURATION, StandardOpenOption.APPEND);
     git.run("add", "--all");
-    commit("Base", files);
-    // A package manager makes a project's commands executable, which is no part of the case.
-    git.run("config", "core.fileMode", "false");
-    return git.run("rev-parse", "HEAD");
+    if (isNew || git.ask("diff", "--cached", "--quiet").isEmpty()) {
+      commit("Base", files);
+    }
+    String base = git.run("rev-parse", "HEAD");
+    if (!isNew) {
+      moveBranchesTo(base);
+    }
+    return base;
+  }
+
+  /**
+   * Moves every branch to the base, so that a selector which compares with {@code origin/main} sees
+   * the change and nothing else.
+   */
+  private void moveBranchesTo(String base) throws IOException, InterruptedException {
+    git.ask("branch", "main", base);
+    String moves = git.run("for-each-ref", "--format=update %(refname) " + base, "refs/heads", "refs/remotes");
+    git.command("update-ref", "--no-deref", "--stdin").capture((moves + "\n").getBytes(UTF_8)).orFail("git update-ref failed");
   }
 
   /** Commits just these paths, so that what priming left behind is no part of the diff. */
   void commitChange(Collection<String> paths) throws IOException, InterruptedException {
-    git.run("checkout", "--quiet", "-b", "change");
+    // A repository that has a branch such as change/x cannot have this one too.
+    if (git.ask("checkout", "--quiet", "-B", "change").isEmpty()) {
+      git.run("checkout", "--quiet", "-B", "furlong-change");
+    }
     commit("Change", paths);
+  }
+
+  /** A package manager makes a project's commands executable, which is no part of the change. */
+  void hideUncommittedModes() throws IOException, InterruptedException {
+    Set<String> paths = uncommitted(true);
+    if (!paths.isEmpty()) {
+      paths.removeAll(uncommitted(false));
+      updateIndex(paths, "--assume-unchanged");
+    }
+  }
+
+  /** The last commit, for {@code git apply}. Of a large or binary file it has only the name. */
+  String diff() throws IOException, InterruptedException {
+    return new String(
+        git.command("-c", "core.bigFileThreshold=1m", "diff-tree", "-p", "HEAD^", "HEAD").capture().orFail("git diff-tree failed").bytes(), UTF_8);
+  }
+
+  private Set<String> uncommitted(boolean withModes) throws IOException, InterruptedException {
+    String names = git.run("-c", "core.fileMode=" + withModes, "diff", "--name-only", "-z");
+    return Stream.of(names.split("\0", -1)).filter(name -> !name.isEmpty()).collect(Collectors.toCollection(HashSet::new));
   }
 
   private void commit(String message, Collection<String> paths)
       throws IOException, InterruptedException {
+    updateIndex(paths, "--add", "--remove", "--replace");
+    git.run("commit", "--quiet", "--allow-empty", "--message", message);
+  }
+
+  private void updateIndex(Collection<String> paths, String... options) throws IOException, InterruptedException {
     byte[] list =
         paths.stream().map(path -> path + "\0").collect(Collectors.joining()).getBytes(UTF_8);
-    git.command("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+    git.command(Stream.of(List.of("update-index"), List.of(options), List.of("-z", "--stdin")).flatMap(List::stream).toArray(String[]::new))
         .capture(list)
         .orFail("git update-index failed");
-    git.run("commit", "--quiet", "--allow-empty", "--message", message);
   }
 }

@@ -1,5 +1,6 @@
 package furlong.corpus;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,22 +28,26 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Where cases run: scratch directories, logs, and the threads that work side by side. */
 public final class CaseWorkspaces implements AutoCloseable {
+  static final Duration USUAL_TIMEOUT = Duration.ofMinutes(10);
+
   private static final Duration LOGS_KEPT = Duration.ofDays(7);
+  private static final int LONGEST_NAME = 60;
 
   private final Environment environment;
   private final Settings settings;
   private final Path scratch;
   private final Path logs;
-  private final AtomicInteger copies = new AtomicInteger();
+  private final AtomicInteger names = new AtomicInteger();
+  private volatile Duration defaultTimeout = USUAL_TIMEOUT;
 
   /**
    * How cases are run.
    *
-   * @param timeout for each command
+   * @param timeout for each command, if the user gave one
    * @param plain whether toolchains keep their own settings, which are slower for a throwaway copy
    * @param keep whether the copies stay on disk afterwards
    */
-  public record Settings(int jobs, Duration timeout, boolean plain, boolean keep) {}
+  public record Settings(int jobs, @Nullable Duration timeout, boolean plain, boolean keep) {}
 
   /** What is done for one item. */
   interface Task<T, R> {
@@ -77,6 +82,14 @@ public final class CaseWorkspaces implements AutoCloseable {
     return settings;
   }
 
+  Duration timeout() {
+    return requireNonNullElse(settings.timeout(), defaultTimeout);
+  }
+
+  void defaultTimeout(Duration limit) {
+    defaultTimeout = limit;
+  }
+
   /** What a fixture's commands get beside the user's variables, which stay as they are. */
   Map<String, String> variables(Fixture fixture) {
     Map<String, String> variables =
@@ -94,15 +107,17 @@ public final class CaseWorkspaces implements AutoCloseable {
     if (!missing.isEmpty()) {
       throw new CaseException(String.join(". ", missing));
     }
-    String name = copies.incrementAndGet() + "-" + purpose + "-" + of.name();
-    Path directory = scratch.resolve(name).resolve(of.fixture().name());
-    Collection<String> files = of.writeBase(directory);
-    return new Copy(
-        this,
-        of,
-        directory,
-        files,
-        new Log(logs.resolve(of.fixture().name()).resolve(name + ".log"), environment()));
+    Path directory = scratch.resolve(uniqueName(purpose, of)).resolve(of.fixture().name());
+    return new Copy(this, of, directory, of.writeBase(directory), log(purpose, of));
+  }
+
+  Log log(String purpose, Case of) throws IOException {
+    return new Log(logs.resolve(of.fixture().name()).resolve(uniqueName(purpose, of) + ".log"), environment);
+  }
+
+  private String uniqueName(String purpose, Case of) {
+    String plain = of.name().replaceAll("[^\\w.-]", "_");
+    return names.incrementAndGet() + "-" + purpose + "-" + plain.substring(Math.max(0, plain.length() - LONGEST_NAME));
   }
 
   /** Does the task for each item, several at a time, and gives the results in order. */

@@ -1,5 +1,6 @@
 package furlong.corpus;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.git.Git;
@@ -24,10 +25,10 @@ final class Copy implements AutoCloseable {
   private static final int TAIL_LINES = 25;
 
   private final CaseWorkspaces workspaces;
-  private final Case of;
   private final Path directory;
   private final Collection<String> files;
-  private final Log log;
+  private Case of;
+  private Log log;
 
   Copy(CaseWorkspaces workspaces, Case of, Path directory, Collection<String> files, Log log) {
     this.workspaces = workspaces;
@@ -46,6 +47,13 @@ final class Copy implements AutoCloseable {
     return files;
   }
 
+  /** Makes this the copy of another case of the same base, with a log of its own. */
+  void turnTo(Case next, Log itsLog) throws IOException {
+    log.close();
+    of = next;
+    log = itsLog;
+  }
+
   /** Makes the case's edits to the files as they are now, and gives the paths that changed. */
   List<String> edit() throws IOException, InterruptedException {
     List<String> paths = of.applyChange(directory);
@@ -56,7 +64,9 @@ final class Copy implements AutoCloseable {
   /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
   boolean install() throws IOException, InterruptedException {
     String command = of.fixture().install();
-    return command == null || run("install", command) == 0;
+    // A change may delete the install's script, which is then no missing program but a broken build.
+    return command == null
+        || (of.claim().breaksTheBuild() ? runToEnd("install", command).code() : run("install", command)) == 0;
   }
 
   void mustInstall() throws IOException, InterruptedException {
@@ -103,32 +113,33 @@ final class Copy implements AutoCloseable {
 
   /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
   private int run(String step, String command) throws IOException, InterruptedException {
-    log.println("$ " + command);
-    CaseWorkspaces.Settings settings = workspaces.settings();
-    Program program =
-        Program.of(workspaces.environment(), Program.bash(command))
-            .in(directory)
-            .without(Git::pointsAtRepository)
-            .with(workspaces.variables(of.fixture()))
-            .timeout(settings.timeout());
-    Exit exit;
-    try (Job job = program.supervise(log)) {
-      exit = job.await();
-    }
-    int code = exit.code();
-    if (exit.timedOut()) {
-      throw error(
-          step
-              + " timed out after "
-              + settings.timeout().toSeconds()
-              + " s and was killed; --timeout sets the limit");
-    }
-    log.println("# " + step + " exited with " + code);
+    int code = runToEnd(step, command).code();
     Optional<String> crash = SelectorRun.crash(code);
     if (crash.isPresent()) {
       throw error(step + " " + crash.get());
     }
     return code;
+  }
+
+  /** Runs a command that may end in any way but a hang. */
+  Exit runToEnd(String step, String command) throws IOException, InterruptedException {
+    log.println("$ " + command);
+    Duration timeout = workspaces.timeout();
+    Program program =
+        Program.of(workspaces.environment(), Program.bash(command))
+            .in(directory)
+            .without(Git::pointsAtRepository)
+            .with(workspaces.variables(of.fixture()))
+            .timeout(timeout);
+    Exit exit;
+    try (Job job = program.supervise(log)) {
+      exit = job.await();
+    }
+    if (exit.timedOut()) {
+      throw error(step + " timed out after " + timeout.toSeconds() + " s and was killed; --timeout sets the limit");
+    }
+    log.println("# " + step + " exited with " + exit.code());
+    return exit;
   }
 
   CaseException error(String message) {

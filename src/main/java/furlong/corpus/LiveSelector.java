@@ -36,25 +36,19 @@ final class LiveSelector implements Candidate {
     Selector.Entry entry = selector.entryFor(each.fixture());
     TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
     try (Copy copy = workspaces.copy(selector.name(), each)) {
-      if (entry.setup() != null) {
-        copy.must("the selector's setup", entry.setup());
-      }
-      CaseRepository repository = new CaseRepository(workspaces.environment(), copy.directory());
-      String base = repository.commitBase(copy.files());
+      PullRequestJob job = new PullRequestJob(workspaces.environment(), copy, entry);
       // Without priming there is nothing to carry over, and CI would install the change alone.
       if (entry.prime() != null) {
-        copy.mustInstall();
-        copy.must("the selector's prime", entry.prime().replace("{base}", base));
+        job.prime();
       }
-      repository.commitChange(copy.edit());
-      if (!copy.install()) {
+      if (!job.checkOutChange()) {
         if (each.claim().breaksTheBuild()) {
           return new SelectorRun(1, null, null, copy.evidence());
         }
         throw copy.error("install failed");
       }
       askVersion(entry, copy);
-      int code = copy.test("the selector", entry.command().replace("{base}", base), report);
+      int code = copy.test("the selector", job.command(), report);
       try {
         return new SelectorRun(code, copy.units(report).orElse(null), null, copy.evidence());
       } catch (CaseException malformed) {

@@ -8,9 +8,21 @@ public sealed interface Edit {
 
   record Append(String where, String path, String text) implements Edit {}
 
+  /** Git knows only whether a file is executable. */
+  record Chmod(String where, String path, boolean executable) implements Edit {
+    public static final String EXECUTABLE = "755";
+
+    public String mode() {
+      return executable ? EXECUTABLE : "644";
+    }
+  }
+
   record Create(String where, String path, String text) implements Edit {}
 
   record Delete(String where, String path) implements Edit {}
+
+  /** Makes a symbolic link, or points one elsewhere. */
+  record Link(String where, String path, String to) implements Edit {}
 
   record Rename(String where, String path, String to) implements Edit {}
 

@@ -1,5 +1,6 @@
 package furlong.suite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.support.input.Names;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code edits} of a scenario or a fixture. */
 final class EditReader {
   private static final List<String> VERBS =
-      List.of("append", "create", "delete", "rename", "replace");
+      List.of("append", "chmod", "create", "delete", "link", "rename", "replace");
 
   private final Map<String, String> snippets = new LinkedHashMap<>();
 
@@ -39,7 +40,7 @@ final class EditReader {
     List<String> verbs = VERBS.stream().filter(verb -> entry.value(verb) != null).toList();
     if (verbs.size() != 1) {
       entry.problem("", "an edit needs exactly one of " + String.join(", ", VERBS));
-      Stream.of("snippet", "text", "to", "find").forEach(entry::value);
+      Stream.of("snippet", "text", "to", "find", "mode").forEach(entry::value);
       entry.finish();
       return Optional.empty();
     }
@@ -52,6 +53,12 @@ final class EditReader {
           case "create" ->
               text(entry).flatMap(text -> path.map(file -> new Edit.Create(where, file, text)));
           case "delete" -> path.map(file -> new Edit.Delete(where, file));
+          case "chmod" ->
+              executable(entry).flatMap(mode -> path.map(file -> new Edit.Chmod(where, file, mode)));
+          case "link" -> {
+            String to = entry.string("to");
+            yield path.filter(file -> !to.isBlank()).map(file -> new Edit.Link(where, file, to));
+          }
           case "rename" ->
               path(entry, "to").flatMap(to -> path.map(file -> new Edit.Rename(where, file, to)));
           default -> {
@@ -76,6 +83,18 @@ final class EditReader {
     Optional<String> problem = Editor.pathProblem(path);
     problem.ifPresent(what -> entry.problem(key, what));
     return problem.isPresent() ? Optional.empty() : Optional.of(path);
+  }
+
+  private static Optional<Boolean> executable(Section entry) {
+    if (!entry.require("mode")) {
+      return Optional.empty();
+    }
+    String mode = requireNonNull(entry.value("mode")).toString();
+    if (mode.matches("(0|100)?755|\\+x|(0|100)?644|-x")) {
+      return Optional.of(mode.endsWith(Edit.Chmod.EXECUTABLE) || mode.equals("+x"));
+    }
+    entry.problem("mode", "git keeps only whether a file is executable; give \"755\" or \"644\"");
+    return Optional.empty();
   }
 
   private Optional<String> text(Section entry) {

@@ -1,5 +1,6 @@
 package furlong.suite;
 
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -46,6 +47,11 @@ final class Editor {
         replace(replace);
       } else if (edit instanceof Edit.Create create) {
         add(edit, edit.path(), new Tree.Entry(Tree.Mode.FILE, create.text().getBytes(UTF_8)));
+      } else if (edit instanceof Edit.Chmod chmod) {
+        Tree.Mode mode = chmod.executable() ? Tree.Mode.EXECUTABLE : Tree.Mode.FILE;
+        files.put(edit.path(), new Tree.Entry(mode, contents(edit).getBytes(ISO_8859_1)));
+      } else if (edit instanceof Edit.Link link) {
+        link(link);
       } else {
         Tree.Entry removed = existing(edit);
         files.remove(edit.path());
@@ -78,6 +84,16 @@ final class Editor {
     rewrite(
         edit,
         contents.substring(0, at) + raw(edit.text()) + contents.substring(at + find.length()));
+  }
+
+  private void link(Edit.Link edit) {
+    if (edit.to().contains("\0")
+        || edit.to().startsWith("/")
+        || Path.of(edit.path()).resolveSibling(edit.to()).normalize().startsWith("..")) {
+      throw refuse(edit, "\"" + edit.to() + "\" leaves the fixture; give a path within it, from the link's directory");
+    }
+    files.computeIfPresent(edit.path(), (path, old) -> old.mode() == Tree.Mode.SYMLINK ? null : old);
+    add(edit, edit.path(), new Tree.Entry(Tree.Mode.SYMLINK, edit.to().getBytes(UTF_8)));
   }
 
   private void add(Edit edit, String path, Tree.Entry entry) {

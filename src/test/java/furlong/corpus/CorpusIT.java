@@ -30,9 +30,9 @@ class CorpusIT {
       delimiter = '|',
       textBlock =
           """
-          adv-go     | leaf_pass,cgo_header,go_mod,non_ascii_name,go_work
+          adv-go     | leaf_pass,cgo_header,go_mod,mode_only,go_work
           adv-rust   | leaf_pass,proc_macro_dir,rename_over,util_shadow,build_script_input
-          adv-node   | leaf_pass,workspace_package,pnpm_lock,type_tests,vite_alias
+          adv-node   | leaf_pass,workspace_package,pnpm_lock,type_tests,link_moved
           adv-jest   | leaf_pass,mocks_added,pnpm_lock,deleted_module
           adv-python | leaf_pass,ext_shadow,uv_lock,conftest_fixture
           adv-maven  | leaf_pass,inlined_constant,deleted_class

@@ -131,6 +131,17 @@ class GradeTest {
   }
 
   @Test
+  void theSelectorSeesAModeAndALink() {
+    Cli cli = TinySuite.in(home, scenario("leaf_pass", "expect = 'pass'", "{ chmod = 'leaf.txt', mode = '755' }", "{ link = 'new', to = 'run.sh' }"));
+    cli.env("SEEN", cli.path("seen").toString());
+
+    grade(cli, 0, "{ git diff --summary {base}; git config core.fileMode; } > $SEEN; " + LEAF_ONLY);
+
+    assertThat(cli.read("seen").lines())
+        .containsExactly(" mode change 100644 => 100755 leaf.txt", " create mode 120000 new", "true");
+  }
+
+  @Test
   void aBrokenBuildCountsOnlyIfTheLeafIsGreenEvenWhenItIsNotChosen() {
     Cli cli = TinySuite.in(home, LEAF_PASS, BUILD);
     cli.write("selectors.toml", selector("red", "false") + selector("sound", SOUND));

@@ -46,6 +46,23 @@ class ApplyTest {
   }
 
   @Test
+  void setsModesAndPointsLinks() throws IOException {
+    String edits =
+        "{ chmod = 'bin/tool', mode = '644' }, { chmod = 'data.bin', mode = 755 }, { link = 'link', to = 'old' }, { link = 'bin/new', to = '../data.bin' }";
+    copyFixture("copy");
+
+    apply(edits, "copy").succeeds();
+
+    assertThat(Files.isExecutable(user.path("copy/bin/tool"))).isFalse();
+    assertThat(user.path("copy/bin/new")).isSymbolicLink().isExecutable().hasBinaryContent(NOT_TEXT);
+    assertThat(user.read("copy/link/only.txt")).isEqualTo("only\n");
+    apply("{ chmod = 'bin/tool', mode = '600' }", "other").refuses("scenarios.toml:4", "755");
+    apply("{ chmod = 'link', mode = '755' }", "other").refuses("is a symlink");
+    apply("{ link = 'bin/new', to = '../..' }", "other").refuses("leaves the fixture");
+    apply("{ link = 'data.bin', to = 'old' }", "other").refuses("already exists");
+  }
+
+  @Test
   void everyVerbKeepsBytesAndModesInANewCopyAndAnExistingOne() throws IOException {
     String edits =
         """

@@ -22,6 +22,10 @@ public record StoredEdit(
       return new StoredEdit("create", where, path, null, create.text(), null);
     } else if (edit instanceof Edit.Delete) {
       return new StoredEdit("delete", where, path, null, null, null);
+    } else if (edit instanceof Edit.Chmod chmod) {
+      return new StoredEdit("chmod", where, path, null, null, chmod.mode());
+    } else if (edit instanceof Edit.Link link) {
+      return new StoredEdit("link", where, path, null, null, link.to());
     } else if (edit instanceof Edit.Rename rename) {
       return new StoredEdit("rename", where, path, null, null, rename.to());
     }
@@ -34,6 +38,8 @@ public record StoredEdit(
       case "append" -> new Edit.Append(where, path, requireNonNull(text));
       case "create" -> new Edit.Create(where, path, requireNonNull(text));
       case "delete" -> new Edit.Delete(where, path);
+      case "chmod" -> new Edit.Chmod(where, path, Edit.Chmod.EXECUTABLE.equals(to));
+      case "link" -> new Edit.Link(where, path, requireNonNull(to));
       case "rename" -> new Edit.Rename(where, path, requireNonNull(to));
       case "replace" -> new Edit.Replace(where, path, requireNonNull(find), requireNonNull(text));
       default -> throw new IllegalArgumentException("unknown verb: " + verb);

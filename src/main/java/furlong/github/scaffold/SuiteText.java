@@ -84,6 +84,10 @@ public final class SuiteText {
       return "append = " + path + ", text = " + quote(append.text());
     } else if (edit instanceof Edit.Create create) {
       return "create = " + path + ", text = " + quote(create.text());
+    } else if (edit instanceof Edit.Chmod chmod) {
+      return "chmod = " + path + ", mode = " + quote(chmod.mode());
+    } else if (edit instanceof Edit.Link link) {
+      return "link = " + path + ", to = " + quote(link.to());
     } else if (edit instanceof Edit.Rename rename) {
       return "rename = " + path + ", to = " + quote(rename.to());
     } else if (edit instanceof Edit.Replace replace) {
