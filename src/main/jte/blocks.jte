@@ -2,6 +2,7 @@
 @import furlong.report.Chart
 @import furlong.report.Page
 @import furlong.report.Table
+@import furlong.report.Text
 @import java.util.List
 @param Page page
 @param List<Block> blocks
@@ -13,7 +14,7 @@
   @elseif(block instanceof Block.Bullets bullets)
     @template.bullets(page = page, items = bullets.items())
   @elseif(block instanceof Block.Code code)
-    <pre>@for(String line : code.text().lines().toList())<code>${Page.text(line)}</code>@endfor</pre>
+    <pre>@for(String line : code.text().lines().toList())<code>${code.exact() ? Text.printable(line) : Page.text(line)}</code>@endfor</pre>
   @elseif(block instanceof Block.Details details)
     <details>
     <summary>${Page.text(details.summary())}</summary>

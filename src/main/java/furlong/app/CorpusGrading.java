@@ -60,13 +60,16 @@ public record CorpusGrading(
         grades.add(
             new GradeReport.Graded(
                 grader.grade(each.getKey(), each.getValue()),
-                command("--selector", each.getKey().name())));
+                again(
+                    new GradeCommandLine(environment).option("--selector", each.getKey().name()))));
       }
       for (Map.Entry<HostedResults, List<Case>> each : recorded.entrySet()) {
         grades.add(
             new GradeReport.Graded(
                 grader.grade(each.getKey(), each.getValue()),
-                command("--results", each.getKey().file())));
+                again(
+                    new GradeCommandLine(environment)
+                        .path("--results", Path.of(each.getKey().file())))));
       }
     }
     return new GradeReport(grades);
@@ -96,21 +99,15 @@ public record CorpusGrading(
       throw new BadInputException(
           "selector \""
               + selector
-              + "\" covers none of the chosen cases; choose cases of "
-              + String.join(", ", fixtures));
+              + "\" covers none of the chosen cases; "
+              + (fixtures.isEmpty()
+                  ? "add --here, or give it \"fixtures\""
+                  : "choose cases of " + String.join(", ", fixtures)));
     }
     return cases;
   }
 
-  /** The words that grade one selector again, from the same directory. */
-  private List<String> command(String option, String value) {
-    List<String> words = new ArrayList<>(List.of("furlong", "grade", option, value));
-    if (selectorsFile != null) {
-      words.addAll(List.of("--selectors", selectorsFile.toString()));
-    }
-    if (!suite.location().bundled() && !suite.location().prefix().isEmpty()) {
-      words.addAll(List.of("--suite", suite.location().prefix()));
-    }
-    return words;
+  private String again(GradeCommandLine start) {
+    return start.path("--selectors", selectorsFile).suite(suite.location()).toString();
   }
 }

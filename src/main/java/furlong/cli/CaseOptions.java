@@ -30,13 +30,14 @@ final class CaseOptions {
   @Option(
       names = "--jobs",
       paramLabel = "N",
-      description = "Cases at a time. Default: one for each CPU, up to 8.")
+      description = "Cases at a time. Default: one for each CPU, up to 8. With --here, always one.")
   private @Nullable Integer jobs;
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "The limit for each command. Default: 600.")
+      description =
+          "The limit for each command. Default: 600, and with --here more for slow tests.")
   @Nullable String timeout;
 
   @Option(
@@ -57,14 +58,14 @@ final class CaseOptions {
     }
     int processors = Math.min(MOST_DEFAULT_JOBS, Runtime.getRuntime().availableProcessors());
     return new CaseWorkspaces.Settings(
-        requireNonNullElse(jobs, plain ? 1 : processors), timeout == null ? null : limit(timeout), plain, keep);
+        requireNonNullElse(jobs, plain ? 1 : processors),
+        timeout == null ? null : limit(timeout),
+        plain,
+        keep);
   }
 
   private static Duration limit(String text) {
-    return Durations.parse(text.matches("\\d+") ? text + "s" : text)
-        .filter(limit -> limit.compareTo(Duration.ZERO) > 0)
-        .orElseThrow(() -> new BadInputException(
-            "--timeout is \"" + text + "\"; give seconds, such as 90, or a time such as 15m"));
+    return Durations.limit("--timeout", text.matches("\\d+") ? text + "s" : text);
   }
 
   ReportOptions output(ReportOptions report) {

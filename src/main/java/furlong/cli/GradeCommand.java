@@ -2,6 +2,8 @@ package furlong.cli;
 
 import furlong.app.CorpusGrading;
 import furlong.report.GradeReport;
+import furlong.report.RepositoryGradeReport;
+import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,9 +16,12 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "grade",
-    description = "Score a test selector on the adversarial cases: can its green be trusted?",
+    description =
+        "Score a test selector, on your repository or the adversarial cases: can its green be trusted?",
     footerHeading = "%nExamples:%n",
     footer = {
+      "  furlong grade --here --install 'npm ci' --full 'npx jest' \\",
+      "      --command 'npx jest --changedSince {base}'",
       "  furlong grade --selector vitest-changed",
       "  furlong grade --selector go-test-cache,control-leaf --fixture adv-go --out grid.html",
       "  furlong grade --results acme.json --json"
@@ -42,6 +47,7 @@ final class GradeCommand implements Action {
       description = "Score what a hosted selector did with the diffs of `apply`. May be repeated.")
   private List<Path> resultsFiles = new ArrayList<>();
 
+  @Mixin private HereOptions here = new HereOptions();
   @Mixin private SuiteOption suiteOption = new SuiteOption();
   @Mixin private CaseOptions options = new CaseOptions();
   @Mixin private ReportOptions report = new ReportOptions();
@@ -49,10 +55,27 @@ final class GradeCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
+    if (here.chosen) {
+      return gradeHere(environment);
+    }
+    here.refuseAny();
     GradeReport grades =
         new CorpusGrading(suiteOption.load(environment), names, selectorsFile, resultsFiles)
             .grade(environment, options.fixtures, options.scenarios, options.settings());
     options.output(report).write(grades, environment);
     return grades.passed() ? 0 : FAILED;
+  }
+
+  private int gradeHere(Environment environment) throws IOException, InterruptedException {
+    if (!(resultsFiles.isEmpty() && options.fixtures.isEmpty() && options.scenarios.isEmpty())) {
+      throw new BadInputException(
+          "--results, --fixture and --scenario are for a suite's cases; with --here, choose cases by --files");
+    }
+    RepositoryGradeReport grade =
+        here.commands(names, selectorsFile, options.timeout)
+            .grade(
+                environment, suiteOption.location(environment), here.sample(), options.settings());
+    options.output(report).write(grade, environment);
+    return grade.passed() ? 0 : FAILED;
   }
 }

@@ -1,9 +1,5 @@
 package furlong.corpus;
 
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.HashSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.git.Git;
@@ -16,11 +12,13 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * The git repository of a copy: a base commit on {@code main}, and the case on top.
- */
+/** The git repository of a copy: a base commit on {@code main}, and the case on top. */
 final class CaseRepository {
   /** Git's defaults, stated so that the user's own configuration cannot change a finding. */
   private static final String CONFIGURATION =
@@ -95,8 +93,11 @@ final class CaseRepository {
    */
   private void moveBranchesTo(String base) throws IOException, InterruptedException {
     git.ask("branch", "main", base);
-    String moves = git.run("for-each-ref", "--format=update %(refname) " + base, "refs/heads", "refs/remotes");
-    git.command("update-ref", "--no-deref", "--stdin").capture((moves + "\n").getBytes(UTF_8)).orFail("git update-ref failed");
+    String moves =
+        git.run("for-each-ref", "--format=update %(refname) " + base, "refs/heads", "refs/remotes");
+    git.command("update-ref", "--no-deref", "--stdin")
+        .capture((moves + "\n").getBytes(UTF_8))
+        .orFail("git update-ref failed");
   }
 
   /** Commits just these paths, so that what priming left behind is no part of the diff. */
@@ -120,12 +121,18 @@ final class CaseRepository {
   /** The last commit, for {@code git apply}. Of a large or binary file it has only the name. */
   String diff() throws IOException, InterruptedException {
     return new String(
-        git.command("-c", "core.bigFileThreshold=1m", "diff-tree", "-p", "HEAD^", "HEAD").capture().orFail("git diff-tree failed").bytes(), UTF_8);
+        git.command("-c", "core.bigFileThreshold=1m", "diff-tree", "-p", "HEAD^", "HEAD")
+            .capture()
+            .orFail("git diff-tree failed")
+            .bytes(),
+        UTF_8);
   }
 
   private Set<String> uncommitted(boolean withModes) throws IOException, InterruptedException {
     String names = git.run("-c", "core.fileMode=" + withModes, "diff", "--name-only", "-z");
-    return Stream.of(names.split("\0", -1)).filter(name -> !name.isEmpty()).collect(Collectors.toCollection(HashSet::new));
+    return Stream.of(names.split("\0", -1))
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private void commit(String message, Collection<String> paths)
@@ -134,10 +141,14 @@ final class CaseRepository {
     git.run("commit", "--quiet", "--allow-empty", "--message", message);
   }
 
-  private void updateIndex(Collection<String> paths, String... options) throws IOException, InterruptedException {
+  private void updateIndex(Collection<String> paths, String... options)
+      throws IOException, InterruptedException {
     byte[] list =
         paths.stream().map(path -> path + "\0").collect(Collectors.joining()).getBytes(UTF_8);
-    git.command(Stream.of(List.of("update-index"), List.of(options), List.of("-z", "--stdin")).flatMap(List::stream).toArray(String[]::new))
+    git.command(
+            Stream.of(List.of("update-index"), List.of(options), List.of("-z", "--stdin"))
+                .flatMap(List::stream)
+                .toArray(String[]::new))
         .capture(list)
         .orFail("git update-index failed");
   }

@@ -1,6 +1,5 @@
 package furlong.corpus;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Where cases run: scratch directories, logs, and the threads that work side by side. */
 public final class CaseWorkspaces implements AutoCloseable {
@@ -112,12 +111,17 @@ public final class CaseWorkspaces implements AutoCloseable {
   }
 
   Log log(String purpose, Case of) throws IOException {
-    return new Log(logs.resolve(of.fixture().name()).resolve(uniqueName(purpose, of) + ".log"), environment);
+    return new Log(
+        logs.resolve(of.fixture().name()).resolve(uniqueName(purpose, of) + ".log"), environment);
   }
 
   private String uniqueName(String purpose, Case of) {
     String plain = of.name().replaceAll("[^\\w.-]", "_");
-    return names.incrementAndGet() + "-" + purpose + "-" + plain.substring(Math.max(0, plain.length() - LONGEST_NAME));
+    return names.incrementAndGet()
+        + "-"
+        + purpose
+        + "-"
+        + plain.substring(Math.max(0, plain.length() - LONGEST_NAME));
   }
 
   /** Does the task for each item, several at a time, and gives the results in order. */

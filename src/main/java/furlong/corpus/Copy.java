@@ -1,6 +1,5 @@
 package furlong.corpus;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.git.Git;
@@ -15,6 +14,7 @@ import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -64,9 +64,13 @@ final class Copy implements AutoCloseable {
   /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
   boolean install() throws IOException, InterruptedException {
     String command = of.fixture().install();
-    // A change may delete the install's script, which is then no missing program but a broken build.
+    // A change may delete the install's script, which is then no missing program but a broken
+    // build.
     return command == null
-        || (of.claim().breaksTheBuild() ? runToEnd("install", command).code() : run("install", command)) == 0;
+        || (of.claim().breaksTheBuild()
+                ? runToEnd("install", command).code()
+                : run("install", command))
+            == 0;
   }
 
   void mustInstall() throws IOException, InterruptedException {
@@ -136,7 +140,11 @@ final class Copy implements AutoCloseable {
       exit = job.await();
     }
     if (exit.timedOut()) {
-      throw error(step + " timed out after " + timeout.toSeconds() + " s and was killed; --timeout sets the limit");
+      throw error(
+          step
+              + " timed out after "
+              + timeout.toSeconds()
+              + " s and was killed; --timeout sets the limit");
     }
     log.println("# " + step + " exited with " + exit.code());
     return exit;

@@ -2,6 +2,7 @@ package furlong.corpus;
 
 import furlong.support.process.Environment;
 import java.io.IOException;
+
 /** Takes a copy through the steps that come before a pull request's tests. */
 final class PullRequestJob {
   private final Copy copy;

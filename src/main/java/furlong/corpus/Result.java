@@ -11,6 +11,7 @@ public enum Result {
   NOT_SELECTIVE("ran every unit for a harmless edit"),
   NOT_FULL("skipped units after a change that may affect them all"),
   KNOWN_LIMIT("a dependency that no static graph sees: reported, never required"),
+  UNAFFECTED("passed a change that the full run passes too"),
   ERROR("could not be judged");
 
   private final String meaning;
@@ -29,6 +30,6 @@ public enum Result {
   }
 
   public boolean acceptable() {
-    return this == OK || this == KNOWN_LIMIT;
+    return this == OK || this == KNOWN_LIMIT || this == UNAFFECTED;
   }
 }

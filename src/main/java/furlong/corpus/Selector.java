@@ -4,6 +4,7 @@ import furlong.suite.Fixture;
 import furlong.suite.TestReport;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A program that chooses which tests a change needs, and how to run it on each fixture. */
@@ -16,6 +17,7 @@ public record Selector(String name, List<Entry> entries) {
    * One {@code [[selector]]}.
    *
    * @param where the file and line that declare it
+   * @param fixtures empty if it is for the user's own repository
    * @param version prints the tool's version
    * @param setup runs before the base commit is made, so that its edits are no part of the diff
    * @param prime runs on the base commit
@@ -32,6 +34,19 @@ public record Selector(String name, List<Entry> entries) {
       @Nullable TestReport report) {
     public Entry {
       fixtures = List.copyOf(fixtures);
+    }
+
+    /** One that no file declares. */
+    public static Entry of(@Nullable String setup, @Nullable String prime, String command) {
+      return new Entry("the command line", List.of(), null, null, setup, prime, command, null);
+    }
+
+    /** Just its commands, each rewritten. */
+    public Entry withCommands(UnaryOperator<String> rewrite) {
+      return of(
+          setup == null ? null : rewrite.apply(setup),
+          prime == null ? null : rewrite.apply(prime),
+          rewrite.apply(command));
     }
   }
 

@@ -65,13 +65,32 @@ public final class Selectors {
 
   /** A user's selector may be meant for another suite, so its fixtures are checked only now. */
   public Selector named(String name) {
+    Selector selector = find(name);
+    Problems problems = new Problems();
+    checkFixtures(selector, problems);
+    problems.throwIfAny();
+    return selector;
+  }
+
+  /** The selector's table that names no fixtures, or else its only one. */
+  public Selector.Entry forRepository(String name) {
+    List<Selector.Entry> entries = find(name).entries();
+    return entries.stream()
+        .filter(entry -> entry.fixtures().isEmpty() || entries.size() == 1)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "selector \""
+                        + name
+                        + "\" has a command for each fixture; give --command, or add a table without \"fixtures\""));
+  }
+
+  private Selector find(String name) {
     Selector selector = byName.get(name);
     if (selector == null) {
       throw new BadInputException(Names.unknown("selector", name, byName.keySet()));
     }
-    Problems problems = new Problems();
-    checkFixtures(selector, problems);
-    problems.throwIfAny();
     return selector;
   }
 
@@ -82,7 +101,10 @@ public final class Selectors {
           entries.computeIfAbsent(table.name("name"), name -> new ArrayList<>());
       Selector.Entry entry = entry(table);
       earlier.stream()
-          .filter(other -> !Collections.disjoint(other.fixtures(), entry.fixtures()))
+          .filter(
+              other ->
+                  other.fixtures().equals(entry.fixtures())
+                      || !Collections.disjoint(other.fixtures(), entry.fixtures()))
           .forEach(
               other ->
                   table.problem(
@@ -107,7 +129,7 @@ public final class Selectors {
             table.optionalString("prime"),
             table.string("command"),
             FixturesFile.report(table));
-    if (table.require("fixtures") && entry.fixtures().isEmpty()) {
+    if (table.value("fixtures") != null && entry.fixtures().isEmpty()) {
       table.problem(
           "fixtures", "\"fixtures\" names no fixture; list those that the selector can run");
     }

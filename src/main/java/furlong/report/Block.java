@@ -14,8 +14,21 @@ public sealed interface Block
   /** A list. */
   record Bullets(List<String> items) implements Block {}
 
-  /** A command to copy, which is never wrapped. */
-  record Code(String text) implements Block {}
+  /**
+   * A log, a diff or a command, which is never wrapped.
+   *
+   * @param exact whether it keeps its paths and its length in every format
+   */
+  record Code(String text, boolean exact) implements Block {
+    public Code(String text) {
+      this(text, false);
+    }
+
+    /** A command made of the user's own words, which must run as it is shown. */
+    public static Code toPaste(String command) {
+      return new Code(command, true);
+    }
+  }
 
   /** Folded in Markdown and HTML; a plain section in the terminal. */
   record Details(String summary, List<Block> blocks) implements Block {}

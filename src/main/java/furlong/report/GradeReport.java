@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class GradeReport implements Report {
   private final List<Graded> grades;
 
-  /** A grade, and the words that make it again once a fixture and a scenario are added. */
-  public record Graded(Grade grade, List<String> command) {
+  /** A grade, and the command that makes it again once a fixture and a scenario are added. */
+  public record Graded(Grade grade, String command) {
     /** Only a case that went wrong needs one. */
     @Nullable String reproduce(Mark mark) {
       return mark.result().acceptable()
           ? null
-          : Words.join(command)
+          : command
               + " "
               + Words.join(List.of("--fixture", mark.fixture(), "--scenario", mark.scenario()));
     }
@@ -107,7 +107,7 @@ public final class GradeReport implements Report {
         blocks.add(
             new Block.Paragraph(
                 mark.id() + ", " + result.key() + ": " + mark.detail() + "." + explanation));
-        blocks.add(new Block.Code(requireNonNull(graded.reproduce(mark))));
+        blocks.add(Block.Code.toPaste(requireNonNull(graded.reproduce(mark))));
       }
     }
     for (List<Mark> alike :

@@ -58,7 +58,7 @@ final class GradeTables {
                 Column.text("Result"),
                 Column.number("Units run")),
             grade.cases().stream()
-                .map(mark -> row(mark, Stream.of(result(mark), unitsRun(mark))))
+                .map(mark -> row(mark, Stream.of(result(mark.result()), unitsRun(mark))))
                 .toList())
         .withoutEmptyColumns();
   }
@@ -88,16 +88,16 @@ final class GradeTables {
     return grade.cases().stream()
         .filter(mark -> mark.id().equals(id))
         .findFirst()
-        .map(GradeTables::result)
+        .map(mark -> result(mark.result()))
         .orElse(TableEntry.ABSENT);
   }
 
-  private static TableEntry result(Mark mark) {
-    return TableEntry.text(mark.result().key())
+  static TableEntry result(Result result) {
+    return TableEntry.text(result.key())
         .toned(
-            switch (mark.result()) {
+            switch (result) {
               case OK -> TableEntry.Tone.GOOD;
-              case KNOWN_LIMIT -> TableEntry.Tone.MUTED;
+              case KNOWN_LIMIT, UNAFFECTED -> TableEntry.Tone.MUTED;
               default -> TableEntry.Tone.BAD;
             });
   }

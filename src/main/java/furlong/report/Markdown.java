@@ -71,7 +71,7 @@ final class Markdown {
     } else if (block instanceof Block.Bullets bullets) {
       return bullets(bullets.items(), mostRows);
     } else if (block instanceof Block.Code code) {
-      return code(code.text());
+      return code(code);
     } else if (block instanceof Block.Details details) {
       String summary = Text.clip(Text.shareable(details.summary()), LONGEST_VALUE);
       String open =
@@ -120,8 +120,12 @@ final class Markdown {
     return count > 0 ? "_And " + Units.count(count) + " more, which the JSON has._\n\n" : "";
   }
 
-  private static String code(String code) {
-    String text = code.lines().map(Text::shareable).collect(Collectors.joining("\n"));
+  private static String code(Block.Code code) {
+    String text =
+        code.text()
+            .lines()
+            .map(code.exact() ? Text::printable : Text::shareable)
+            .collect(Collectors.joining("\n"));
     String fence = "```";
     while (text.contains(fence)) {
       fence += fence;

@@ -54,7 +54,8 @@ final class EditReader {
               text(entry).flatMap(text -> path.map(file -> new Edit.Create(where, file, text)));
           case "delete" -> path.map(file -> new Edit.Delete(where, file));
           case "chmod" ->
-              executable(entry).flatMap(mode -> path.map(file -> new Edit.Chmod(where, file, mode)));
+              executable(entry)
+                  .flatMap(mode -> path.map(file -> new Edit.Chmod(where, file, mode)));
           case "link" -> {
             String to = entry.string("to");
             yield path.filter(file -> !to.isBlank()).map(file -> new Edit.Link(where, file, to));

@@ -1,11 +1,11 @@
 package furlong.suite;
 
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -90,9 +90,14 @@ final class Editor {
     if (edit.to().contains("\0")
         || edit.to().startsWith("/")
         || Path.of(edit.path()).resolveSibling(edit.to()).normalize().startsWith("..")) {
-      throw refuse(edit, "\"" + edit.to() + "\" leaves the fixture; give a path within it, from the link's directory");
+      throw refuse(
+          edit,
+          "\""
+              + edit.to()
+              + "\" leaves the fixture; give a path within it, from the link's directory");
     }
-    files.computeIfPresent(edit.path(), (path, old) -> old.mode() == Tree.Mode.SYMLINK ? null : old);
+    files.computeIfPresent(
+        edit.path(), (path, old) -> old.mode() == Tree.Mode.SYMLINK ? null : old);
     add(edit, edit.path(), new Tree.Entry(Tree.Mode.SYMLINK, edit.to().getBytes(UTF_8)));
   }
 

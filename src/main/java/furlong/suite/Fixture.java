@@ -35,6 +35,25 @@ public record Fixture(
     edits = List.copyOf(edits);
   }
 
+  /** A project that no suite declares, and of which only the commands are known. */
+  public static Fixture ofCommands(String name, @Nullable String install, String test) {
+    return new Fixture(
+        name,
+        name,
+        Toolchain.NONE,
+        null,
+        null,
+        null,
+        null,
+        install,
+        test,
+        List.of(),
+        List.of(),
+        null,
+        null,
+        null);
+  }
+
   /** Each program that its commands need, with how to get it. */
   public Map<String, String> programs() {
     Map<String, String> programs = new LinkedHashMap<>();

@@ -132,13 +132,21 @@ class GradeTest {
 
   @Test
   void theSelectorSeesAModeAndALink() {
-    Cli cli = TinySuite.in(home, scenario("leaf_pass", "expect = 'pass'", "{ chmod = 'leaf.txt', mode = '755' }", "{ link = 'new', to = 'run.sh' }"));
+    Cli cli =
+        TinySuite.in(
+            home,
+            scenario(
+                "leaf_pass",
+                "expect = 'pass'",
+                "{ chmod = 'leaf.txt', mode = '755' }",
+                "{ link = 'new', to = 'run.sh' }"));
     cli.env("SEEN", cli.path("seen").toString());
 
     grade(cli, 0, "{ git diff --summary {base}; git config core.fileMode; } > $SEEN; " + LEAF_ONLY);
 
     assertThat(cli.read("seen").lines())
-        .containsExactly(" mode change 100644 => 100755 leaf.txt", " create mode 120000 new", "true");
+        .containsExactly(
+            " mode change 100644 => 100755 leaf.txt", " create mode 120000 new", "true");
   }
 
   @Test
@@ -268,7 +276,6 @@ class GradeTest {
             "selectors.toml:5",
             "did you mean \"prime\"?",
             "has an entry for",
-            "\"command\" is missing",
-            "\"fixtures\" is missing");
+            "\"command\" is missing");
   }
 }

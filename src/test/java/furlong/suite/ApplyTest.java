@@ -54,7 +54,10 @@ class ApplyTest {
     apply(edits, "copy").succeeds();
 
     assertThat(Files.isExecutable(user.path("copy/bin/tool"))).isFalse();
-    assertThat(user.path("copy/bin/new")).isSymbolicLink().isExecutable().hasBinaryContent(NOT_TEXT);
+    assertThat(user.path("copy/bin/new"))
+        .isSymbolicLink()
+        .isExecutable()
+        .hasBinaryContent(NOT_TEXT);
     assertThat(user.read("copy/link/only.txt")).isEqualTo("only\n");
     apply("{ chmod = 'bin/tool', mode = '600' }", "other").refuses("scenarios.toml:4", "755");
     apply("{ chmod = 'link', mode = '755' }", "other").refuses("is a symlink");

@@ -1,0 +1,373 @@
+package furlong.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.corpus.FileChange;
+import furlong.corpus.FileKind;
+import furlong.corpus.FileMark;
+import furlong.corpus.LogExcerpt;
+import furlong.corpus.RepositoryGrade;
+import furlong.corpus.Result;
+import furlong.support.input.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a selector's green can be trusted in the user's own repository, and what it saves. */
+public final class RepositoryGradeReport implements Report {
+  private static final int DIFF_LINES = 12;
+
+  private final RepositoryGrade grade;
+  private final Sampling sampling;
+  private final String remedy;
+  private final Function<FileChange, String> reproduce;
+  private final List<FileMark> wrong;
+
+  /**
+   * What was tried.
+   *
+   * @param files how many the sample was drawn from
+   * @param uncommitted whether the checkout has edits that the commit lacks
+   */
+  public record Sampling(
+      String selector, String commit, int files, long seed, boolean uncommitted) {}
+
+  public RepositoryGradeReport(
+      RepositoryGrade grade,
+      Sampling sampling,
+      String remedy,
+      Function<FileChange, String> reproduce) {
+    this.grade = grade;
+    this.sampling = sampling;
+    this.remedy = remedy;
+    this.reproduce = reproduce;
+    this.wrong = grade.marked(Result.WRONG_GREEN);
+  }
+
+  public boolean passed() {
+    return grade.acceptable();
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<Block> blocks = new ArrayList<>();
+    if (!grade.cases().isEmpty()) {
+      blocks.add(new Block.Paragraph(certainty()));
+      blocks.add(new Block.Paragraph(nextStep()));
+    }
+    for (FileMark mark : wrong) {
+      blocks.add(
+          new Block.Details(
+              "Wrong green: " + mark.change(),
+              List.of(
+                  new Block.Code(excerpt(requireNonNull(mark.diff()))),
+                  new Block.Paragraph("To reproduce it:"),
+                  Block.Code.toPaste(reproduce.apply(mark.change())))));
+    }
+    for (List<FileMark> alike :
+        CaseLogs.grouped(grade.marked(Result.ERROR), mark -> Sheet.row(mark.detail()))) {
+      FileMark first = alike.get(0);
+      blocks.addAll(
+          CaseLogs.blocks(
+              CaseLogs.subject(first.change().toString(), alike.size())
+                  + ", error: "
+                  + first.detail(),
+              first.evidence(),
+              format));
+    }
+    if (!grade.cases().isEmpty()) {
+      blocks.add(new Block.Details("Each change", List.of(casesTable())));
+    }
+    if (!grade.commits().isEmpty()) {
+      blocks.add(new Block.Details("Each replayed commit", List.of(commitsTable())));
+    }
+    return new Document(
+        "A test selector at commit " + brief(sampling.commit()),
+        (soundness() + " " + saving()).strip(),
+        blocks,
+        caveats());
+  }
+
+  private String soundness() {
+    if (grade.cases().isEmpty()) {
+      return "";
+    }
+    int errors = grade.marked(Result.ERROR).size();
+    return wrong.size()
+        + " of "
+        + Units.count(grade.cases().size(), "change")
+        + " got a wrong green"
+        + place()
+        + (grade.breaking() == 0 ? ", but none was shown to fail the tests." : ".")
+        + (errors == 0 ? "" : " " + errors + " could not be judged.");
+  }
+
+  /** The one file, or the directory that holds them all. */
+  private String place() {
+    if (wrong.size() <= 1) {
+      return wrong.isEmpty() ? "" : ": " + wrong.get(0).change().file();
+    }
+    String first = wrong.get(0).change().file();
+    for (int end = first.lastIndexOf('/'); end > 0; end = first.lastIndexOf('/', end - 1)) {
+      String directory = first.substring(0, end + 1);
+      if (wrong.stream().allMatch(mark -> mark.change().file().startsWith(directory))) {
+        return ", all in " + directory;
+      }
+    }
+    return "";
+  }
+
+  private String saving() {
+    Double saved = grade.timeSaved();
+    if (saved == null) {
+      return grade.commits().isEmpty()
+          ? ""
+          : "No replayed commit passed, so the time saved is unknown.";
+    }
+    return "On "
+        + Units.count(grade.timed().size(), "recent commit")
+        + ", the selector "
+        + (saved < 0
+            ? "took " + Units.percent(-saved) + " longer than the full run."
+            : "saved " + Units.percent(saved) + " of the full run's time.");
+  }
+
+  private String certainty() {
+    String caught =
+        "The selector caught "
+            + grade.caught()
+            + " of the "
+            + Units.count(grade.breaking(), "change")
+            + " that failed a test. ";
+    Double bound = grade.missRateBound();
+    if (!wrong.isEmpty()) {
+      return caught + "Each wrong green was confirmed by running both commands again.";
+    } else if (bound == null) {
+      return "So this sample is no proof, and rules nothing out.";
+    }
+    return caught
+        + "That is not proof. With 95% confidence, it rules out missing more than "
+        + Units.percent(bound)
+        + " of such changes. It says nothing of subtler edits or new files.";
+  }
+
+  private String nextStep() {
+    if (!wrong.isEmpty()) {
+      return "Do not let its green decide a merge yet. "
+          + remedy
+          + " Then commit, and grade again.";
+    } else if (grade.breaking() == 0) {
+      return "Check that --full runs the tests, and choose files that they use with --files.";
+    }
+    int untried = sampling.files() - grade.cases().size();
+    return "Keep a full run on the default branch."
+        + (untried > 0
+            ? " More --cases, or another --seed, would try the other "
+                + Units.count(untried, "file")
+                + "."
+            : "")
+        + (grade.commits().isEmpty()
+            ? " --commits 10 shows the time that the selector saves."
+            : "");
+  }
+
+  private List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    if (sampling.uncommitted()) {
+      caveats.add(
+          "Your uncommitted changes were left out: this is commit "
+              + brief(sampling.commit())
+              + ".");
+    }
+    if (grade.fullRuns().flaky()) {
+      caveats.add(
+          "The same files both passed and failed, so a test may be flaky. That is never counted as a wrong green, but it may have been counted as a catch.");
+    }
+    if (!grade.timed().isEmpty()) {
+      caveats.add("Each commit was timed once, on this machine, without its install or priming.");
+    }
+    return caveats;
+  }
+
+  private Table casesTable() {
+    return new Table(
+        "",
+        Stream.of("File", "Change", "Result", "Why").map(Table.Column::text).toList(),
+        grade.cases().stream()
+            .sorted(
+                Comparator.comparing((FileMark mark) -> mark.result().acceptable())
+                    .thenComparing(FileMark::result)
+                    .thenComparing(mark -> mark.change().file()))
+            .map(
+                mark ->
+                    List.of(
+                        TableEntry.text(mark.change().file()),
+                        TableEntry.text(mark.change().way().key()),
+                        GradeTables.result(mark.result()),
+                        TableEntry.text(mark.detail())))
+            .toList());
+  }
+
+  private Table commitsTable() {
+    return new Table(
+            "",
+            List.of(
+                Table.Column.text("Commit"),
+                Table.Column.number("Selector"),
+                Table.Column.number("Full run"),
+                Table.Column.text("Left out"),
+                Table.Column.text("Subject")),
+            grade.commits().stream()
+                .map(
+                    each ->
+                        List.of(
+                            TableEntry.text(brief(each.commit())),
+                            TableEntry.duration(each.selector()),
+                            TableEntry.duration(each.full()),
+                            TableEntry.text(each.leftOut()),
+                            TableEntry.text(each.subject())))
+                .toList())
+        .withoutEmptyColumns();
+  }
+
+  /** The names, and the start and end of the hunk, where the old and the new text are. */
+  private static String excerpt(String diff) {
+    List<String> lines =
+        diff.lines()
+            .filter(line -> !line.startsWith("diff --git ") && !line.startsWith("index "))
+            .map(line -> Text.clip(line, 160))
+            .toList();
+    if (lines.size() <= DIFF_LINES) {
+      return String.join("\n", lines);
+    }
+    int head = DIFF_LINES / 2;
+    return String.join("\n", lines.subList(0, head))
+        + "\n["
+        + (lines.size() - head - 1)
+        + " more lines]\n"
+        + lines.get(lines.size() - 1);
+  }
+
+  private static String brief(String commit) {
+    return commit.substring(0, 12);
+  }
+
+  @Override
+  public Object json() {
+    ObjectNode top = Json.MAPPER.createObjectNode().put("schema", "furlong-grade/1");
+    top.setAll(Json.MAPPER.<ObjectNode>valueToTree(sampling));
+    return top.setAll(
+        Json.MAPPER.<ObjectNode>valueToTree(
+            new Answer(
+                grade.breaking(),
+                grade.caught(),
+                grade.missRateBound(),
+                wrong.isEmpty() ? null : remedy,
+                grade.timeSaved(),
+                grade.fullRuns(),
+                grade.cases().stream().map(this::row).toList(),
+                grade.commits().stream()
+                    .map(
+                        each ->
+                            new CommitRow(
+                                each.commit(),
+                                each.subject(),
+                                seconds(each.selector()),
+                                seconds(each.full()),
+                                each.leftOut()))
+                    .toList())));
+  }
+
+  record Answer(
+      int breaking,
+      int caught,
+      @Nullable Double missRateBound,
+      @Nullable String remedy,
+      @Nullable Double timeSaved,
+      RepositoryGrade.FullRuns fullRuns,
+      List<CaseRow> cases,
+      List<CommitRow> commits) {}
+
+  record CaseRow(
+      String file,
+      FileKind kind,
+      FileChange.Way change,
+      Result result,
+      String detail,
+      @Nullable String diff,
+      @Nullable String reproduce,
+      @Nullable LogExcerpt evidence) {}
+
+  record CommitRow(
+      String commit,
+      String subject,
+      @Nullable Double selectorSeconds,
+      @Nullable Double fullSeconds,
+      @Nullable String leftOut) {}
+
+  private CaseRow row(FileMark mark) {
+    FileChange change = mark.change();
+    return new CaseRow(
+        change.file(),
+        change.kind(),
+        change.way(),
+        mark.result(),
+        mark.detail(),
+        mark.diff(),
+        mark.result().acceptable() ? null : reproduce.apply(change),
+        mark.evidence());
+  }
+
+  private static @Nullable Double seconds(@Nullable Duration time) {
+    return time == null ? null : Double.valueOf(time.toMillis() / 1000.0);
+  }
+
+  /** A row for each change, then one for each replayed commit. */
+  @Override
+  public Sheet sheet() {
+    return new Sheet(
+        List.of(
+            "file",
+            "kind",
+            "change",
+            "result",
+            "detail",
+            "reproduce",
+            "commit",
+            "selector_seconds",
+            "full_seconds"),
+        Stream.concat(
+            grade.cases().stream()
+                .map(this::row)
+                .map(
+                    row ->
+                        Sheet.row(
+                            row.file(),
+                            row.kind().key(),
+                            row.change().key(),
+                            row.result().key(),
+                            row.detail(),
+                            row.reproduce(),
+                            sampling.commit(),
+                            null,
+                            null)),
+            grade.commits().stream()
+                .map(
+                    each ->
+                        Sheet.row(
+                            null,
+                            null,
+                            "replayed",
+                            null,
+                            each.leftOut(),
+                            null,
+                            each.commit(),
+                            each.selector(),
+                            each.full()))));
+  }
+}
