@@ -1,7 +1,5 @@
 package furlong.app;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,7 +26,9 @@ import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -112,7 +112,8 @@ public record RepositoryGrading(
   private static Environment asInCi(Environment environment) {
     Map<String, String> variables = new HashMap<>(environment.variables());
     variables.putIfAbsent("CI", "true");
-    return new Environment(variables, environment.directory(), environment.streams(), environment.pacer());
+    return new Environment(
+        variables, environment.directory(), environment.streams(), environment.pacer());
   }
 
   private Selector.Entry entry(Environment environment, SuiteLocation suite) throws IOException {

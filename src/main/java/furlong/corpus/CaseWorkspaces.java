@@ -106,13 +106,18 @@ public final class CaseWorkspaces implements AutoCloseable {
     if (!missing.isEmpty()) {
       throw new CaseException(String.join(". ", missing));
     }
-    Path directory = scratch.resolve(uniqueName(purpose, of)).resolve(of.fixture().name());
-    return new Copy(this, of, directory, of.writeBase(directory), log(purpose, of));
+    String name = uniqueName(purpose, of);
+    Path directory = scratch.resolve(name).resolve(of.fixture().name());
+    return new Copy(this, of, directory, of.writeBase(directory), log(of, name));
   }
 
+  /** For a case that runs in another's copy. */
   Log log(String purpose, Case of) throws IOException {
-    return new Log(
-        logs.resolve(of.fixture().name()).resolve(uniqueName(purpose, of) + ".log"), environment);
+    return log(of, uniqueName(purpose, of));
+  }
+
+  private Log log(Case of, String name) throws IOException {
+    return new Log(logs.resolve(of.fixture().name()).resolve(name + ".log"), environment);
   }
 
   private String uniqueName(String purpose, Case of) {

@@ -15,7 +15,7 @@ public enum KnownSelector {
       "Jest's `dependencyExtractor` can tie a test to a file that it does not import, if `moduleFileExtensions` has the file's extension. Otherwise run all tests when one of these files changes."),
   TESTMON(
       "--testmon",
-      "testmon follows only the Python code that a test executes. Add `--testmon-noselect` when one of these files changes."),
+      "testmon sees neither data files nor code that runs only at import. Add `--testmon-noselect` when one of these files changes."),
   GO_TEST(
       "\\bgo test\\b",
       "Add `-count=1` for the packages whose tests use these files, or let a test open them, which puts them in its cache key."),
