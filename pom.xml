@@ -4,7 +4,7 @@
 
   <groupId>furlong</groupId>
   <artifactId>furlong</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Furlong</name>
   <description>Tells you, with evidence, which CI runner is faster and cheaper for your code.</description>
 
@@ -20,6 +20,10 @@
     <!-- A fixed date in every archive makes the build reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <furlong.build>${project.basedir}/target</furlong.build>
+    <furlong.package>${project.build.finalName}</furlong.package>
+    <furlong.os>linux</furlong.os>
+    <!-- Only the standalone package has one. -->
+    <furlong.runtime>${project.build.directory}/no-runtime</furlong.runtime>
     <jte.version>3.2.5</jte.version>
     <!-- Extra options for the JVMs that run tests, such as a locale. -->
     <test.jvm.args></test.jvm.args>
@@ -378,6 +382,7 @@
               <descriptors>
                 <descriptor>src/dist/assembly.xml</descriptor>
               </descriptors>
+              <finalName>${furlong.package}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
@@ -528,6 +533,49 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <furlong.os>macos</furlong.os>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The package with a trimmed copy of the JDK that builds it, for users who have no Java. -->
+      <id>standalone</id>
+      <properties>
+        <furlong.package>${project.build.finalName}-${furlong.os}-${os.arch}</furlong.package>
+        <furlong.runtime>${project.build.directory}/runtime</furlong.runtime>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/dist/link-runtime</executable>
+                  <arguments>
+                    <argument>${java.home}</argument>
+                    <argument>${furlong.runtime}</argument>
+                  </arguments>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -2,6 +2,7 @@ package furlong;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.driver.shell.Sshd;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,10 +34,9 @@ class DistributionIT {
     return builder;
   }
 
-  private static Path buildPackage(Cli builder) throws IOException {
-    builder
-        .exec("mvn", "--batch-mode", "--quiet", "-Dquick", "-Dmaven.test.skip", "package")
-        .succeeds();
+  private static Path buildPackage(Cli builder, String... options) throws IOException {
+    Stream<String> mvn = Stream.of("mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "package");
+    builder.exec(Stream.concat(mvn, Stream.of(options)).toArray(String[]::new)).succeeds();
     try (Stream<Path> files = Files.list(builder.path("target"))) {
       return files
           .filter(file -> file.getFileName().toString().matches("furlong-.*\\.tar\\.gz"))
@@ -78,13 +79,28 @@ class DistributionIT {
   }
 
   @Test
-  void thePackageRunsTheDemoWithTheCheckoutGone() throws IOException {
+  void theStandalonePackageNeedsNoJavaAndIgnoresAnyOther() throws IOException {
+    Cli builder = cloneInto(home.resolve("checkout"));
+    Path archive = buildPackage(builder, "-Pstandalone");
+    assertThat(archive.getFileName().toString()).matches("furlong-[\\d.]+-linux-\\w+\\.tar\\.gz");
+    assertThat(Files.size(archive)).isLessThan(90_000_000);
     Cli user = new Cli(home);
-    assertThat(furlong(user, "demo", "--out", "demo.json").succeeds().out())
-        .contains("local-no-jit", "95% interval");
+    user.exec("tar", "-xzf", archive.toString(), "--strip-components=1").succeeds();
+    Disk.remove(builder.home());
+    Sshd.script(home.resolve("other/bin/java"), "exit 9");
+    Sshd.script(home.resolve("other/bin/javac"), "exit 9");
+    user.env("JAVA_HOME", home.resolve("other").toString());
+    user.env("PATH", home.resolve("other/bin") + ":" + System.getenv("PATH"));
+
+    assertThat(user.exec("bin/furlong", "demo", "--out", "demo.json").succeeds().out())
+        .contains("local-no-jit");
     assertThat(Suites.runs(user, "demo.json"))
         .hasSizeBetween(8, 16)
         .allMatch(run -> run.endsWith("success"));
+    for (String format : List.of("json", "markdown", "csv", "html")) {
+      assertThat(user.exec("bin/furlong", "compare", "demo.json", "--format", format))
+          .isEqualTo(user.run("compare", "demo.json", "--format", format));
+    }
   }
 
   @Test
@@ -102,6 +118,12 @@ class DistributionIT {
     assertThat(Arrays.mismatch(Files.readAllBytes(buildPackage(clone)), firstBuild))
         .as("first byte at which two builds differ")
         .isEqualTo(-1);
+  }
+
+  @Test
+  void theProjectsOwnWorkflowsPassActionlint() {
+    Path workflows = Path.of(".github/workflows").toAbsolutePath();
+    new Cli(home).in(workflows).exec("actionlint", "ci.yml", "release.yml").succeeds();
   }
 
   @Test

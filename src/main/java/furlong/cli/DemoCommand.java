@@ -56,7 +56,7 @@ final class DemoCommand implements Action {
     environment.err().println("This is: furlong run " + Words.join(arguments));
     BatchRunner.Ended ended =
         CommandLine.populateCommand(new RunCommand(), arguments.toArray(String[]::new))
-            .race(environment)
+            .race(environment.withOwnJavaFirst())
             .orElseThrow();
     ComparisonReport report = ended.report();
     new ReportOptions().write(report, environment);

@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -61,16 +62,27 @@ public record Environment(
     return directoryIn("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
   }
 
+  /** These surroundings with the tools of the Java that runs Furlong ahead of any other's. */
+  public Environment withOwnJavaFirst() {
+    Map<String, String> changed = new HashMap<>(variables);
+    changed.put("PATH", System.getProperty("java.home") + "/bin:" + searchPath());
+    return new Environment(changed, directory, streams, pacer);
+  }
+
   /** Looks a program up on this environment's PATH. */
   public Optional<Path> find(String program) {
     Stream<Path> candidates =
         program.contains("/")
             ? Stream.of(directory.resolve(program))
-            : Arrays.stream(variable("PATH").orElse("/usr/bin:/bin").split(":", -1))
+            : Arrays.stream(searchPath().split(":", -1))
                 .map(entry -> directory.resolve(entry).resolve(program));
     return candidates
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst();
+  }
+
+  private String searchPath() {
+    return variable("PATH").orElse("/usr/bin:/bin");
   }
 
   private Path configHome() {
