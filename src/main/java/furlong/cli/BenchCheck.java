@@ -1,11 +1,7 @@
 package furlong.cli;
 
-import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
-import furlong.analysis.summary.Summarizer;
-import furlong.report.history.BenchJson;
-import furlong.report.history.BenchSheets;
-import furlong.report.history.BenchTables;
+import furlong.app.LedgerReview;
 import furlong.support.process.Environment;
 import furlong.support.time.Durations;
 import java.io.IOException;
@@ -54,12 +50,8 @@ final class BenchCheck implements Action {
             BenchCommand.atLeast(1, "--min-samples", minSamples),
             BenchCommand.atLeast(0, "--max-failures", maxFailures),
             most);
-    LedgerSummary summary = options.summarize(Summarizer::byRepository, environment).summary();
-    options.print(
-        () -> BenchTables.check(summary, policy),
-        () -> BenchSheets.check(summary, policy),
-        out -> BenchJson.check(summary, policy, out),
-        environment);
-    return policy.passes(summary) ? 0 : FAILED;
+    LedgerReview.Checked checked = options.review(environment).check(policy, environment);
+    options.print(checked.report(), environment);
+    return checked.passed() ? 0 : FAILED;
   }
 }

@@ -1,9 +1,5 @@
 package furlong.cli;
 
-import furlong.analysis.summary.Summarizer;
-import furlong.report.history.BenchJson;
-import furlong.report.history.BenchSheets;
-import furlong.report.history.BenchTables;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -31,12 +27,7 @@ final class BenchReport implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     BenchCommand.atLeast(1, "--min-samples", minSamples);
-    SummaryOptions.Made made = options.summarize(Summarizer::new, environment);
-    options.print(
-        () -> BenchTables.report(made.summary(), minSamples),
-        () -> BenchSheets.report(made.summary(), minSamples),
-        out -> BenchJson.report(made.summary(), minSamples, made.store(), made.now(), out),
-        environment);
+    options.print(options.review(environment).report(minSamples, environment), environment);
     return 0;
   }
 }

@@ -3,6 +3,7 @@ package furlong.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.support.input.Json;
+import furlong.support.process.Disk;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,8 +24,13 @@ public final class Reports {
       case HTML -> out.write(Page.render(report.document(format)));
       case CSV -> report.sheet().write(out);
       case JSON -> {
-        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, report.json());
-        out.write('\n');
+        Object json = report.json();
+        if (json instanceof Disk.Content own) {
+          own.writeTo(stream);
+        } else {
+          Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, json);
+          out.write('\n');
+        }
       }
     }
     out.flush();

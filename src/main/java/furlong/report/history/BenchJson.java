@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The JSON of {@code bench report} and {@code bench check}. It must equal crabbox's, so no field
  * may be added.
  */
-public final class BenchJson {
+final class BenchJson {
   private static final JsonFactory FACTORY =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
@@ -33,7 +33,7 @@ public final class BenchJson {
     json.writeNumberField("schemaVersion", 1);
   }
 
-  public static void report(
+  static void report(
       LedgerSummary summary, int minSamples, Path store, Instant now, OutputStream out)
       throws IOException {
     BenchJson writer = new BenchJson(out);
@@ -43,8 +43,7 @@ public final class BenchJson {
     writer.finish();
   }
 
-  public static void check(LedgerSummary summary, Policy policy, OutputStream out)
-      throws IOException {
+  static void check(LedgerSummary summary, Policy policy, OutputStream out) throws IOException {
     BenchJson writer = new BenchJson(out);
     writer.checkBody(summary, policy);
     writer.finish();

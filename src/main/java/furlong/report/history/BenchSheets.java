@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code bench report} and {@code bench check} for spreadsheets: one group a row. */
-public final class BenchSheets {
+final class BenchSheets {
   private static final List<String> GROUP =
       List.of(
           "source",
@@ -26,7 +26,7 @@ public final class BenchSheets {
 
   private BenchSheets() {}
 
-  public static Sheet report(LedgerSummary summary, int minSamples) {
+  static Sheet report(LedgerSummary summary, int minSamples) {
     return sheet(
         summary,
         List.of(
@@ -46,7 +46,7 @@ public final class BenchSheets {
                 group.evidence(minSamples)));
   }
 
-  public static Sheet check(LedgerSummary summary, Policy policy) {
+  static Sheet check(LedgerSummary summary, Policy policy) {
     boolean split = summary.groups().stream().anyMatch(group -> !group.repository().isEmpty());
     int columns = split ? 3 : 2;
     return sheet(

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code bench report} and {@code bench check} for people. */
-public final class BenchTables {
+final class BenchTables {
   private static final List<Column> TIMES =
       List.of(
           Column.text("Provider"),
@@ -63,7 +63,7 @@ public final class BenchTables {
   private BenchTables() {}
 
   /** One section for each command, since only its groups can be compared with each other. */
-  public static Document report(LedgerSummary summary, int minSamples) {
+  static Document report(LedgerSummary summary, int minSamples) {
     if (summary.matched() == 0) {
       String remedy =
           summary.observations() == 0
@@ -99,7 +99,7 @@ public final class BenchTables {
             "These are local observations, not a ranking of providers. For a finding with its interval, use: furlong compare --store"));
   }
 
-  public static Document check(LedgerSummary summary, Policy policy) {
+  static Document check(LedgerSummary summary, Policy policy) {
     List<List<TableEntry>> rows = new ArrayList<>();
     for (GroupSummary group : summary.groups()) {
       List<String> reasons = policy.reasons(group);

@@ -1,0 +1,47 @@
+package furlong.app;
+
+import furlong.analysis.summary.LedgerSummary;
+import furlong.analysis.summary.Policy;
+import furlong.analysis.summary.Summarizer;
+import furlong.model.Filter;
+import furlong.report.BundledNames;
+import furlong.report.Report;
+import furlong.report.history.BenchOutput;
+import furlong.report.history.PublicBench;
+import furlong.store.ledger.Ledger;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.time.Instant;
+
+/**
+ * Sums a ledger up, or holds it to a policy.
+ *
+ * @param published whether to replace all that could identify the user
+ */
+public record LedgerReview(Ledger ledger, Filter filter, Instant now, boolean published) {
+  public record Checked(Report report, boolean passed) {}
+
+  public Report report(int minSamples, Environment environment)
+      throws IOException, InterruptedException {
+    return shown(
+        BenchOutput.report(
+            summary(new Summarizer(filter), environment), minSamples, ledger.path(), now));
+  }
+
+  public Checked check(Policy policy, Environment environment)
+      throws IOException, InterruptedException {
+    LedgerSummary summary = summary(Summarizer.byRepository(filter), environment);
+    return new Checked(shown(BenchOutput.check(summary, policy)), policy.passes(summary));
+  }
+
+  private LedgerSummary summary(Summarizer summarizer, Environment environment)
+      throws IOException, InterruptedException {
+    ledger.read(summarizer);
+    LedgerSummary summary = summarizer.finish();
+    return published ? PublicBench.anonymous(summary, BundledNames.of(environment)) : summary;
+  }
+
+  private Report shown(BenchOutput output) {
+    return published ? output.published() : output;
+  }
+}
