@@ -1,3 +1,3 @@
 # shellcheck shell=bash
-# The browser that opens the HTML reports. Playwright drives it, and downloads none of its own.
-apt_install chromium fonts-dejavu-core
+# The browsers that open the HTML reports, and pdftotext for their print. Playwright drives them, and downloads none of its own.
+apt_install chromium firefox-esr poppler-utils fonts-dejavu-core

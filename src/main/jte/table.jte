@@ -21,7 +21,7 @@
   @for(int i = 0; i < row.size(); i++)
     !{TableEntry value = row.get(i);}
     !{String url = Text.link(value.url());}
-    <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}">@if(url == null)${Page.text(value.text())}@else<a href="${url}">${Page.text(value.text())}</a>@endif</td>
+    <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}" data-h="${i == 0 ? null : Page.text(table.columns().get(i).title())}">@if(url == null)${Page.text(value.text())}@else<a href="${url}">${Page.text(value.text())}</a>@endif</td>
   @endfor
   </tr>
 @endfor
