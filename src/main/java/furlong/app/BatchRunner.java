@@ -1,10 +1,13 @@
 package furlong.app;
 
+import furlong.analysis.comparison.Analysis;
+import furlong.analysis.comparison.Question;
 import furlong.analysis.comparison.Stopping;
 import furlong.engine.Batch;
 import furlong.engine.BatchCleanup;
 import furlong.engine.BatchContext;
 import furlong.engine.Cell;
+import furlong.engine.ComparedCommands;
 import furlong.engine.Driver;
 import furlong.engine.Drivers;
 import furlong.engine.Notes;
@@ -14,6 +17,7 @@ import furlong.engine.Scheduler;
 import furlong.engine.StoppingRule;
 import furlong.engine.WakeSignal;
 import furlong.engine.Work;
+import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.comparison.ComparisonReport;
 import furlong.suite.Suite;
@@ -28,6 +32,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -63,7 +68,8 @@ public final class BatchRunner {
     }
 
     public ComparisonReport report() {
-      return ComparisonReport.of(results);
+      return new ComparisonReport(
+          Analysis.of(List.of(results), Question.AS_DESIGNED), isGated(plan), false, false);
     }
   }
 
@@ -152,8 +158,7 @@ public final class BatchRunner {
   /** Runs whatever the batch has left to do. */
   Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
     Plan plan = batch.plan();
-    StoppingRule rule =
-        plan.design().sequential() ? Stopping.of(plan.design())::goingOn : cell -> Set.of();
+    StoppingRule rule = plan.design().sequential() ? stoppingRule(plan) : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}
@@ -194,6 +199,26 @@ public final class BatchRunner {
     }
     return new Ended(
         plan, results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : 1);
+  }
+
+  private static StoppingRule stoppingRule(Plan plan) {
+    Stopping stopping = Stopping.of(plan.design());
+    Stopping asked = isGated(plan) ? stopping.forGate() : stopping;
+    Duration limit = plan.work().compared().map(ComparedCommands::timeLimit).orElse(null);
+    return cell -> limit != null && isOutOfTime(cell, limit) ? Set.of() : asked.goingOn(cell);
+  }
+
+  private static boolean isOutOfTime(List<Measurement> cell, Duration limit) {
+    Measurement last = cell.get(cell.size() - 1);
+    Instant from = cell.get(0).startedAt();
+    return last.repeat() >= Analysis.USUAL_MOST_ROUNDS
+        && from != null
+        && last.startedAt() != null
+        && last.startedAt().isAfter(from.plus(limit));
+  }
+
+  private static boolean isGated(Plan plan) {
+    return plan.work().compared().map(ComparedCommands::gate).orElse(false);
   }
 
   /** Cancels and removes all that the batch holds, and tells whether that worked. */

@@ -8,6 +8,7 @@ import furlong.model.Design;
 import furlong.model.Machine;
 import furlong.model.Measurement;
 import furlong.model.RepositoryId;
+import furlong.model.Results;
 import furlong.model.Subject;
 import furlong.store.ledger.CheckoutIdentity;
 import furlong.store.ledger.Ledger;
@@ -119,17 +120,21 @@ public final class CommandRun {
         ledger == null
             ? new CheckoutIdentity(RepositoryId.NONE, "")
             : CheckoutIdentity.of(environment);
-    RepositoryId repository = checkout.repository();
+
     return new Plan(
         work,
         design,
         source,
-        BatchRunner.source(
-            repository.name().isEmpty() ? Measurement.UNKNOWN : repository.name(),
-            repository.head().isEmpty() ? Measurement.UNKNOWN : repository.head()),
+        source(checkout.repository()),
         null,
-        ledger == null ? null : LedgerRecorder.destination(ledger, source, checkout),
+        ledger == null ? null : LedgerRecorder.destination(ledger, source, checkout, ""),
         settings.maxUsd(),
         List.of());
+  }
+
+  static Results.Source source(RepositoryId repository) {
+    return BatchRunner.source(
+        repository.name().isEmpty() ? Measurement.UNKNOWN : repository.name(),
+        repository.head().isEmpty() ? Measurement.UNKNOWN : repository.head());
   }
 }

@@ -1,11 +1,13 @@
 package furlong.app;
 
+import furlong.engine.ComparedCommands;
 import furlong.engine.Work;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 
 /** The batches that cannot run because of a secret in a command. */
 final class CommandSecrets {
@@ -41,10 +43,14 @@ final class CommandSecrets {
   }
 
   private static List<String> words(Work work) {
-    return Stream.concat(
-            work.command().stream().map(command -> command.words()),
-            work.arms().stream().flatMap(arm -> Stream.ofNullable(arm.variant().command())))
-        .flatMap(List::stream)
-        .toList();
+    List<String> words = new ArrayList<>();
+    work.command().ifPresent(command -> words.addAll(command.words()));
+    work.arms().stream()
+        .map(arm -> arm.variant().command())
+        .filter(Objects::nonNull)
+        .forEach(words::add);
+    work.compared().map(ComparedCommands::setup).ifPresent(words::add);
+    work.compared().ifPresent(compared -> words.addAll(compared.prepare().values()));
+    return words;
   }
 }

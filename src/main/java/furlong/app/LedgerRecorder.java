@@ -8,6 +8,7 @@ import furlong.engine.Plan;
 import furlong.engine.Recorder;
 import furlong.engine.UserCommand;
 import furlong.engine.Work;
+import furlong.model.Arm;
 import furlong.model.BatchAttempt;
 import furlong.model.CommandId;
 import furlong.model.Design;
@@ -17,6 +18,7 @@ import furlong.model.ProviderClass;
 import furlong.model.RepositoryId;
 import furlong.model.Results;
 import furlong.model.Subject;
+import furlong.model.Variant;
 import furlong.report.Units;
 import furlong.store.ledger.CheckoutIdentity;
 import furlong.store.ledger.Ledger;
@@ -36,6 +38,7 @@ final class LedgerRecorder implements Recorder {
   private static final String FINGERPRINT = "repoFingerprint";
   private static final String NAME = "repoName";
   private static final String HEAD = "repoHead";
+  private static final String PROVIDER = "provider";
   private static final String ORIGIN = "repoOrigin";
 
   private final String batch;
@@ -79,8 +82,13 @@ final class LedgerRecorder implements Recorder {
                 + failures);
   }
 
-  /** What the journal must keep so that a later process writes the same records. */
-  static Plan.Ledger destination(Ledger ledger, String source, CheckoutIdentity checkout) {
+  /**
+   * What the journal must keep so that a later process writes the same records.
+   *
+   * @param provider the machine that all the arms share; empty where each arm is a machine
+   */
+  static Plan.Ledger destination(
+      Ledger ledger, String source, CheckoutIdentity checkout, String provider) {
     RepositoryId repository = checkout.repository();
     return new Plan.Ledger(
         ledger.path().toString(),
@@ -94,7 +102,9 @@ final class LedgerRecorder implements Recorder {
             HEAD,
             repository.head(),
             ORIGIN,
-            checkout.origin()));
+            checkout.origin(),
+            PROVIDER,
+            provider));
   }
 
   private Ledger ledger() {
@@ -133,17 +143,20 @@ final class LedgerRecorder implements Recorder {
   }
 
   private Measurement recordOf(Attempt attempt, Measurement run) {
-    UserCommand command = work.command().orElseThrow();
+    String commit = requireNonNullElse(attempt.arm().variant().commit(), Variant.WORKING_TREE);
     String source = fact(SOURCE);
     Subject subject =
         new Subject(
             source,
-            run.arm(),
+            fact(PROVIDER).isEmpty() ? run.arm() : fact(PROVIDER),
             ProviderClass.of(attempt.arm().machine().key()),
             run.machine() == null ? "" : requireNonNullElse(run.machine().type(), ""),
-            CommandId.ofWords(command.words()).redacted(environment),
-            new RepositoryId(fact(FINGERPRINT), fact(NAME), fact(HEAD)),
-            command.cold(),
+            commandOf(attempt.arm()).redacted(environment),
+            new RepositoryId(
+                fact(FINGERPRINT),
+                fact(NAME),
+                commit.equals(Variant.WORKING_TREE) ? fact(HEAD) : commit),
+            work.command().map(UserCommand::cold).orElse(null),
             source.equals(Subject.RUN) ? 0 : attempt.round());
     // A record that resume adds days later still belongs to the day of its attempt.
     Instant endedAt =
@@ -155,6 +168,17 @@ final class LedgerRecorder implements Recorder {
         .endedAt(endedAt)
         .attempt(new BatchAttempt(batch, attempt.key(), design, fact(ORIGIN)))
         .build();
+  }
+
+  /** Variants of one command are filed apart, so that no summary or trend pools them. */
+  private CommandId commandOf(Arm arm) {
+    String line = arm.variant().command();
+    if (line == null) {
+      return CommandId.ofWords(work.command().orElseThrow().words());
+    }
+    boolean shared =
+        work.arms().stream().filter(other -> line.equals(other.variant().command())).count() > 1;
+    return CommandId.ofText(shared ? line + " # " + arm.name() : line);
   }
 
   private String fact(String name) {

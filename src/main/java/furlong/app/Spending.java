@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.analysis.comparison.Analysis;
+import furlong.engine.ComparedCommands;
 import furlong.engine.Plan;
 import furlong.engine.Work;
 import furlong.engine.Workload;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -87,7 +90,7 @@ public final class Spending {
   /** Shows the plan and asks, if it has many paid attempts. */
   static void confirmIfLarge(Plan plan, Environment environment) throws IOException {
     long paid = plan.attemptsPerArm() * plan.work().arms().stream().filter(Arm::paid).count();
-    if (paid > MOST_UNASKED) {
+    if (paid > MOST_UNASKED && timeLimit(plan).isEmpty()) {
       environment.err().print(describe(plan));
       confirm(
           "This batch makes "
@@ -155,6 +158,15 @@ public final class Spending {
         .stream()
         .limit(MOST_CELLS_LISTED)
         .forEach(fixture -> lines.add("  " + fixture.getKey() + ": " + fixture.getValue()));
+    timeLimit(plan)
+        .ifPresent(
+            limit ->
+                lines.add(
+                    "Rounds after the first "
+                        + Analysis.USUAL_MOST_ROUNDS
+                        + " begin only in the first "
+                        + limit.toSeconds()
+                        + " s."));
     lines.add("Arms, at list prices:");
     Map<String, BigDecimal> least = new TreeMap<>();
     for (Arm arm : work.arms()) {
@@ -201,8 +213,15 @@ public final class Spending {
     return String.join("\n", lines) + "\n";
   }
 
+  private static Optional<Duration> timeLimit(Plan plan) {
+    return plan.work().compared().map(ComparedCommands::timeLimit);
+  }
+
   /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
   private static long smallestBills(Plan plan, Arm arm) {
+    if (!plan.work().hostOf(arm).equals(arm)) {
+      return 0;
+    }
     return plan.work().warm() && arm.machine().lease().isPresent()
         ? 1
         : plan.attemptsPerArm() * plan.work().workloads().get(0).jobs();

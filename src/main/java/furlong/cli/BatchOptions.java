@@ -2,8 +2,10 @@ package furlong.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Metric;
 import furlong.app.BatchSettings;
+import furlong.model.Measure;
 import furlong.support.input.BadInputException;
 import furlong.support.time.Durations;
 import java.math.BigDecimal;
@@ -25,8 +27,9 @@ final class BatchOptions {
   @Option(
       names = "--max-repeats",
       paramLabel = "N",
-      description = "The most rounds that auto may take. Default: 20.")
-  private int maxRepeats = 20;
+      description =
+          "The most rounds that auto may take. Default: 20; for ab, as many more as fit in a minute.")
+  private @Nullable Integer maxRepeats;
 
   @Option(
       names = "--baseline",
@@ -37,7 +40,8 @@ final class BatchOptions {
   @Option(
       names = "--metric",
       paramLabel = "M",
-      description = "What auto compares: a time, such as test or total, or cost. Default: verdict.")
+      description =
+          "What decides: a time, such as test, total or cpu; memory; or cost. Default: verdict, the wall time until the work's end.")
   private @Nullable String metric;
 
   @Option(
@@ -77,9 +81,17 @@ final class BatchOptions {
 
   /** The arguments stand for an absent {@code --repeats} and {@code --timeout}. */
   BatchSettings settings(String usualRepeats, @Nullable Duration usualTimeout) {
+    return settings(usualRepeats, Analysis.USUAL_MOST_ROUNDS, usualTimeout);
+  }
+
+  BatchSettings settings(
+      String usualRepeats, int usualMostRepeats, @Nullable Duration usualTimeout) {
     String typed = requireNonNullElse(repeats, usualRepeats).strip();
     boolean auto = typed.equalsIgnoreCase("auto");
-    int rounds = auto ? maxRepeats : typed.matches("\\d{1,9}") ? Integer.parseInt(typed) : 0;
+    int rounds =
+        auto
+            ? requireNonNullElse(maxRepeats, usualMostRepeats)
+            : typed.matches("\\d{1,9}") ? Integer.parseInt(typed) : 0;
     if (rounds < 1 || rounds > MOST_REPEATS) {
       throw new BadInputException(
           auto
@@ -90,13 +102,22 @@ final class BatchOptions {
         auto,
         rounds,
         baseline,
-        metric == null ? null : Metric.named(metric).key(),
+        metric == null ? null : metric(metric).key(),
         margin(margin),
         seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE),
         timeout(usualTimeout),
         maxUsd,
         dryRun,
         yes);
+  }
+
+  boolean limitsRepeats() {
+    return maxRepeats != null;
+  }
+
+  /** The wall time goes by its everyday names too. */
+  static Metric metric(String typed) {
+    return Metric.named(typed.matches("(?i)wall|time") ? Measure.VERDICT.key() : typed);
   }
 
   /**

@@ -96,14 +96,14 @@ final class CompareCommand implements Action {
   public int run(Environment environment) throws IOException, InterruptedException {
     checkOptions();
     output.check(environment);
-    Metric asked = metric == null ? null : Metric.named(metric);
+    Metric asked = metric == null ? null : BatchOptions.metric(metric);
     Double within = margin == null ? null : BatchOptions.margin(margin);
     Analysis analysis =
         new StoredComparison(files, store, commit, published)
             .answer(new Question(baseline, asked, within, replay, maxRepeats), environment);
     ComparisonReport report = new ComparisonReport(analysis, gate.isOn(), raw, published);
     (raw ? output.as(Format.CSV) : output).write(report, environment);
-    return gate.verdict(report, environment);
+    return GateOption.verdict(report, environment);
   }
 
   private void checkOptions() {

@@ -26,8 +26,8 @@ final class GateOption {
   }
 
   /** Says why the gate failed, if it did, and gives the exit code. */
-  int verdict(ComparisonReport report, Environment environment) {
-    if (!isOn()) {
+  static int verdict(ComparisonReport report, Environment environment) {
+    if (!report.gated()) {
       return 0;
     }
     Gate gate = report.analysis().gate();

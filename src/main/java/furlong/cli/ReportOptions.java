@@ -5,6 +5,7 @@ import furlong.report.Format;
 import furlong.report.Report;
 import furlong.report.Reports;
 import furlong.report.Screen;
+import furlong.report.comparison.ComparisonReport;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -80,7 +81,11 @@ final class ReportOptions {
    */
   int conclude(Optional<BatchRunner.Ended> batch, Environment environment) throws IOException {
     if (batch.isPresent() && batch.get().compares()) {
-      write(batch.get().report(), environment);
+      ComparisonReport report = batch.get().report();
+      write(report, environment);
+      if (report.gated()) {
+        return GateOption.verdict(report, environment);
+      }
     }
     return batch.map(BatchRunner.Ended::code).orElse(0);
   }

@@ -23,7 +23,10 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   public Cell cell() {
     return workload
         .<Optional<Cell>>match(
-            Optional::of, command -> Optional.empty(), workflow -> Optional.empty())
+            Optional::of,
+            command -> Optional.empty(),
+            compared -> Optional.empty(),
+            workflow -> Optional.empty())
         .orElseThrow();
   }
 
@@ -38,6 +41,7 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
         workload.match(
             Cell::fixtureName,
             command -> secrets.hide(command.fixtureName()),
+            ComparedCommands::fixtureName,
             UserWorkflow::fixtureName);
     return measurement(fixture, workload.scenarioName());
   }

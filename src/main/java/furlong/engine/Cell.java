@@ -26,6 +26,7 @@ public record Cell(Fixture fixture, Scenario scenario) implements Workload {
   public <T> T match(
       Function<Cell, T> cell,
       Function<UserCommand, T> command,
+      Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {
     return cell.apply(this);
   }

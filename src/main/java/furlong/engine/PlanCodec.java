@@ -12,6 +12,7 @@ import furlong.engine.journal.StoredScenario;
 import furlong.engine.journal.StoredWorkload;
 import furlong.engine.journal.StoredWorkload.OfCell;
 import furlong.engine.journal.StoredWorkload.OfCommand;
+import furlong.engine.journal.StoredWorkload.OfCompared;
 import furlong.engine.journal.StoredWorkload.OfWorkflow;
 import furlong.engine.journal.StoredWorkload.StoredBranch;
 import furlong.engine.journal.StoredWorkload.StoredChange;
@@ -52,6 +53,16 @@ final class PlanCodec {
         command ->
             new OfCommand(
                 command.words(), command.directory(), command.cold(), command.withInput()),
+        ab ->
+            new OfCompared(
+                ab.name(),
+                ab.directory(),
+                ab.setup(),
+                ab.prepare(),
+                ab.warmUps(),
+                ab.showsOutput(),
+                ab.timeLimit(),
+                ab.gate()),
         PlanCodec::storeWorkflow);
   }
 
@@ -111,6 +122,17 @@ final class PlanCodec {
     if (workload instanceof OfCommand command) {
       return new UserCommand(
           command.words(), command.directory(), command.cold(), command.withInput());
+    }
+    if (workload instanceof OfCompared ab) {
+      return new ComparedCommands(
+          ab.name(),
+          ab.directory(),
+          ab.setup(),
+          ab.prepare(),
+          ab.warmUps(),
+          ab.showsOutput(),
+          ab.timeLimit(),
+          ab.gate());
     }
     return restoreWorkflow((OfWorkflow) workload);
   }

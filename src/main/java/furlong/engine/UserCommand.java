@@ -33,6 +33,7 @@ public record UserCommand(
   public <T> T match(
       Function<Cell, T> cell,
       Function<UserCommand, T> command,
+      Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {
     return command.apply(this);
   }

@@ -85,6 +85,7 @@ public record UserWorkflow(
   public <T> T match(
       Function<Cell, T> cell,
       Function<UserCommand, T> command,
+      Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {
     return workflow.apply(this);
   }

@@ -37,7 +37,10 @@ public record Work(
         .flatMap(
             workload ->
                 workload.<Stream<Cell>>match(
-                    Stream::of, command -> Stream.empty(), workflow -> Stream.empty()))
+                    Stream::of,
+                    command -> Stream.empty(),
+                    compared -> Stream.empty(),
+                    workflow -> Stream.empty()))
         .toList();
   }
 
@@ -45,13 +48,37 @@ public record Work(
   public Optional<UserCommand> command() {
     return workloads
         .get(0)
-        .match(cell -> Optional.empty(), Optional::of, workflow -> Optional.empty());
+        .match(
+            cell -> Optional.empty(),
+            Optional::of,
+            compared -> Optional.empty(),
+            workflow -> Optional.empty());
+  }
+
+  /** The arms' own commands, which are then the only workload. */
+  public Optional<ComparedCommands> compared() {
+    return workloads
+        .get(0)
+        .match(
+            cell -> Optional.empty(),
+            command -> Optional.empty(),
+            Optional::of,
+            workflow -> Optional.empty());
   }
 
   /** The user's workflow, which is then the only workload. */
   public Optional<UserWorkflow> workflow() {
     return workloads
         .get(0)
-        .match(cell -> Optional.empty(), command -> Optional.empty(), Optional::of);
+        .match(
+            cell -> Optional.empty(),
+            command -> Optional.empty(),
+            compared -> Optional.empty(),
+            Optional::of);
+  }
+
+  /** The arm whose machine this one runs on: its own, unless all share the first's. */
+  public Arm hostOf(Arm arm) {
+    return compared().isPresent() ? arms.get(0) : arm;
   }
 }

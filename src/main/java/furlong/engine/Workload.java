@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** What an attempt runs. */
-public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
+public sealed interface Workload permits Cell, UserCommand, ComparedCommands, UserWorkflow {
   /** The {@code fixture} of its measurements. */
   String fixtureName();
 
@@ -57,5 +57,8 @@ public sealed interface Workload permits Cell, UserCommand, UserWorkflow {
    * An exhaustive switch, which Java 17 lacks: a new kind fails to compile wherever it is missed.
    */
   <T> T match(
-      Function<Cell, T> cell, Function<UserCommand, T> command, Function<UserWorkflow, T> workflow);
+      Function<Cell, T> cell,
+      Function<UserCommand, T> command,
+      Function<ComparedCommands, T> compared,
+      Function<UserWorkflow, T> workflow);
 }

@@ -54,6 +54,13 @@ public record Checkout(Git git, Path root) {
     return Optional.empty();
   }
 
+  /** Whether a tracked file differs from HEAD's. */
+  public boolean hasUncommittedChanges() throws IOException, InterruptedException {
+    // Left to itself, status rewrites the index.
+    return !git.run("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+        .isEmpty();
+  }
+
   /** Where a directory is within it: empty, or a path that ends in a slash. */
   public String prefix(Path directory) throws IOException {
     String prefix = root.toRealPath().relativize(directory.toRealPath()).toString();

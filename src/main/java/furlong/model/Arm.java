@@ -28,6 +28,11 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
     return machine;
   }
 
+  /** How many CPUs its work may use; absent for all. */
+  public @Nullable Integer cpus() {
+    return variant.cpus() != null ? variant.cpus() : machine.cpus();
+  }
+
   /** Whether an attempt may cost money, known price or not. */
   public boolean paid() {
     return price != null || machine.runsOn().isPresent() || machine.lease().isPresent();

@@ -21,6 +21,7 @@ public record Subject(
     long repeatIndex) {
   public static final String RUN = "run";
   public static final String BENCH_RUN = "bench-run";
+  public static final String AB = "ab";
   public static final String BENCH_RECORD = "bench-record";
   public static final String GITHUB_IMPORT = "github-import";
 

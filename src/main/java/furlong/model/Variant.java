@@ -1,7 +1,6 @@
 package furlong.model;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +9,15 @@ import org.jspecify.annotations.Nullable;
  * How an arm's work differs from the other arms'. What it leaves out comes from the workload.
  *
  * @param env variables that its commands are given
- * @param command the words to run in place of the user's command
+ * @param command a line of bash
  * @param commit a commit's id or {@link #WORKING_TREE}: the command runs in a copy of that
+ * @param cpus how many of the machine's CPUs the command may use
  */
 public record Variant(
-    Map<String, String> env, @Nullable List<String> command, @Nullable String commit) {
+    Map<String, String> env,
+    @Nullable String command,
+    @Nullable String commit,
+    @Nullable Integer cpus) {
   /** The workload as it is. */
   public static final Variant NONE = withVariables(Map.of());
 
@@ -23,10 +26,9 @@ public record Variant(
 
   public Variant {
     env = Collections.unmodifiableMap(new TreeMap<>(env));
-    command = command == null ? null : List.copyOf(command);
   }
 
   public static Variant withVariables(Map<String, String> env) {
-    return new Variant(env, null, null);
+    return new Variant(env, null, null, null);
   }
 }

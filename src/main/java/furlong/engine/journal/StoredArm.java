@@ -3,7 +3,6 @@ package furlong.engine.journal;
 import furlong.model.Arm;
 import furlong.model.Price;
 import furlong.model.Variant;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,9 @@ public record StoredArm(
     String name,
     StoredMachine kind,
     Map<String, String> env,
-    @Nullable List<String> command,
+    @Nullable String command,
     @Nullable String commit,
+    @Nullable Integer cpus,
     @Nullable StoredPrice price) {
   public static StoredArm of(Arm arm) {
     Variant variant = arm.variant();
@@ -24,6 +24,7 @@ public record StoredArm(
         variant.env(),
         variant.command(),
         variant.commit(),
+        variant.cpus(),
         price == null ? null : StoredPrice.of(price));
   }
 
@@ -31,7 +32,7 @@ public record StoredArm(
     return new Arm(
         name,
         kind.toMachine(),
-        new Variant(env, command, commit),
+        new Variant(env, command, commit, cpus),
         price == null ? null : price.toPrice());
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import furlong.model.OperatingSystem;
 import furlong.model.RacedJob;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,12 +17,24 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = StoredWorkload.OfCell.class, name = "cell"),
   @JsonSubTypes.Type(value = StoredWorkload.OfCommand.class, name = "command"),
+  @JsonSubTypes.Type(value = StoredWorkload.OfCompared.class, name = "ab"),
   @JsonSubTypes.Type(value = StoredWorkload.OfWorkflow.class, name = "workflow")
 })
 public sealed interface StoredWorkload {
   record OfCell(StoredFixture fixture, StoredScenario scenario) implements StoredWorkload {}
 
   record OfCommand(List<String> words, String directory, @Nullable Boolean cold, boolean withInput)
+      implements StoredWorkload {}
+
+  record OfCompared(
+      String name,
+      String directory,
+      @Nullable String setup,
+      Map<String, String> prepare,
+      int warmUps,
+      boolean showsOutput,
+      @Nullable Duration timeLimit,
+      boolean gate)
       implements StoredWorkload {}
 
   /** {@code system} is in capitals, and {@code branches} are by arm. */

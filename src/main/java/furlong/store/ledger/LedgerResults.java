@@ -37,19 +37,19 @@ public final class LedgerResults {
   private final Map<RepositoryName, String> repositories;
   private final Map<String, String> spellings = new HashMap<>();
   private final Map<String, String> displays = new HashMap<>();
-  private final Variants machineTypes = new Variants();
-  private final Variants commandsOfText = new Variants();
-  private final Variants fingerprintsOfCommit = new Variants();
-  private final Variants armsOfBatch = new Variants();
+  private final Homonyms machineTypes = new Homonyms();
+  private final Homonyms commandsOfText = new Homonyms();
+  private final Homonyms fingerprintsOfCommit = new Homonyms();
+  private final Homonyms armsOfBatch = new Homonyms();
   private final Set<String> sharedNames = new HashSet<>();
 
   /** Which names stand for more than one thing. */
-  private static final class Variants {
+  private static final class Homonyms {
     private final Map<String, String> first = new HashMap<>();
     private final Set<String> several = new HashSet<>();
 
-    boolean see(String name, String variant) {
-      if (!variant.equals(first.computeIfAbsent(name, unseen -> variant))) {
+    boolean see(String name, String thing) {
+      if (!thing.equals(first.computeIfAbsent(name, unseen -> thing))) {
         several.add(name);
       }
       return differ(name);
@@ -137,6 +137,15 @@ public final class LedgerResults {
         commits.size() > 1 || commits.contains("")
             ? Measurement.UNKNOWN
             : first.subject().repository().head();
+    // The arms of a batch ran one cell, even where each had a command of its own.
+    String cell =
+        batch.isEmpty()
+            ? null
+            : members.stream()
+                .map(this::fixture)
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" vs "));
     return new Results(
         LocalDate.ofInstant(requireNonNullElse(first.endedAt(), Instant.EPOCH), ZoneOffset.UTC),
         batch.isEmpty() ? "ledger" : batch,
@@ -144,11 +153,11 @@ public final class LedgerResults {
             "ledger", String.valueOf(RecordCodec.SCHEMA_VERSION), repository, commit),
         batch.isEmpty() ? null : design(members),
         notes,
-        members.stream().map(member -> comparable(member, !batch.isEmpty())).toList());
+        members.stream().map(member -> comparable(member, cell)).toList());
   }
 
   private static boolean poolsCommits(List<Measurement> members) {
-    Variants commits = new Variants();
+    Homonyms commits = new Homonyms();
     return members.stream()
         .anyMatch(
             member ->
@@ -175,15 +184,20 @@ public final class LedgerResults {
             design.seed());
   }
 
-  private Measurement comparable(Measurement record, boolean paired) {
+  private String fixture(Measurement record) {
     CommandId command = record.subject().command();
     String text = text(command);
+    return commandsOfText.differ(text) ? RepositoryName.marked(text, command.id()) : text;
+  }
+
+  /** Only a record of a batch of several arms has a {@code cell}, and keeps its round. */
+  private Measurement comparable(Measurement record, @Nullable String cell) {
     Duration total = total(record);
     Instant end = record.endedAt();
     return record.toBuilder()
         .arm(arm(record))
-        .fixture(commandsOfText.differ(text) ? RepositoryName.marked(text, command.id()) : text)
-        .repeat(paired ? record.repeat() : 0)
+        .fixture(cell == null ? fixture(record) : cell)
+        .repeat(cell == null ? 0 : record.repeat())
         .steps(
             record.steps().stream()
                 .filter(step -> !step.skipped() && !step.time().isNegative())
