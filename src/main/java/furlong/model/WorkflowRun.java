@@ -47,6 +47,13 @@ public record WorkflowRun(
     return Optional.ofNullable(event).map(name -> name.startsWith("pull_request"));
   }
 
+  /**
+   * False if all that is known of it is what a job told, which does not say whose branch it ran on.
+   */
+  public boolean isDescribed() {
+    return event != null || !workflowPath.isEmpty();
+  }
+
   /** Such as {@code ci.yml}. */
   public String workflowFile() {
     return workflowPath.substring(workflowPath.lastIndexOf('/') + 1);

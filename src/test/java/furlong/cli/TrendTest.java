@@ -3,10 +3,14 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.model.Measurement;
 import furlong.model.Outcome;
+import furlong.store.ledger.Ledger;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -53,6 +57,38 @@ class TrendTest {
     assertThat(cli.run("trend", "--format", "csv").succeeds().out())
         .hasLineCount(2)
         .contains(",slower,");
+  }
+
+  @Test
+  void reRunsOfOldCommitsAreNoSlowdownEvenWhereTheFirstAttemptFailed() throws Exception {
+    HistoryJob.record(
+        cli,
+        IntStream.range(0, 40)
+            .mapToObj(
+                run ->
+                    new HistoryJob("test", run)
+                        .taking((run < 20 ? 200 : 100) + run % 3)
+                        .ending(run < 12 ? Outcome.FAILURE : Outcome.SUCCESS)));
+    List<Measurement> again =
+        IntStream.range(0, 20)
+            .mapToObj(
+                run ->
+                    new HistoryJob("test", run)
+                        .taking(200).record().toBuilder()
+                            .job(null)
+                            .endedAt(HistoryJob.START.plus(Duration.ofHours(50 + run)))
+                            .build())
+            .toList();
+    new Ledger(cli.home().resolve("state/furlong/timings.jsonl"), warning -> {}).append(again);
+
+    JsonNode series =
+        cli.run("trend", "--fail-if", "slower", "--format", "json")
+            .succeeds()
+            .json()
+            .at("/series/0");
+
+    assertThat(series.get("runs").asInt()).isEqualTo(48);
+    assertThat(series.get("changes").findValuesAsText("finding")).containsExactly("faster");
   }
 
   @Test

@@ -10,6 +10,7 @@ import furlong.model.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +64,7 @@ final class RunLog {
     return times.size();
   }
 
-  long moment(int run) {
+  private long moment(int run) {
     return moments.get(run);
   }
 
@@ -85,14 +86,30 @@ final class RunLog {
     return parts;
   }
 
-  /** The runs' numbers, from the earliest to the latest. */
-  int[] inTimeOrder() {
-    boolean ordered = IntStream.range(1, size()).allMatch(run -> moment(run - 1) <= moment(run));
-    IntStream runs = IntStream.range(0, size());
-    return (ordered
-            ? runs
-            : runs.boxed().sorted(Comparator.comparingLong(this::moment)).mapToInt(run -> run))
+  /** The runs' numbers, in the order of their commits and then of their times. */
+  int[] inOrderOf(CommitOrder commitOrder) {
+    long[] places =
+        IntStream.range(0, size())
+            .mapToLong(run -> commitOrder.place(commit(run), moment(run)))
+            .toArray();
+    return IntStream.range(0, size())
+        .boxed()
+        .sorted(
+            Comparator.<Integer>comparingLong(run -> places[run]).thenComparingLong(this::moment))
+        .mapToInt(run -> run)
         .toArray();
+  }
+
+  /**
+   * The moments of runs in that order. One of an old commit is dated back to its place, so that
+   * they never go backwards.
+   */
+  long[] moments(int[] order) {
+    long[] dated = Arrays.stream(order).mapToLong(this::moment).toArray();
+    for (int run = dated.length - 2; run >= 0; run--) {
+      dated[run] = Math.min(dated[run], dated[run + 1]);
+    }
+    return dated;
   }
 
   private void part(String name, Duration time) {

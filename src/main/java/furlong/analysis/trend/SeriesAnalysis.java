@@ -34,13 +34,15 @@ final class SeriesAnalysis {
   private final TrendQuestion question;
   private final Instant ledgerEnd;
   private final int[] order;
+  private final long[] moments;
   private final int[] times;
 
-  SeriesAnalysis(RunLog log, TrendQuestion question, Instant ledgerEnd) {
+  SeriesAnalysis(RunLog log, CommitOrder commits, TrendQuestion question, Instant ledgerEnd) {
     this.log = log;
     this.question = question;
     this.ledgerEnd = ledgerEnd;
-    this.order = log.inTimeOrder();
+    this.order = log.inOrderOf(commits);
+    this.moments = log.moments(order);
     this.times = Arrays.stream(order).map(log::time).toArray();
   }
 
@@ -162,9 +164,6 @@ final class SeriesAnalysis {
 
   private Run run(int index) {
     return new Run(
-        index,
-        Instant.ofEpochMilli(log.moment(order[index])),
-        times[index],
-        log.commit(order[index]));
+        index, Instant.ofEpochMilli(moments[index]), times[index], log.commit(order[index]));
   }
 }

@@ -17,9 +17,11 @@ public final class TrendFinder implements Consumer<Measurement> {
   private final TrendQuestion question;
   private final Map<List<String>, RunLog> logs = new LinkedHashMap<>();
   private final Map<String, String> texts = new HashMap<>();
+  private final CommitOrder commits = new CommitOrder();
   private Instant end = Instant.EPOCH;
   private long otherBranches;
   private boolean branchGuessed;
+  private long withoutRuns;
   private long unusable;
 
   public TrendFinder(TrendQuestion question) {
@@ -37,6 +39,8 @@ public final class TrendFinder implements Consumer<Measurement> {
       return;
     }
 
+    withoutRuns += job != null && !job.run().isDescribed() ? 1 : 0;
+    commits.add(record);
     Instant at = record.endedAt();
     long ms = question.time().of(record);
     if (!record.succeeded()) {
@@ -52,7 +56,7 @@ public final class TrendFinder implements Consumer<Measurement> {
   public Trends finish() {
     List<Trends.Series> series =
         List.copyOf(logs.values()).parallelStream()
-            .map(log -> new SeriesAnalysis(log, question, end).series())
+            .map(log -> new SeriesAnalysis(log, commits, question, end).series())
             .sorted(
                 Comparator.comparing(
                         (Trends.Series one) ->
@@ -62,7 +66,7 @@ public final class TrendFinder implements Consumer<Measurement> {
                     .thenComparing(one -> one.subject().command().display())
                     .thenComparing(one -> one.subject().provider()))
             .toList();
-    return new Trends(question, series, otherBranches, branchGuessed, unusable);
+    return new Trends(question, series, otherBranches, branchGuessed, withoutRuns, unusable);
   }
 
   /** A saved answer may not say which branch is the default. */

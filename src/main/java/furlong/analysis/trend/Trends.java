@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param series those with a recent slowdown first, then those with other changes
  * @param otherBranches how many imported jobs were left out for their branch
  * @param branchGuessed whether a branch was taken for the default by its name
+ * @param withoutRuns the jobs that came without their runs, and so may be a fork's
  * @param unusable how many successful records had no date, or not the time that is followed
  */
 public record Trends(
@@ -18,6 +19,7 @@ public record Trends(
     List<Series> series,
     long otherBranches,
     boolean branchGuessed,
+    long withoutRuns,
     long unusable) {
   /** The fewest successful runs in which a change can be found. */
   public static final int FEWEST_RUNS = 2 * RankScan.SHORTEST;

@@ -64,8 +64,7 @@ final class Importer {
         Measurement record = found.measurement();
         if (remember(record)) {
           fresh.add(record);
-          tally.withoutRuns +=
-              found.run().workflowPath().isEmpty() && found.run().event() == null ? 1 : 0;
+          tally.withoutRuns += found.run().isDescribed() ? 0 : 1;
         } else {
           tally.known++;
         }

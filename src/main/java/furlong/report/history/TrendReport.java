@@ -165,6 +165,12 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
               + requireNonNullElse(trends.question().branch(), "the default branch")
               + ". --branch follows another.");
     }
+    if (trends.withoutRuns() > 0) {
+      caveats.add(
+          "No run was imported for "
+              + Units.count(trends.withoutRuns(), "job")
+              + ", so pull requests from forks may be among them. Import the runs to tell.");
+    }
     if (trends.branchGuessed()) {
       caveats.add(
           "Some imported jobs do not say which branch is the default, so main and master are taken for it.");
