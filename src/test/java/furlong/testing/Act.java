@@ -1,5 +1,6 @@
 package furlong.testing;
 
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -10,6 +11,11 @@ public final class Act {
   private Act() {}
 
   public static Cli.Result run(Cli user, String... arguments) {
+    return run(List.of(), user, List.of(arguments));
+  }
+
+  /** The same, started by another command, whose words come first. */
+  public static Cli.Result run(List<String> launcher, Cli user, List<String> arguments) {
     Stream<String> offline =
         Stream.of(
             "act",
@@ -22,6 +28,9 @@ public final class Act {
             "--container-daemon-socket",
             "-");
     return user.env("ACT_DISABLE_VERSION_CHECK", "1")
-        .exec(Stream.concat(offline, Stream.of(arguments)).toArray(String[]::new));
+        .exec(
+            Stream.of(launcher.stream(), offline, arguments.stream())
+                .flatMap(words -> words)
+                .toArray(String[]::new));
   }
 }

@@ -22,7 +22,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The Actions API. */
 final class ActionsRoutes {
-  private static final String WORKFLOWS = ".github/workflows/";
+  static final String WORKFLOWS = ".github/workflows/";
   private static final Pattern INPUT = Pattern.compile("\\$\\{\\{ inputs\\.(\\w+) }}");
   private static final Pattern SKIP_CI = Pattern.compile("\\[(skip ci|ci skip|no ci)]");
   private static final List<String> FILTERS =
@@ -74,7 +74,7 @@ final class ActionsRoutes {
         .map(text -> parsed.computeIfAbsent(text, ActionsRoutes::parse));
   }
 
-  private static JsonNode parse(String yaml) {
+  static JsonNode parse(String yaml) {
     return Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(yaml));
   }
 
