@@ -108,7 +108,7 @@ public final class GithubBenchmark {
     ours.describe(card, "Furlong");
     assertThat(ours.measuredRuns()).hasSize(ATTEMPTS);
     assertThat(ours.dispatched).isEqualTo(serial.dispatched);
-    card.atLeast("times sooner", serial.hours() / ours.hours(), 3.5);
+    card.atLeast("times sooner", serial.hours() / ours.hours(), 4.5);
     card.atMost(
         "share of the requests",
         (double) ours.github.log().size() / serial.github.log().size(),
