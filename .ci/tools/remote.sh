@@ -1,5 +1,5 @@
-# For the SSH and cloud tests: a real sshd, cloud-init's schema validator, and moto in place of EC2.
-apt_install openssh-server openssh-client rsync cloud-init python3-venv
+# For the SSH and cloud tests: a real sshd, a minimal host's tools, LFS, cloud-init's schema validator, and moto in place of EC2.
+apt_install openssh-server openssh-client rsync busybox git-lfs cloud-init python3-venv
 mkdir -p /run/sshd
 if [ ! -x "$TOOLS/bin/moto_server" ]; then
   python3 -m venv "$TOOLS/moto"

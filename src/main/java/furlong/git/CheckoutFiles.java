@@ -5,78 +5,162 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.process.Output;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The user's git checkout. A file's name is its bytes, one to a character, after {@code ./}: it
- * need not be valid in any encoding, and no program takes it for an option or a comment.
- *
- * @param prefix where in it the user stands: empty, or a path that ends in a slash
+ * What of the user's checkout may leave this machine: what git tracks, submodules included, and
+ * untracked files that no enclosing checkout ignores. Names are {@link FileNames}.
  */
-public record CheckoutFiles(Path root, String prefix) {
+public final class CheckoutFiles {
   private static final int TYPE = 0170000;
   private static final int DIRECTORY = 0040000;
   private static final int LINK = 0120000;
   private static final int FILE = 0100000;
 
-  private record Found(String name, int type, long changed) {}
+  private final Environment environment;
+  private final Path root;
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private final List<String> repositories = new ArrayList<>();
 
-  public static CheckoutFiles around(Path directory, Environment environment)
-      throws IOException, InterruptedException {
-    Checkout checkout =
-        Checkout.around(directory, environment)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        directory
-                            + " is not in a git checkout, so Furlong cannot tell which files may leave this"
-                            + " machine; run `git init` there, and list secrets in .gitignore"));
-    return new CheckoutFiles(checkout.root(), checkout.prefix(directory));
+  /** What a name stands for. An empty directory holds the place of a submodule that is absent. */
+  public enum Kind {
+    FILE,
+    LINK,
+    EMPTY_DIRECTORY
   }
 
   /**
-   * What git tracks or does not ignore, submodules included, each with the time of its last change.
-   * That is the inode's time, which no edit, chmod or touch leaves as it was.
+   * One file.
+   *
+   * @param version differs whenever the file does. For the user's files it is the inode's time,
+   *     which no edit, chmod or touch leaves as it was.
    */
-  public Map<String, Long> scan(Environment environment) throws IOException, InterruptedException {
-    Map<String, Long> files = new LinkedHashMap<>();
-    scan(environment, root, "./", files);
-    return files;
+  public record Entry(Kind kind, long version, long size, boolean tracked) {}
+
+  private record Found(
+      String name, boolean tracked, boolean submodule, int type, long changed, long size) {}
+
+  /** A checkout around the one being listed, and the way from the first to the second. */
+  private record Enclosing(Path root, String way) {}
+
+  private CheckoutFiles(Environment environment, Path root) {
+    this.environment = environment;
+    this.root = root;
   }
 
-  /** The names in a list that has a NUL after each. */
-  public static List<String> names(String list) {
-    return list.isEmpty() ? List.of() : List.of(list.split("\0"));
-  }
-
-  private static void scan(
-      Environment environment, Path repository, String under, Map<String, Long> files)
+  /** The checkout around a directory whose files are about to be sent. */
+  public static Checkout require(Path directory, Environment environment)
       throws IOException, InterruptedException {
-    byte[] listed =
+    return Checkout.around(directory, environment)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    directory
+                        + " is not in a git checkout, so Furlong cannot tell which files may leave this"
+                        + " machine; run `git init` there, and list secrets in .gitignore"));
+  }
+
+  public static CheckoutFiles scan(Checkout source) throws IOException, InterruptedException {
+    CheckoutFiles checkout = new CheckoutFiles(source.environment(), source.root());
+    checkout.scan(FileNames.TOP, checkout.above(source.root()), true);
+    return checkout;
+  }
+
+  public Map<String, Entry> entries() {
+    return entries;
+  }
+
+  /** The top of each repository whose history may go too, with a slash at its end. */
+  public List<String> repositories() {
+    return repositories;
+  }
+
+  /** One that ignores the whole checkout, as a home's dotfiles do, has no say in its files. */
+  private List<Enclosing> above(Path inner) throws IOException, InterruptedException {
+    Path parent = inner.getParent();
+    Path outer =
+        parent == null
+            ? null
+            : Checkout.around(parent, environment).map(Checkout::root).orElse(null);
+    if (outer == null || !inner.startsWith(outer) || outer.equals(inner)) {
+      return List.of();
+    }
+    List<Enclosing> all = new ArrayList<>(above(outer));
+    Enclosing around = new Enclosing(outer, FileNames.of(outer.relativize(root).toString()));
+    if (ignored(around, List.of("")).isEmpty()) {
+      all.add(new Enclosing(outer, around.way() + "/"));
+    }
+    return all;
+  }
+
+  /**
+   * @param ours whether the repository is the user's checkout or a submodule of it. Only there is a
+   *     tracked file part of the project whatever is ignored.
+   */
+  private void scan(String under, List<Enclosing> around, boolean ours)
+      throws IOException, InterruptedException {
+    Path repository = FileNames.path(root, under);
+    List<Found> found = list(repository);
+    List<String> doubtful =
+        found.stream().filter(file -> !(ours && file.tracked())).map(Found::name).toList();
+    Set<String> withheld = new HashSet<>();
+    for (Enclosing outer : around) {
+      withheld.addAll(ignored(outer, doubtful));
+    }
+    if (found.stream().noneMatch(file -> file.tracked() && withheld.contains(file.name()))) {
+      repositories.add(under);
+    }
+    for (Found file : found) {
+      if (withheld.contains(file.name())) {
+        continue;
+      }
+      String name = under + file.name();
+      boolean tracked = ours && file.tracked();
+      if (file.type() != DIRECTORY) {
+        Kind kind = file.type() == LINK ? Kind.LINK : Kind.FILE;
+        entries.put(name, new Entry(kind, file.changed(), file.size(), tracked));
+      } else if (Files.exists(FileNames.path(root, name + "/.git"))) {
+        List<Enclosing> all =
+            Stream.concat(around.stream(), Stream.of(new Enclosing(repository, FileNames.TOP)))
+                .map(outer -> new Enclosing(outer.root(), outer.way() + file.name() + "/"))
+                .toList();
+        scan(name + "/", all, tracked);
+      } else if (file.submodule()) {
+        entries.put(name, new Entry(Kind.EMPTY_DIRECTORY, 0, 0, tracked));
+      }
+    }
+  }
+
+  /** The files, links and directories that one repository tracks or does not ignore. */
+  private List<Found> list(Path repository) throws IOException, InterruptedException {
+    Output listed =
         new Git(environment, repository)
-            .command("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+            .command("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
             .capture()
-            .orFail("cannot list the files of " + repository)
-            .bytes();
+            .orFail("cannot list the files of " + repository);
     List<Found> found;
     try {
       found =
-          names(new String(listed, ISO_8859_1)).parallelStream()
-              .map(name -> look(repository, name))
+          FileNames.in(listed).parallelStream()
+              .map(line -> look(repository, line))
+              .filter(
+                  file -> file.type() == FILE || file.type() == LINK || file.type() == DIRECTORY)
               .toList();
     } catch (UncheckedIOException e) {
       throw new IOException("cannot read " + e.getMessage(), e);
@@ -86,23 +170,23 @@ public record CheckoutFiles(Path root, String prefix) {
             .filter(file -> file.type() == LINK)
             .map(Found::name)
             .collect(Collectors.toSet());
-    for (Found file : found) {
-      if (!links.isEmpty() && isBehind(links, file.name())) {
-        continue;
-      }
-      if (file.type() == FILE || file.type() == LINK) {
-        files.put(under + file.name(), file.changed());
-      } else if (file.type() == DIRECTORY) {
-        Path inner = path(repository, file.name());
-        if (Files.exists(inner.resolve(".git"))) {
-          scan(
-              environment,
-              inner,
-              under + file.name() + (file.name().endsWith("/") ? "" : "/"),
-              files);
-        }
-      }
+    return found.stream().filter(file -> links.isEmpty() || !isBehind(links, file.name())).toList();
+  }
+
+  private List<String> ignored(Enclosing outer, List<String> names)
+      throws IOException, InterruptedException {
+    if (names.isEmpty()) {
+      return List.of();
     }
+    String asked = FileNames.join(names.stream().map(name -> outer.way() + name).toList());
+    Output answer =
+        new Git(environment, outer.root())
+            .command("check-ignore", "--no-index", "-z", "--stdin")
+            .capture(asked.getBytes(ISO_8859_1));
+    if (answer.exit().code() != 1) {
+      answer.orFail("cannot tell what " + outer.root() + " ignores");
+    }
+    return FileNames.in(answer).stream().map(name -> name.substring(outer.way().length())).toList();
   }
 
   /** Git still lists the files of a directory that a link has replaced; they are not ours. */
@@ -115,30 +199,26 @@ public record CheckoutFiles(Path root, String prefix) {
     return false;
   }
 
-  private static Found look(Path repository, String name) {
-    Path file = path(repository, name);
+  /** A line is {@code ? name}, or else a tag, a mode, an id, a stage, a tab and the name. */
+  private static Found look(Path repository, String line) {
+    boolean tracked = line.charAt(0) != '?';
+    int end = line.endsWith("/") ? line.length() - 1 : line.length();
+    String name = line.substring(tracked ? line.indexOf('\t') + 1 : 2, end);
+    Path file = FileNames.path(repository, name);
     try {
       Map<String, Object> read =
-          Files.readAttributes(file, "unix:mode,ctime", LinkOption.NOFOLLOW_LINKS);
-      FileTime changed = (FileTime) requireNonNull(read.get("ctime"));
-      int mode = (Integer) requireNonNull(read.get("mode"));
-      return new Found(name, mode & TYPE, changed.to(TimeUnit.NANOSECONDS));
+          Files.readAttributes(file, "unix:mode,ctime,size", LinkOption.NOFOLLOW_LINKS);
+      return new Found(
+          name,
+          tracked,
+          tracked && line.startsWith("160000", 2),
+          (Integer) requireNonNull(read.get("mode")) & TYPE,
+          ((FileTime) requireNonNull(read.get("ctime"))).to(TimeUnit.NANOSECONDS),
+          (Long) requireNonNull(read.get("size")));
     } catch (AccessDeniedException e) {
       throw new UncheckedIOException(file.toString(), e);
     } catch (IOException deleted) {
-      return new Found(name, 0, 0);
+      return new Found(name, tracked, false, 0, 0, 0);
     }
-  }
-
-  /** Only a URI lets Java name a file by its bytes, whatever the locale. */
-  static Path path(Path repository, String name) {
-    byte[] bytes = name.getBytes(ISO_8859_1);
-    for (byte b : bytes) {
-      if (b < 0) {
-        String escaped = HexFormat.of().withPrefix("%").formatHex(bytes).replace("%2f", "/");
-        return Path.of(URI.create(repository.toUri() + escaped));
-      }
-    }
-    return repository.resolve(name);
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -74,10 +75,14 @@ public final class CommitCopy {
   public static Checkout ofWorkingTree(Checkout source, Path directory)
       throws IOException, InterruptedException {
     Checkout copy = withoutFiles(source, directory);
-    for (String name : new CheckoutFiles(source.root(), "").scan(source.environment()).keySet()) {
-      Path file = CheckoutFiles.path(directory, name);
+    for (String name : CheckoutFiles.scan(source).entries().keySet()) {
+      Path file = FileNames.path(directory, name);
       Files.createDirectories(requireNonNull(file.getParent()));
-      Files.copy(CheckoutFiles.path(source.root(), name), file, LinkOption.NOFOLLOW_LINKS);
+      Files.copy(
+          FileNames.path(source.root(), name),
+          file,
+          LinkOption.NOFOLLOW_LINKS,
+          StandardCopyOption.REPLACE_EXISTING);
     }
     registerAll(copy);
     return copy;
@@ -178,7 +183,7 @@ public final class CommitCopy {
       throws IOException, InterruptedException {
     Map<String, String> commits = new LinkedHashMap<>();
     // Each entry is "mode id stage", a tab and its path.
-    for (String entry : CheckoutFiles.names(copy.git().run("ls-files", "-z", "--stage"))) {
+    for (String entry : FileNames.split(copy.git().run("ls-files", "-z", "--stage"))) {
       if (entry.startsWith(SUBMODULE)) {
         commits.put(entry.substring(entry.indexOf('\t') + 1), entry.split(" ", 3)[1]);
       }
@@ -200,7 +205,7 @@ public final class CommitCopy {
             .ask("config", "-z", "--file", ".gitmodules", "--get-regexp", "\\.path$")
             .orElse("");
     String end = ".path\n" + path;
-    for (String entry : CheckoutFiles.names(paths)) {
+    for (String entry : FileNames.split(paths)) {
       if (entry.endsWith(end)) {
         Path kept =
             source.gitFile(

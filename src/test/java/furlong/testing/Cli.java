@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 /** A user with a home directory of their own, who runs Furlong in {@code <home>/work}. */
 public final class Cli {
   private static final Pattern NOT_INHERITED =
-      Pattern.compile("(XDG|AWS|GH|GITHUB|HCLOUD|FURLONG)_.*|COLUMNS|NO_COLOR");
+      Pattern.compile("(XDG|AWS|GH|GITHUB|HCLOUD|FURLONG)_.*|SSH_CONNECTION|COLUMNS|NO_COLOR");
 
   private final Path home;
   private final Map<String, String> variables = new HashMap<>(System.getenv());

@@ -63,6 +63,16 @@ final class Aws implements Provider {
     return region;
   }
 
+  /** Each VPC has a default group that names its owner, so this takes no further permission. */
+  @Override
+  public String account() throws IOException, InterruptedException {
+    return groups(filter("group-name", "default")).stream()
+        .map(SecurityGroup::ownerId)
+        .distinct()
+        .sorted()
+        .collect(Collectors.joining(","));
+  }
+
   @Override
   public Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException {
     Image image = image(kind.image(), type(kind.type()));

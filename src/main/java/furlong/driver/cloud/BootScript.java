@@ -1,5 +1,6 @@
 package furlong.driver.cloud;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.input.Json;
 import furlong.support.process.Environment;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What cloud-init is told to do on a new machine. */
 final class BootScript {
+  /** On a fresh image these all fall due at once, and take the CPU and apt's lock. */
+  private static final String UPDATERS =
+      "apt-daily.timer apt-daily.service apt-daily-upgrade.timer apt-daily-upgrade.service"
+          + " unattended-upgrades.service update-notifier-download.timer man-db.timer";
+
   private BootScript() {}
 
   /** An OpenSSH key pair. */
@@ -57,20 +63,22 @@ final class BootScript {
         .put("sudo", "ALL=(ALL) NOPASSWD:ALL")
         .putArray("ssh_authorized_keys")
         .add(loginKey);
+    ArrayNode atEveryBoot = config.putArray("bootcmd");
     if (powerOff != null) {
       // bootcmd runs early and at every boot, so neither a failed setup nor a reboot lifts the
       // limit.
-      config
-          .putArray("bootcmd")
-          .add(
-              "left=$(("
-                  + powerOff.getEpochSecond()
-                  + " - $(date +%s))); systemd-run --no-block --unit=furlong-ttl"
-                  + " sh -c \"sleep $((left > 0 ? left : 0)); systemctl poweroff --force\"");
+      atEveryBoot.add(
+          "left=$(("
+              + powerOff.getEpochSecond()
+              + " - $(date +%s))); systemd-run --no-block --unit=furlong-ttl"
+              + " sh -c \"sleep $((left > 0 ? left : 0)); systemctl poweroff --force\"");
     }
+    // This early, no timer has fired. To wait for systemd here could hold up the boot.
+    atEveryBoot.add("systemctl mask --now --no-block " + UPDATERS);
     config
         .putArray("runcmd")
-        .add("command -v rsync || { apt-get update && apt-get install -y rsync; }");
+        .add(
+            "{ command -v rsync && command -v git; } || { apt-get update && apt-get install -y rsync git; }");
     return "#cloud-config\n" + config.toPrettyString() + "\n";
   }
 }

@@ -39,6 +39,12 @@ final class Hetzner implements Provider {
     return "all";
   }
 
+  /** Hetzner does not say which project a token is for. */
+  @Override
+  public String account() {
+    return api.tokenDigest();
+  }
+
   @Override
   public Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException {
     ObjectNode server = Json.MAPPER.createObjectNode();

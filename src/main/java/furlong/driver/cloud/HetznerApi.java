@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to Hetzner Cloud: the token, paging, the rate limit, retries and errors in words. */
@@ -50,6 +51,11 @@ final class HetznerApi {
       throw new IOException(
           ENDPOINT + " must be an https address, since it is sent the token; correct or unset it");
     }
+  }
+
+  /** A token is 64 random characters, so this gives nothing of it away. */
+  String tokenDigest() {
+    return DigestUtils.sha256Hex(token).substring(0, 16);
   }
 
   /** Every item of a collection; {@code filter} is empty, or a parameter and its value. */

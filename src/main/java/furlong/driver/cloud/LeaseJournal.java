@@ -24,6 +24,7 @@ public final class LeaseJournal {
   /**
    * One open lease.
    *
+   * @param account the {@link Provider#account} that made it
    * @param settled until then a request may still take effect, or not yet show in a listing
    * @param holder the process that will release it; empty once that process has given up
    */
@@ -32,15 +33,20 @@ public final class LeaseJournal {
       String batch,
       String provider,
       String region,
+      String account,
       Instant expires,
       Instant settled,
       String holder) {
     Entry settledAt(Instant time) {
-      return new Entry(name, batch, provider, region, expires, time, holder);
+      return new Entry(name, batch, provider, region, account, expires, time, holder);
+    }
+
+    Entry in(String seenBy) {
+      return new Entry(name, batch, provider, region, seenBy, expires, settled, holder);
     }
 
     Entry abandoned() {
-      return new Entry(name, batch, provider, region, expires, settled, "");
+      return new Entry(name, batch, provider, region, account, expires, settled, "");
     }
 
     boolean isHeld() {
@@ -99,6 +105,7 @@ public final class LeaseJournal {
     fields.setProperty("batch", entry.batch());
     fields.setProperty("provider", entry.provider());
     fields.setProperty("region", entry.region());
+    fields.setProperty("account", entry.account());
     fields.setProperty("expires", entry.expires().toString());
     fields.setProperty("settled", entry.settled().toString());
     fields.setProperty("holder", entry.holder());
@@ -106,6 +113,26 @@ public final class LeaseJournal {
         Disk.privateDirectory(directory).resolve(entry.name()),
         true,
         out -> fields.store(out, null));
+  }
+
+  /**
+   * Refuses a provider whose word that the lease is gone would mean nothing. Other credentials,
+   * such as a new token, show that they reach the same account by seeing a part of the lease.
+   */
+  void claim(Entry entry, Provider provider) throws IOException, InterruptedException {
+    String account = provider.account();
+    if (!account.isEmpty() && account.equals(entry.account())) {
+      return;
+    }
+    if (provider.find(Resource.LEASE, entry.name()).isEmpty()) {
+      throw new IOException(
+          "these "
+              + entry.provider()
+              + " credentials do not see it, and are not known to be those that made it; use the ones that did. If"
+              + " the provider's console shows that it is gone, delete "
+              + directory.resolve(entry.name()));
+    }
+    write(entry.in(account));
   }
 
   void erase(Entry entry) throws IOException {
@@ -122,6 +149,7 @@ public final class LeaseJournal {
               fields.getProperty("batch", ""),
               fields.getProperty("provider", ""),
               fields.getProperty("region", ""),
+              fields.getProperty("account", ""),
               Instant.parse(fields.getProperty("expires", "")),
               Instant.parse(fields.getProperty("settled", "")),
               fields.getProperty("holder", "")));

@@ -40,13 +40,15 @@ public final class Leases {
   private final Map<String, Provider> providers = new HashMap<>();
   private @Nullable Ready ready;
 
-  private record Ready(Provider provider, Provider.Launcher launcher, Owner owner) {}
+  private record Ready(
+      Provider provider, Provider.Launcher launcher, Owner owner, String account) {}
 
   /** A lease of this process that is in the book. */
   private static final class Open {
     LeaseJournal.Entry entry;
     @Nullable Instant billedFrom;
-    boolean ran;
+    boolean made;
+    boolean refused;
     boolean stopped;
 
     Open(LeaseJournal.Entry entry) {
@@ -76,7 +78,7 @@ public final class Leases {
                   context
                       .say()
                       .accept("removed the expired " + kind.key() + " " + gone.describe()));
-      ready = new Ready(provider, provider.launcher(kind), owner);
+      ready = new Ready(provider, provider.launcher(kind), owner, provider.account());
     }
     for (Open earlier : List.copyOf(open.values())) {
       // While one machine cannot be deleted, leasing another would only add to the bill.
@@ -87,6 +89,17 @@ public final class Leases {
         forget(earlier.entry);
       }
     }
+  }
+
+  /** Whether a machine ends by itself when its lease expires. At Hetzner that would end no bill. */
+  public boolean machinesPowerOff() {
+    return kind.key().equals(Clouds.AWS);
+  }
+
+  /** Whether a machine was made for this lease, and so is billed even if it is of no use. */
+  public boolean wasMade(Lease lease) {
+    Open started = open.get(lease.name());
+    return started != null && started.made;
   }
 
   /** Names a lease, so that the caller can release it however far {@link #start} comes. */
@@ -107,6 +120,7 @@ public final class Leases {
                 context.id(),
                 kind.key(),
                 with.provider().region(),
+                with.account(),
                 lease.expires(),
                 Instant.EPOCH,
                 LeaseJournal.identify(ProcessHandle.current())));
@@ -118,13 +132,17 @@ public final class Leases {
       settle(started, SETTLING);
       meters.start(lease.name(), arm, pacer.now(), lease.expires());
       started.billedFrom = pacer.now();
-      String address = request.send().address();
+      Provider.Boot boot = request.send();
+      started.made = true;
+      String address = boot.address();
       unsure = Duration.ZERO;
-      started.ran = true;
       return address;
     } catch (Provider.Refusal refused) {
+      if (started.made) {
+        throw new IOException("the machine did not start: " + refused.getMessage(), refused);
+      }
       unsure = Duration.ZERO;
-      meters.discard(lease.name());
+      started.refused = true;
       throw refused;
     } finally {
       settle(started, unsure);
@@ -141,7 +159,7 @@ public final class Leases {
     Duration billed = null;
     if (ending != null) {
       boolean found = stop(ending);
-      if (ending.billedFrom != null && (found || ending.ran)) {
+      if (ending.billedFrom != null && (found || ending.made)) {
         billed = Duration.between(ending.billedFrom, pacer.now());
       }
     }
@@ -162,6 +180,9 @@ public final class Leases {
   /** Ends the bill, and tells whether there was a machine. */
   private boolean stop(Open lease) throws IOException, InterruptedException {
     boolean found = stopMachine(lease.entry);
+    if (lease.refused && !found) {
+      meters.discard(lease.entry.name());
+    }
     lease.stopped = true;
     settle(lease, Duration.ZERO);
     return found;
@@ -187,16 +208,10 @@ public final class Leases {
     }
     for (LeaseJournal.Entry entry : entries) {
       try {
-        if (!stopMachine(entry) && !entry.isHeld()) {
-          context
-              .say()
-              .accept(
-                  "note: lease "
-                      + entry.name()
-                      + " has no machine in this "
-                      + kind.key()
-                      + " account; if it was made in another, run furlong clean with that one's credentials");
+        if (!open.containsKey(entry.name())) {
+          book.claim(entry.abandoned(), provider(entry));
         }
+        stopMachine(entry);
         if (!teardown(entry).tryRemoveRest(entry.name())) {
           context
               .say()
@@ -228,7 +243,7 @@ public final class Leases {
             Resource.BATCH, context.id(),
             Resource.LEASE, lease.name(),
             Resource.EXPIRES, String.valueOf(lease.expires().getEpochSecond()));
-    Instant powerOff = kind.key().equals(Clouds.AWS) ? lease.expires() : null;
+    Instant powerOff = machinesPowerOff() ? lease.expires() : null;
     return new Provider.Order(
         lease.name(),
         new TreeMap<>(tags),
@@ -247,11 +262,15 @@ public final class Leases {
   }
 
   private LeaseCleanup teardown(LeaseJournal.Entry entry) throws IOException {
+    return new LeaseCleanup(provider(entry), pacer);
+  }
+
+  private Provider provider(LeaseJournal.Entry entry) throws IOException {
     Provider provider = providers.get(entry.region());
     if (provider == null) {
       provider = Clouds.connect(environment, entry.provider(), entry.region());
       providers.put(entry.region(), provider);
     }
-    return new LeaseCleanup(provider, pacer);
+    return provider;
   }
 }

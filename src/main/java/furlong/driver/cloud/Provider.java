@@ -44,6 +44,12 @@ interface Provider {
   /** The region, as a later process must name it to find the same resources. */
   String region();
 
+  /**
+   * The same for two users only if they see the same resources. It holds no secret, and is empty
+   * where it cannot be told.
+   */
+  String account() throws IOException, InterruptedException;
+
   /** Checks the type, region, image and network. It makes nothing. */
   Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException;
 

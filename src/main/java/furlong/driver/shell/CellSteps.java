@@ -47,7 +47,7 @@ final class CellSteps {
     this.directory = session.workDirectory() + own;
     this.warmStore = session.warmDirectory() + own;
     this.caches = Caches.of(cell.fixture(), directory + "/caches");
-    this.exports = caches.exports() + "export GIT_CEILING_DIRECTORIES=" + quote(directory) + "; ";
+    this.exports = caches.exports() + Scripts.confineGit(directory);
   }
 
   /** Gives the end of the first command that failed, or else of the tests. */
@@ -69,6 +69,7 @@ final class CellSteps {
     boolean warm = cell.scenario().usesCaches() && !attempt.isWarmUp();
     return Scripts.remove(directory)
         + ("mkdir -p " + quote(directory) + "\n")
+        + Scripts.fenceGit(directory)
         + (warm ? caches.restoreFrom(warmStore) : "")
         + caches.create();
   }

@@ -7,18 +7,21 @@ import furlong.driver.cloud.Leases;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
+import furlong.engine.Status;
 import furlong.engine.Workload;
-import furlong.git.CheckoutFiles;
 import furlong.model.Arm;
 import furlong.model.Cost;
 import furlong.model.Machine;
 import furlong.model.Price;
 import furlong.model.Rounding;
+import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.math.MathContext;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,21 +32,36 @@ final class CloudHost implements Host {
   /** Each try is billed, so an arm whose machines keep failing to come up stops leasing. */
   private static final int MOST_FAILED_BOOTS = 2;
 
+  /** How far the machine's clock may be ahead of ours. */
+  private static final Duration CLOCK_DOUBT = Duration.ofSeconds(10);
+
+  /** Above this, an exit code tells of a signal. */
+  private static final int HIGHEST_OWN_CODE = 128;
+
   private final BatchContext context;
   private final Environment environment;
   private final Arm arm;
   private final Machine.Cloud kind;
   private final Leases leases;
+  private final SentCheckout checkout;
   private final boolean reuse;
   private final Set<Workload> warmed = new HashSet<>();
-  private @Nullable CheckoutFiles checkout;
   private @Nullable Lease lease;
   private @Nullable RemoteMachine machine;
   private @Nullable Mirror mirror;
+  private Duration longestAttempt = Duration.ZERO;
+
+  /** The key of the attempt under way, whose own warm-up counts as a part of it. */
+  private String current = "";
+
+  private String bootedFor = "";
+  private String cutShort = "";
+  private boolean worn;
   private int failedBoots;
   private String lastFailure = "";
 
-  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind) {
+  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind, SentCheckout checkout) {
+    this.checkout = checkout;
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
@@ -56,7 +74,7 @@ final class CloudHost implements Host {
   public void check(Problems problems) throws IOException, InterruptedException {
     // Not attempt by attempt: a warm machine that idled when its process died belongs to none.
     leases.releaseAbandoned();
-    checkout = RemoteSession.checkoutOf(context);
+    checkout.prepare();
   }
 
   @Override
@@ -67,6 +85,12 @@ final class CloudHost implements Host {
   /** A machine that replaces a lost or expired one, or follows a resume, is not warm yet. */
   @Override
   public boolean lacksWarmUp(Attempt attempt) {
+    if (!attempt.key().equals(current)) {
+      current = attempt.key();
+      // An attempt may take longer than any before it.
+      Duration needed = longestAttempt.multipliedBy(3).dividedBy(2).plus(CLOCK_DOUBT);
+      worn = expiresWithin(leases.machinesPowerOff() ? needed : Duration.ZERO);
+    }
     return reuse
         && !attempt.isWarmUp()
         && !(isUsable() && warmed.contains(attempt.workload().warmUp()));
@@ -75,6 +99,24 @@ final class CloudHost implements Host {
   @Override
   public Session session(Attempt attempt, Timeline timeline) {
     return new RemoteSession(context, attempt, new Rental(attempt), timeline, checkout);
+  }
+
+  /** The end of a lease is no failure of its arm. */
+  @Override
+  public Status review(Attempt attempt, Status.Finished result) {
+    Integer code = result.measurements().get(0).exitCode();
+    if (!attempt.key().equals(cutShort) || (code != null && code <= HIGHEST_OWN_CODE)) {
+      return result;
+    }
+    if (attempt.key().equals(bootedFor)) {
+      throw new BadInputException(
+          "arm "
+              + arm.name()
+              + ": a new machine reached its time to live of "
+              + kind.ttl().toMinutes()
+              + " minutes before one attempt was over; raise ttl_minutes in arms.toml, and start a new batch");
+    }
+    return new Status.Lost("its machine reached its time to live");
   }
 
   @Override
@@ -92,11 +134,11 @@ final class CloudHost implements Host {
   }
 
   private boolean isUsable() {
-    return machine != null && machine.link().isOpen() && lease != null && !isExpired(lease);
+    return machine != null && machine.link().isOpen() && !worn;
   }
 
-  private boolean isExpired(Lease held) {
-    return !environment.pacer().now().isBefore(held.expires());
+  private boolean expiresWithin(Duration time) {
+    return lease != null && !environment.pacer().now().plus(time).isBefore(lease.expires());
   }
 
   /** Releases the machine if there is one, and gives its bill if that is known. */
@@ -108,6 +150,7 @@ final class CloudHost implements Host {
     lease = null;
     machine = null;
     mirror = null;
+    worn = false;
     warmed.clear();
     Duration held = ended == null ? null : leases.release(ended);
     Price price = arm.price();
@@ -143,14 +186,17 @@ final class CloudHost implements Host {
     Lease leased = leases.reserve(key);
     lease = leased;
     timeline.lease(leased.name());
-    String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
+    bootedFor = current;
     try {
+      String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
       machine = new MachineBootstrap(context, arm, kind).ready(leased, address, key, timeline);
       failedBoots = 0;
       return machine;
     } catch (IOException e) {
-      failedBoots++;
-      lastFailure = String.valueOf(e.getMessage());
+      if (leases.wasMade(leased)) {
+        failedBoots++;
+        lastFailure = String.valueOf(e.getMessage());
+      }
       throw e;
     }
   }
@@ -159,6 +205,7 @@ final class CloudHost implements Host {
   private final class Rental implements MachineAccess {
     private final Attempt attempt;
     private @Nullable Cost bill;
+    private @Nullable Instant since;
     private boolean shared;
 
     Rental(Attempt attempt) {
@@ -168,11 +215,15 @@ final class CloudHost implements Host {
     @Override
     public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
       if (!isUsable()) {
+        if (reuse && !attempt.isWarmUp()) {
+          throw new IOException("lost the connection to the warm machine; check the network");
+        }
         timeline.untimed(CloudHost.this::endLease);
         boot(attempt.key(), timeline);
       }
       timeline.lease(requireNonNull(lease).name());
       shared = reuse;
+      since = environment.pacer().now();
       if (attempt.isWarmUp()) {
         warmed.add(attempt.workload());
       }
@@ -180,9 +231,9 @@ final class CloudHost implements Host {
     }
 
     @Override
-    public Mirror mirror(CheckoutFiles source) {
+    public Mirror mirror() {
       if (mirror == null) {
-        mirror = new Mirror(environment, source);
+        mirror = new Mirror();
       }
       return mirror;
     }
@@ -194,12 +245,13 @@ final class CloudHost implements Host {
 
     @Override
     public void giveBack(Timeline timeline) throws IOException, InterruptedException {
-      if (lease != null && isExpired(lease)) {
-        context
-            .say()
-            .accept(
-                arm.name()
-                    + ": the machine reached its time to live; raise ttl_minutes if an attempt needs longer");
+      if (since != null) {
+        Duration took = Duration.between(since, environment.pacer().now());
+        longestAttempt = Collections.max(List.of(longestAttempt, took));
+      }
+      if (expiresWithin(CLOCK_DOUBT)) {
+        cutShort = current;
+        worn = true;
       }
       if (lease != null && !(shared && isUsable())) {
         timeline.time(Timeline.CLEANUP, () -> bill = endLease());

@@ -2,6 +2,7 @@ package furlong.driver.shell;
 
 import furlong.engine.Attempt;
 import furlong.engine.Capacity;
+import furlong.engine.Status;
 import furlong.support.input.Problems;
 import java.io.IOException;
 import java.util.List;
@@ -20,6 +21,12 @@ interface Host {
 
   /** A session that is not yet open. */
   Session session(Attempt attempt, Timeline timeline);
+
+  /** Decides whether an attempt that is over says something about its arm. */
+  default Status review(Attempt attempt, Status.Finished result)
+      throws IOException, InterruptedException {
+    return result;
+  }
 
   /** Removes what a process that died left of this attempt on a machine that outlives it. */
   default void recover(String key) throws IOException, InterruptedException {}

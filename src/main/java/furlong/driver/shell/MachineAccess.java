@@ -1,6 +1,5 @@
 package furlong.driver.shell;
 
-import furlong.git.CheckoutFiles;
 import furlong.model.Cost;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +9,8 @@ interface MachineAccess {
   /** Waits for the machine, and connects to it. */
   RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException;
 
-  /** The kept copy of this checkout on the machine. */
-  Mirror mirror(CheckoutFiles checkout) throws IOException;
+  /** The kept copy of the checkout on the machine. */
+  Mirror mirror() throws IOException;
 
   /** Whether the machine ends with the attempt, so that nothing on it needs removing. */
   boolean isSingleUse();

@@ -42,8 +42,7 @@ final class MachineBootstrap {
       throws IOException, InterruptedException {
     RemoteMachine connected = timeline.measure(Timeline.CONNECT, () -> connect(leased, address));
     try {
-      timeline.time(Timeline.BOOTSTRAP, () -> bootstrap(connected, key, leased));
-      return connected;
+      return timeline.measure(Timeline.BOOTSTRAP, () -> bootstrap(connected, key, leased, address));
     } catch (IOException | InterruptedException | RuntimeException e) {
       connected.link().kill();
       throw e;
@@ -79,28 +78,42 @@ final class MachineBootstrap {
             + lastTry;
   }
 
-  private void bootstrap(RemoteMachine on, String key, Lease leased)
+  private RemoteMachine bootstrap(RemoteMachine on, String key, Lease leased, String address)
       throws IOException, InterruptedException {
     // Warnings make cloud-init exit with 2; what matters is checked by name afterwards.
     on.link().run("cloud-init status --wait >/dev/null 2>&1 || true");
-    if (kind.setup() != null) {
-      RemoteJobs jobs = new RemoteJobs(on, key + "-setup");
-      Path file = Disk.privateDirectory(context.logs()).resolve(key + "-setup.log");
-      try (Log log = new Log(file)) {
-        Duration left = Duration.between(environment.pacer().now(), leased.expires());
-        Exit exit = jobs.run(Program.bash(kind.setup()), on.root(), log, left);
-        jobs.detach();
-        if (!exit.succeeded()) {
-          throw new IOException(
-              "the setup script "
-                  + (exit.timedOut() ? "outlasted ttl_minutes" : "exited with " + exit.code())
-                  + "; correct it in arms.toml. Its log is "
-                  + file
-                  + ", and ends:\n"
-                  + String.join("\n", log.tail(10)));
-        }
-      }
+    String setup = kind.setup();
+    if (setup != null) {
+      setUp(on, setup, key, leased);
     }
     on.require(Map.of("rsync", "install it in the arm's setup script"));
+    if (setup == null) {
+      return on;
+    }
+    // Groups, limits and /etc/environment are given at login. A service that the script started may
+    // still write to the first one.
+    RemoteMachine again = connect(leased, address);
+    again.link().endWith(on.link());
+    return again;
+  }
+
+  private void setUp(RemoteMachine on, String script, String key, Lease leased)
+      throws IOException, InterruptedException {
+    RemoteJobs jobs = new RemoteJobs(on, key + "-setup");
+    Path file = Disk.privateDirectory(context.logs()).resolve(key + "-setup.log");
+    try (Log log = new Log(file, environment)) {
+      Duration left = Duration.between(environment.pacer().now(), leased.expires());
+      Exit exit = jobs.run(Program.bash(script), on.root(), log, left);
+      jobs.detach();
+      if (!exit.succeeded()) {
+        throw new IOException(
+            "the setup script "
+                + (exit.timedOut() ? "outlasted ttl_minutes" : "exited with " + exit.code())
+                + "; correct it in arms.toml. Its log is "
+                + file
+                + ", and ends:\n"
+                + String.join("\n", log.tail(10)));
+      }
+    }
   }
 }

@@ -4,36 +4,68 @@ import static furlong.support.process.Words.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import furlong.git.CheckoutFiles;
+import furlong.git.CheckoutCopy;
+import furlong.git.CheckoutFiles.Entry;
+import furlong.git.CheckoutFiles.Kind;
+import furlong.git.FileNames;
 import furlong.support.process.Disk;
-import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A remote copy of the user's checkout. Beside its {@code files} lie {@code paths}, which lists
  * what was sent, and {@code stamp}, which dates and names the last complete sync. Files that a
- * command made there, such as build output, are left alone.
+ * command made there, such as build output, are left alone, except those that tell git its state.
  */
 final class Mirror {
-  /** Prints the stamp, then each sent file that has changed or gone since. */
+  /** Ends the first of the scan's two lists. It is no file's name. */
+  private static final String DIVIDER = "/";
+
+  /**
+   * Prints what the git directories named on stdin hold besides objects, the divider, the stamp,
+   * and each sent file that has changed or gone since. Busybox cannot compare an inode's time with
+   * a file's, and gives it in whole seconds, so there the stamp's own second counts as later.
+   */
   private static final String SCAN =
       """
+      set -o pipefail; shopt -s dotglob nullglob
+      list() {
+        for file in "$1"/*; do
+          if [ -L "$file" ] || [ ! -d "$file" ]; then printf '%s\\0' "$file"
+          elif [[ $file != */.git/objects ]]; then list "$file"; fi
+        done
+      }
+      while IFS= read -r -d '' top; do list "$top"; done
+      printf '/\\0'
       [ -f ../stamp ] || exit 0
       printf '%s\\0' "$(<../stamp)"
-      xargs -0 sh -c 'exec find "$@" -prune -cnewer ../stamp -print0' sh <../paths 2>/dev/null ||
+      if find ../stamp -cnewer ../stamp 2>/dev/null; then
+        changed() { xargs -0 sh -c 'exec find "$@" -prune -cnewer ../stamp -print0' sh; }
+      else
+        since=$(stat -c %Y ../stamp)
+        changed() {
+          xargs -0 stat -c '%Z %n' |
+            awk -v since="$since" '$1 >= since { sub(/^[0-9]+ /, ""); print }' | tr '\\n' '\\000'
+        }
+      fi
+      if ! changed <../paths 2>/dev/null; then
         while IFS= read -r -d '' file; do
-          [ -e "$file" ] || [ -L "$file" ] || printf '%s\\0' "$file"
-        done <../paths
+          if [ -e "$file" ] || [ -L "$file" ]; then printf '%s\\0' "$file" >&3
+          else printf '%s\\0' "$file"; fi
+        done <../paths 3>../present
+        [ ! -s ../present ] || changed <../present
+      fi
       """;
 
   /** Deletes the files named on stdin, but none behind a link that a command put in the way. */
@@ -56,72 +88,76 @@ final class Mirror {
   private static final String AWAIT_TICK =
       "until echo >../tick; [ ../tick -nt ../stamp ]; do sleep 0.002; done";
 
-  private final Environment environment;
-  private final CheckoutFiles checkout;
   private String stamp = "";
   private Map<String, Long> sent = Map.of();
+  private @Nullable CheckoutCopy sentWhole;
   private boolean unsaved;
 
-  Mirror(Environment environment, CheckoutFiles checkout) {
-    this.environment = environment;
-    this.checkout = checkout;
-  }
-
-  /** Brings the copy in {@code directory} up to date, and gives the place to run a command in. */
-  String sync(SshConnection link, String directory, Timeline timeline)
+  /** Makes {@code directory/files} hold the copy. */
+  void sync(CheckoutCopy copy, SshConnection link, String directory, Timeline timeline)
       throws IOException, InterruptedException {
     String files = directory + "/files";
     String enter = "[ -d @ ] || mkdir -p @; cd @\n".replace("@", quote(files));
-    // Both sides are scanned at once.
-    link.send(enter + SCAN, "");
-    Map<String, Long> here = timeline.measureSync("manifest", () -> checkout.scan(environment));
-    List<String> there =
-        CheckoutFiles.names(timeline.measureSync("fingerprint_remote", link::receive).bytes());
-    boolean known = !there.isEmpty() && there.get(0).equals(stamp);
-    if (known && there.size() == 1 && here.equals(sent)) {
-      timeline.skipSync();
-      return files + "/" + checkout.prefix();
+    List<String> scanned =
+        FileNames.split(
+            timeline
+                .measureSync(
+                    "fingerprint_remote",
+                    () -> link.run(enter + SCAN, FileNames.join(copy.gitDirectories())))
+                .bytes());
+    List<String> there = scanned.subList(scanned.indexOf(DIVIDER) + 1, scanned.size());
+    if (there.isEmpty() || !there.get(0).equals(stamp)) {
+      stamp = "";
     }
+    Map<String, Entry> here = copy.entries();
+    List<String> strangers =
+        scanned.subList(0, scanned.indexOf(DIVIDER)).stream()
+            .filter(name -> !here.containsKey(name))
+            .toList();
+    if (!stamp.isEmpty()
+        && there.size() == 1
+        && strangers.isEmpty()
+        && (copy.equals(sentWhole) || versions(copy).equals(sent))) {
+      sentWhole = copy;
+      timeline.skipSync();
+      return;
+    }
+    boolean known = !stamp.isEmpty();
     stamp = "";
     Set<String> before = known ? sent.keySet() : listed(link, enter);
-    Set<String> touched = new HashSet<>(there);
-    List<String> stale =
-        here.entrySet().stream()
-            .filter(
-                file ->
-                    !known
-                        || touched.contains(file.getKey())
-                        || !file.getValue().equals(sent.get(file.getKey())))
-            .map(Map.Entry::getKey)
-            .toList();
-    List<String> gone = before.stream().filter(name -> !here.containsKey(name)).toList();
-    link.run(enter + "rm -f ../stamp");
+    List<String> stale = known ? stale(here, new HashSet<>(there)) : List.copyOf(here.keySet());
+    Set<String> gone = new LinkedHashSet<>(strangers);
+    before.stream().filter(name -> !here.containsKey(name)).forEach(gone::add);
+    stale.stream()
+        .filter(name -> requireNonNull(here.get(name)).kind() == Kind.EMPTY_DIRECTORY)
+        .forEach(gone::add);
+    link.run(enter + "rm -f ../stamp\n" + (known ? "" : Scripts.fenceGit(directory)));
     if (!gone.isEmpty()) {
-      timeline.timeSync("prune", () -> link.run(enter + PRUNE, list(gone)));
+      timeline.timeSync("prune", () -> link.run(enter + PRUNE, FileNames.join(gone)));
     }
-    if (!known || !gone.isEmpty() || before.size() != here.size()) {
+    if (!known || !before.equals(here.keySet())) {
       timeline.timeSync(
           "manifest_write",
-          () -> link.run(enter + "cat >../next; mv -f ../next ../paths", list(here.keySet())));
+          () ->
+              link.run(
+                  enter + "cat >../next; mv -f ../next ../paths", FileNames.join(here.keySet())));
     }
     if (!stale.isEmpty()) {
-      // These are known to differ, even where size and time agree.
-      List<String> options = List.of("--ignore-times", "--force", "--from0", "--files-from=-");
-      timeline.timeSync("rsync", () -> link.rsync(checkout.root(), files, options, list(stale)));
+      timeline.timeSync("rsync", () -> send(copy, stale, link, files));
     }
     String next = UUID.randomUUID().toString();
     timeline.timeSync(
         "finalize", () -> link.run(enter + "echo " + next + " >../stamp\n" + AWAIT_TICK));
     stamp = next;
-    sent = here;
+    sent = copy.equals(sentWhole) ? sent : versions(copy);
+    sentWhole = copy;
     unsaved = true;
-    return files + "/" + checkout.prefix();
   }
 
   /** Recalls what an earlier process sent. Without it, every file is sent again. */
   void load(Path file) throws IOException {
     List<String> saved =
-        Files.exists(file) ? CheckoutFiles.names(Files.readString(file, ISO_8859_1)) : List.of();
+        Files.exists(file) ? FileNames.split(Files.readString(file, ISO_8859_1)) : List.of();
     Map<String, Long> files = new HashMap<>();
     try {
       for (int i = 1; i + 1 < saved.size(); i += 2) {
@@ -144,16 +180,46 @@ final class Mirror {
     }
   }
 
+  /** Busybox reports names line by line, so one with a line feed comes in pieces. */
+  private List<String> stale(Map<String, Entry> here, Set<String> touched) {
+    return here.entrySet().stream()
+        .filter(
+            file ->
+                touched.contains(file.getKey())
+                    || file.getKey().indexOf('\n') >= 0
+                    || !Long.valueOf(file.getValue().version()).equals(sent.get(file.getKey())))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** These are known to differ, even where size and time agree. */
+  private static void send(CheckoutCopy copy, List<String> names, SshConnection link, String to)
+      throws IOException, InterruptedException {
+    Map<Path, List<String>> bySource =
+        names.stream().collect(Collectors.groupingBy(copy::sourceOf));
+    for (Map.Entry<Path, List<String>> some : bySource.entrySet()) {
+      // The rsync of macOS follows a link that it is given by name, and fails if that dangles.
+      boolean whole = some.getKey().equals(copy.links());
+      Stream<String> which =
+          whole ? Stream.of("--recursive") : Stream.of("--from0", "--files-from=-");
+      link.rsync(
+          some.getKey(),
+          to,
+          Stream.concat(Stream.of("--ignore-times", "--force"), which).toList(),
+          whole ? "" : FileNames.join(some.getValue()));
+    }
+  }
+
+  private static Map<String, Long> versions(CheckoutCopy copy) {
+    return copy.entries().entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, file -> file.getValue().version()));
+  }
+
   /** What any earlier sync sent. A name that could lead out of the directory is not believed. */
   private static Set<String> listed(SshConnection link, String enter)
       throws IOException, InterruptedException {
-    return CheckoutFiles.names(link.run(enter + "[ ! -f ../paths ] || cat ../paths").bytes())
-        .stream()
+    return FileNames.split(link.run(enter + "[ ! -f ../paths ] || cat ../paths").bytes()).stream()
         .filter(name -> name.startsWith("./") && !(name + "/").contains("/../"))
         .collect(Collectors.toSet());
-  }
-
-  private static String list(Collection<String> names) {
-    return names.isEmpty() ? "" : String.join("\0", names) + "\0";
   }
 }

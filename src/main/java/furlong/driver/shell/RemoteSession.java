@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.UserCommand;
-import furlong.git.CheckoutFiles;
 import furlong.model.Hardware;
 import furlong.model.Machine;
 import furlong.model.Measurement;
@@ -30,7 +29,7 @@ final class RemoteSession implements Session {
   private final MachineAccess tenancy;
   private final Timeline timeline;
   private final @Nullable Integer cpus;
-  private final @Nullable CheckoutFiles checkout;
+  private final SentCheckout checkout;
   private @Nullable RemoteMachine machine;
   private @Nullable RemoteJobs jobs;
   private boolean filledWorkDirectory;
@@ -40,22 +39,13 @@ final class RemoteSession implements Session {
       Attempt attempt,
       MachineAccess tenancy,
       Timeline timeline,
-      @Nullable CheckoutFiles checkout) {
+      SentCheckout checkout) {
     this.context = context;
     this.attempt = attempt;
     this.tenancy = tenancy;
     this.timeline = timeline;
     this.checkout = checkout;
     this.cpus = attempt.arm().machine().cpus();
-  }
-
-  /** The checkout that the batch's command runs in, if it has a command. */
-  static @Nullable CheckoutFiles checkoutOf(BatchContext context)
-      throws IOException, InterruptedException {
-    Optional<UserCommand> command = context.work().command();
-    return command.isEmpty()
-        ? null
-        : CheckoutFiles.around(Path.of(command.get().directory()), context.environment());
   }
 
   @Override
@@ -75,27 +65,32 @@ final class RemoteSession implements Session {
 
   @Override
   public Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException {
-    CheckoutFiles source = requireNonNull(checkout);
     boolean cold = Boolean.TRUE.equals(command.cold()) && !tenancy.isSingleUse();
     String kept =
         machine().root()
             + "/trees/"
             + attempt.arm().name()
             + "-"
-            + RemoteMachine.shortHash(source.root().toString());
+            + RemoteMachine.shortHash(checkout.root().toString());
     String directory = cold ? workDirectory() + "/" + attempt.key() : kept;
     Caches empty = Caches.ofAnyCommand(directory + "/caches");
     if (cold) {
       timeline.untimed(() -> housekeep(empty.create()));
     }
-    Mirror mirror = cold ? new Mirror(context.environment(), source) : tenancy.mirror(source);
-    String in =
-        timeline.measure(Timeline.SYNC, () -> mirror.sync(machine().link(), directory, timeline));
+    Mirror mirror = cold ? new Mirror() : tenancy.mirror();
+    timeline.time(
+        Timeline.SYNC,
+        () ->
+            mirror.sync(
+                timeline.measureSync("manifest", checkout::copy),
+                machine().link(),
+                directory,
+                timeline));
     return jobs()
         .run(
             machine().facts().limit(cpus, command.words()),
-            in,
-            cold ? empty.exports() : "",
+            directory + "/files/" + checkout.subdirectory(),
+            Scripts.confineGit(directory) + (cold ? empty.exports() : ""),
             limit,
             ssh -> ssh.passThrough(command.withInput()));
   }

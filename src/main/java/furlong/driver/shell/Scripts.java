@@ -33,6 +33,29 @@ final class Scripts {
         .replace("@", Words.quote(path));
   }
 
+  /**
+   * Keeps a command's git from finding a repository in or above this directory. It adds no line.
+   */
+  static String confineGit(String directory) {
+    return "unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR; "
+        + ("export GIT_CEILING_DIRECTORIES=" + Words.quote(directory) + "; ");
+  }
+
+  /**
+   * The same for a command that clears its variables, as tox and turbo do: git stops at a {@code
+   * .git} that leads nowhere. One is made only where it hides another, as some tools look for it.
+   */
+  static String fenceGit(String directory) {
+    return """
+        above=$(cd @ && pwd -P)
+        while [ -n "$above" ]; do
+          above=${above%/*}
+          [ ! -e "$above/.git" ] || echo 'gitdir: none' >@/.git
+        done
+        """
+        .replace("@", Words.quote(directory));
+  }
+
   /** It looks again after each kill, since a process can fork between the look and the kill. */
   private static String kill(String keyPrefix) {
     return "marked="

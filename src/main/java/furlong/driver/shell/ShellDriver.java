@@ -23,12 +23,14 @@ import java.util.Set;
 public final class ShellDriver implements Driver {
   private final BatchContext context;
   private final LocalMachine localMachine;
+  private final SentCheckout checkout;
   private final Map<String, Host> hosts = new LinkedHashMap<>();
   private final Map<String, AttemptThread> threads = new HashMap<>();
   private final Set<String> released = new HashSet<>();
 
   public ShellDriver(BatchContext context) {
     this.context = context;
+    this.checkout = new SentCheckout(context);
     this.localMachine = new LocalMachine(context.environment());
   }
 
@@ -83,9 +85,12 @@ public final class ShellDriver implements Driver {
   }
 
   @Override
-  public Status poll(Attempt attempt) {
+  public Status poll(Attempt attempt) throws IOException, InterruptedException {
     AttemptThread thread = threads.get(attempt.key());
-    return thread == null ? new Status.Lost("it was interrupted") : thread.status();
+    Status status = thread == null ? new Status.Lost("it was interrupted") : thread.status();
+    return status instanceof Status.Finished finished
+        ? host(attempt.arm()).review(attempt, finished)
+        : status;
   }
 
   @Override
@@ -144,8 +149,8 @@ public final class ShellDriver implements Driver {
     return arm.machine()
         .match(
             local -> new LocalHost(context, arm, local, localMachine),
-            ssh -> new SshHost(context, arm, ssh),
-            cloud -> new CloudHost(context, arm, cloud),
+            ssh -> new SshHost(context, arm, ssh, checkout),
+            cloud -> new CloudHost(context, arm, cloud, checkout),
             runner -> {
               throw new IllegalArgumentException("a runner has no shell");
             });

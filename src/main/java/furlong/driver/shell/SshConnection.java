@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -26,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One SSH connection, which commands and rsync share. A bash at its far end serves Furlong's own
@@ -48,6 +50,7 @@ final class SshConnection {
   private final String endOfReply = UUID.randomUUID() + " ";
   private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
   private final FutureTask<String> complaints;
+  private @Nullable SshConnection earlier;
   private int unanswered;
   private volatile boolean closed;
 
@@ -56,6 +59,11 @@ final class SshConnection {
     String text() {
       return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
+
+    /** What follows any list of names. */
+    private String lastWords() {
+      return text().substring(text().lastIndexOf('\0') + 1).strip();
+    }
   }
 
   private SshConnection(Environment environment, SshTarget target) throws IOException {
@@ -63,7 +71,9 @@ final class SshConnection {
     this.target = target;
     // A socket's path holds about 100 bytes, too few for a state or macOS temporary directory.
     this.sockets = Files.createTempDirectory(Path.of("/tmp"), "furlong-");
-    Files.writeString(sockets.resolve("rsh"), "shift; exec " + Words.join(ssh("no")) + " \"$@\"\n");
+    Files.writeString(
+        sockets.resolve("rsh"),
+        "shift; exec " + Words.join(ssh("no")) + " \"$FURLONG_ENTER\" \"$@\"\n");
     List<String> words = new ArrayList<>(List.of("bash", "-c", MASTER, "ssh", sockets.toString()));
     words.addAll(ssh("yes"));
     words.add("exec bash --noprofile --norc");
@@ -117,11 +127,14 @@ final class SshConnection {
   /** The same with input, one byte to a character. */
   Reply run(String script, String input) throws IOException, InterruptedException {
     send(script, input);
-    return receive();
+    Reply reply = next();
+    if (reply.code() != 0) {
+      throw new IOException("Furlong's own work failed on " + host() + ": " + reply.lastWords());
+    }
+    return reply;
   }
 
-  /** Starts a script, whose reply {@link #receive} gives. */
-  void send(String script, String input) throws IOException, InterruptedException {
+  private void send(String script, String input) throws IOException, InterruptedException {
     while (unanswered > 0) {
       next();
     }
@@ -138,14 +151,6 @@ final class SshConnection {
     unanswered++;
     write((request + "; printf '\\n%s%s\\n' " + quote(endOfReply) + " $?\n").getBytes(UTF_8));
     write(input.getBytes(ISO_8859_1));
-  }
-
-  Reply receive() throws IOException, InterruptedException {
-    Reply reply = next();
-    if (reply.code() != 0) {
-      throw new IOException("Furlong's own work failed on " + host() + ": " + reply.text().strip());
-    }
-    return reply;
   }
 
   /** Sets what the far end runs when the connection ends, in place of what was set before. */
@@ -166,10 +171,13 @@ final class SshConnection {
       throws IOException, InterruptedException {
     List<String> words = new ArrayList<>(List.of("rsync", "--links", "--perms", "--times"));
     words.addAll(options);
-    // Versions of rsync disagree on how to quote a remote path, so it is given none.
-    words.add("--rsync-path=cd " + quote(to) + " && rsync");
+    // Versions of rsync disagree on how to quote a remote path, so only its ssh is told of it.
     words.addAll(List.of("--rsh=bash " + sockets.resolve("rsh"), "./", "host:."));
-    Output output = Program.of(environment, words).in(from).capture(input.getBytes(ISO_8859_1));
+    Output output =
+        Program.of(environment, words)
+            .in(from)
+            .with(Map.of("FURLONG_ENTER", "cd " + quote(to) + " &&"))
+            .capture(input.getBytes(ISO_8859_1));
     if (!output.exit().succeeded()) {
       confirmOpen();
       output.orFail("cannot copy " + from + " to " + host());
@@ -194,10 +202,18 @@ final class SshConnection {
     }
   }
 
+  /** Keeps an earlier connection to the machine for as long as this one. */
+  void endWith(SshConnection replaced) {
+    earlier = replaced;
+  }
+
   /** Drops the connection without a goodbye, as suits a machine that is about to be deleted. */
   void kill() {
     closed = true;
     master.close();
+    if (earlier != null) {
+      earlier.kill();
+    }
     FileUtils.deleteQuietly(sockets.toFile());
   }
 
@@ -209,7 +225,7 @@ final class SshConnection {
   private Reply next() throws IOException, InterruptedException {
     Reply reply = closed ? CLOSED : replies.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     if (reply == null || reply.equals(CLOSED)) {
-      String said = complaints().lines().reduce("", (earlier, later) -> " (" + later + ")");
+      String said = complaints().lines().reduce("", (first, later) -> " (" + later + ")");
       kill();
       throw new IOException(
           "lost the connection to " + host() + said + "; check the network and the machine");

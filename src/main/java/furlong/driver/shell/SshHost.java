@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
-import furlong.git.CheckoutFiles;
 import furlong.model.Arm;
 import furlong.model.Cost;
 import furlong.model.Machine;
@@ -30,15 +29,16 @@ final class SshHost implements Host {
   private final Environment environment;
   private final Arm arm;
   private final Machine.Ssh kind;
+  private final SentCheckout checkout;
   private SshTarget target;
   private String hostName;
   private boolean isThisMachine;
   private boolean checked;
-  private @Nullable CheckoutFiles checkout;
   private @Nullable RemoteMachine machine;
   private @Nullable Mirror mirror;
 
-  SshHost(BatchContext context, Arm arm, Machine.Ssh kind) {
+  SshHost(BatchContext context, Arm arm, Machine.Ssh kind, SentCheckout checkout) {
+    this.checkout = checkout;
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
@@ -50,7 +50,7 @@ final class SshHost implements Host {
   @Override
   public void check(Problems problems) throws IOException, InterruptedException {
     checked = true;
-    checkout = RemoteSession.checkoutOf(context);
+    checkout.prepare();
     resolve();
   }
 
@@ -147,8 +147,7 @@ final class SshHost implements Host {
   }
 
   private Path mirrorFile() {
-    String copy =
-        String.join("\n", arm.name(), kind.host(), requireNonNull(checkout).root().toString());
+    String copy = String.join("\n", arm.name(), kind.host(), checkout.root().toString());
     return environment.cacheDirectory().resolve("synced").resolve(RemoteMachine.shortHash(copy));
   }
 
@@ -176,9 +175,9 @@ final class SshHost implements Host {
     }
 
     @Override
-    public Mirror mirror(CheckoutFiles source) throws IOException {
+    public Mirror mirror() throws IOException {
       if (mirror == null) {
-        mirror = new Mirror(environment, source);
+        mirror = new Mirror();
         mirror.load(mirrorFile());
       }
       return mirror;

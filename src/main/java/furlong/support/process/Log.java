@@ -29,10 +29,6 @@ public final class Log extends OutputStream {
   private long inHead;
   private boolean closed;
 
-  public Log(Path file) throws IOException {
-    this(file, new Secrets(List.of()));
-  }
-
   public Log(Path file, Environment environment) throws IOException {
     this(file, Secrets.of(environment));
   }

@@ -158,7 +158,7 @@ class CloudIT {
                 "--",
                 "sh",
                 "-c",
-                "[ -d .git ] || { echo >>runs; wc -l <runs; }")
+                "[ -z \"$SSH_CONNECTION\" ] || { echo >>runs; wc -l <runs; }")
             .succeeds();
 
     assertThat(result.out()).startsWith("1\n2\n3\n").contains("reused");
@@ -189,7 +189,7 @@ class CloudIT {
             "--",
             "sh",
             "-c",
-            "[ ! -d .git ] || sleep 600");
+            "[ -n \"$SSH_CONNECTION\" ] || sleep 600");
 
     assertThat(result.exits(1).err())
         .contains("--max-usd", "the whole lease costs")
@@ -347,6 +347,8 @@ class CloudIT {
       user.exec("cloud-init", "schema", "--config-file", file.toString()).succeeds();
       assertThat(CloudStandIn.parse(cloud.bootScripts().get(0)).path("ssh_pwauth").asText())
           .isEqualTo("false");
+      assertThat(CloudStandIn.parse(cloud.bootScripts().get(0)).path("bootcmd").toString())
+          .containsPattern("systemctl mask --now .*apt-daily.timer .*unattended-upgrades");
     }
     String bootCommand = CloudStandIn.parse(aws.bootScripts().get(0)).at("/bootcmd/0").asText();
     // A function takes the place of systemd-run, so nothing is scheduled on this machine.

@@ -43,6 +43,7 @@ public final class CloudStandIn implements AutoCloseable {
   private final List<Call> calls = new CopyOnWriteArrayList<>();
   private volatile boolean answersSsh = true;
   private volatile boolean impostor;
+  private volatile boolean starts = true;
 
   /**
    * One request. {@code step} names its kind, such as {@code POST servers} or {@code RunInstances}.
@@ -139,6 +140,15 @@ public final class CloudStandIn implements AutoCloseable {
 
   void relent() {
     planned.clear();
+  }
+
+  /** From now on, a machine is made and billed, and then fails to start. */
+  void neverStart() {
+    starts = false;
+  }
+
+  boolean starts() {
+    return starts;
   }
 
   void neverAnswerSsh() {

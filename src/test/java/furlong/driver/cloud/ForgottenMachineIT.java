@@ -50,7 +50,7 @@ class ForgottenMachineIT {
     Cli user = user("ada");
     try (CloudStandIn cloud = CloudStandIn.start("hetzner", user)) {
       Path pid = home.resolve("pid");
-      String script = "[ ! -d .git ] || [ -f @ ] || { echo $$ >@; sleep 600; }";
+      String script = "[ -n \"$SSH_CONNECTION\" ] || [ -f @ ] || { echo $$ >@; sleep 600; }";
       Process furlong =
           Watch.start(
               user,

@@ -14,6 +14,10 @@ final class HastyPacer implements Pacer {
     skipped = new AtomicLong(ahead.toNanos());
   }
 
+  void skip(Duration time) {
+    skipped.addAndGet(time.toNanos());
+  }
+
   @Override
   public Instant now() {
     return SYSTEM.now().plusNanos(skipped.get());

@@ -160,8 +160,11 @@ final class HetznerDialect implements CloudStandIn.Api {
           .putObject("ipv4")
           .put("ip", address);
       body.set("action", action("create_server", 2, () -> thing.put("status", "off")));
-      body.putArray("next_actions")
-          .add(action("start_server", 4, () -> thing.put("status", "running")));
+      ObjectNode start = action("start_server", 4, () -> thing.put("status", "running"));
+      if (!cloud.starts()) {
+        start.put("status", "error").putObject("error").put("code", "action_failed");
+      }
+      body.putArray("next_actions").add(start);
     }
     things.get(collection).add(thing);
     return answer(201, body);

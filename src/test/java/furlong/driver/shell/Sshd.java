@@ -114,7 +114,7 @@ public final class Sshd implements AutoCloseable {
 
   public static void script(Path file, String body) throws IOException {
     Files.createDirectories(file.getParent());
-    Files.writeString(file, "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true);
+    Files.writeString(file, "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true, false);
   }
 
   public static int freePort() throws IOException {
