@@ -109,7 +109,7 @@ public final class ReportsBenchmark {
         long failed =
             Stream.generate(
                     () ->
-                        Simulation.batch(
+                        Simulation.Place.ONE_MACHINE.batch(
                             GATED_CELLS,
                             design,
                             () -> Simulation.Noise.NORMAL.equalArms(2, random)))

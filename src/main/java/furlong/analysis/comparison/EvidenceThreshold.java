@@ -16,8 +16,13 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
   static final int FIRST_LOOK = 4;
   private static final int FEWEST_FIXED = 3;
 
-  /** The part of the error rate that the usual rounds get, where many more may follow. */
-  private static final double EARLY_SHARE = 0.8;
+  /**
+   * Where many rounds may follow the usual ones, these are the parts of the error rate for each.
+   * The rest is kept for a machine's other load, whose noise is far from normal.
+   */
+  private static final double EARLY_SHARE = 0.6;
+
+  private static final double LATE_SHARE = 0.15;
 
   /**
    * How often the results could be looked at.
@@ -81,7 +86,7 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
     }
     return rounds <= Analysis.USUAL_MOST_ROUNDS
         ? perLook(each() * EARLY_SHARE, FIRST_LOOK, Analysis.USUAL_MOST_ROUNDS)
-        : perLook(each() * (1 - EARLY_SHARE), Analysis.USUAL_MOST_ROUNDS + 1, mostRounds());
+        : perLook(each() * LATE_SHARE, Analysis.USUAL_MOST_ROUNDS + 1, mostRounds());
   }
 
   /**

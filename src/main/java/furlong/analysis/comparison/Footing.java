@@ -6,7 +6,7 @@ import java.util.List;
 /** How much two arms have in common, which decides what their rounds cannot show. */
 enum Footing {
   /** One machine and Furlong's own clock, which is fine enough to need less of a floor. */
-  ONE_MACHINE(0.03, 0),
+  ONE_MACHINE(0.04, 0),
   /** One kind of runner, whose slow day slows both arms. */
   ONE_RUNNER(0.06, 0),
   /** Measured on three days of 29 pairs of real runners. */

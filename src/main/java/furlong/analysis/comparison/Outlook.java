@@ -9,11 +9,16 @@ record Outlook(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold stan
   /** One time in ten, further rounds move a mean up by more than this many standard errors. */
   private static final double LIKELY_MOVE = 1.28;
 
+  /** Without drift more rounds do narrow an interval, so they are given up less readily. */
+  private static final double POSSIBLE_MOVE = 2.33;
+
   /** Whether so many more rounds would give no finding, wherever the mean is likely to move. */
   boolean futile(int more) {
     int rounds = evidence.rounds();
     double reach = after(more).reach(standard);
-    double move = LIKELY_MOVE * Math.sqrt(estimate.variance() * more / (rounds + more));
+    double move =
+        (estimate.drift() > 0 ? LIKELY_MOVE : POSSIBLE_MOVE)
+            * Math.sqrt(estimate.variance() * more / (rounds + more));
     double highest = Math.min(estimate.mean() + move, Math.log1p(standard.margin()) - reach);
     double lowest = Math.max(estimate.mean() - move, Math.log1p(-standard.margin()) + reach);
     return Math.abs(estimate.mean()) + move <= reach && lowest > highest;

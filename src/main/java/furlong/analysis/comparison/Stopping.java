@@ -27,6 +27,10 @@ public final class Stopping {
 
   private static final int CHEAP_ROUNDS = 50;
 
+  private static final int ROUNDS_UNDER_LOAD = 8;
+  private static final double QUIET_SPREAD = 0.06;
+  private static final double HEAVIEST_LOAD = 3;
+
   private final CellMeasurements.Terms terms;
   private final int mostRounds;
   private final List<Results> earlier;
@@ -184,6 +188,8 @@ public final class Stopping {
         return false;
       } else if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
         return estimate.insideMargin(standard.withMargin(standard.margin() / 2));
+      } else if (judgement.finding().differs() && standard.openEnded()) {
+        return !mayBeLoad(estimate, judgement.evidence().rounds());
       }
     }
     return judgement.closed() || futile(judgement, cell, left);
@@ -194,6 +200,16 @@ public final class Stopping {
     return estimate != null
         && judgement.sound()
         && new Outlook(estimate, judgement.evidence(), cell.standard()).futile(left);
+  }
+
+  /**
+   * A load that comes and goes can slow the same arm four times running, in one batch of eight.
+   * That it has done so by about as much each time fools a t-interval, unless it is to the percent.
+   */
+  private static boolean mayBeLoad(LogRatio estimate, int rounds) {
+    return rounds < ROUNDS_UNDER_LOAD
+        && Math.sqrt(estimate.variance() * rounds) > QUIET_SPREAD
+        && Math.abs(estimate.mean()) < Math.log(HEAVIEST_LOAD);
   }
 
   private static boolean isCheap(CellMeasurements cell) {

@@ -1,15 +1,19 @@
 package furlong.analysis.comparison;
 
+import static furlong.analysis.comparison.Simulation.Place.APART;
+import static furlong.analysis.comparison.Simulation.Place.ONE_MACHINE;
+import static furlong.analysis.comparison.Simulation.Place.ONE_RUNNER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.analysis.comparison.Simulation.Noise;
+import furlong.analysis.comparison.Simulation.Rounds;
 import furlong.model.Design;
-import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.Recording;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -26,14 +30,14 @@ class StoppingTest {
   @ValueSource(ints = {2, 4})
   void equalArmsSeldomGetAWinner(int arms) {
     // The bound is 5% and three standard errors of 500 cells; a plain t-test gives about 23%.
-    assertThat(Simulation.winners(500, AUTO, () -> Simulation.Noise.WIDE.equalArms(arms, random)))
+    assertThat(ONE_RUNNER.winners(500, AUTO, () -> Simulation.Noise.WIDE.equalArms(arms, random)))
         .isLessThan(0.08);
   }
 
   @Test
   void aRealDifferenceIsFoundEarlyAndCovered() {
     List<Comparison> found =
-        comparisons(Simulation.batch(300, AUTO, () -> Simulation.differing(0.7, 0.1, random)));
+        comparisons(ONE_RUNNER.batch(300, AUTO, () -> Simulation.differing(0.7, 0.1, random)));
 
     assertThat(found).allMatch(each -> each.finding() == Finding.FASTER);
     assertThat(found.stream().mapToInt(Comparison::rounds).average().orElseThrow())
@@ -46,7 +50,7 @@ class StoppingTest {
   void aFixedBatchsIntervalCoversTheTruthAboutNineteenTimesInTwenty() {
     List<Comparison> found =
         comparisons(
-            Simulation.batch(
+            ONE_RUNNER.batch(
                 1000, Simulation.design(false, 5), () -> Simulation.differing(1.1, 0.3, random)));
 
     assertThat(found.stream().filter(each -> Simulation.covers(each, 1.1)).count())
@@ -57,7 +61,7 @@ class StoppingTest {
   void armsThatDifferTwofoldStopAtTheFirstLook() {
     assertThat(
             comparisons(
-                Simulation.batch(
+                ONE_RUNNER.batch(
                     50, Simulation.design(true, 8), () -> Simulation.differing(2, 0.05, random))))
         .allMatch(each -> each.finding() == Finding.SLOWER && each.rounds() == 4);
   }
@@ -109,21 +113,73 @@ class StoppingTest {
   }
 
   @Property(tries = 40, seed = "6")
-  void aReplayStopsWhereTheLiveRuleDid(@ForAll long seed) {
-    Analysis live =
-        Simulation.batch(
-            1, AUTO, () -> Simulation.differing(1.15, 0.1, new SplittableRandom(seed)));
-    List<Measurement> all =
-        Simulation.cell(
-            "cell0",
-            Simulation.design(false, 30),
-            Simulation.differing(1.15, 0.1, new SplittableRandom(seed)));
-    Results recorded =
-        new Results(LocalDate.EPOCH, "", new Results.Source("", "", "", ""), null, List.of(), all);
+  void aReplayStopsAndDropsWhereTheLiveRuleDid(@ForAll long seed) {
+    Supplier<Rounds> same =
+        () ->
+            Simulation.scaled(
+                Noise.NORMAL.equalArms(4, new SplittableRandom(seed)), 1, 0.7, 0.8, 2);
+    Results recorded = APART.run(Simulation.design(false, 30), List.of(), same.get());
 
     assertThat(
             comparisons(Analysis.of(List.of(recorded), new Question(null, null, null, true, null))))
-        .isEqualTo(comparisons(live));
+        .isEqualTo(comparisons(APART.batch(1, AUTO, same)));
+  }
+
+  @Test
+  void equalRunnersThatDriftSeldomGetAWinnerAndCostFewRounds() {
+    List<CellResult> cells =
+        APART.cells(
+            400, AUTO, () -> Simulation.drifting(Noise.QUIET.equalArms(2, random), 2, random));
+
+    // 5% and three standard errors of 400 cells.
+    assertThat(cells.stream().filter(Simulation::hasWinner).count()).isLessThan(34);
+    assertThat(cells)
+        .filteredOn(cell -> cell.times().get(0).period().finding().differs())
+        .as("what the day alone shows")
+        .hasSizeGreaterThan(60);
+    assertThat(
+            cells.stream().mapToInt(cell -> cell.times().get(0).rounds()).average().orElseThrow())
+        .isLessThan(6);
+  }
+
+  @Test
+  void aBeatenArmIsDroppedWhileTheLeaderIsSettled() {
+    Recording four =
+        new Recording()
+            .arm("arm0", 100, 101, 99, 100)
+            .arm("best", 40, 44, 38, 41)
+            .arm("close", 60, 47, 56, 49)
+            .arm("slow", 200, 205, 198, 201)
+            .arm("broken", -1, -1, -1, -1);
+
+    assertThat(Stopping.of(AUTO).goingOn(four.results().runs()))
+        .containsExactlyInAnyOrder("arm0", "best", "close");
+  }
+
+  @Test
+  void shortCommandsShowASmallDifferenceAndLongOnesALargeOneAtOnce() {
+    Design open = Simulation.design(true, 1000);
+    Supplier<Rounds> shortOnes =
+        () -> Simulation.scaled(Noise.QUIET.equalArms(2, random), 0.001, 0.00103);
+    Supplier<Rounds> longOnes =
+        () -> Simulation.scaled(Noise.QUIET.equalArms(2, random), 0.02, 0.025);
+
+    assertThat(comparisons(ONE_MACHINE.batch(50, open, shortOnes)))
+        .allMatch(each -> each.finding() == Finding.SLOWER && each.rounds() < 80);
+    assertThat(comparisons(ONE_MACHINE.batch(50, open, longOnes)))
+        .filteredOn(each -> each.finding() == Finding.SLOWER && each.rounds() == 4)
+        .hasSizeGreaterThan(44);
+  }
+
+  @Test
+  void aGateGoesOnUntilASlowdownIsClearOfTheMargin() {
+    for (int trial = 0; trial < 30; trial++) {
+      Design open = Simulation.design(true, 1000);
+      Rounds rounds = Simulation.differing(1.15, 0.04, random);
+
+      assertThat(ONE_MACHINE.under(Stopping.of(open).forGate(), open, rounds).gate().breaches())
+          .hasSize(1);
+    }
   }
 
   private static List<Comparison> comparisons(Analysis analysis) {
