@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.corpus.CaseWorkspaces;
 import furlong.corpus.FileChange;
+import furlong.corpus.FileMark;
 import furlong.corpus.FileSample;
 import furlong.corpus.KnownSelector;
 import furlong.corpus.RepositoryGrade;
@@ -104,7 +105,7 @@ public record RepositoryGrading(
             uncommitted),
         KnownSelector.remedy(
             entry.command(),
-            grade.marked(Result.WRONG_GREEN).stream().map(mark -> mark.change().file()).toList()),
+            grade.marked(Result.WRONG_GREEN).stream().map(FileMark::change).toList()),
         change -> Secrets.redact(reproduce(change, suite, prefix, environment), environment));
   }
 

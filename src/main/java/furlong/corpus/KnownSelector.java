@@ -31,6 +31,10 @@ public enum KnownSelector {
   private static final String ANY_OTHER =
       "Make the selector run all tests when one of these files changes.";
 
+  /** Any module may be the next to go, so no list of files would do. */
+  private static final String DELETED_SOURCE =
+      "Run all tests when a change deletes a file, which is when `git diff --quiet --no-renames --diff-filter=D BASE` fails.";
+
   private final Pattern command;
   private final String remedy;
 
@@ -39,14 +43,25 @@ public enum KnownSelector {
     this.remedy = remedy;
   }
 
-  /** What would make the selector with this command notice changes to these files. */
-  public static String remedy(String command, List<String> files) {
+  /** What would make the selector with this command notice these changes. */
+  public static String remedy(String command, List<FileChange> missed) {
+    List<FileChange> unseen =
+        missed.stream()
+            .filter(
+                change -> change.way() == FileChange.Way.BROKEN || change.kind() != FileKind.SOURCE)
+            .toList();
     String globs =
-        files.stream().map(file -> "'**/" + file + "'").collect(Collectors.joining(", "));
-    return Stream.of(values())
-        .filter(known -> known.command.matcher(command).find())
-        .findFirst()
-        .map(known -> known.remedy.replace("%s", globs))
-        .orElse(ANY_OTHER);
+        unseen.stream()
+            .map(change -> "'**/" + change.file() + "'")
+            .collect(Collectors.joining(", "));
+    String setting =
+        Stream.of(values())
+            .filter(known -> known.command.matcher(command).find())
+            .findFirst()
+            .map(known -> known.remedy.replace("%s", globs))
+            .orElse(ANY_OTHER);
+    return ((unseen.isEmpty() ? "" : setting)
+            + (unseen.size() < missed.size() ? " " + DELETED_SOURCE : ""))
+        .strip();
   }
 }

@@ -141,11 +141,21 @@ public final class Suite {
     if (tree == null) {
       tree =
           isVendored(fixture)
-              ? Tree.read(directoryOf(fixture))
+              ? Tree.read(directoryOf(fixture)).apply(modesAndLinks(fixture))
               : upstreams.tree(fixture, location).apply(fixture.edits());
       trees.put(fixture.name(), tree);
     }
     return tree;
+  }
+
+  /** A vendored copy has its edits already, but the bundled suite's jar keeps none of these. */
+  private static List<Edit> modesAndLinks(Fixture fixture) {
+    return fixture.edits().stream()
+        .filter(
+            edit ->
+                fixture.upstream() == null
+                    && (edit instanceof Edit.Chmod || edit instanceof Edit.Link))
+        .toList();
   }
 
   /**

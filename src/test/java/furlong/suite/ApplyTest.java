@@ -66,6 +66,24 @@ class ApplyTest {
   }
 
   @Test
+  void aBundledFixtureGetsTheModesAndLinksThatTheJarLoses() {
+    user.run(
+            "apply",
+            "--suite",
+            "bundled",
+            "--fixture",
+            "adv-go",
+            "--scenario",
+            "baseline",
+            "--dir",
+            "go")
+        .succeeds();
+
+    assertThat(user.path("go/hooks/ready.sh")).isExecutable();
+    assertThat(user.path("go/theme/current.txt")).isSymbolicLink().hasContent("white");
+  }
+
+  @Test
   void everyVerbKeepsBytesAndModesInANewCopyAndAnExistingOne() throws IOException {
     String edits =
         """
