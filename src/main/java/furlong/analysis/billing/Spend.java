@@ -3,6 +3,7 @@ package furlong.analysis.billing;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,13 @@ public record Spend(
     double unpricedSeconds) {
 
   public static final Spend NONE = new Spend(BigDecimal.ZERO, BigDecimal.ZERO, Map.of(), 0, 0);
+
+  /** Where nothing is billed, by list value and then by time. */
+  public static final Comparator<Spend> DEAREST_FIRST =
+      Comparator.comparing(Spend::cost)
+          .thenComparing(Spend::listValue)
+          .thenComparingDouble(Spend::seconds)
+          .reversed();
 
   /** A headline must say so where more than this share of the time has no price. */
   private static final double TOLERABLY_UNPRICED = 0.05;

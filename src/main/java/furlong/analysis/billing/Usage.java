@@ -14,9 +14,13 @@ public final class Usage {
 
   /** One job that ran for this long. */
   public void add(Tariff tariff, double seconds) {
+    add(tariff, seconds, 1);
+  }
+
+  public void add(Tariff tariff, double seconds, long jobs) {
     Sum sum = sums.computeIfAbsent(tariff, unseen -> new Sum());
-    sum.used += seconds;
-    sum.billed += tariff.billedSeconds(seconds);
+    sum.used += seconds * jobs;
+    sum.billed += tariff.billedSeconds(seconds) * jobs;
   }
 
   public Spend spend() {

@@ -4,6 +4,7 @@ import furlong.analysis.billing.Spend;
 import furlong.analysis.billing.Usage;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,11 @@ public record Costs(Spend history, Spend month, Spend monthRounding) {
 
   /** The cost of these jobs, had the change been in force. */
   public static Costs of(Stream<PastJob> jobs, WhatIf change) {
+    return of(jobs, change, job -> 1);
+  }
+
+  /** The same, where each job stands for some number that cost as much. */
+  public static Costs of(Stream<PastJob> jobs, WhatIf change, ToLongFunction<PastJob> count) {
     Map<PastWorkflow, Sums> sums = new LinkedHashMap<>();
     jobs.filter(PastJob::ran)
         .forEach(
@@ -29,8 +35,11 @@ public record Costs(Spend history, Spend month, Spend monthRounding) {
                       job.series().workflow(), unseen -> new Sums(new Usage(), new Usage()));
               ReplayedJob asRan = change.apply(ReplayedJob.asItRan(job));
               boolean moved = job.series().current() != job.series();
-              add(of.asRan(), asRan);
-              add(of.today(), moved ? change.apply(ReplayedJob.today(job)) : asRan);
+              add(of.asRan(), asRan, count.applyAsLong(job));
+              add(
+                  of.today(),
+                  moved ? change.apply(ReplayedJob.today(job)) : asRan,
+                  count.applyAsLong(job));
             });
     return sums.entrySet().stream()
         .map(
@@ -59,9 +68,9 @@ public record Costs(Spend history, Spend month, Spend monthRounding) {
         monthRounding.minus(other.monthRounding));
   }
 
-  private static void add(Usage usage, ReplayedJob job) {
+  private static void add(Usage usage, ReplayedJob job, long count) {
     if (job.runs()) {
-      usage.add(job.tariff(), job.seconds());
+      usage.add(job.tariff(), job.seconds(), count);
     }
   }
 }
