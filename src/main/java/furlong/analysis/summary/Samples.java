@@ -31,6 +31,10 @@ public final class Samples {
     }
   }
 
+  void clear() {
+    size = 0;
+  }
+
   void addAll(Samples more) {
     for (int i = 0; i < more.size; i++) {
       add(more.get(i));

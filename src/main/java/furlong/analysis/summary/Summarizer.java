@@ -1,10 +1,13 @@
 package furlong.analysis.summary;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.model.Filter;
 import furlong.model.Measurement;
 import furlong.model.ProviderClass;
 import furlong.model.RepositoryName;
 import furlong.model.Subject;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,41 +15,21 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes a ledger's records one by one, and keeps only their times. */
 public final class Summarizer implements Consumer<Measurement> {
   /** Below this many records, starting threads costs more than sorting does. */
   private static final int MANY = 50_000;
 
+  /** How many parts of a key are crabbox's. The repository's name and origin follow. */
+  private static final int GROUP_PARTS = 8;
+
   private final Filter filter;
   private final boolean byRepository;
-  private final Map<Key, GroupTally> tallies = new LinkedHashMap<>();
+  private final Columns columns = new Columns();
+  private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
   private long seen;
   private long matched;
-
-  /** What crabbox groups by. */
-  private record Group(
-      String source,
-      String provider,
-      ProviderClass sort,
-      String machineType,
-      String command,
-      @Nullable Boolean cold) {
-    List<String> order() {
-      return List.of(
-          source,
-          provider,
-          sort.family(),
-          sort.category(),
-          sort.kind(),
-          machineType,
-          command,
-          Objects.toString(cold, "unknown"));
-    }
-  }
-
-  private record Key(Group group, RepositoryName repository) {}
 
   /** It groups as crabbox does, without regard to repositories. */
   public Summarizer(Filter filter) {
@@ -70,47 +53,42 @@ public final class Summarizer implements Consumer<Measurement> {
     seen++;
     if (filter.accepts(record)) {
       matched++;
-      Subject subject = record.subject();
-      Group group =
-          new Group(
-              subject.source(),
-              Subject.providerKey(subject.provider()),
-              subject.providerClass(),
-              subject.machineType(),
-              subject.command().fingerprint(),
-              subject.coldRun());
       tallies
-          .computeIfAbsent(
-              new Key(group, byRepository ? RepositoryName.of(record) : RepositoryName.NONE),
-              key -> new GroupTally(subject))
+          .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
           .add(record);
     }
   }
 
   /** The summary of all that was taken. Nothing more may be added. */
   public LedgerSummary finish() {
-    Map<List<String>, Map<RepositoryName, GroupTally>> groups =
-        new TreeMap<>(Summarizer::compareKeys);
-    tallies.forEach(
-        (key, tally) ->
-            groups
-                .computeIfAbsent(key.group().order(), unseen -> new LinkedHashMap<>(2))
-                .put(key.repository(), tally));
-    tallies.clear();
-    Stream<Map<RepositoryName, GroupTally>> each = List.copyOf(groups.values()).stream();
+    Map<List<String>, List<List<String>>> groups = new TreeMap<>(Summarizer::compareKeys);
+    for (List<String> key : tallies.keySet()) {
+      groups.computeIfAbsent(key.subList(0, GROUP_PARTS), unseen -> new ArrayList<>(1)).add(key);
+    }
+    Stream<List<List<String>>> each = List.copyOf(groups.values()).stream();
     return new LedgerSummary(
         filter,
         seen,
         matched,
-        (matched < MANY ? each : each.parallel()).flatMap(Summarizer::summaries).toList());
+        (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList());
   }
 
-  private static Stream<GroupSummary> summaries(Map<RepositoryName, GroupTally> parts) {
+  /** Records that name no repository stay with the group's only one. */
+  private Stream<GroupSummary> summaries(List<List<String>> keys) {
+    if (keys.size() == 1) {
+      return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary(""));
+    }
+    Map<RepositoryName, GroupTally> parts = new LinkedHashMap<>();
+    keys.forEach(
+        key ->
+            parts.put(
+                new RepositoryName(key.get(GROUP_PARTS), key.get(GROUP_PARTS + 1)),
+                tallies.get(key)));
     Map<RepositoryName, String> labels = RepositoryName.labels(parts.keySet());
     boolean several =
-        labels.entrySet().stream()
-                .filter(label -> !label.getKey().name().isEmpty())
-                .map(Map.Entry::getValue)
+        parts.keySet().stream()
+                .filter(each -> !each.name().isEmpty())
+                .map(labels::get)
                 .distinct()
                 .count()
             > 1;
@@ -119,6 +97,24 @@ public final class Summarizer implements Consumer<Measurement> {
         (repository, tally) ->
             joined.merge(several ? labels.get(repository) : "", tally, GroupTally::merge));
     return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey()));
+  }
+
+  /** A list, since a record's own {@code hashCode} is slow to link, and start-up counts. */
+  private List<String> key(Measurement record) {
+    Subject subject = record.subject();
+    ProviderClass sort = subject.providerClass();
+    RepositoryName repository = byRepository ? RepositoryName.of(record) : RepositoryName.NONE;
+    return List.of(
+        subject.source(),
+        Subject.providerKey(subject.provider()),
+        sort.family(),
+        sort.category(),
+        sort.kind(),
+        subject.machineType(),
+        subject.command().fingerprint(),
+        Objects.toString(subject.coldRun(), "unknown"),
+        repository.name(),
+        repository.origin());
   }
 
   /** The order of UTF-8 bytes is that of code points, which Java's order of strings is not. */

@@ -101,7 +101,10 @@ final class SavedAnswers {
       takeRun(answer.path("workflow_run"), repository, where);
     } else if (answer.has("run_id")) {
       takeJob(answer, repository, where);
-    } else if (answer.has("workflow_id") || answer.has("jobs_url") || answer.has("run_number")) {
+    } else if (answer.has("workflow_id")
+        || answer.has("jobs_url")
+        || answer.has("run_number")
+        || (answer.has("head_sha") && answer.has("event"))) {
       takeRun(answer, repository, where);
     } else if (answer.has("message")) {
       problems.add(
