@@ -152,7 +152,8 @@ public record RepositoryGrading(
       throws IOException, InterruptedException {
     Set<String> files = new TreeSet<>();
     for (String glob : globs.isEmpty() ? List.of(".") : globs) {
-      List<String> matching = CommitFiles.matching(git, commit, glob);
+      List<String> matching =
+          CommitFiles.matching(git, commit, glob).stream().filter(FileChange::isPossible).toList();
       if (matching.isEmpty()) {
         throw new BadInputException(
             globs.isEmpty()

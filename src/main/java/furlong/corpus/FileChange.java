@@ -32,12 +32,24 @@ public record FileChange(String file, Way way) {
     if (way == Way.BROKEN && link) {
       Files.createSymbolicLink(path, Path.of("broken-by-furlong"));
     } else if (way == Way.BROKEN) {
-      // No parser takes this. It differs by file, since a test may compare two that are both
-      // broken.
-      Files.writeString(
-          path, "]) } broken by furlong " + Integer.toHexString(file.hashCode()) + " \"\n");
+      Files.writeString(path, nonsense());
       path.toFile().setExecutable(executable, false);
     }
+  }
+
+  /**
+   * A line that no parser takes, with no word or number that a test could be looking for. It
+   * differs by file, since a test may compare two that are both broken.
+   */
+  private String nonsense() {
+    return "])} "
+        + Integer.toBinaryString(file.hashCode()).replace('0', '~').replace('1', '^')
+        + " \"\n";
+  }
+
+  /** Git cannot commit a broken .gitmodules, and Java cannot open a name that is not UTF-8. */
+  public static boolean isPossible(String file) {
+    return !file.equals(".gitmodules") && !file.contains("\uFFFD");
   }
 
   @Override

@@ -131,6 +131,26 @@ class GradeHereIT {
   }
 
   @Test
+  void aBrokenFileMatchesNoWordOrNumberAndNoOtherBrokenFile() {
+    cli.write("tests/data/copy.json", "EUR\n");
+    cli.write(".gitmodules", "");
+    commit();
+
+    assertThat(
+            results(
+                grade(
+                    "grep -q '[[:alnum:]]' README.md; cmp tests/data/*.json",
+                    "true",
+                    "--change",
+                    "broken",
+                    "--json")))
+        .containsEntry("README.md", "wrong_green")
+        .containsEntry("tests/data/copy.json", "wrong_green")
+        .containsEntry("tests/data/rates.json", "wrong_green")
+        .doesNotContainKey(".gitmodules");
+  }
+
+  @Test
   void aCleanSampleSaysWhatItRulesOut() {
     assertThat(
             cli.run("grade", "--here", "--full", FULL, "--selector", "control-all")
