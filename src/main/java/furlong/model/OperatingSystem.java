@@ -21,8 +21,11 @@ public enum OperatingSystem {
 
   /** Empty where the labels do not tell, as with a self-hosted runner's own names. */
   public static Optional<OperatingSystem> of(List<String> labels) {
-    String all = String.join(" ", labels);
-    return Stream.of(values()).filter(system -> system.word.matcher(all).find()).findFirst();
+    return Stream.of(values()).filter(system -> system.isNamedIn(labels)).findFirst();
+  }
+
+  public boolean isNamedIn(List<String> texts) {
+    return texts.stream().anyMatch(text -> word.matcher(text).find());
   }
 
   public String display() {

@@ -38,6 +38,7 @@ jobs:
     steps:
       - run: ./image
   notify:
+    needs: smoke
     runs-on: ubuntu-latest
     steps:
       - run: ./notify
@@ -51,9 +52,9 @@ jobs:
   docs:
     runs-on: ubuntu-latest
     steps:
-      - run: make docs
+      - run: ./docs
       - if: github.event_name == 'push'
-        run: ./upload-docs
+        run: mkdocs gh-deploy
   changelog:
     if: startsWith(github.ref, 'refs/tags/')
     runs-on: ubuntu-latest

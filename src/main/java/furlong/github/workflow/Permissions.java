@@ -17,8 +17,18 @@ final class Permissions {
         : !permissions.text().equals(READ_ALL);
   }
 
-  /** The same, less all writing. */
-  static Yaml readOnly(Yaml permissions) {
+  /**
+   * A workflow or a job that can only read, and can save its caches. A concurrency group that real
+   * runs share would let the race cancel them, or hold them up.
+   */
+  static Yaml.Mapping harmless(Yaml.Mapping owner) {
+    Yaml.Mapping copy = CacheSaving.writable(owner.without("concurrency"));
+    return owner.has("permissions")
+        ? copy.with("permissions", readOnly(owner.get("permissions")))
+        : copy;
+  }
+
+  private static Yaml readOnly(Yaml permissions) {
     if (!(permissions instanceof Yaml.Mapping)) {
       return Yaml.of(READ_ALL);
     }

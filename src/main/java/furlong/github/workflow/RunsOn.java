@@ -3,7 +3,9 @@ package furlong.github.workflow;
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.OperatingSystem;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +46,13 @@ public record RunsOn(@Nullable JsonNode json) {
         && labels().stream().allMatch(RunsOn::isHosted);
   }
 
-  /** Whether it moves to an arm of this system. One that does not tell its own is taken to fit. */
-  public boolean fits(OperatingSystem system) {
-    return OperatingSystem.of(labels()).orElse(system) == system;
+  /** Where its labels tell. */
+  Optional<OperatingSystem> system() {
+    return OperatingSystem.of(labels());
+  }
+
+  public static String display(List<RunsOn> runners) {
+    return runners.stream().map(RunsOn::display).distinct().collect(Collectors.joining(" and "));
   }
 
   public String display() {

@@ -1,9 +1,10 @@
 package furlong.github.workflow;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
 import furlong.github.workflow.expression.Contexts;
 import furlong.github.workflow.expression.PartialValue;
 import furlong.github.workflow.expression.Template;
@@ -13,102 +14,49 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What the expressions of one leg of one job will see when the race pushes. Whatever a script or an
- * action computes can depend on the event, since it is told the event.
+ * What is known of the values that expressions will see.
  *
- * @param inputs by lower-case name; absent in the workflow that the push starts, which is given
- *     none
+ * @param facts by their paths in lower case, such as {@code needs.plan.outputs.go}
  */
-record Scope(
-    Push push,
-    @Nullable Map<String, PartialValue> inputs,
-    PartialValue matrix,
-    Map<String, PartialValue> env)
-    implements Contexts {
-  private static final PartialValue COMPUTED = PartialValue.UNKNOWN.fromEvent(true);
+record Scope(Map<String, PartialValue> facts) implements Contexts {
+  static final Scope EMPTY = new Scope(Map.of());
 
-  static Scope of(Push push) {
-    return new Scope(push, null, PartialValue.NULL, Map.of());
-  }
+  /** A settled object with no keys. */
+  static final PartialValue NOTHING = PartialValue.of(Json.MAPPER.createObjectNode()).settled(true);
 
   @Override
   public PartialValue lookUp(String context, List<String> keys) {
-    String first = keys.isEmpty() ? "" : keys.get(0);
-    return switch (context) {
-      case "github" -> push.lookUp(keys);
-      case "matrix" -> matrix.at(keys);
-      case "inputs" ->
-          inputs == null
-              ? PartialValue.NULL.fromEvent(true)
-              : (keys.size() == 1 && !first.equals("*"))
-                  ? inputs.getOrDefault(first, PartialValue.NULL)
-                  : COMPUTED;
-      case "env" -> env.getOrDefault(first, COMPUTED);
-      case "steps", "needs" -> isStatus(keys) ? PartialValue.UNKNOWN : COMPUTED;
-      case "job", "runner", "secrets", "strategy", "vars" -> PartialValue.UNKNOWN;
-      default -> COMPUTED;
-    };
+    for (int known = keys.size(); known >= 0; known--) {
+      PartialValue fact =
+          facts.get(
+              known == 0 ? context : context + "." + String.join(".", keys.subList(0, known)));
+      if (fact != null) {
+        return fact.at(keys.subList(known, keys.size()));
+      }
+    }
+    return PartialValue.UNKNOWN;
   }
 
-  /** Whether an earlier step or job went well, or found its cache. */
-  private static boolean isStatus(List<String> keys) {
-    return keys.size() > 1
-        && Set.of("result", "outcome", "conclusion", "cache-hit")
-            .contains(keys.get(keys.size() - 1))
-        && (keys.size() == 2 || keys.get(2).equals("cache-hit"));
+  /** With a fact in place of all that was known at and below its path. */
+  Scope with(String path, PartialValue value) {
+    String key = path.toLowerCase(Locale.ROOT);
+    Map<String, PartialValue> more = new HashMap<>(facts);
+    more.keySet().removeIf(known -> known.startsWith(key) && known.startsWith(".", key.length()));
+    more.put(key, value);
+    return new Scope(more);
   }
 
-  Scope inLeg(PartialValue leg) {
-    return new Scope(push, inputs, leg, env);
+  /** With a value that the copies must state. */
+  Scope settling(String path, String text) {
+    return with(path, PartialValue.of(text).settled(true));
   }
 
-  /** With the variables of an {@code env} key. One that is itself an expression may set any. */
-  Scope withEnv(Yaml variables) {
-    Map<String, PartialValue> all =
-        new HashMap<>(variables instanceof Yaml.Mapping ? env : Map.of());
-    variables
-        .entries()
-        .forEach((name, value) -> all.put(name.toLowerCase(Locale.ROOT), evaluate(value).asText()));
-    return new Scope(push, inputs, matrix, all);
-  }
-
-  /** After a script, which may have set the variables that it names. */
-  Scope after(String script) {
-    String lower = script.toLowerCase(Locale.ROOT);
-    Map<String, PartialValue> left = new HashMap<>(env);
-    left.keySet().removeIf(name -> lower.contains("github_env") && lower.contains(name));
-    return new Scope(push, inputs, matrix, left);
-  }
-
-  /** Inside a workflow that is called from here with these inputs. */
-  Scope inWorkflow(Yaml declared, Yaml given) {
-    return new Scope(push, inputs(declared, given), PartialValue.NULL, Map.of());
-  }
-
-  /** Inside a composite action, whose inputs are all strings. */
-  Scope inAction(Yaml declared, Yaml given) {
-    Map<String, PartialValue> values = inputs(declared, given);
-    values.replaceAll((name, value) -> value.asText());
-    return new Scope(push, values, matrix, env);
-  }
-
-  private Map<String, PartialValue> inputs(Yaml declared, Yaml given) {
-    Map<String, PartialValue> values = new HashMap<>();
-    declared
-        .entries()
-        .forEach(
-            (name, input) ->
-                values.put(
-                    name.toLowerCase(Locale.ROOT),
-                    input.has("default") ? evaluate(input.get("default")) : PartialValue.NULL));
-    given
-        .entries()
-        .forEach((name, value) -> values.put(name.toLowerCase(Locale.ROOT), evaluate(value)));
-    return values;
+  Scope with(Scope other) {
+    Map<String, PartialValue> more = new HashMap<>(facts);
+    more.putAll(other.facts);
+    return new Scope(more);
   }
 
   /** The value of a job's or a step's {@code if}; having none is true. */
@@ -119,21 +67,20 @@ record Scope(
 
   /** A value with its expressions evaluated. It is certain only if all its parts are. */
   PartialValue evaluate(Yaml yaml) {
+    return PartialValue.of(partly(yaml)).at(List.of());
+  }
+
+  /** The same, where each scalar that only the run can tell stays as it is, in a POJO node. */
+  JsonNode partly(Yaml yaml) {
     if (yaml instanceof Yaml.Scalar scalar) {
-      return evaluateScalar(scalar);
+      JsonNode value = evaluateScalar(scalar).json();
+      return value == null ? new POJONode(scalar) : value;
+    } else if (yaml instanceof Yaml.Sequence) {
+      return Json.MAPPER.createArrayNode().addAll(yaml.items().stream().map(this::partly).toList());
     }
-    boolean list = yaml instanceof Yaml.Sequence;
-    List<PartialValue> parts =
-        (list ? yaml.items() : yaml.entries().values()).stream().map(this::evaluate).toList();
-    boolean fromEvent = parts.stream().anyMatch(PartialValue::fromEvent);
-    if (parts.stream().anyMatch(part -> part.json() == null)) {
-      return PartialValue.UNKNOWN.fromEvent(fromEvent);
-    }
-    ArrayNode array = Json.MAPPER.createArrayNode();
-    parts.forEach(part -> array.add(part.json()));
     ObjectNode object = Json.MAPPER.createObjectNode();
-    yaml.entries().keySet().forEach(key -> object.set(key, array.get(object.size())));
-    return PartialValue.of(list ? array : object).fromEvent(fromEvent);
+    yaml.entries().forEach((key, value) -> object.set(key, partly(value)));
+    return object;
   }
 
   private PartialValue evaluateScalar(Yaml.Scalar scalar) {

@@ -1,11 +1,70 @@
 package furlong.github.workflow;
 
-import java.util.List;
+import furlong.git.Snapshot;
+import furlong.github.workflow.yaml.Yaml;
+import furlong.support.input.BadInputException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
 
-/** A workflow's jobs as the race's push would run them. */
-public record Survey(WorkflowFile file, List<SurveyedJob> jobs) {
-  /** Every job, those of called workflows too, each after its caller. */
-  public List<SurveyedJob> all() {
-    return jobs.stream().flatMap(SurveyedJob::withInner).toList();
+/** All that is learnt while one arm's workflows are settled, and what that draws on. */
+final class Survey {
+  private static final int MOST_JOBS = 1000;
+  private static final int MOST_LEGS = 10_000;
+
+  final CopyOptions options;
+  final Occasion occasion;
+  final LocalActions actions;
+  final CalledWorkflows calls;
+
+  /** By id. */
+  final Map<String, SurveyedJob> jobs = new HashMap<>();
+
+  final Map<String, LeftOut> leftOut = new HashMap<>();
+
+  /** What to say of a job if it is raced, by its id. The empty id is the whole workflow's. */
+  final Map<String, Set<String>> notes = new HashMap<>();
+
+  private int jobCount;
+  private int legCount;
+
+  Survey(Snapshot snapshot, WorkflowFile file, CopyOptions options) {
+    this.options = options;
+    this.occasion = new Occasion(file, options.change(), options.inputs());
+    this.actions = new LocalActions(snapshot, occasion);
+    this.calls = new CalledWorkflows(snapshot, options.remote());
+  }
+
+  void note(String id, String note) {
+    notes.computeIfAbsent(id, unused -> new LinkedHashSet<>()).add(note);
+  }
+
+  /** Notes the keys of a workflow or a job that are passed on without being understood. */
+  void noteUnknownKeys(String id, WorkflowFile file, Yaml owner, Set<String> known) {
+    owner
+        .entries()
+        .forEach(
+            (key, value) -> {
+              if (!known.contains(key)) {
+                note(
+                    id,
+                    "The key "
+                        + key
+                        + " ("
+                        + file.where(value)
+                        + ") is not known to Furlong, and is passed on as it is.");
+              }
+            });
+  }
+
+  void count(int moreJobs, int moreLegs, String where) {
+    jobCount += moreJobs;
+    legCount += moreLegs;
+    if (jobCount > MOST_JOBS || legCount > MOST_LEGS) {
+      throw new BadInputException(
+          where
+              + ": the workflow is past the limit of 1,000 jobs or 10,000 legs; race a smaller one");
+    }
   }
 }

@@ -1,43 +1,29 @@
 package furlong.github.workflow;
 
-import furlong.github.workflow.yaml.Yaml;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /**
- * A job, with what a race must know of it.
+ * What a race must know of a job that takes a runner, or that calls a workflow that was not read.
  *
  * @param id unique in the race: {@code caller/job} for a job of a called workflow
- * @param needs by such ids
- * @param hazards why it might deploy, publish or disturb
- * @param skipped whether its {@code if} is certainly false on the race's push
- * @param runners one for each leg
- * @param called the local workflow that it calls
+ * @param names as {@link furlong.model.RacedJob} has them
+ * @param runners today's, one for each leg that stays
+ * @param foreign those of its legs for another operating system
+ * @param computed whether only the run can tell how many legs it has
+ * @param mayBeForeign whether legs for another system could not be removed, and so may run
+ * @param secrets the repository's that it reads, passed or not
+ * @param droppedSteps each in words, with its place
+ * @param ships whether it is there to publish or deploy
  */
 public record SurveyedJob(
     String id,
-    Yaml body,
-    List<String> needs,
-    List<String> hazards,
-    boolean skipped,
+    JobRole role,
+    List<String> names,
     List<RunsOn> runners,
-    @Nullable Survey called) {
-  /** Its id within its own file. */
-  String key() {
-    return id.substring(id.lastIndexOf('/') + 1);
-  }
-
-  List<SurveyedJob> inner() {
-    return called == null ? List.of() : called.jobs();
-  }
-
-  /** This job, and all that it calls. */
-  Stream<SurveyedJob> withInner() {
-    return Stream.concat(Stream.of(this), inner().stream().flatMap(SurveyedJob::withInner));
-  }
-
-  public boolean callsRemote() {
-    return called == null && body.has("uses");
-  }
-}
+    List<RunsOn> foreign,
+    boolean computed,
+    boolean mayBeForeign,
+    Set<String> secrets,
+    List<String> droppedSteps,
+    boolean ships) {}

@@ -8,24 +8,17 @@ import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A workflow or an action's definition, all of whose expressions can be read. */
 public record WorkflowFile(String path, Yaml root) {
-  private static final List<String> KEYS =
-      List.of(
-          "name",
-          "run-name",
-          "description",
-          "on",
-          "permissions",
-          "env",
-          "defaults",
-          "concurrency",
-          "jobs");
-
   private static final List<String> EVALUATED =
       List.of("run-name", "permissions", "env", "defaults", "jobs", "runs");
 
@@ -37,14 +30,6 @@ public record WorkflowFile(String path, Yaml root) {
       throw new BadInputException(path + ":1: it has no jobs; name a GitHub Actions workflow");
     }
     Problems problems = new Problems();
-    file.root
-        .entries()
-        .forEach(
-            (key, value) -> {
-              if (!KEYS.contains(key)) {
-                problems.add(file.where(value), Names.unknown("workflow key", key, KEYS));
-              }
-            });
     jobs.forEach((id, job) -> file.checkJob(id, job, problems));
     problems.throwIfAny();
     return file;
@@ -101,16 +86,53 @@ public record WorkflowFile(String path, Yaml root) {
     return path + ":" + Math.max(1, value.line());
   }
 
-  /** The keys of a context that are read anywhere in a value, each with where it first is. */
-  static Map<String, Yaml> keysRead(Yaml value, String context) {
-    Map<String, Yaml> found = new LinkedHashMap<>();
+  /** The keys of its jobs, each after those that it needs. */
+  List<String> order() {
+    Set<String> done = new LinkedHashSet<>();
+    jobs().keySet().forEach(key -> visit(key, new HashSet<>(), done));
+    return List.copyOf(done);
+  }
+
+  private void visit(String key, Set<String> open, Set<String> done) {
+    if (done.contains(key)) {
+      return;
+    }
+    if (!open.add(key)) {
+      throw new BadInputException(
+          path + ": job " + key + " needs itself, through other jobs or directly; break the loop");
+    }
+    needs(root.get("jobs").get(key)).forEach(need -> visit(need, open, done));
+    done.add(key);
+  }
+
+  /** The path that a {@code uses} names, if it is in the same repository. */
+  static Optional<String> ownPath(String uses) {
+    return uses.startsWith("./") || uses.startsWith("$/")
+        ? Optional.of(uses.substring(2))
+        : Optional.empty();
+  }
+
+  /** What is read of a context anywhere in a value, as {@link Template#pathsOf} gives it. */
+  static Set<String> pathsRead(Yaml value, String context) {
+    Set<String> found = new LinkedHashSet<>();
     value.visit(
-        "",
-        (key, scalar) ->
-            Template.parse(key, scalar.text())
-                .keysOf(context)
-                .forEach(name -> found.putIfAbsent(name, scalar)));
+        "", (key, scalar) -> found.addAll(Template.parse(key, scalar.text()).pathsOf(context)));
     return found;
+  }
+
+  /** The first key of each of those. */
+  static Set<String> keysRead(Yaml value, String context) {
+    return pathsRead(value, context).stream()
+        .map(path -> path.replaceFirst("\\..*", ""))
+        .collect(Collectors.toSet());
+  }
+
+  /** The {@code inputs} or {@code outputs} of an action or a call, without their descriptions. */
+  Yaml.Mapping declared(String key) {
+    Yaml owner = root.has("runs") ? root : root.get("on").get("workflow_call");
+    Map<String, Yaml> declared = new LinkedHashMap<>(owner.get(key).entries());
+    declared.replaceAll((name, each) -> Yaml.Mapping.from(each).without("description"));
+    return new Yaml.Mapping(declared, 0);
   }
 
   /**
@@ -119,13 +141,7 @@ public record WorkflowFile(String path, Yaml root) {
    */
   Yaml evaluated() {
     List<Yaml> parts = new ArrayList<>(EVALUATED.stream().map(root::get).toList());
-    Yaml call = root.get("on").get("workflow_call");
-    for (Yaml declarations : List.of(root.get("inputs"), call.get("inputs"), call.get("outputs"))) {
-      declarations
-          .entries()
-          .values()
-          .forEach(each -> parts.add(Yaml.Mapping.from(each).without("description")));
-    }
+    parts.addAll(List.of(declared("inputs"), declared("outputs")));
     return new Yaml.Sequence(parts, 0);
   }
 

@@ -2,27 +2,42 @@ package furlong.driver.github.race;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.analysis.forecast.RaceEstimator;
 import furlong.engine.UserWorkflow;
 import furlong.git.Snapshot;
+import furlong.github.workflow.CopyOptions;
+import furlong.github.workflow.JobRole;
 import furlong.github.workflow.OtherWorkflows;
+import furlong.github.workflow.ProposedChange;
 import furlong.github.workflow.RunsOn;
 import furlong.github.workflow.SurveyedJob;
 import furlong.github.workflow.Target;
 import furlong.github.workflow.WorkflowFile;
 import furlong.model.Arm;
+import furlong.model.Machine;
+import furlong.model.OperatingSystem;
 import furlong.model.Price;
+import furlong.model.RacedJob;
+import furlong.store.ledger.Ledger;
 import furlong.suite.Arms;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A race that is ready to be shown and run. Preparing one uses no network and changes nothing. */
+/** A race that is ready to be shown and run. Preparing one changes nothing. */
 public final class Race {
   private static final String UNCHANGED = "unchanged";
   private static final String EDITED = "edited";
@@ -30,20 +45,34 @@ public final class Race {
   private final RaceRequest request;
   private final RacedCommit checkout;
   private final List<RaceArm> sides;
-  private final RaceDescription briefing;
+  private final Arms known;
+  private final @Nullable OperatingSystem system;
+  private final RaceDescription description;
 
   private Race(
-      RaceRequest request, RacedCommit checkout, List<RaceArm> sides, boolean uncommitted) {
+      RaceRequest request,
+      RacedCommit checkout,
+      List<RaceArm> sides,
+      Arms known,
+      boolean uncommitted) {
     this.request = request;
     this.checkout = checkout;
     this.sides = sides;
-    this.briefing = new RaceDescription(request, checkout.shortCommit(), sides, uncommitted);
+    this.known = known;
+    this.system =
+        sides.stream()
+            .map(RaceArm::target)
+            .filter(Objects::nonNull)
+            .map(Target::system)
+            .findFirst()
+            .orElse(null);
+    this.description = new RaceDescription(request, checkout.shortCommit(), sides, uncommitted);
   }
 
   /**
    * What one arm's branch holds.
    *
-   * @param workflows the text of each, by path
+   * @param workflows the text of each by path, and of each composite action that was changed
    * @param edited the other files that {@code --edit} wrote
    */
   public record Copy(
@@ -53,83 +82,188 @@ public final class Race {
       List<String> edited,
       List<String> deleted) {}
 
-  /** Makes the copies, or refuses with the reason. */
-  public static Race prepare(RaceRequest request, Environment environment)
+  /**
+   * Makes the copies, or refuses with the reason.
+   *
+   * @param batch the id that the branches are named after
+   * @param dryRun whether to go on without the remote workflows that cannot be fetched
+   */
+  public static Race prepare(
+      String batch, RaceRequest request, Arms known, boolean dryRun, Environment environment)
       throws IOException, InterruptedException {
+    List<Arm> runners = RaceRunners.of(request, known);
     RacedCommit checkout = RacedCommit.at(environment, request.ref());
     String path = checkout.workflow(request.workflow(), environment);
     Map<String, byte[]> workflows = checkout.snapshot().workflowFiles();
-    List<String> paths = List.copyOf(workflows.keySet());
-    RaceArm.Source source = new RaceArm.Source(checkout.snapshot(), List.of());
-    List<RaceArm> sides = new ArrayList<>();
+    String parent = checkout.parent();
+    String defaultBranch = checkout.defaultBranch();
+    OperatingSystem system =
+        runners.stream()
+            .flatMap(arm -> RaceRunners.target(arm).stream())
+            .map(Target::system)
+            .findFirst()
+            .orElse(null);
+    RemoteWorkflows remote = new RemoteWorkflows(environment, dryRun);
     String edit = request.edit();
-    if (edit == null) {
-      for (Arm arm : request.arms()) {
-        sides.add(RaceArm.of(request, sides.size() + 1, arm, path, source, paths));
-      }
-    } else {
-      sides.add(RaceArm.of(request, 1, editArm(UNCHANGED, request), path, source, paths));
-      try (Worktree worktree = new Worktree(environment, checkout)) {
-        Snapshot edited = worktree.edit(edit);
+    List<RaceArm> sides = new ArrayList<>();
+    for (int i = 0; i < (edit == null ? runners.size() : 2); i++) {
+      Arm runner = runners.get(edit == null ? i : 0);
+      Arm arm =
+          edit == null
+              ? runner
+              : new Arm(
+                  i == 0 ? UNCHANGED : EDITED, runner.machine(), runner.variant(), runner.price());
+      CopyOptions options =
+          new CopyOptions(
+              new ProposedChange(
+                  request.repository(),
+                  defaultBranch,
+                  RaceArm.branchName(batch, i + 1, arm),
+                  parent,
+                  checkout.commit()),
+              RaceRunners.target(runner).orElse(null),
+              system,
+              arm.variant().env(),
+              request.jobs(),
+              request.keepPermissions(),
+              request.secrets(),
+              request.inputs(),
+              remote);
+      if (edit == null || i == 0) {
         sides.add(
             RaceArm.of(
-                request,
-                2,
-                editArm(EDITED, request),
+                arm,
+                options,
                 path,
-                new RaceArm.Source(edited, worktree.changes(edited)),
-                paths));
+                new RaceArm.Source(checkout.snapshot(), List.of()),
+                workflows.keySet()));
+      } else {
+        try (Worktree worktree = new Worktree(environment, checkout)) {
+          Snapshot edited = worktree.edit(edit);
+          sides.add(
+              RaceArm.of(
+                  arm,
+                  options,
+                  path,
+                  new RaceArm.Source(edited, worktree.changes(edited)),
+                  workflows.keySet()));
+        }
       }
     }
-    checkComparable(path, sides);
+    if (edit != null) {
+      checkEdit(path, sides.get(0), sides.get(1));
+    }
     OtherWorkflows.check(
         workflows,
         "in commit " + checkout.shortCommit(),
         sides.stream().map(RaceArm::branch).toList());
     return new Race(
-        request, checkout, sides, request.ref().equals("HEAD") && checkout.differs(path));
+        request, checkout, sides, known, request.ref().equals("HEAD") && checkout.differs(path));
   }
 
-  /** The arms. One that leaves jobs where they are has a price only if they all share a runner. */
+  /**
+   * The arms. One that leaves jobs where they are is their runner if they share one. It has the
+   * dearest of their prices, so that a spending limit holds; each job is billed by its own.
+   */
   public List<Arm> arms() {
-    return sides.stream()
-        .map(
-            side -> {
-              Arm arm = side.arm();
-              List<Optional<Price>> prices =
-                  side.legs().stream().map(this::price).distinct().toList();
-              return side.target() != null || prices.size() != 1
-                  ? arm
-                  : new Arm(arm.name(), arm.kind(), arm.env(), prices.get(0).orElse(null));
-            })
-        .toList();
+    return sides.stream().map(side -> side.target() != null ? side.arm() : asToday(side)).toList();
+  }
+
+  private Arm asToday(RaceArm side) {
+    List<RunsOn> runners = side.legs().stream().distinct().toList();
+    List<Price> prices =
+        runners.stream().flatMap(runner -> price(runner.labels()).stream()).toList();
+    boolean priced =
+        prices.size() == runners.size()
+            && prices.stream().map(Price::currency).distinct().count() == 1;
+    List<String> labels = runners.size() == 1 ? runners.get(0).labels() : List.of();
+    return new Arm(
+        side.arm().name(),
+        labels.isEmpty() ? side.arm().machine() : new Machine.GitHub(labels, null, null),
+        side.arm().variant(),
+        priced ? Collections.max(prices, Comparator.comparing(Price::perHour)) : null);
   }
 
   public UserWorkflow workload() {
-    RaceArm first = sides.get(0);
-    WorkflowFile file = first.selection().survey().file();
+    WorkflowFile file = sides.get(0).copies().file();
     Map<String, UserWorkflow.Branch> branches = new LinkedHashMap<>();
     sides.forEach(side -> branches.put(side.arm().name(), side.branch()));
+    List<RunsOn> legs = sides.stream().flatMap(side -> side.legs().stream()).distinct().toList();
+    // Where only the run can tell a job's runner, it may be any that has a price.
+    Stream<List<String>> others =
+        legs.contains(new RunsOn(null))
+            ? known.prices().runnerLabels().stream().map(List::of)
+            : Stream.of();
     return new UserWorkflow(
         file.path(),
         file.name(),
         checkout.commit(),
-        first.target() == null ? null : first.target().system(),
+        system,
         branches,
-        sides.stream()
-            .flatMap(side -> side.legs().stream())
-            .flatMap(leg -> price(leg).stream())
+        Stream.concat(legs.stream().map(RunsOn::labels), others)
+            .flatMap(labels -> price(labels).stream())
             .distinct()
             .toList(),
         sides.stream().mapToInt(side -> Math.max(1, side.legs().size())).max().orElseThrow(),
-        sides.stream()
-            .anyMatch(
-                side ->
-                    !side.legs().stream().allMatch(side::races)
-                        || side.selection().running().stream().anyMatch(SurveyedJob::callsRemote)),
+        description.raced().stream().anyMatch(SurveyedJob::mayBeForeign),
         request.edit() != null,
         request.appToken(),
-        List.of());
+        described(description.raced()));
+  }
+
+  /** The main work is the tests, or else the build, or else whatever is no plumbing. */
+  private List<RacedJob> described(List<SurveyedJob> jobs) {
+    JobRole main =
+        jobs.stream().map(SurveyedJob::role).min(Comparator.naturalOrder()).orElseThrow();
+    return jobs.stream()
+        .map(
+            job ->
+                new RacedJob(
+                    job.id(),
+                    job.names(),
+                    job.role() == main,
+                    job.secrets().stream()
+                        .filter(secret -> !request.secrets().contains(secret))
+                        .toList(),
+                    job.computed()))
+        .toList();
+  }
+
+  /**
+   * Reads the history for the likely cost.
+   *
+   * @param rounds the most that will run, the unmeasured one included
+   */
+  public RaceCost cost(Ledger history, long rounds) throws IOException, InterruptedException {
+    WorkflowFile file = sides.get(0).copies().file();
+    List<RacedJob> all = described(sides.get(0).copies().all());
+    Set<String> raced = Set.copyOf(jobs());
+    RaceEstimator estimator =
+        new RaceEstimator(
+            run ->
+                (request.repository() == null
+                        || run.repository().equalsIgnoreCase(request.repository()))
+                    && (run.workflowPath().isEmpty()
+                        ? run.workflow().equals(file.name())
+                        : run.workflowPath().equals(file.path())),
+            job ->
+                RacedJob.named(all, job.name())
+                        .filter(found -> raced.contains(found.id()))
+                        .isPresent()
+                    && (system == null
+                        || OperatingSystem.of(job.labels()).orElse(system) == system));
+    history.read(estimator);
+    return RaceCost.of(
+        estimator.finish(sides.stream().map(this::prices).toList()).orElse(null),
+        sides.stream()
+            .flatMap(side -> side.legs().stream().map(RunsOn::labels).map(prices(side)))
+            .toList(),
+        rounds);
+  }
+
+  /** What a job that has these labels today costs on an arm. */
+  private Function<List<String>, Optional<Price>> prices(RaceArm side) {
+    return side.target() == null ? this::price : labels -> Optional.ofNullable(side.arm().price());
   }
 
   public List<Copy> copies() {
@@ -138,7 +272,7 @@ public final class Race {
             side -> {
               Map<Boolean, List<String>> others =
                   side.branch().changes().stream()
-                      .filter(change -> !side.copies().containsKey(change.path()))
+                      .filter(change -> !side.files().containsKey(change.path()))
                       .collect(
                           Collectors.partitioningBy(
                               change -> change.base64() == null,
@@ -146,7 +280,7 @@ public final class Race {
               return new Copy(
                   side.arm().name(),
                   side.branch().name(),
-                  side.copies(),
+                  side.files(),
                   requireNonNull(others.get(false)),
                   requireNonNull(others.get(true)));
             })
@@ -155,67 +289,46 @@ public final class Race {
 
   /** The ids of the jobs that will run. */
   public List<String> jobs() {
-    return briefing.jobs();
+    return description.raced().stream().map(SurveyedJob::id).toList();
   }
 
   /** Why each of the others will not, by id. */
   public Map<String, String> leftOut() {
-    return sides.get(0).selection().leftOut();
+    return sides.get(0).copies().leftOut();
   }
 
-  /** What the user must know before the first push, one thing a line. */
-  public List<String> plan() {
-    return briefing.plan();
+  public RaceDescription description() {
+    return description;
   }
 
-  /** What every report of the results must say. */
-  public List<String> notes() {
-    return briefing.notes();
-  }
-
-  private Optional<Price> price(RunsOn leg) {
-    return leg.labels().size() == 1
-        ? request.prices().apply(leg.labels().get(0))
+  private Optional<Price> price(List<String> labels) {
+    return labels.size() == 1
+        ? known.prices().runner(labels.get(0), known.today())
         : Optional.empty();
   }
 
-  private static Arm editArm(String name, RaceRequest request) {
-    Arm runner = request.arms().isEmpty() ? Arms.runner(name) : request.arms().get(0);
-    return new Arm(name, runner.kind(), runner.env(), runner.price());
-  }
-
-  private static void checkComparable(String path, List<RaceArm> sides) {
+  /**
+   * An edit may add and remove jobs, but a job that one side leaves out would flatter that side.
+   */
+  private static void checkEdit(String path, RaceArm unchanged, RaceArm edited) {
     Problems problems = new Problems();
-    for (RaceArm side : sides) {
-      side.selection()
-          .leftOut()
-          .forEach(
-              (id, why) -> {
-                if (!sides.stream().allMatch(other -> other.selection().leftOut().containsKey(id))
-                    && !isGoneFromOthers(id, side, sides)) {
-                  problems.add(
-                      path,
-                      "job "
-                          + id
-                          + " would be left out on arm "
-                          + side.arm().name()
-                          + " alone, which would then seem faster, since there it "
-                          + why
-                          + "; name the jobs to race with --job");
-                }
-              });
-      Target target = side.target();
-      if (target != null && side.legs().stream().noneMatch(side::races)) {
-        problems.add(
-            path,
-            "no job that is left has a "
-                + target.system().display()
-                + " runner to change, so the arms would not differ; name arms of the jobs' operating system");
+    for (RaceArm side : List.of(unchanged, edited)) {
+      for (SurveyedJob job : (side.equals(edited) ? unchanged : edited).copies().raced()) {
+        String why = side.copies().leftOut().get(job.id());
+        if (why != null) {
+          problems.add(
+              path,
+              "job "
+                  + job.id()
+                  + " would be left out on arm "
+                  + side.arm().name()
+                  + " alone, which would then seem faster, since there it "
+                  + why
+                  + "; name the jobs to race with --job");
+        }
       }
     }
-    if (sides.size() == 2
-        && sides.get(0).arm().name().equals(UNCHANGED)
-        && sides.stream().map(Race::effect).distinct().count() == 1) {
+    if (effect(unchanged).equals(effect(edited))) {
       problems.add(
           path,
           "the --edit command changed only what the copies leave out, such as comments, triggers or other workflows, so the arms would not differ");
@@ -223,25 +336,18 @@ public final class Race {
     problems.throwIfAny();
   }
 
-  /** A job that the edit deletes, and that would have been left out anyway, makes no arm faster. */
-  private static boolean isGoneFromOthers(String id, RaceArm side, List<RaceArm> sides) {
-    return side.equals(sides.get(0))
-        && sides.stream()
-            .skip(1)
-            .flatMap(other -> other.selection().survey().all().stream())
-            .noneMatch(job -> job.id().equals(id));
-  }
-
   /** All that is on a side's branch, less its names. */
-  private static List<Object> effect(RaceArm side) {
-    String copy =
-        requireNonNull(side.copies().get(UserWorkflow.COPY))
-            .replace(side.branch().name(), "")
-            .replace(side.branch().workflowName(), "");
-    return List.of(
-        copy,
-        side.branch().changes().stream()
-            .filter(change -> !change.path().equals(UserWorkflow.COPY))
-            .collect(Collectors.toSet()));
+  private static Set<List<String>> effect(RaceArm side) {
+    return side.branch().changes().stream()
+        .map(
+            change ->
+                List.of(
+                    change.path(),
+                    change.mode(),
+                    side.files()
+                        .getOrDefault(change.path(), String.valueOf(change.base64()))
+                        .replace(side.branch().name(), "")
+                        .replace(side.branch().workflowName(), "")))
+        .collect(Collectors.toSet());
   }
 }

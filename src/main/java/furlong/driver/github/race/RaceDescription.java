@@ -1,99 +1,174 @@
 package furlong.driver.github.race;
 
 import furlong.engine.Work;
+import furlong.github.workflow.Copies;
 import furlong.github.workflow.RunsOn;
 import furlong.github.workflow.SurveyedJob;
-import furlong.github.workflow.WorkflowFile;
+import furlong.github.workflow.Target;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A race in words: what it will do, and what its results will and will not mean. */
-record RaceDescription(
-    RaceRequest request, String commit, List<RaceArm> sides, boolean uncommitted) {
-  List<String> jobs() {
+public final class RaceDescription {
+  private static final int MOST_LISTED = 12;
+
+  private final RaceRequest request;
+  private final String commit;
+  private final List<RaceArm> sides;
+  private final boolean uncommitted;
+
+  RaceDescription(RaceRequest request, String commit, List<RaceArm> sides, boolean uncommitted) {
+    this.request = request;
+    this.commit = commit;
+    this.sides = sides;
+    this.uncommitted = uncommitted;
+  }
+
+  /** The jobs that run on any arm. */
+  List<SurveyedJob> raced() {
+    Set<String> seen = new HashSet<>();
     return sides.stream()
-        .flatMap(side -> side.selection().running().stream())
-        .map(SurveyedJob::id)
-        .distinct()
+        .flatMap(side -> side.copies().raced().stream())
+        .filter(job -> seen.add(job.id()))
         .toList();
   }
 
-  List<String> plan() {
-    List<String> lines = new ArrayList<>();
-    lines.add(
+  /** What is raced and what is not, in three lines. */
+  public List<String> summary() {
+    List<String> left = new ArrayList<>(copies().leftOut().keySet());
+    // A caller stands for all that it calls.
+    left.removeIf(
+        id ->
+            id.contains("/")
+                && copies().leftOut().containsKey(id.substring(0, id.lastIndexOf('/'))));
+    List<String> parts = new ArrayList<>(left.isEmpty() ? List.of() : List.of(list(left)));
+    if (raced().stream().anyMatch(job -> !job.foreign().isEmpty())) {
+      parts.add("legs for other systems");
+    }
+    if (raced().stream().anyMatch(job -> !job.droppedSteps().isEmpty())) {
+      parts.add("steps that publish or report");
+    }
+    return List.of(
         "Race "
-            + file().path()
+            + copies().file().path()
             + " at "
             + commit
             + (request.repository() == null ? "" : " in " + request.repository())
-            + ", with the jobs: "
-            + String.join(", ", jobs()));
-    sides.forEach(
-        side ->
-            lines.add("  " + side.arm().name() + ": pushes to the branch " + side.branch().name()));
-    sides.stream()
-        .flatMap(side -> side.selection().kept().stream())
-        .filter(job -> !job.hazards().isEmpty())
-        .map(
-            job ->
-                "WARNING: job "
-                    + job.id()
-                    + " runs on every arm in every round because you named it, although it "
-                    + String.join("; ", job.hazards())
-                    + ".")
-        .distinct()
-        .forEach(lines::add);
+            + (copies().actsAsPullRequest()
+                ? ", as a pull request runs it: "
+                : ", which has no pull request trigger: ")
+            + sides.stream().map(side -> side.arm().name()).collect(Collectors.joining(" against "))
+            + ".",
+        "Raced: "
+            + list(
+                raced().stream()
+                    .sorted(Comparator.comparing(SurveyedJob::role))
+                    .map(RaceDescription::withLegs)
+                    .toList())
+            + ".",
+        "Left out: " + (parts.isEmpty() ? "nothing" : String.join("; ", parts)) + ".");
+  }
+
+  /** What else the user must know before the first push, one thing a line. */
+  public List<String> details() {
+    List<String> lines = new ArrayList<>();
     lines.add(
-        "The copies have "
-            + (request.keepPermissions()
-                ? "read-only permissions, but the named jobs KEEP THEIR WRITE PERMISSIONS,"
-                : "read-only permissions")
-            + " and no concurrency group. The branches hold no other workflow, and are deleted at the end with their GitHub caches.");
+        "The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
+            + (request.secrets().isEmpty() && !request.keepPermissions()
+                ? "."
+                : ", except as follows."));
+    if (request.keepPermissions()) {
+      lines.add(
+          "WARNING: on every arm in every round, these jobs KEEP THEIR PERMISSIONS AND ENVIRONMENT: "
+              + String.join(", ", request.jobs())
+              + ".");
+    }
+    request
+        .secrets()
+        .forEach(
+            secret ->
+                lines.add(
+                    readers(secret).isEmpty()
+                        ? "WARNING: no raced job reads the secret "
+                            + secret
+                            + "; check its spelling."
+                        : "The secret "
+                            + secret
+                            + " is passed, and read by: "
+                            + String.join(", ", readers(secret))
+                            + "."));
+    Set<String> withheld = new TreeSet<>();
+    raced().forEach(job -> withheld.addAll(job.secrets()));
+    withheld.removeAll(request.secrets());
+    withheld.forEach(
+        secret ->
+            lines.add(
+                "The secret "
+                    + secret
+                    + " is empty for "
+                    + list(readers(secret))
+                    + "; --secret "
+                    + secret
+                    + " would pass it."));
+    lines.addAll(notes());
     lines.add(
-        "Installed apps, such as preview deployers, will see the branches and each push to them. So will webhooks and other CI services.");
+        "The race pushes to "
+            + sides.stream().map(side -> side.branch().name()).collect(Collectors.joining(" and "))
+            + ", and deletes them at the end. Installed apps, such as preview deployers, will see each push. So will webhooks and other CI services.");
     lines.add(
         "The runs share your account's runners and the repository's cache space with real ones.");
-    lines.addAll(notes());
-    sides.stream()
-        .flatMap(side -> side.selection().skipped().stream())
-        .distinct()
-        .forEach(
-            id ->
-                lines.add(
-                    "Job "
-                        + id
-                        + " is skipped: its if is false on a push to the race's branches."));
     return lines;
   }
 
-  List<String> notes() {
+  private List<String> readers(String secret) {
+    return raced().stream()
+        .filter(job -> job.secrets().contains(secret))
+        .map(SurveyedJob::id)
+        .toList();
+  }
+
+  /** What every report of the results must say. */
+  public List<String> notes() {
     Set<String> notes = new LinkedHashSet<>();
     notes.add(
         "This measures warm reruns of one commit, "
             + commit
-            + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more, and a step that looks for changed files finds none.");
+            + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more.");
     if (request.edit() != null) {
       notes.add("Arm edited is the commit after: " + request.edit());
     }
     if (uncommitted) {
-      notes.add(file().path() + " has changes that are not committed, and they are not raced.");
+      notes.add(
+          copies().file().path() + " has changes that are not committed, and they are not raced.");
     }
     for (RaceArm side : sides) {
-      side.selection()
+      side.copies()
           .leftOut()
           .forEach((id, why) -> notes.add("Job " + id + " is left out: it " + why + "."));
-      side.selection().running().forEach(job -> runners(side, job).ifPresent(notes::add));
+      side.copies().raced().forEach(job -> notes.addAll(aboutJob(side, job)));
+      notes.addAll(side.copies().notes());
+      Target target = side.target();
+      if (target != null
+          && sides.get(0).target() == null
+          && side.legs().stream().allMatch(leg -> leg.labels().equals(target.runner().labels()))) {
+        notes.add(
+            "Every job is on "
+                + side.arm().name()
+                + " today, so that arm and today are the same runner.");
+      }
     }
     if (!request.jobs().isEmpty()) {
       notes.add(
           "The whole workflow here is only the jobs named by --job, with those that they need: "
-              + String.join(", ", jobs())
+              + list(raced().stream().map(SurveyedJob::id).toList())
               + ".");
     }
     sharing("depot")
@@ -122,36 +197,35 @@ record RaceDescription(
     return List.copyOf(notes);
   }
 
-  private static Optional<String> runners(RaceArm side, SurveyedJob job) {
-    if (side.target() == null) {
-      return Optional.empty();
-    }
-    if (job.callsRemote()) {
-      return Optional.of(
+  private static List<String> aboutJob(RaceArm side, SurveyedJob job) {
+    List<String> notes = new ArrayList<>();
+    if (!job.foreign().isEmpty()) {
+      notes.add(
           "Job "
               + job.id()
-              + " calls a remote workflow, whose jobs keep their runners and their concurrency groups on every arm.");
+              + " runs without its legs on "
+              + RunsOn.display(job.foreign())
+              + ", which are for another operating system.");
     }
-    String staying = display(job.runners().stream().filter(leg -> !side.races(leg)));
-    List<RunsOn> moving = job.runners().stream().filter(side::races).distinct().toList();
-    List<String> sentences = new ArrayList<>();
-    if (!staying.isEmpty()) {
-      sentences.add(
-          "Job "
+    if (job.mayBeForeign()) {
+      notes.add(
+          "Any legs of job "
               + job.id()
-              + " on "
-              + staying
-              + " is for another operating system: it keeps its runner, runs and is billed on every arm, and is left out of the figures.");
+              + " that turn out to be for another system keep their runners, and are billed but not compared.");
     }
-    if (moving.size() > 1) {
-      sentences.add(
+    if (!job.droppedSteps().isEmpty()) {
+      notes.add(
+          "Job " + job.id() + " runs without: " + String.join(", ", job.droppedSteps()) + ".");
+    }
+    if (side.target() != null && job.runners().stream().distinct().count() > 1) {
+      notes.add(
           "The legs of job "
               + job.id()
               + " on "
-              + display(moving.stream())
+              + RunsOn.display(job.runners())
               + " all move to the arm's one runner.");
     }
-    return sentences.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", sentences));
+    return notes;
   }
 
   /** The arms that use a vendor's runners, if there are several. */
@@ -170,11 +244,22 @@ record RaceDescription(
     return arms.size() > 1 ? Optional.of(String.join(" and ", arms)) : Optional.empty();
   }
 
-  private static String display(Stream<RunsOn> runners) {
-    return runners.map(RunsOn::display).distinct().collect(Collectors.joining(" and "));
+  private static String withLegs(SurveyedJob job) {
+    int legs = job.runners().size();
+    return job.id()
+        + (job.computed() ? " (the run makes its legs)" : legs > 1 ? " (" + legs + " legs)" : "");
   }
 
-  private WorkflowFile file() {
-    return sides.get(0).selection().survey().file();
+  private static String list(List<String> items) {
+    return items.size() <= MOST_LISTED
+        ? String.join(", ", items)
+        : String.join(", ", items.subList(0, MOST_LISTED - 1))
+            + " and "
+            + (items.size() - MOST_LISTED + 1)
+            + " more";
+  }
+
+  private Copies copies() {
+    return sides.get(0).copies();
   }
 }

@@ -1,29 +1,52 @@
 package furlong.driver.github.race;
 
-import furlong.model.Arm;
-import furlong.model.Price;
+import furlong.support.input.BadInputException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the user asked to race.
  *
- * @param batch the id that the branches are named after
  * @param workflow its path, file name or name
+ * @param arms as they were named
  * @param repository as {@code owner/name}; a dry run may have none
  * @param edit the command that makes the other arm, where a change is raced
- * @param prices today's for a label
+ * @param secrets those to pass, in upper case
  */
 public record RaceRequest(
-    String batch,
     String workflow,
     String ref,
     List<String> jobs,
-    List<Arm> arms,
+    List<String> arms,
     @Nullable String repository,
     @Nullable String edit,
+    Set<String> secrets,
+    Map<String, String> inputs,
     boolean keepPermissions,
-    boolean appToken,
-    Function<String, Optional<Price>> prices) {}
+    boolean appToken) {
+
+  public RaceRequest {
+    if (keepPermissions && jobs.isEmpty()) {
+      throw new BadInputException("--keep-permissions is for the jobs that --job names; name them");
+    }
+    if (!secrets.stream().allMatch(name -> name.matches("[A-Za-z_]\\w*"))) {
+      throw new BadInputException(
+          "--secret takes the name of one of the repository's secrets, such as NPM_TOKEN, and never its value");
+    }
+    secrets =
+        secrets.stream()
+            .map(name -> name.toUpperCase(Locale.ROOT))
+            .collect(Collectors.toCollection(TreeSet::new));
+    secrets.remove("GITHUB_TOKEN");
+  }
+
+  public RaceRequest in(@Nullable String other) {
+    return new RaceRequest(
+        workflow, ref, jobs, arms, other, edit, secrets, inputs, keepPermissions, appToken);
+  }
+}

@@ -2,6 +2,7 @@ package furlong.driver.github.race;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.git.Checkout;
 import furlong.git.Git;
 import furlong.git.Snapshot;
 import furlong.github.workflow.yaml.YamlReader;
@@ -19,27 +20,44 @@ import java.util.Optional;
 record RacedCommit(Git git, Path root, String commit) {
   static RacedCommit at(Environment environment, String ref)
       throws IOException, InterruptedException {
-    Path root =
-        new Git(environment, environment.directory())
-            .ask("rev-parse", "--show-toplevel")
-            .map(Path::of)
+    Checkout checkout = Checkout.current(environment, "race");
+    String commit =
+        checkout
+            .commit(ref)
             .orElseThrow(
                 () ->
                     new BadInputException(
-                        environment.directory()
-                            + " is in no git checkout; run race in a clone of the repository, with git on PATH"));
-    Git git = new Git(environment, root);
-    for (String name : List.of(ref, "origin/" + ref)) {
-      Optional<String> commit =
-          git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}");
-      if (commit.isPresent()) {
-        return new RacedCommit(git, root, commit.get());
-      }
+                        "this checkout has no commit \""
+                            + ref
+                            + "\"; fetch it, or give --ref a branch, tag or commit"));
+    return new RacedCommit(checkout.git(), checkout.root(), commit);
+  }
+
+  /**
+   * From the commit's own text, which names it even in a shallow clone. A first commit is its own.
+   */
+  String parent() throws IOException, InterruptedException {
+    return git.run("cat-file", "commit", commit)
+        .lines()
+        .takeWhile(line -> !line.isEmpty())
+        .filter(line -> line.startsWith("parent "))
+        .map(line -> line.substring("parent ".length()))
+        .findFirst()
+        .orElse(commit);
+  }
+
+  /** As the clone recorded it, or else the usual name that it has a branch of. */
+  String defaultBranch() throws IOException, InterruptedException {
+    Optional<String> recorded = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
+    if (recorded.isPresent()) {
+      return recorded.get().replaceFirst("^refs/remotes/origin/", "");
     }
-    throw new BadInputException(
-        "this checkout has no commit \""
-            + ref
-            + "\"; fetch it, or give --ref a branch, tag or commit");
+    String usual =
+        git.run("for-each-ref", "--format=%(refname)", "refs/heads/ma*", "refs/remotes/origin/ma*");
+    return usual.lines().anyMatch(ref -> ref.endsWith("/master"))
+            && usual.lines().noneMatch(ref -> ref.endsWith("/main"))
+        ? "master"
+        : "main";
   }
 
   Snapshot snapshot() {

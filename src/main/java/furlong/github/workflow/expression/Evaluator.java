@@ -3,13 +3,15 @@ package furlong.github.workflow.expression;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** Evaluates as far as is certain, and follows what depends on the event. */
+/** Evaluates as far as is certain, and follows what is settled. */
 final class Evaluator {
   private Evaluator() {}
 
@@ -21,47 +23,79 @@ final class Evaluator {
     for (Expression operand : expression.operands()) {
       operands.add(evaluate(operand, contexts));
     }
+    int every = expression.operands().indexOf(new Expression.Every());
     if (expression instanceof Expression.Reference reference) {
-      return select(operands, keys -> contexts.lookUp(reference.context(), keys));
-    } else if (expression instanceof Expression.Member) {
-      return select(operands.subList(1, 2), operands.get(0)::at);
+      return select(operands, every, keys -> contexts.lookUp(reference.context(), keys));
+    } else if (expression instanceof Expression.Member member) {
+      // The keys after a filter apply to each of its items.
+      return filters(member.operands().get(0))
+          ? ofEach(operands.get(0), operands.subList(1, 2))
+          : select(operands.subList(1, 2), every - 1, operands.get(0)::at);
     } else if (expression instanceof Expression.Call call) {
-      return call(call.name(), operands);
+      return call(call.function(), operands);
     }
     return PartialValue.UNKNOWN;
   }
 
+  private static boolean filters(Expression expression) {
+    return expression instanceof Expression.Member
+        && (expression.operands().get(1) instanceof Expression.Every
+            || filters(expression.operands().get(0)));
+  }
+
   /**
-   * Follows the keys as far as they are certain. An uncertain one is asked for as {@code *}, to
-   * learn where the value comes from.
+   * Follows the keys as far as they are certain.
+   *
+   * @param every which of them is the first {@code *}; negative if none is
    */
   private static PartialValue select(
-      List<PartialValue> keys, Function<List<String>, PartialValue> source) {
-    List<String> names =
-        keys.stream()
-            .map(
-                key ->
-                    key.json() == null ? "*" : Operations.text(key.json()).toLowerCase(Locale.ROOT))
-            .toList();
-    int certain = (int) keys.stream().takeWhile(key -> key.json() != null).count();
-    PartialValue found = source.apply(names.subList(0, certain));
-    boolean nothingThere = found.json() != null && found.json().isNull();
-    return (certain == keys.size() || nothingThere
-            ? found
-            : PartialValue.UNKNOWN.fromEvent(source.apply(names).fromEvent()))
-        .fromEvent(anyFromEvent(keys));
+      List<PartialValue> keys, int every, Function<List<String>, PartialValue> source) {
+    List<String> certain = names(keys);
+    PartialValue found = source.apply(certain).settled(anySettled(keys));
+    if (certain.size() == keys.size()) {
+      return found;
+    } else if (certain.size() == every) {
+      return ofEach(found, keys.subList(every + 1, keys.size()));
+    }
+    boolean nothingThere = found.json() != null && found.json().isEmpty();
+    return (nothingThere ? PartialValue.NULL : PartialValue.UNKNOWN).settled(found.settled());
+  }
+
+  private static PartialValue ofEach(PartialValue items, List<PartialValue> keys) {
+    List<String> names = names(keys);
+    if (items.json() == null || (names.size() < keys.size() && !items.json().isEmpty())) {
+      return PartialValue.UNKNOWN.settled(items.settled());
+    }
+    ArrayNode found = JsonNodeFactory.instance.arrayNode();
+    for (JsonNode item : items.json()) {
+      JsonNode value = requireNonNull(PartialValue.of(item).at(names).json());
+      if (!value.isNull()) {
+        found.add(value);
+      }
+    }
+    return PartialValue.of(found).settled(items.settled() || anySettled(keys));
+  }
+
+  private static List<String> names(List<PartialValue> keys) {
+    return keys.stream()
+        .takeWhile(key -> key.json() != null)
+        .map(key -> Operations.text(requireNonNull(key.json())).toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   private static PartialValue call(String name, List<PartialValue> operands) {
-    boolean fromEvent = anyFromEvent(operands);
+    boolean settled = anySettled(operands);
     if (name.equals("&&") || name.equals("||")) {
       PartialValue left = operands.get(0);
       PartialValue right = operands.get(1);
       boolean and = name.equals("&&");
       if (left.mayBeTrue() && left.json() == null) {
-        return new PartialValue(null, !and || right.mayBeTrue(), fromEvent);
+        return new PartialValue(null, !and || right.mayBeTrue(), settled);
       }
-      return left.mayBeTrue() == and ? right.fromEvent(fromEvent) : left;
+      return left.mayBeTrue() == and ? right.settled(settled) : left;
+    }
+    if (name.equals("case") && operands.size() % 2 == 1) {
+      return choose(operands).settled(settled);
     }
     JsonNode result = null;
     if (name.equals("!")) {
@@ -75,10 +109,20 @@ final class Evaluator {
           Operations.apply(
               name, operands.stream().map(operand -> requireNonNull(operand.json())).toList());
     }
-    return (result == null ? PartialValue.UNKNOWN : PartialValue.of(result)).fromEvent(fromEvent);
+    return (result == null ? PartialValue.UNKNOWN : PartialValue.of(result)).settled(settled);
   }
 
-  private static boolean anyFromEvent(List<PartialValue> values) {
-    return values.stream().anyMatch(PartialValue::fromEvent);
+  /** The value after the first condition that holds, or else the last. */
+  private static PartialValue choose(List<PartialValue> operands) {
+    for (int i = 0; i + 1 < operands.size(); i += 2) {
+      if (operands.get(i).mayBeTrue()) {
+        return operands.get(i).json() == null ? PartialValue.UNKNOWN : operands.get(i + 1);
+      }
+    }
+    return operands.get(operands.size() - 1);
+  }
+
+  private static boolean anySettled(List<PartialValue> values) {
+    return values.stream().anyMatch(PartialValue::settled);
   }
 }

@@ -2,10 +2,11 @@ package furlong.github.workflow.expression;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Locale;
 
 /**
- * What stands between the braces of a workflow's expression. Names are in lower case, as GitHub
- * ignores case.
+ * What stands between the braces of a workflow's expression. A context's name is in lower case.
+ * Keys and functions are as they were spelt, though GitHub ignores their case too.
  */
 sealed interface Expression {
   /** The expressions directly inside this one. */
@@ -25,5 +26,9 @@ sealed interface Expression {
   record Member(List<Expression> operands) implements Expression {}
 
   /** A function or an operator. */
-  record Call(String name, List<Expression> operands) implements Expression {}
+  record Call(String name, List<Expression> operands) implements Expression {
+    String function() {
+      return name.toLowerCase(Locale.ROOT);
+    }
+  }
 }

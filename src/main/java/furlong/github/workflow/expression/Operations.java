@@ -8,8 +8,10 @@ import furlong.support.input.Json;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoublePredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,22 @@ final class Operations {
       return BooleanNode.valueOf(
           arguments.get(0).valueStream().anyMatch(item -> equal(item, arguments.get(1))));
     }
+    if (name.equals("tojson") && arguments.size() == 1) {
+      JsonNode value = arguments.get(0);
+      return new TextNode(value.isNumber() ? text(value) : value.toString());
+    }
+    if (name.equals("join") && !arguments.isEmpty() && arguments.get(0).isArray()) {
+      String between = arguments.size() > 1 ? text(arguments.get(1)) : ",";
+      return new TextNode(
+          arguments
+              .get(0)
+              .valueStream()
+              .map(Operations::text)
+              .collect(Collectors.joining(between)));
+    }
+    if (name.matches("[=!]=") && arguments.stream().anyMatch(JsonNode::isValueNode)) {
+      return BooleanNode.valueOf(equal(arguments.get(0), arguments.get(1)) == name.equals("=="));
+    }
     if (arguments.isEmpty() || arguments.stream().anyMatch(JsonNode::isContainerNode)) {
       return null;
     }
@@ -42,8 +60,10 @@ final class Operations {
       return format(text(first), arguments.subList(1, arguments.size()));
     }
     return switch (name + "/" + arguments.size()) {
-      case "==/2" -> BooleanNode.valueOf(equal(first, last));
-      case "!=/2" -> BooleanNode.valueOf(!equal(first, last));
+      case "</2" -> ordered(first, last, order -> order < 0);
+      case "<=/2" -> ordered(first, last, order -> order <= 0);
+      case ">/2" -> ordered(first, last, order -> order > 0);
+      case ">=/2" -> ordered(first, last, order -> order >= 0);
       case "contains/2" -> BooleanNode.valueOf(folded(first).contains(folded(last)));
       case "startswith/2" -> BooleanNode.valueOf(folded(first).startsWith(folded(last)));
       case "endswith/2" -> BooleanNode.valueOf(folded(first).endsWith(folded(last)));
@@ -84,6 +104,14 @@ final class Operations {
     return (left.isTextual() && right.isTextual())
         ? left.asText().equalsIgnoreCase(right.asText())
         : number(left) == number(right);
+  }
+
+  private static JsonNode ordered(JsonNode left, JsonNode right, DoublePredicate holds) {
+    return BooleanNode.valueOf(
+        holds.test(
+            left.isTextual() && right.isTextual()
+                ? left.asText().compareToIgnoreCase(right.asText())
+                : number(left) - number(right)));
   }
 
   private static String folded(JsonNode value) {

@@ -22,12 +22,12 @@ final class Parser {
   private static final int MOST_DEPTH = 50;
   private static final int MOST_TOKENS = 2_000;
 
-  static final Pattern TOKEN =
+  private static final Pattern TOKEN =
       Pattern.compile(
           "(?:'[^']*+')++|[A-Za-z_][\\w-]*+|[-+]?(?:0x\\p{XDigit}++|\\d++(?:\\.\\d++)?(?:[eE][-+]?\\d++)?)|[=!<>]=|&&|\\|\\||\\S");
 
   /** Loosest first. */
-  private static final List<Set<String>> OPERATORS =
+  static final List<Set<String>> OPERATORS =
       List.of(Set.of("||"), Set.of("&&"), Set.of("==", "!="), Set.of("<", "<=", ">", ">="));
 
   private final Deque<String> tokens = new ArrayDeque<>();
@@ -119,10 +119,11 @@ final class Parser {
       }
       return new Expression.Call(name, arguments);
     }
-    return switch (name) {
-      case "true", "false" -> new Expression.Literal(BooleanNode.valueOf(name.equals("true")));
+    String word = name.toLowerCase(Locale.ROOT);
+    return switch (word) {
+      case "true", "false" -> new Expression.Literal(BooleanNode.valueOf(word.equals("true")));
       case "null" -> new Expression.Literal(NullNode.getInstance());
-      default -> new Expression.Reference(name, List.of());
+      default -> new Expression.Reference(word, List.of());
     };
   }
 
@@ -130,7 +131,7 @@ final class Parser {
     if (!token.matches("[A-Za-z_].*")) {
       throw unexpected(token);
     }
-    return token.toLowerCase(Locale.ROOT);
+    return token;
   }
 
   private String next() {

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json the value, if it is certain
  * @param mayBeTrue false only where it is certainly falsy, which can be known of an uncertain value
- * @param fromEvent whether it can depend on what started the run
+ * @param settled whether the race's push would give another value, so that a copy must state it
  */
-public record PartialValue(@Nullable JsonNode json, boolean mayBeTrue, boolean fromEvent) {
+public record PartialValue(@Nullable JsonNode json, boolean mayBeTrue, boolean settled) {
   public static final PartialValue NULL = of(NullNode.getInstance());
   public static final PartialValue UNKNOWN = new PartialValue(null, true, false);
 
@@ -28,24 +28,27 @@ public record PartialValue(@Nullable JsonNode json, boolean mayBeTrue, boolean f
     return of(new TextNode(text));
   }
 
-  /** The same value, marked as depending on the event if {@code depends}. */
-  public PartialValue fromEvent(boolean depends) {
-    return new PartialValue(json, mayBeTrue, fromEvent || depends);
+  /** The same value, marked as settled if {@code is}. */
+  public PartialValue settled(boolean is) {
+    return new PartialValue(json, mayBeTrue, settled || is);
   }
 
   /** As a string, which is how variables and an action's inputs hold it. */
   public PartialValue asText() {
     return (json == null || json.isContainerNode() ? UNKNOWN : of(Operations.text(json)))
-        .fromEvent(fromEvent);
+        .settled(settled);
   }
 
-  /** What lies under these keys, whose case is ignored. */
+  /** What lies under these keys, whose case is ignored. A POJO node stands for an unknown part. */
   public PartialValue at(List<String> keys) {
     if (json == null) {
-      return keys.isEmpty() ? this : UNKNOWN.fromEvent(fromEvent);
+      return keys.isEmpty() ? this : UNKNOWN.settled(settled);
     }
     JsonNode node = json;
     for (String key : keys) {
+      if (node.isPojo()) {
+        break;
+      }
       node =
           node.isArray() && key.matches("\\d{1,9}")
               ? requireNonNullElse(node.get(Integer.parseInt(key)), NullNode.getInstance())
@@ -55,6 +58,10 @@ public record PartialValue(@Nullable JsonNode json, boolean mayBeTrue, boolean f
                   .findFirst()
                   .orElse(NullNode.getInstance());
     }
-    return of(node).fromEvent(fromEvent);
+    return (isKnown(node) ? of(node) : UNKNOWN).settled(settled);
+  }
+
+  private static boolean isKnown(JsonNode node) {
+    return !node.isPojo() && node.valueStream().allMatch(PartialValue::isKnown);
   }
 }

@@ -1,13 +1,13 @@
 package furlong.github.workflow.expression;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,6 +21,8 @@ public final class Template {
   /** A closing brace inside a string literal closes nothing. */
   private static final Pattern BODY =
       Pattern.compile("(?:[^'}]++|'[^']*+'|\\}(?!\\}))*+(?=\\}\\})");
+
+  private static final Set<String> STATUS = Set.of("always", "cancelled", "failure", "success");
 
   /** The text around the expressions: one more than there are of those. */
   private final List<String> texts;
@@ -58,6 +60,10 @@ public final class Template {
       from = body.end() + CLOSE.length();
     }
     texts.add(text.substring(from));
+    if (key.equals("if") && texts.size() == 2) {
+      // A block scalar ends in a line end, which its author did not mean as text.
+      texts.replaceAll(String::strip);
+    }
     return new Template(texts, sources, false);
   }
 
@@ -75,10 +81,7 @@ public final class Template {
     return !expressions.isEmpty();
   }
 
-  /**
-   * Text around an expression makes the whole a string. So a condition with a stray space or line
-   * end after its braces is always true, on GitHub as here.
-   */
+  /** Text around an expression makes the whole a string, and so a condition that is always true. */
   public PartialValue evaluate(Contexts contexts) {
     if (expressions.isEmpty()) {
       return PartialValue.of(texts.get(0));
@@ -101,39 +104,117 @@ public final class Template {
         .collect(Collectors.joining(", ", "format(", ")"));
   }
 
-  /** The keys of a context that are read, in lower case; {@code *} where it may be any. */
-  public Set<String> keysOf(String context) {
-    Set<String> keys = new LinkedHashSet<>();
-    Deque<Expression> open = new ArrayDeque<>(expressions);
-    while (!open.isEmpty()) {
-      Expression expression = open.removeFirst();
-      open.addAll(expression.operands());
-      if (expression instanceof Expression.Reference reference
-          && reference.context().equals(context)) {
-        keys.add(
-            !reference.operands().isEmpty()
-                    && reference.operands().get(0) instanceof Expression.Literal key
-                ? key.value().asText().toLowerCase(Locale.ROOT)
-                : "*");
-      }
-    }
-    return keys;
+  /**
+   * The keys of a context that are read, in lower case and joined by dots, as in {@code
+   * build.outputs.tag}; {@code *} where a key may be any.
+   */
+  public List<String> pathsOf(String context) {
+    return parts()
+        .filter(part -> part instanceof Expression.Reference read && read.context().equals(context))
+        .map(
+            read ->
+                read.operands().isEmpty()
+                    ? "*"
+                    : read.operands().stream()
+                        .map(
+                            key ->
+                                key instanceof Expression.Literal name
+                                    ? name.value().asText()
+                                    : "*")
+                        .collect(Collectors.joining("."))
+                        .toLowerCase(Locale.ROOT))
+        .toList();
   }
 
-  /** The text again, with something else wherever the context is read. */
-  public String replacing(String context, String replacement) {
+  /** Whether it calls {@code always()} or the like, and so may hold after a failure. */
+  public boolean checksStatus() {
+    return parts()
+        .anyMatch(part -> part instanceof Expression.Call call && STATUS.contains(call.function()));
+  }
+
+  /**
+   * The same with every settled value written as a constant; this very template if there is none.
+   *
+   * @param condition whether only its truth matters
+   */
+  public Template settle(Contexts contexts, boolean condition) {
+    List<String> settled = new ArrayList<>(sources);
+    for (int i = 0; i < sources.size(); i++) {
+      Expression simpler =
+          Simplifier.simplify(expressions.get(i), contexts, condition && isOneExpression());
+      if (!simpler.equals(expressions.get(i))) {
+        String source = Printer.print(simpler);
+        // On its own, null is the empty string, which linters prefer.
+        settled.set(i, source.equals("null") ? " '' " : " " + source + " ");
+      }
+    }
+    if (settled.equals(sources)) {
+      return this;
+    }
+    Template result = new Template(texts, settled, false);
+    // Without a status function, GitHub would add success().
+    return condition
+            && checksStatus()
+            && !result.checksStatus()
+            && result.evaluate(contexts).mayBeTrue()
+        ? parse(
+            "",
+            result.constant().isPresent()
+                ? "${{ always() }}"
+                : "${{ always() && " + result.asOperand() + " }}")
+        : result;
+  }
+
+  /** Its value, if it is one expression and that is a constant. */
+  public Optional<JsonNode> constant() {
+    return isOneExpression()
+        ? Optional.ofNullable(evaluate(Contexts.UNKNOWN).json())
+        : Optional.empty();
+  }
+
+  /** As a workflow would spell it. */
+  public String text() {
+    return text(expression -> Optional.empty());
+  }
+
+  /** The same, with what is certain as plain text, and the rest still in braces. */
+  public String text(Contexts contexts) {
+    return text(
+        expression ->
+            Optional.ofNullable(Evaluator.evaluate(expression, contexts).asText().json())
+                .map(JsonNode::asText)
+                .filter(
+                    text -> !text.contains("{{") && !text.endsWith("$") && !text.startsWith("{")));
+  }
+
+  /** The same, with a placeholder for the rest. */
+  public String text(Contexts contexts, String placeholder) {
+    return text(
+        expression -> {
+          JsonNode value = Evaluator.evaluate(expression, contexts).asText().json();
+          return Optional.of(value == null ? placeholder : value.asText());
+        });
+  }
+
+  private String text(Function<Expression, Optional<String>> plain) {
     StringBuilder out = new StringBuilder(texts.get(0));
     for (int i = 0; i < sources.size(); i++) {
-      out.append(bare ? "" : OPEN);
-      Matcher token = Parser.TOKEN.matcher(sources.get(i));
-      for (String previous = ""; token.find(); previous = token.group()) {
-        if (token.group().equalsIgnoreCase(context) && !previous.equals(".")) {
-          token.appendReplacement(out, Matcher.quoteReplacement(replacement));
-        }
-      }
-      token.appendTail(out).append(bare ? "" : CLOSE).append(texts.get(i + 1));
+      out.append(
+              plain
+                  .apply(expressions.get(i))
+                  .orElse(bare ? sources.get(i) : OPEN + sources.get(i) + CLOSE))
+          .append(texts.get(i + 1));
     }
     return out.toString();
+  }
+
+  /** Every expression, at any depth. */
+  private Stream<Expression> parts() {
+    List<Expression> parts = new ArrayList<>(expressions);
+    for (int i = 0; i < parts.size(); i++) {
+      parts.addAll(parts.get(i).operands());
+    }
+    return parts.stream();
   }
 
   private boolean isOneExpression() {

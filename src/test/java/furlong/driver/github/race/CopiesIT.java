@@ -34,11 +34,8 @@ class CopiesIT {
     lint(shop.user);
     List<List<String>> races = new ArrayList<>(Shop.SHAPES.stream().map(List::of).toList());
     races.add(List.of("deploy", "--job", "image,staging", "--keep-permissions"));
-    races.add(List.of("caller", "--job", "release/pack,release/upload,audit"));
-    races.add(List.of("chosen", "--job", "by-variable"));
-    races.add(List.of("hardware", "--job", "flash,train"));
-    races.add(List.of("manual", "--job", "migrate"));
-
+    races.add(
+        List.of("caller", "--job", "release/upload", "--keep-permissions", "--secret", "token"));
     for (List<String> race : races) {
       String[] options =
           Stream.concat(race.stream().skip(1), Stream.of("--arms", Shop.OTHER + ",ours"))
@@ -93,17 +90,12 @@ class CopiesIT {
           "../push.json", "{\"ref\": \"refs/heads/" + copy.path("branch").asText() + "\"}");
       String arm = copy.path("arm").asText();
 
-      assertThat(act(branch, "ubuntu-22.04", arm)).containsExactly("buildubuntu-22.04", "inner");
-      assertThat(act(branch, "windows-latest", "windows-latest"))
-          .containsExactly("buildwindows-latest");
+      assertThat(act(branch, arm)).containsExactly("buildubuntu-22.04", "inner");
     }
   }
 
-  /**
-   * The jobs that ran with this machine serving one label. It runs one leg, since act gives all the
-   * legs of a job the first one's runner.
-   */
-  private static List<String> act(Cli branch, String leg, String label) throws IOException {
+  /** The jobs that ran with this machine serving one label. */
+  private static List<String> act(Cli branch, String label) throws IOException {
     Path trace = branch.write("../trace", "");
     Act.run(
             branch,
@@ -112,8 +104,6 @@ class CopiesIT {
             UserWorkflow.COPY,
             "-e",
             "../push.json",
-            "--matrix",
-            "os:" + leg,
             "-P",
             "ubuntu-22.04=",
             "-P",

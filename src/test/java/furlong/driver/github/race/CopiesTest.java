@@ -12,7 +12,6 @@ import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,100 +30,129 @@ class CopiesTest {
   @ParameterizedTest
   @CsvSource({
     "node, test",
-    "platforms, test bundle",
+    "platforms, test",
     "targets, build",
-    "deploy, build test changelog",
-    "caller, linux windows",
-    "anchors, lint unit again",
-    "chosen, by-repository by-leg",
+    "deploy, build test",
+    "caller, linux release announce audit",
+    "anchors, lint unit again live replay",
+    "chosen, by-repository by-leg by-variable",
     "services, integration",
     "shards, plan shard gate",
-    "monorepo, changes title",
-    "manual, check",
+    "monorepo, web title",
+    "manual, check migrate",
     "hardware, compile",
-    "composite, prepare"
+    "composite, prepare announce"
   })
-  void aCopyKeepsTheHarmlessJobsAndOnlyItsOwnBranchStartsIt(String shape, String jobs)
-      throws IOException {
+  void aCopyHasNoPowerAndOnlyItsOwnBranchStartsIt(String shape, String jobs) {
     JsonNode plan = shop.dryRun(shape).succeeds().json();
     JsonNode copy = copy(plan);
-    JsonNode original = Shop.parse(Shop.sample(shape));
 
     assertThat(keys(copy.path("jobs"))).containsExactly(jobs.split(" "));
     assertThat(copy.path("on"))
         .isEqualTo(Shop.parse("push: {branches: [" + plan.at("/copies/1/branch").asText() + "]}"));
     assertThat(copy.path("permissions").toString()).contains("read");
     assertThat(plan.at("/copies/1/workflows").toString())
-        .doesNotContain("write", "concurrency", "environment");
+        .doesNotContain(
+            "write", "concurrency", "environment", "inherit", "API_KEY }}", "CHAT_HOOK");
     assertThat(copy.path("name"))
         .isNotEqualTo(
             Shop.parse(plan.at("/copies/0/workflows").path(UserWorkflow.COPY).asText())
                 .path("name"));
-    for (String job :
-        shape.equals("manual") || shape.equals("caller") ? new String[0] : jobs.split(" ")) {
-      List<String> changed = List.of("runs-on", "concurrency");
-      assertThat(((ObjectNode) copy.path("jobs").path(job)).<JsonNode>without(changed))
-          .isEqualTo(((ObjectNode) original.path("jobs").path(job)).without(changed));
-    }
   }
 
   @Test
-  void eachWayToShipIsLeftOutWithItsReasonAndLine() {
+  void aJobThatNeedsNoSettlingChangesOnlyItsRunner() throws IOException {
+    ObjectNode original = (ObjectNode) Shop.parse(Shop.sample("node")).at("/jobs/test");
+
+    assertThat(copy(shop.dryRun("node").succeeds().json()).at("/jobs/test"))
+        .isEqualTo(original.put("runs-on", OTHER));
+  }
+
+  @Test
+  void thePlanSaysInFiveLinesWhatIsRacedAndThenWhyNot() {
     Cli.Result result = shop.dryRun("Ship").succeeds();
 
+    assertThat(result.err().lines().limit(6))
+        .satisfiesExactly(
+            line ->
+                assertThat(line)
+                    .contains(
+                        "deploy.yml", "no pull request trigger", Shop.TODAY + " against " + OTHER),
+            line -> assertThat(line).isEqualTo("Raced: test, build."),
+            line ->
+                assertThat(line)
+                    .isEqualTo(
+                        "Left out: staging, smoke, image, notify, preview, docs, changelog."),
+            line -> assertThat(line).startsWith("Covers: unknown"),
+            line -> assertThat(line).startsWith("Cost: at least"),
+            line -> assertThat(line).isEmpty());
     assertThat(result.err())
         .contains(
             "Job staging is left out: it has an environment (.github/workflows/deploy.yml:23)",
             "Job smoke is left out: it needs staging",
-            "Job image is left out: it has write permissions",
-            "Job notify is left out: it uses the secret CHAT_HOOK",
-            "Job preview is left out: it has an if that a push may turn true",
-            "Job docs is left out: it has a step with an if that a push may turn true",
-            "Job changelog is skipped",
+            "Job image is left out: it is there to publish",
+            "Job changelog is left out: it does not run on a push, or only on the default branch",
+            "Job docs is left out: it is there to publish, with mkdocs gh-deploy",
             "preview deployers");
-    assertThat(result.json().path("jobs")).map(JsonNode::asText).containsExactly("build", "test");
     assertThat(result.json().at("/copies/0/deleted")).hasSize(Shop.SHAPES.size() + 1);
   }
 
   @Test
-  void aNamedJobRunsWithWhatItNeedsButStaysReadOnly() {
-    Cli.Result result = shop.dryRun("deploy.yml", "--job", "Push image").succeeds();
+  void oneArmRacesToday() {
+    JsonNode plan = shop.dryRun("chosen", "--arms", OTHER).succeeds().json();
+    JsonNode today = Shop.parse(plan.at("/copies/0/workflows").path(UserWorkflow.COPY).asText());
 
-    assertThat(keys(copy(result.json()).path("jobs"))).containsExactly("build", "image");
-    assertThat(copy(result.json()).at("/jobs/image/permissions"))
-        .isEqualTo(Shop.parse("{packages: read, id-token: none}"));
-    assertThat(result.err()).contains("WARNING: job image");
-    assertThat(
-            copy(shop.dryRun("deploy", "--job", "image", "--keep-permissions").succeeds().json())
-                .at("/jobs/image/permissions/packages")
-                .asText())
-        .isEqualTo("write");
+    assertThat(plan.path("copies"))
+        .map(copy -> copy.path("arm").asText())
+        .containsExactly("today", OTHER);
+    assertThat(today.at("/jobs/by-variable/runs-on").asText())
+        .isEqualTo("${{ vars.RUNNER || 'ubuntu-latest' }}");
+    assertThat(today.at("/jobs/by-leg/strategy/matrix")).isEqualTo(Shop.parse("windows: [false]"));
+    assertThat(copy(plan).path("jobs").findValuesAsText("runs-on"))
+        .containsExactly(OTHER, OTHER, OTHER);
+    shop.dryRun("node", "--arms", "today").refuses("nothing to compare");
   }
 
   @Test
-  void namingAJobDoesNotLetInTheDeploymentThatItNeeds() {
+  void namingAJobOnlyNarrowsTheRace() {
+    JsonNode plan = shop.dryRun("deploy.yml", "--job", "test").succeeds().json();
+
+    assertThat(keys(copy(plan).path("jobs"))).containsExactly("build", "test");
+    assertThat(copy(shop.dryRun("anchors", "--job", "live").succeeds().json()).at("/jobs/live/env"))
+        .isEqualTo(Shop.parse("API_KEY: ''"));
+    assertThat(plan.path("leftOut")).isEmpty();
     shop.dryRun("deploy", "--job", "smoke")
-        .refuses("cannot race smoke", "staging has an environment");
+        .refuses(
+            "cannot race smoke", "staging has an environment", "--job staging --keep-permissions");
     shop.dryRun("deploy", "--job", "tset").refuses("did you mean \"test\"");
-    shop.dryRun("deploy", "--job", "changelog").refuses("no job is left", "changelog is skipped");
+    shop.dryRun("deploy", "--job", "changelog", "--keep-permissions")
+        .refuses("changelog does not run");
   }
 
   @Test
-  void legsForOtherSystemsKeepTheirRunners() {
-    Cli.Result result = shop.dryRun("platforms").succeeds();
+  void aNamedJobMayKeepItsPermissionsAndItsEnvironment() {
+    Cli.Result result =
+        shop.dryRun("deploy", "--job", "Push image,staging", "--keep-permissions").succeeds();
 
-    assertThat(copy(result.json()).at("/jobs/test/runs-on").asText())
-        .isEqualTo(
-            "${{ (matrix.os == 'ubuntu-22.04' || matrix.os == 'ubuntu-24.04') && '"
-                + OTHER
-                + "' || matrix.os }}");
-    assertThat(copy(result.json()).at("/jobs/bundle/runs-on").asText()).isEqualTo("macos-15");
+    assertThat(copy(result.json()).at("/jobs/image/permissions"))
+        .isEqualTo(Shop.parse("{packages: write, id-token: write}"));
+    assertThat(copy(result.json()).at("/jobs/staging/environment").asText()).isEqualTo("staging");
+    assertThat(result.err())
+        .contains("KEEP THEIR PERMISSIONS AND ENVIRONMENT: Push image, staging");
+  }
+
+  @Test
+  void jobsAndLegsForOtherSystemsDoNotRun() {
+    Cli.Result result = shop.dryRun("platforms", "--max-usd", "5").succeeds();
+
+    assertThat(copy(result.json()).at("/jobs/test/strategy/matrix"))
+        .isEqualTo(Shop.parse("{os: [ubuntu-22.04, ubuntu-24.04], python: ['3.10', 3.12]}"));
     assertThat(result.err())
         .contains(
-            "Job test on windows-latest is for another operating system", "Job bundle on macos-15");
-    shop.dryRun("platforms", "--max-usd", "5").refuses("cannot guard");
+            "Job test runs without its legs on windows-latest",
+            "Job bundle is left out: it is for another operating system");
     shop.dryRun("node", "--arms", "macos-14,macos-15")
-        .refuses("no job that is left has a macOS runner");
+        .refuses("none of its build or test work is left", "name arms of its system");
     shop.dryRun("node", "--arms", "macos-14,ubuntu-latest").refuses("different operating systems");
   }
 
@@ -132,23 +160,16 @@ class CopiesTest {
   void eachCallOfALocalWorkflowGetsItsOwnCopy() {
     JsonNode plan = shop.dryRun("caller").succeeds().json();
     JsonNode linux = copy(plan, copy(plan).at("/jobs/linux/uses").asText().substring(2));
-    JsonNode windows = copy(plan, copy(plan).at("/jobs/windows/uses").asText().substring(2));
+    JsonNode release = copy(plan, copy(plan).at("/jobs/release/uses").asText().substring(2));
 
     assertThat(linux.at("/jobs/pack/runs-on").asText()).isEqualTo(OTHER);
-    assertThat(windows.at("/jobs/pack/runs-on").asText()).isEqualTo("${{ inputs.runner }}");
     assertThat(keys(linux.path("on"))).containsExactly("workflow_call");
-    assertThat(keys(linux.at("/on/workflow_call"))).containsExactly("inputs", "secrets");
-    assertThat(plan.at("/leftOut/release").asText()).contains("inherits every secret");
-    assertThat(plan.at("/leftOut/announce").asText())
-        .contains("needs linux, which is left out in part");
-    assertThat(plan.at("/leftOut/audit").asText()).contains("remote workflow");
-  }
-
-  @Test
-  void namingACallerDoesNotNameTheDeploymentInsideIt() {
-    JsonNode plan = shop.dryRun("caller", "--job", "release,release/pack").succeeds().json();
-
-    assertThat(plan.at("/leftOut").path("release/upload").asText()).contains("environment");
+    assertThat(linux.at("/jobs/pack/steps/0/env/TOKEN").asText()).isEqualTo("${{ secrets.token }}");
+    assertThat(release.at("/jobs/pack/steps/0/env/TOKEN").asText()).isEmpty();
+    assertThat(keys(plan.path("leftOut")))
+        .containsExactly(
+            "linux/upload", "windows", "windows/pack", "windows/upload", "release/upload");
+    assertThat(plan.path("notes").toString()).contains("could not fetch acme/policies");
   }
 
   @Test
@@ -195,7 +216,7 @@ class CopiesTest {
     assertThat(result.out().split("(?m)^---\n")).hasSize(3);
     assertThat(result.out())
         .contains("# Arm " + OTHER, "runs-on: " + OTHER, "GO_VERSION: 1.20\n")
-        .doesNotContain("API_KEY");
+        .doesNotContain("secrets.");
   }
 
   @Test

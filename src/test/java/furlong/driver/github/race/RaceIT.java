@@ -64,10 +64,7 @@ class RaceIT extends RaceTrack {
         .containsExactlyInAnyOrder(
             "Ship/workflow 3 faster", "Ship/build 3 faster", "Ship/test 3 faster");
     assertThat(result.out())
-        .contains(
-            "warm reruns of one commit",
-            "Job changelog was skipped on " + OTHER + " and " + TODAY,
-            "Work");
+        .contains("warm reruns of one commit", "Job changelog is left out", "Work");
     Results results = results();
     Measurement whole = find(results, TODAY, "workflow");
     assertThat(whole.time(Measure.TOTAL)).isEqualTo(Duration.ofSeconds(2 * (3 + 2 + 64)));
@@ -129,9 +126,7 @@ class RaceIT extends RaceTrack {
         .succeeds();
 
     Results results = results();
-    assertThat(results.runs())
-        .map(Measurement::scenario)
-        .containsExactlyInAnyOrder("workflow", "linux");
+    assertThat(results.runs()).map(Measurement::scenario).containsOnly("workflow", "linux");
     assertThat(find(results, TODAY, "workflow").time(Measure.TOTAL))
         .isEqualTo(Duration.ofSeconds(15));
     assertThat(find(results, TODAY, "workflow").cost().amount()).isEqualByComparingTo("0.006");
@@ -151,8 +146,8 @@ class RaceIT extends RaceTrack {
         .succeeds();
 
     assertThat(results().runs())
-        .singleElement()
-        .satisfies(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
+        .hasSize(2)
+        .allSatisfy(whole -> assertThat(whole.cost().amount()).isEqualByComparingTo("0.012"));
     assertThat(results().notes())
         .anyMatch(note -> note.contains("\"twin\" count only in the whole"));
   }
@@ -210,8 +205,8 @@ class RaceIT extends RaceTrack {
   void nothingIsPushedWithoutConsent() {
     shop.race("deploy", "--arms", ARMS).refuses("preview deployers", "--yes");
     shop.user.terminal(new Streams.Terminal(true, false, false, null)).stdin("n\n");
-    shop.race("deploy", "--arms", ARMS, "--job", "staging")
-        .refuses("WARNING: job staging", "nothing was started");
+    shop.race("deploy", "--arms", ARMS, "--job", "staging", "--keep-permissions")
+        .refuses("ENVIRONMENT: staging", "nothing was started");
     shop.user.run("resume").refuses("no batch");
     assertThat(github.requests()).noneMatch(Request::createsContent);
 

@@ -20,8 +20,9 @@ class TemplateFuzz {
       return;
     }
     TemplateTest.checkSound(template);
-    assertThat(template.replacing("secrets", "secrets")).isEqualToIgnoringCase(text);
-    assertThat(Template.parse("if", template.replacing("secrets", "vars")).keysOf("secrets"))
-        .isEmpty();
+    Contexts noSecrets =
+        (context, keys) ->
+            context.equals("secrets") ? PartialValue.NULL.settled(true) : PartialValue.UNKNOWN;
+    assertThat(template.settle(noSecrets, true).pathsOf("secrets")).isEmpty();
   }
 }

@@ -1,0 +1,188 @@
+package furlong.github.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import furlong.github.workflow.expression.Contexts;
+import furlong.github.workflow.expression.PartialValue;
+import furlong.github.workflow.expression.Template;
+import furlong.github.workflow.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+
+/** Writes what a scope has settled into a workflow, and removes the steps that then never run. */
+final class Constants {
+  /** GitHub takes no empty value for these, so they fall back to their defaults. */
+  private static final Set<String> NEVER_EMPTY =
+      Set.of(
+          "name",
+          "continue-on-error",
+          "timeout-minutes",
+          "max-parallel",
+          "working-directory",
+          "shell",
+          "container",
+          "environment");
+
+  private Constants() {}
+
+  /** What becomes of a step. */
+  interface StepRule {
+    StepRule AS_IT_IS = Constants::inOwner;
+
+    /** The settled step, or nothing to drop it. */
+    Optional<Yaml.Mapping> apply(Yaml step, Scope scope);
+  }
+
+  /**
+   * Steps, settled.
+   *
+   * @param after knows which of them are gone
+   */
+  record Steps(List<Yaml> kept, Scope after) {
+    /** A job or an action must have a step. */
+    Yaml orPlaceholder() {
+      return new Yaml.Sequence(
+          kept.isEmpty()
+              ? List.of(Yaml.of("run", Yaml.of("echo skipped")).with("shell", Yaml.of("bash")))
+              : kept,
+          0);
+    }
+  }
+
+  static Steps inSteps(Yaml steps, Scope before, StepRule rule) {
+    List<Yaml> kept = new ArrayList<>();
+    Scope scope = before;
+    for (Yaml step : steps instanceof Yaml.Sequence ? steps.items() : List.<Yaml>of()) {
+      Optional<Yaml.Mapping> settled =
+          rule.apply(Yaml.Mapping.from(step).without("parallel"), scope);
+      if (step.has("parallel")) {
+        Steps inner = inSteps(step.get("parallel"), scope, rule);
+        scope = inner.after();
+        settled = settled.map(group -> group.with("parallel", inner.orPlaceholder()));
+      }
+      settled.ifPresent(kept::add);
+      if (settled.isEmpty() && step.has("id")) {
+        String path = "steps." + step.get("id").text();
+        scope =
+            scope
+                .with(path + ".outputs", Scope.NOTHING)
+                .settling(path + ".outcome", "skipped")
+                .settling(path + ".conclusion", "skipped");
+      }
+    }
+    return new Steps(kept, scope);
+  }
+
+  /** A whole job; nothing if its {@code if} is false. */
+  static Optional<Yaml.Mapping> inJob(Yaml job, Scope scope, StepRule rule) {
+    if (!job.has("steps")) {
+      return inOwner(job, scope);
+    }
+    Steps steps = inSteps(job.get("steps"), scope, rule);
+    return inOwner(Yaml.Mapping.from(job).with("steps", Yaml.Mapping.EMPTY), steps.after())
+        .map(settled -> settled.with("steps", steps.orPlaceholder()));
+  }
+
+  /** A step, or a job apart from its steps; nothing if its {@code if} is false. */
+  static Optional<Yaml.Mapping> inOwner(Yaml owner, Scope scope) {
+    if (!scope.condition(owner).mayBeTrue()) {
+      return Optional.empty();
+    }
+    Yaml.Mapping settled = Yaml.Mapping.from(in(owner, scope));
+    if (settled.get("if").text().equals(owner.get("if").text())) {
+      return Optional.of(settled);
+    }
+    PartialValue condition = Scope.EMPTY.condition(settled);
+    return condition.mayBeTrue()
+        ? Optional.of(condition.json() == null ? settled : settled.without("if"))
+        : Optional.empty();
+  }
+
+  /**
+   * Inputs or outputs. A description is not evaluated, and may show an expression as an example.
+   */
+  static Yaml inDeclarations(Yaml declared, Scope scope) {
+    Map<String, Yaml> settled = new LinkedHashMap<>(declared.entries());
+    settled.replaceAll(
+        (name, each) -> {
+          String key = each.has("value") ? "value" : "default";
+          return each.has(key)
+              ? Yaml.Mapping.from(each).with(key, in(key, each.get(key), scope))
+              : each;
+        });
+    return new Yaml.Mapping(settled, declared.line());
+  }
+
+  static Yaml in(Yaml value, Scope scope) {
+    return in("", value, scope);
+  }
+
+  private static Yaml in(String key, Yaml value, Scope scope) {
+    if (value instanceof Yaml.Scalar scalar) {
+      return inScalar(key, scalar, scope);
+    } else if (value instanceof Yaml.Sequence) {
+      return new Yaml.Sequence(
+          value.items().stream().map(item -> in(item, scope)).toList(), value.line());
+    }
+    // The keys of these are the user's own, and mean nothing to GitHub.
+    boolean free = Set.of("with", "env", "outputs", "secrets", "matrix").contains(key);
+    Map<String, Yaml> entries = new LinkedHashMap<>();
+    value
+        .entries()
+        .forEach(
+            (name, entry) -> {
+              Yaml settled = in(free ? "" : name, entry, scope);
+              if (free || !NEVER_EMPTY.contains(name) || !isEmptied(entry, settled)) {
+                entries.put(inScalar("", Yaml.of(name), scope).text(), settled);
+              }
+            });
+    return new Yaml.Mapping(entries, value.line());
+  }
+
+  static boolean isEmptied(Yaml original, Yaml settled) {
+    return settled instanceof Yaml.Scalar && settled.text().isEmpty() && !original.text().isEmpty();
+  }
+
+  private static Yaml inScalar(String key, Yaml.Scalar scalar, Scope scope) {
+    Template template = Template.parse(key, scalar.text());
+    Template settled = template.settle(scope, key.equals("if"));
+    if (settled.text().equals(template.text())) {
+      return scalar;
+    }
+    // In a script the braces stay, and show what was put in. The other keys may not be left empty.
+    if (Set.of("if", "run", "value", "image").contains(key)) {
+      return scalar.with(settled.text());
+    }
+    String text = settled.text(Contexts.UNKNOWN);
+    return settled
+        .constant()
+        .map(Constants::of)
+        .orElse(scalar.isPlain() ? Yaml.of(text) : scalar.with(text));
+  }
+
+  /** The YAML that a workflow reads as this value. A POJO node holds its own. */
+  static Yaml of(JsonNode value) {
+    if (value instanceof POJONode unknown) {
+      return (Yaml) unknown.getPojo();
+    } else if (value.isArray()) {
+      return new Yaml.Sequence(value.valueStream().map(Constants::of).toList(), 0);
+    } else if (value.isObject()) {
+      Map<String, Yaml> entries = new LinkedHashMap<>();
+      value
+          .properties()
+          .forEach(entry -> entries.put(Template.escape(entry.getKey()), of(entry.getValue())));
+      return new Yaml.Mapping(entries, 0);
+    }
+    String text = requireNonNull(PartialValue.of(value).asText().json()).asText();
+    return value.isTextual()
+        ? Yaml.of(Template.escape(text))
+        : new Yaml.Scalar(value.isNull() ? "null" : text, ScalarStyle.PLAIN, 0);
+  }
+}

@@ -1,0 +1,341 @@
+package furlong.github.workflow;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.github.workflow.expression.PartialValue;
+import furlong.github.workflow.expression.Template;
+import furlong.github.workflow.yaml.Yaml;
+import furlong.model.RacedJob;
+import furlong.support.input.BadInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Settles one job, takes its power away, and judges whether it is to be raced. */
+final class JobSettler {
+  private static final Set<String> KEYS =
+      Set.of(
+          "name",
+          "needs",
+          "if",
+          "runs-on",
+          "permissions",
+          "environment",
+          "concurrency",
+          "outputs",
+          "env",
+          "defaults",
+          "steps",
+          "timeout-minutes",
+          "strategy",
+          "continue-on-error",
+          "container",
+          "services",
+          "uses",
+          "with",
+          "secrets",
+          "cache-mode",
+          "snapshot");
+
+  /** GitHub's own limit. */
+  private static final int MOST_LEVELS = 10;
+
+  private final Survey survey;
+  private final WorkflowFile file;
+  private final WorkflowCall call;
+  private final String key;
+  private final String id;
+  private final Yaml.Mapping original;
+  private final String where;
+  private final boolean trusted;
+
+  JobSettler(Survey survey, WorkflowFile file, WorkflowCall call, String key) {
+    this.survey = survey;
+    this.file = file;
+    this.call = call;
+    this.key = key;
+    this.id = call.prefix() + key;
+    this.original = Yaml.Mapping.from(file.root().get("jobs").get(key));
+    this.where = file.where(original);
+    this.trusted =
+        call.trusted() || (survey.options.keepPermissions() && survey.options.names(id, original));
+  }
+
+  /**
+   * A settled job.
+   *
+   * @param outputs the expression or the constant of each
+   */
+  record Settled(Yaml body, @Nullable JobTree called, Map<String, Yaml> outputs) {}
+
+  /**
+   * Records what it finds in the survey.
+   *
+   * @param said the outputs of earlier jobs that are settled
+   */
+  Settled settle(Scope said) throws IOException, InterruptedException {
+    List<Scope> events = events(said);
+    if (events.isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+    }
+    Scope scope = events.get(0).with(call.inputs()).with(call.secrets().scope()).with(said);
+    List<Scope> calls = call.eachInputs().stream().map(scope::with).toList();
+    Yaml.Mapping head =
+        Constants.inOwner(original.without("steps").without("if"), scope).orElseThrow();
+    Legs every = Legs.of(head, scope, where);
+    survey.count(0, every.all().size() * calls.size(), where);
+    if (every.all().isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED,
+          "has a matrix with no legs " + survey.occasion.words() + at("strategy"),
+          List.of());
+    }
+    WorkflowFile called = original.has("uses") ? survey.calls.of(file, original).file() : null;
+    Placement placement = new Placement(survey.options, file, key, head, called);
+    Legs legs = every.keepingFewest(leg -> placement.foreign(calls, leg), called != null);
+    if (legs.kept().isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.BYPASSED, "is for another operating system" + at("runs-on"), legs.foreign());
+    }
+    survey.noteUnknownKeys(id, file, original, KEYS);
+    survey.actions.read(file, original.get("steps"), 0);
+    List<Scope> each = legs.scopes(calls);
+    StepSettler steps =
+        new StepSettler(
+            file, original.get("steps"), survey.occasion, call.secrets(), survey.actions, each);
+    Optional<Yaml.Mapping> settled =
+        Constants.inJob(
+            original, ChangeFilters.settle(original, legs.vanished(original, scope)), steps);
+    if (settled.isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+    }
+    boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
+    Yaml.Mapping body =
+        harmless(legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where));
+    if (called != null) {
+      Yaml with =
+          WorkflowInputs.typedFor(
+              called.declared("inputs"), original.get("with"), body.get("with"));
+      return call(body.has("with") ? body.with("with", with) : body, called, events, each, legs);
+    }
+    List<RunsOn> runners =
+        original.has("uses") ? List.of() : each.stream().map(placement::today).toList();
+    Optional<LeftOut> objection =
+        original.has("uses")
+            ? unread()
+            : new Shipping(file, key, body, steps, call.secrets())
+                .objection(trusted)
+                .or(() -> selfHosted(runners));
+    objection.ifPresent(why -> survey.leftOut.put(id, why));
+    Set<String> secrets = new TreeSet<>(steps.secretsRead());
+    Stream.of(original.without("steps"), file.root().get("env"))
+        .forEach(part -> secrets.addAll(call.secrets().readBy(part)));
+    JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
+    boolean ships =
+        JobRole.isNamedForShipping(key, original)
+            || (objection.isPresent() && !steps.dropped().isEmpty() && role != JobRole.TESTS);
+    survey.jobs.put(
+        id,
+        new SurveyedJob(
+            id,
+            role,
+            names(each),
+            runners,
+            legs.foreign(),
+            Matrix.isComputed(legs.matrix()),
+            placement.mayBeForeign(runners),
+            secrets,
+            List.copyOf(steps.dropped().keySet()),
+            ships));
+    body = original.has("uses") ? body : placement.move(body, runners);
+    return new Settled(body.without("snapshot"), null, body.get("outputs").entries());
+  }
+
+  /**
+   * The ways in which the event runs this job. A fork's comes first, since it has no secrets
+   * either, unless the job is given one.
+   */
+  private List<Scope> events(Scope said) {
+    Predicate<Scope> runs =
+        event ->
+            event
+                .with(call.inputs())
+                .with(call.secrets().scope())
+                .with(said)
+                .condition(original)
+                .mayBeTrue();
+    List<Scope> events = new ArrayList<>(call.events().stream().filter(runs).toList());
+    if (!Collections.disjoint(call.secrets().readBy(original), survey.options.secrets())) {
+      Collections.reverse(events);
+    }
+    return survey.occasion.ownPush().filter(runs.negate()).isPresent() ? List.of() : events;
+  }
+
+  private Settled leaveOut(LeftOut.Kind kind, String reason, List<RunsOn> foreign) {
+    survey.leftOut.put(id, new LeftOut(kind, reason));
+    survey.jobs.put(
+        id,
+        new SurveyedJob(
+            id,
+            JobRole.guess(key, original),
+            names(List.of(Scope.EMPTY)),
+            List.of(),
+            foreign,
+            false,
+            false,
+            Set.of(),
+            List.of(),
+            JobRole.isNamedForShipping(key, original)));
+    return new Settled(original, null, Map.of());
+  }
+
+  private Yaml.Mapping harmless(Yaml.Mapping settled) {
+    Yaml.Mapping body =
+        Permissions.harmless(Yaml.Mapping.from(survey.occasion.withoutFork(settled)));
+    Yaml owner = original.has("permissions") ? original : file.root();
+    boolean callsTrusted =
+        survey.options.keepPermissions()
+            && survey.options.jobs().stream()
+                .anyMatch(name -> name.regionMatches(true, 0, id + "/", 0, id.length() + 1));
+    if ((trusted || callsTrusted) && owner.has("permissions")) {
+      body = body.with("permissions", owner.get("permissions"));
+    }
+    if (body.has("services")) {
+      Map<String, Yaml> services = new LinkedHashMap<>(body.get("services").entries());
+      services.replaceAll((name, service) -> withoutEmptyLogin(service));
+      body = services.isEmpty() ? body : body.with("services", new Yaml.Mapping(services, 0));
+    }
+    return body.has("container")
+        ? body.with("container", withoutEmptyLogin(body.get("container")))
+        : body;
+  }
+
+  /** GitHub refuses empty credentials, and a public image needs none. */
+  private static Yaml withoutEmptyLogin(Yaml container) {
+    return container.get("credentials").entries().values().stream()
+            .anyMatch(value -> value.text().isEmpty())
+        ? Yaml.Mapping.from(container).without("credentials")
+        : container;
+  }
+
+  private Settled call(
+      Yaml.Mapping body, WorkflowFile called, List<Scope> events, List<Scope> each, Legs legs)
+      throws IOException, InterruptedException {
+    if (id.split("/", -1).length >= MOST_LEVELS) {
+      throw new BadInputException(
+          file.where(original.get("uses"))
+              + ": workflows call each other more than "
+              + MOST_LEVELS
+              + " deep; look for a loop");
+    }
+    List<JsonNode> inputs =
+        each.stream()
+            .map(leg -> WorkflowInputs.ofCall(called.declared("inputs"), body.get("with"), leg))
+            .toList();
+    Function<JsonNode, Scope> given =
+        values -> survey.occasion.inputs().with("inputs", PartialValue.of(values));
+    Yaml.Mapping secrets = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
+    WorkflowSettler.Settled inner =
+        WorkflowSettler.settle(
+            survey,
+            called,
+            new WorkflowCall(
+                id + "/",
+                events,
+                given.apply(WorkflowInputs.shared(inputs)),
+                inputs.stream().map(given).toList(),
+                call.secrets().inCall(original.get("secrets"), secrets),
+                names(each).stream().map(name -> name + " / ").toList(),
+                trusted));
+    if (!legs.foreign().isEmpty()) {
+      survey.note(
+          id,
+          "The calls of job "
+              + id
+              + " for "
+              + RunsOn.display(legs.foreign())
+              + " are for another operating system, and do not run.");
+    }
+    return new Settled(
+        secrets.entries().isEmpty() ? body.without("secrets") : body.with("secrets", secrets),
+        inner.tree(),
+        inner.outputs());
+  }
+
+  /** A remote workflow that was not read is never run. A dry run only shows the call. */
+  private Optional<LeftOut> unread() throws IOException, InterruptedException {
+    String uses = original.get("uses").text();
+    if (survey.calls.of(file, original).failure()
+        instanceof CalledWorkflows.Remote.Unasked unasked) {
+      survey.note(
+          "",
+          "This dry run could not fetch "
+              + uses
+              + " ("
+              + unasked.why()
+              + "). A race fetches it, and copies it like a local workflow.");
+      return Optional.empty();
+    }
+    return Optional.of(
+        new LeftOut(
+            roleOfUnread() == JobRole.PLUMBING ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
+            "calls " + uses + ", which the token cannot read" + at("uses")));
+  }
+
+  private JobRole roleOfUnread() {
+    JobRole role = JobRole.guess(key, original);
+    boolean asked =
+        file.jobs().values().stream()
+            .anyMatch(job -> job.get("if").text().contains("needs." + key + ".outputs"));
+    return asked && role != JobRole.TESTS ? JobRole.PLUMBING : role;
+  }
+
+  private Optional<LeftOut> selfHosted(List<RunsOn> runners) {
+    return runners.stream()
+        .filter(
+            runner ->
+                runner.json() != null && !runner.isHosted() && !survey.occasion.isPullRequest())
+        .findFirst()
+        .map(
+            runner ->
+                new LeftOut(
+                    LeftOut.Kind.BLOCKED,
+                    "runs on "
+                        + runner.display()
+                        + ", which may be self-hosted, and no pull request runs it"
+                        + at("runs-on")));
+  }
+
+  /** GitHub may add a leg's values to its name. */
+  private List<String> names(List<Scope> each) {
+    Template name = Template.parse("", original.has("name") ? original.get("name").text() : key);
+    List<String> own =
+        each.stream()
+            .map(leg -> name.text(leg, RacedJob.ANY).strip())
+            .distinct()
+            .flatMap(
+                text ->
+                    original.has("strategy")
+                        ? Stream.of(text, text + " (" + RacedJob.ANY + ")")
+                        : Stream.of(text))
+            .toList();
+    return call.names().stream()
+        .flatMap(caller -> own.stream().map(text -> caller + text))
+        .toList();
+  }
+
+  private String at(String part) {
+    return " (" + file.where(original.has(part) ? original.get(part) : original) + ")";
+  }
+}

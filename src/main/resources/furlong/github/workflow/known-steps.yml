@@ -1,0 +1,130 @@
+# What Furlong knows of actions and commands. Each entry is a regular expression that ignores case.
+# An action's must match all of its name, as in owner/name/path. A command's must match whole words
+# anywhere in one command of a script, and "..." stands for any arguments.
+# The kinds are tried from the top, and the first that matches holds.
+
+# What looks like publishing, and is not.
+harmless:
+  commands:
+    - --dry-?run(=(?!false|none)\w+)?
+    - \S*(localhost|127\.0\.0\.1)[:/]\S*
+    - --(help|version)$
+
+# Prepares a job, or does next to nothing.
+routine:
+  commands:
+    - ^(\S*python3? -m )?(npm|pnpm|yarn|bun|pip3?|pipx|uv|uv pip|uv tool|poetry|pdm|bundle|composer|gem|apt|apt-get|brew|rustup|corepack|go|cargo) (-\S+ )*(ci|i|install|sync|add|update|enable)
+    - ^(echo|printf|exit|true|false|test|set|export|cd|ls|cat|mkdir|cp|mv|rm|chmod|tar|unzip|jq|grep|sed|tee|yarn$|fi|done|esac|for|case|\[\[?|[{}():])
+    - ^git(?! (?!stash)(.* )?push)
+
+# Change filters. Their outputs are settled as if everything had changed.
+filter:
+  actions:
+    - '[^/]+/(paths-filter|changed-files|skip-duplicate-actions)'
+
+# Dropped where its secret is withheld, since it could only fail.
+login:
+  actions:
+    - .*(login|/auth|credentials|ssh-agent|ssh-key|import-gpg|app-token|vault-action|secrets-action|get-vault-secrets).*
+  commands:
+    - (docker|podman|helm registry|npm|oras) login
+
+# Sends results elsewhere, or needs a pull request to exist. Always dropped.
+report:
+  actions:
+    - (codecov|coverallsapp|codacy|sonarsource|codspeedhq|relative-ci|chromaui|bencherdev|deepsourcelabs|reviewdog|autofix-ci|danger)/(?!.*setup).*
+    - (paambaati/codeclimate-action|qltysh/qlty-action/coverage|k1low/octocov-action|shogo82148/actions-goveralls)
+    - (benchmark-action/github-action-benchmark|andresz1/size-limit-action|preactjs/compressed-size-action)
+    - (dorny/test-reporter|louisbrunner/checks-action|test-summary/action|trunk-io/analytics-uploader|datadog/junit-upload-github-action)
+    - github/codeql-action/(analyze|upload-sarif)
+    - actions/(dependency-review-action|labeler|stale|first-interaction|upload-code-coverage)
+    - .*(dependency-submission|semantic-pull-request|unit-test-result|(junit|surefire|jacoco|coverage|test)-report).*
+    - .*[/-](comment|comments|slack|discord|telegram|notify|notification|notifications|send-mail|badges?|labels?|labeler|auto-?merge|auto-approve|commit-status|create-an-issue|cancel-workflow)([/-].*)?
+  commands:
+    - (^|(npx|pnpx|bunx|uvx|run|exec|dlx|-m|make|sh|bash|yarn|pnpm|npm)( -\S+)* )(\S*/)?(codecov|codecovcli|codecov-cli|coveralls|goveralls|php-coveralls|cc-test-reporter|codacy-coverage|sonar-scanner|chromatic)(@\S+|\.sh|\.bash)?
+    - \S*(codecov\.io|coverage\.codacy\.com|hooks\.slack\.com|discord\.com/api)\S*
+    - (mvnw?|gradlew?|sbt) ... (?<goal>(\S+:)?(sonar|sonarqube|coveralls\w*)(:\w+)?)
+    - gh (pr|issue) (comment|create|edit|merge|review|close|ready)
+    - (danger ci|datadog-ci \S+ upload|bencher run|percy (exec|upload))
+  # For actions/github-script.
+  scripts:
+    - (issues|pulls|checks|reactions)\.(create|update|add|remove|delete|merge|set|request)\w*
+    - createCommit(Status|Comment)
+
+# Publishes, deploys or changes the repository. Always dropped.
+publish:
+  # These do so only with one of their inputs, and not where it is false.
+  switches:
+    docker/(build-push|bake)-action|depot/(build-push|bake)-action|useblacksmith/build-push-action: push
+    devcontainers/ci: push
+    tauri-apps/tauri-action: tagName
+    samuelmeuli/action-electron-builder: release
+  # These are as their arguments say.
+  wrappers:
+    goreleaser/goreleaser-action: goreleaser
+    pyo3/maturin-action: maturin
+    actions-rs/cargo: cargo
+    gradle/gradle-build-action: gradle
+  actions:
+    - (?!.*(setup|install|download|fetch|latest|get-|goreleaser/)).*/.*(publish|deploy|release|gh-pages|pages-action|github-push|git-push|push-to|auto-commit|add-and-commit|create-pull-request|repository-dispatch|workflow-dispatch|trigger|s3-sync|upload-cloud-storage|tag-action).*
+    - (changesets/action|actions/attest.*|actions/delete-package-versions|cloudflare/wrangler-action|amondnet/vercel-action)
+    - (nwtgck/actions-netlify|netlify/actions/cli|pulumi/actions|crowdin/github-action|peter-evans/dockerhub-description)
+    - (appleboy/(ssh|scp)-action|ko-build/ko-action|expo/expo-github-action/preview|crazy-max/ghaction-github-pages)
+  commands:
+    - (npm|pnpm|yarn|bun|deno|jsr|lerna|changesets?|cargo|poetry|uv|hatch|flit|pdm|rye|maturin|vsce|ovsx|dart pub|flutter pub|turbo|nx|rush)(?! (test|run|build|check|nextest) ) ... publish
+    - (npm|pnpm|yarn|bun|make|just|task|rake|turbo|nx|mise|composer|poe)( run| run-script| -\S+( [^-\s]\S*)?){0,8} (\w+[:-])?(deploy|publish|push|(?<!(make|just|task) (\w{1,20}-)?)release)(?![-:](build|check|test|notes|dry))([-:]\S*)?
+    - (pkg-pr-new(@\S+)? publish|semantic-release|release-it|release-plz release|cargo release|gh-pages -\S+|mix hex\.publish)
+    - mvnw? ... (?<goal>deploy|\S+:(deploy\S*|publish\S*|push|perform|release)|site-deploy|jib:build)
+    - gradlew? ... (?<goal>(\S*:)?(publish(?!\w*(Local|TestRepo))\w*|uploadArchives|artifactoryPublish|bintrayUpload|closeAndRelease\w*|jib|dockerPush\w*|deploy\w*))
+    - sbt ... (?<goal>["']?\+?(publish|publishSigned|ci-release)["']?)
+    - (docker|podman|buildah|depot|buildx|nerdctl) ... (push|--push(=true)?|\S*push=true\S*|(-o|--output|--cache-to)[ =]\S*type=registry\S*|imagetools create)
+    - (helm|gem|git|nuget|oras|crane|cachix|attic|pod trunk|buf) ... push
+    - (skopeo copy|cosign (sign|attest)|ko (publish|apply)|twine upload|maturin upload|anaconda upload|(cabal|stack|luarocks) upload)
+    - goreleaser release(?!.*(snapshot|skip[-= ]\S*publish))
+    - gh (release (create|upload|edit|delete)|workflow run|cache delete|api ... (-X|--method)[ =]?(POST|PUT|PATCH|DELETE))
+    - (terraform|tofu|terragrunt) ... (apply|destroy)
+    - (pulumi (up|destroy)|mkdocs gh-deploy|vercel ... --prod|railway up|eas (submit|update)|sentry-cli (releases|sourcemaps))
+    - (cdk|firebase|fly|flyctl|netlify|serverless|sls|sst|sam|vercel|wrangler|gcloud|az|aws|mike|kamal|cap|eb|docusaurus)(@\S+)? ... (deploy|publish)
+    - (aws s3|gsutil|gcloud storage) ... (cp|sync|rsync|mv|rm) ... (s3|gs)://\S+(?=( +-.*)?$)
+    - aws (ecs update-service|lambda update-function-code|cloudfront create-invalidation)
+    - ^((bash|sh|node|python3?) )?\S*/(deploy|publish|release)([-_](?!test|check|notes)[\w-]+)?(\.\w+)?
+  scripts:
+    - (repos|git|actions)\.(create|update|upload|delete|merge)\w*
+
+# Changes a cluster. Dropped, unless the job starts a cluster of its own.
+cluster:
+  commands:
+    - kubectl ... (apply|create|delete|replace|patch|set|scale|rollout restart)
+    - helm ... (install|upgrade|uninstall)
+
+# Prepares a job, or moves files between jobs.
+setup:
+  actions:
+    - .*(checkout|setup|install|toolchain|cache|artifact|harden-runner|alls-green|metadata-action|free-disk|mise-action).*
+    - github/codeql-action/(init|autobuild)
+
+test:
+  commands:
+    - (pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|karma|ava|rspec|phpunit|pest|ctest|gotestsum|ginkgo|nextest|tarpaulin|llvm-cov|bats|cypress run|coverage run)
+    - (npm|pnpm|yarn|bun|deno|node|npx|turbo|nx|lerna|go|cargo|cross|make|just|task|rake|rails|mix|dotnet|swift|dart|flutter|bazel|bazelisk|sbt|lein|stack|cabal|zig|meson|playwright|composer|hatch|mise|manage\.py) ... \S*(test|tests|spec|e2e|cover|coverage|cov)([-:_/]\S*)?
+    - mvnw?(?!.*(skipTests|test\.skip)) ... (test|verify|package|install)
+    - gradlew? ... (\S*test\w*|\S*check|build)
+    - make ... (check|distcheck|ci)
+    - ^((bash|sh|node|python3?) )?\S*[/_-](test|tests|runtests?)([-_.]\S*)?
+
+build:
+  commands:
+    - (npm|pnpm|yarn|bun|npx|turbo|nx|go|cargo|cross|dotnet|swift|flutter|bazel|zig|docker|buildx|uv|poetry|maturin|mix|sbt|just|nix|python3? -m) ... (build|compile)([-:]\S*)?
+    - ^(\S*/)?(make|cmake|ninja|meson|mvnw?|gradlew?|msbuild|xcodebuild|tsc|gcc|clang)
+
+# Inputs that keep an action from saving its cache, each with the value that lets it.
+saving:
+  save-if: true
+  save-cache: true
+  cache-save: true
+  cache_save: true
+  cache-save-if: true
+  cache-write: true
+  save: true
+  cache-read-only: false
+  skip-save-cache: false
