@@ -1,8 +1,8 @@
 name: Furlong
-description: Import CI timings, gate on them or compare runners, with the report in the job summary.
+description: Compare a pull request with its base, or import CI timings and gate on them, with the report in the job summary.
 inputs:
   command:
-    description: import, bench check, bench report, compare, trend or forecast
+    description: ab, import, bench check, bench report, compare, trend or forecast
     required: true
   arguments:
     description: Its arguments. Quotes group words as in a shell, but nothing is expanded or run.
@@ -19,4 +19,6 @@ runs:
         FURLONG_COMMAND: ${{ inputs.command }}
         FURLONG_ARGUMENTS: ${{ inputs.arguments }}
         FURLONG_TOKEN: ${{ inputs.command == 'import' && inputs.token || '' }}
+        FURLONG_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        FURLONG_PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/src/action/run"

@@ -8,19 +8,30 @@ import furlong.testing.Suites;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs action.yml under act, from a clone of the last commit. */
 class ActionIT {
+  @TempDir private static Path action;
   @TempDir private Path home;
+
+  /** It is built once, for all the workflows. */
+  @BeforeAll
+  static void cloneAndBuild(@TempDir Path builder) {
+    Cli user = new Cli(builder);
+    user.git(
+        "clone", "--quiet", Path.of("").toAbsolutePath().toUri().toString(), action.toString());
+    user.exec(action.resolve("furlong").toString(), "--version").succeeds();
+  }
 
   @Test
   void itImportsGatesAndWritesTheSummary() {
     Cli user = new Cli(home);
-    Path action = home.resolve("action");
-    user.git(
-        "clone", "--quiet", Path.of("").toAbsolutePath().toUri().toString(), action.toString());
+
     String job =
         """
         {"id": #, "run_id": #, "workflow_name": "CI", "name": "test", "labels": ["ubuntu-latest"], "status": "completed", "conclusion": "success",
@@ -39,7 +50,7 @@ class ActionIT {
             runs-on: ubuntu-latest
             steps:
               - uses: actions/checkout@v4
-              - run: cp -r "$ACTION" furlong
+              - run: cp -a "$ACTION" furlong
               - uses: ./furlong
                 with:
                   command: import
@@ -70,22 +81,108 @@ class ActionIT {
     user.git("add", ".");
     user.git("commit", "-qm", "first");
 
-    Cli.Result result =
-        Act.run(
-                user,
-                "push",
-                "-P",
-                "ubuntu-latest=-self-hosted",
-                "--env",
-                "ACTION=" + action,
-                "--env",
-                "TRACE=" + home)
-            .exits(1);
+    Cli.Result result = act(user, "push").exits(1);
 
     assertThat(home.resolve("passed")).as(result.out()).exists();
     assertThat(home.resolve("not-stopped")).doesNotExist();
     assertThat(result.out())
         .contains("Summary", "ubuntu-latest", "broken")
         .doesNotContain("marked-token-1234");
+  }
+
+  /**
+   * The checkout is GitHub's: the merge commit alone, with the base branch gone on since the event.
+   */
+  @Test
+  void abGatesAPullRequestOnItsBase() {
+    Cli user = new Cli(home);
+    user.write(
+        ".github/workflows/gate.yml",
+        """
+    on: pull_request
+    jobs:
+      gate:
+        runs-on: ubuntu-latest
+        steps:
+          - run: |
+              git init -q .; git remote add origin "file://$TRACE/work"
+              git fetch -q --depth 1 origin merged; git checkout -q FETCH_HEAD
+              cp -a "$ACTION" furlong
+          - uses: ./furlong
+            with:
+              command: ab
+              arguments: --margin 50% -- 'sleep $(cat theirs)'
+          - run: touch "$TRACE/passed"
+          - uses: ./furlong
+            with:
+              command: ab
+              arguments: --margin 50% -- 'sleep $(cat ours)'
+          - run: touch "$TRACE/not-stopped"
+    """);
+    PullRequest pull = PullRequest.make(user);
+    Path event =
+        user.write(
+            "../event.json",
+            """
+    {"pull_request": {"base": {"sha": "%s"}, "head": {"sha": "%s"}}}"""
+                .formatted(pull.base(), pull.head()));
+
+    Cli.Result result = act(user, "pull_request", "--eventpath", event.toString()).exits(1);
+
+    assertThat(home.resolve("passed")).as(result.out()).exists();
+    assertThat(home.resolve("not-stopped")).doesNotExist();
+    assertThat(result.out()).contains("Summary", "The gate passed", "change is at least");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--depth=1", "--single-branch"})
+  void aBranchAloneIsComparedWithWhereItLeftItsBase(String clone) {
+    Cli user = new Cli(home);
+    PullRequest pull = PullRequest.make(user);
+    String tip = user.git("rev-parse", "main");
+    user.git(
+        "clone", "--quiet", clone, "--branch=change", user.path("").toUri().toString(), "../clone");
+    String script = Path.of("src/action/base").toAbsolutePath().toString();
+    user.in(home.resolve("clone")).env("FURLONG_PULL_HEAD", pull.head());
+
+    assertThat(user.env("FURLONG_BASE", tip).exec("bash", script).succeeds().out().strip())
+        .isEqualTo(pull.base());
+    user.env("FURLONG_BASE", "0".repeat(40)).exec("bash", script).refuses("no base commit");
+  }
+
+  /**
+   * It makes {@code ours} slower. After it was opened, another change made {@code theirs} slower.
+   */
+  private record PullRequest(String base, String head) {
+    static PullRequest make(Cli user) {
+      user.git("init", "--quiet");
+      user.write("theirs", "0.05");
+      String base = commit(user, "ours", "0.05");
+      commit(user, "theirs", "0.3");
+      user.git("checkout", "--quiet", "-b", "change", base);
+      String head = commit(user, "ours", "0.3");
+      user.git("checkout", "--quiet", "-b", "merged", "main");
+      user.git("merge", "--quiet", "--no-edit", "change");
+      return new PullRequest(base, head);
+    }
+
+    private static String commit(Cli user, String file, String seconds) {
+      user.write(file, seconds);
+      user.git("add", ".");
+      user.git("commit", "--quiet", "--message", file);
+      return user.git("rev-parse", "HEAD");
+    }
+  }
+
+  private Cli.Result act(Cli user, String... event) {
+    Stream<String> where =
+        Stream.of(
+            "-P",
+            "ubuntu-latest=-self-hosted",
+            "--env",
+            "ACTION=" + action,
+            "--env",
+            "TRACE=" + home);
+    return Act.run(user, Stream.concat(Stream.of(event), where).toArray(String[]::new));
   }
 }

@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong demo",
+      "  furlong ab 'pytest' 'pytest -n 2'",
       "  furlong race .github/workflows/ci.yml --arms ubuntu-latest,ubuntu-24.04-arm",
       "  furlong bench run --providers local,aws --repeats auto -- pnpm test",
       "  furlong run --fixture sample --scenario leaf --arms local --out results.json",
@@ -37,6 +38,7 @@ public final class Furlong {
       List.of(
           DemoCommand.class,
           RaceCommand.class,
+          AbCommand.class,
           RunCommand.class,
           BenchCommand.class,
           CompareCommand.class,

@@ -9,9 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Makes a throwaway copy of a checkout, with its history, refs and submodules. The copy is a
@@ -88,11 +92,28 @@ public final class CommitCopy {
     return copy;
   }
 
+  /** A digest of the names and contents of the files that {@link #ofWorkingTree} would copy. */
+  public static String digest(Checkout checkout) throws IOException, InterruptedException {
+    MessageDigest digest = DigestUtils.getSha256Digest();
+    for (String name : new TreeSet<>(CheckoutFiles.scan(checkout).entries().keySet())) {
+      Path file = FileNames.path(checkout.root(), name);
+      DigestUtils.updateDigest(digest, "\0" + name + "\0");
+      if (Files.isSymbolicLink(file)) {
+        DigestUtils.updateDigest(digest, Files.readSymbolicLink(file).toString());
+      } else if (Files.isRegularFile(file)) {
+        DigestUtils.updateDigest(digest, file);
+      }
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
   private static Checkout withoutFiles(Checkout source, Path directory)
       throws IOException, InterruptedException {
     Checkout copy = borrow(source, directory);
-    copy.git()
-        .run("update-ref", "--no-deref", "HEAD", source.git().run("rev-parse", "--verify", "HEAD"));
+    Optional<String> head = source.commit("HEAD");
+    if (head.isPresent()) {
+      copy.git().run("update-ref", "--no-deref", "HEAD", head.get());
+    }
     copy.git()
         .command("update-index", "-z", "--index-info")
         .capture(

@@ -8,7 +8,6 @@ import furlong.github.api.GitHubRepository;
 import furlong.github.api.Run;
 import furlong.github.scaffold.SuiteWorkflow;
 import furlong.model.Arm;
-import furlong.model.Machine;
 import furlong.model.Outcome;
 import furlong.suite.Fixture;
 import furlong.suite.Scenario;
@@ -44,7 +43,7 @@ final class CacheScopes {
     this.context = context;
     this.notes = context.notes();
     this.arms =
-        context.work().arms().stream().filter(arm -> arm.kind() instanceof Machine.GitHub).toList();
+        context.work().arms().stream().filter(arm -> arm.machine().runsOn().isPresent()).toList();
   }
 
   void warmed(Arm arm, String fixture) throws IOException {

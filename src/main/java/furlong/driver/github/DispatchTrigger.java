@@ -8,7 +8,6 @@ import furlong.engine.BatchContext;
 import furlong.engine.Capacity;
 import furlong.engine.Cell;
 import furlong.engine.Status;
-import furlong.engine.Workload;
 import furlong.github.api.GitData;
 import furlong.github.api.GitHubRepository;
 import furlong.github.scaffold.SuiteWorkflow;
@@ -44,12 +43,7 @@ final class DispatchTrigger implements RunTrigger {
 
   @Override
   public String check(Connection to, List<Arm> arms) throws IOException, InterruptedException {
-    if (!context.work().workloads().stream().allMatch(Cell.class::isInstance)) {
-      throw new BadInputException(
-          "arm \""
-              + arms.get(0).name()
-              + "\" is a GitHub runner, which cannot run a command in your checkout; use a local, SSH or cloud arm, or `furlong race`");
-    }
+
     GitHubRepository repository = to.repository();
     String branch = repository.checkWritable(false).defaultBranch();
     String where = repository.name() + "@" + branch;
@@ -70,10 +64,10 @@ final class DispatchTrigger implements RunTrigger {
                         where + " has lost this batch's commit; start a new batch"));
     Preflight.check(
         repository.git().files(commit.tree()), where, context.suite().get(), fixtures(), arms);
-    for (Workload cell : context.work().workloads()) {
-      cells.changes((Cell) cell);
+    for (Cell cell : context.work().cells()) {
+      cells.changes(cell);
     }
-    repository.rules().check(cells.branch((Cell) context.work().workloads().get(0), 1), false);
+    repository.rules().check(cells.branch(context.work().cells().get(0), 1), false);
     base = new Base(branch, commit);
     return commit.sha();
   }
@@ -102,7 +96,7 @@ final class DispatchTrigger implements RunTrigger {
   public int writesFor(Connection to, List<Attempt> round) {
     Attempt first = round.get(0);
     return round.size()
-        + (first.isWarmUp() ? 0 : 1 + cells.writesForCommit(to.branches(), cell(first)));
+        + (first.isWarmUp() ? 0 : 1 + cells.writesForCommit(to.branches(), first.cell()));
   }
 
   @Override
@@ -112,7 +106,7 @@ final class DispatchTrigger implements RunTrigger {
       scopes.adoptEarlier(to.repository(), on.defaultBranch(), on.commit().sha(), fixtures());
       context.notes().put(BASE_NOTE, on.commit().sha());
     }
-    Cell cell = cell(attempt);
+    Cell cell = attempt.cell();
     Map<String, String> inputs =
         Map.of(
             "fixture", cell.fixtureName(),
@@ -169,8 +163,8 @@ final class DispatchTrigger implements RunTrigger {
 
   private Origin branchFor(Attempt attempt, Connection to, Base on)
       throws IOException, InterruptedException {
-    String commit = cells.commit(to.branches(), cell(attempt), on.commit());
-    String branch = cells.branch(cell(attempt), attempt.round());
+    String commit = cells.commit(to.branches(), attempt.cell(), on.commit());
+    String branch = cells.branch(attempt.cell(), attempt.round());
     Origin origin = new Origin(SuiteWorkflow.path(attempt.arm()), branch, commit);
     if (to.watch().hasTried(origin)) {
       // The run that was given up may yet show on the round's branch, and must not pass for this.
@@ -182,13 +176,6 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   private List<Fixture> fixtures() {
-    return context.work().workloads().stream()
-        .map(cell -> ((Cell) cell).fixture())
-        .distinct()
-        .toList();
-  }
-
-  private static Cell cell(Attempt attempt) {
-    return (Cell) attempt.workload();
+    return context.work().cells().stream().map(Cell::fixture).distinct().toList();
   }
 }

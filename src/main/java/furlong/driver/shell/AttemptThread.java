@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.Cell;
+import furlong.engine.ComparedCommands;
 import furlong.engine.Status;
 import furlong.engine.UserCommand;
 import furlong.model.Measure;
@@ -17,16 +18,18 @@ import furlong.support.process.Exit;
 import furlong.support.process.Log;
 import furlong.support.process.Secrets;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt, from its thread's start to its measurement. */
 final class AttemptThread {
-  private static final Duration NO_LIMIT = Duration.ofDays(3650);
+  static final Duration NO_LIMIT = Duration.ofDays(3650);
   private static final int LAST_LINES = 20;
 
   /** What timeout(1) exits with. */
@@ -35,6 +38,7 @@ final class AttemptThread {
   private final BatchContext context;
   private final Attempt attempt;
   private final Host host;
+  private final ArmCopies copies;
   private final Measurement.Builder measurement;
   private final List<String> details = new ArrayList<>();
   private final Thread thread;
@@ -42,17 +46,23 @@ final class AttemptThread {
   private @Nullable AttemptThread warmUp;
   private boolean closing;
   private @Nullable String spoiltBy;
+  private @Nullable String fatal;
   private volatile @Nullable Status status;
 
-  AttemptThread(BatchContext context, Attempt attempt, Host host) {
-    this(context, attempt, host, null);
+  AttemptThread(BatchContext context, Attempt attempt, Host host, ArmCopies copies) {
+    this(context, attempt, host, copies, null);
   }
 
   private AttemptThread(
-      BatchContext context, Attempt attempt, Host host, @Nullable Thread running) {
+      BatchContext context,
+      Attempt attempt,
+      Host host,
+      ArmCopies copies,
+      @Nullable Thread running) {
     this.context = context;
     this.attempt = attempt;
     this.host = host;
+    this.copies = copies;
     this.disturbances = new Disturbances();
     this.measurement =
         attempt.measurement(Secrets.of(context.environment())).clock(Measurement.OWN_CLOCK);
@@ -65,6 +75,9 @@ final class AttemptThread {
   }
 
   Status status() {
+    if (status != null && fatal != null) {
+      throw new BadInputException(fatal);
+    }
     return requireNonNullElse(status, new Status.Running(Duration.ofSeconds(1)));
   }
 
@@ -116,7 +129,7 @@ final class AttemptThread {
     }
     Attempt unmeasured =
         new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
-    AttemptThread first = new AttemptThread(context, unmeasured, host, thread);
+    AttemptThread first = new AttemptThread(context, unmeasured, host, copies, thread);
     try (first.disturbances) {
       if (beginWarmUp(first)) {
         first.measure();
@@ -155,13 +168,18 @@ final class AttemptThread {
       session.open();
       measurement.startedAt(context.environment().pacer().now().minus(timeline.now()));
       Optional<UserCommand> command = context.work().command();
+      Optional<ComparedCommands> compared = context.work().compared();
       if (command.isPresent()) {
         exit = runCommand(session, timeline, command.get(), limit);
+      } else if (compared.isPresent()) {
+        log = compared.get().showsOutput() ? null : openLog();
+        OutputStream output = log == null ? context.environment().err() : log;
+        exit =
+            new ComparedSteps(
+                    compared.get(), attempt, session, timeline, measurement, output, limit)
+                .run(copies);
       } else {
-        log =
-            new Log(
-                Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
-                LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
+        log = openLog();
         exit = runCell(session, timeline, log, limit);
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -183,6 +201,14 @@ final class AttemptThread {
     if (log != null && (exit == null || !exit.succeeded())) {
       details.addAll(log.tail(LAST_LINES));
       details.add("log: " + log.file());
+    } else if (log != null && context.work().compared().isPresent()) {
+      // Hundreds of runs say the same.
+      log.file().toFile().delete();
+    }
+    if (fault instanceof ComparedSteps.SetupFailedException) {
+      fatal =
+          explain(fault)
+              + details.stream().map(line -> "\n    " + line).collect(Collectors.joining());
     }
     spoiltBy = attempt.isWarmUp() ? null : disturbances.suspension(timeline.now());
     if (exit != null && exit.lostItsReader() && isSingleCommand()) {
@@ -191,6 +217,12 @@ final class AttemptThread {
     if (!cancelled) {
       disturbances.awaitStop(exit);
     }
+  }
+
+  private Log openLog() throws IOException {
+    return new Log(
+        Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
+        LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
   }
 
   private Exit runCommand(Session session, Timeline timeline, UserCommand command, Duration limit)

@@ -6,7 +6,6 @@ import furlong.engine.Capacity;
 import furlong.engine.Cell;
 import furlong.engine.UserCommand;
 import furlong.model.Arm;
-import furlong.model.Machine;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** An arm on this machine. */
 final class LocalHost implements Host {
@@ -22,14 +20,14 @@ final class LocalHost implements Host {
 
   private final BatchContext context;
   private final Arm arm;
-  private final @Nullable Integer cpus;
+
   private final LocalMachine machine;
   private boolean checked;
 
-  LocalHost(BatchContext context, Arm arm, Machine.Local kind, LocalMachine machine) {
+  LocalHost(BatchContext context, Arm arm, LocalMachine machine) {
     this.context = context;
     this.arm = arm;
-    this.cpus = kind.cpus();
+
     this.machine = machine;
   }
 
@@ -44,7 +42,14 @@ final class LocalHost implements Host {
   public void check(Problems problems) throws IOException, InterruptedException {
     checked = true;
     Environment user = context.environment();
-    machine.facts().refusal(cpus).ifPresent(why -> problems.add("arm " + arm.name(), why));
+    for (Arm guest : context.work().arms()) {
+      if (context.work().hostOf(guest).equals(arm)) {
+        machine
+            .facts()
+            .refusal(guest.cpus())
+            .ifPresent(why -> problems.add("arm " + guest.name(), why));
+      }
+    }
     for (Cell cell : context.work().cells()) {
       cell.fixture()
           .missingPrograms(surroundings(user, arm, user.directory()))
@@ -67,7 +72,7 @@ final class LocalHost implements Host {
 
   @Override
   public Session session(Attempt attempt, Timeline timeline) {
-    return new LocalSession(context, attempt, cpus, machine, timeline);
+    return new LocalSession(context, attempt, machine, timeline);
   }
 
   @Override
@@ -76,10 +81,13 @@ final class LocalHost implements Host {
     machine.clearAbandoned();
   }
 
-  /** A host that was never checked serves {@code clean}, for a batch whose process is gone. */
+  /**
+   * A host that was never checked serves {@code clean}, for a batch whose process is gone. Compared
+   * commands keep their daemons only until here.
+   */
   @Override
   public void close() throws IOException, InterruptedException {
-    if (!checked) {
+    if (!checked || context.work().compared().isPresent()) {
       machine.housekeep(Scripts.killBatch(context.id()), Map.of());
       machine.clearAbandoned();
     }

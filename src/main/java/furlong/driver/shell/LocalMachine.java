@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** This machine, as all local arms share it. */
@@ -20,6 +21,7 @@ final class LocalMachine {
 
   private final Environment environment;
   private final int depth;
+  private final Map<String, String> setUpArms = new ConcurrentHashMap<>();
   private @Nullable MachineFacts facts;
 
   LocalMachine(Environment environment) {
@@ -36,6 +38,10 @@ final class LocalMachine {
               Program.of(environment, "bash", "-c", MachineFacts.PROBE).capture().text());
     }
     return facts;
+  }
+
+  Map<String, String> setUpArms() {
+    return setUpArms;
   }
 
   Path workDirectory() {

@@ -1,10 +1,13 @@
 package furlong.driver.shell;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.UserCommand;
+import furlong.git.Checkout;
+import furlong.git.Git;
 import furlong.model.Measurement;
 import furlong.model.Price;
 import furlong.suite.Tree;
@@ -15,6 +18,7 @@ import furlong.support.process.Job;
 import furlong.support.process.Log;
 import furlong.support.process.Program;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,15 +43,10 @@ final class LocalSession implements Session {
   private @Nullable MachineFacts facts;
   private boolean processesLeft;
 
-  LocalSession(
-      BatchContext context,
-      Attempt attempt,
-      @Nullable Integer cpus,
-      LocalMachine machine,
-      Timeline timeline) {
+  LocalSession(BatchContext context, Attempt attempt, LocalMachine machine, Timeline timeline) {
     this.context = context;
     this.attempt = attempt;
-    this.cpus = cpus;
+    this.cpus = attempt.arm().cpus();
     this.machine = machine;
     this.timeline = timeline;
   }
@@ -83,7 +82,7 @@ final class LocalSession implements Session {
       return new Exit(exists ? CANNOT_RUN : NOT_FOUND, false, Duration.ZERO);
     }
     processesLeft = true;
-    Program program = program(command.words(), directory, limit).trusted();
+    Program program = program(facts().limit(cpus, command.words()), directory, limit).trusted();
     Exit exit =
         command.withInput() ? program.passThrough(true) : program.unattended(own.out(), own.err());
     processesLeft = exit.timedOut();
@@ -117,9 +116,45 @@ final class LocalSession implements Session {
   public Exit step(String script, String directory, Log log, Duration limit)
       throws IOException, InterruptedException {
     processesLeft = true;
-    Job job = program(Program.bash(script), Path.of(directory), limit).supervise(log);
+    Job job =
+        program(facts().limit(cpus, Program.bash(script)), Path.of(directory), limit)
+            .supervise(log);
     jobs.add(job);
     return job.await();
+  }
+
+  @Override
+  public Exit shell(List<String> words, String directory, OutputStream output, Duration limit)
+      throws IOException, InterruptedException {
+    boolean inCopy = attempt.arm().variant().commit() != null;
+    processesLeft = true;
+    Exit exit =
+        program(words, Path.of(directory), limit)
+            .trusted()
+            .without(name -> inCopy && Git.pointsAtRepository(name))
+            .unattended(output, output);
+    processesLeft = exit.timedOut();
+    return exit;
+  }
+
+  @Override
+  public String keep(Checkout copy) {
+    return copy.root().toString();
+  }
+
+  @Override
+  public String read(String file) throws IOException {
+    return Files.exists(Path.of(file)) ? Files.readString(Path.of(file), ISO_8859_1) : "";
+  }
+
+  @Override
+  public MachineFacts facts() {
+    return requireNonNull(facts);
+  }
+
+  @Override
+  public Map<String, String> setUpArms() {
+    return machine.setUpArms();
   }
 
   @Override
@@ -155,7 +190,7 @@ final class LocalSession implements Session {
   }
 
   private Program program(List<String> words, Path directory, Duration limit) {
-    return Program.of(context.environment(), requireNonNull(facts).limit(cpus, words))
+    return Program.of(context.environment(), words)
         .in(directory)
         .with(attempt.arm().variant().env())
         .with(marks())

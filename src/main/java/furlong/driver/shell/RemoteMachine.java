@@ -9,6 +9,7 @@ import furlong.support.process.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the only directory there that Furlong writes in
  * @param preamble bash that gives commands their variables
+ * @param setUpArms see {@link Session#setUpArms}
  */
-record RemoteMachine(SshConnection link, MachineFacts facts, String root, String preamble) {
+record RemoteMachine(
+    SshConnection link,
+    MachineFacts facts,
+    String root,
+    String preamble,
+    Map<String, String> setUpArms) {
   /**
    * Looks the machine over, and closes the link if that fails.
    *
@@ -42,7 +49,7 @@ record RemoteMachine(SshConnection link, MachineFacts facts, String root, String
           .env()
           .forEach((name, value) -> preamble.append("export " + name + "=" + quote(value) + "\n"));
       entered = true;
-      return new RemoteMachine(link, facts, made, preamble.toString());
+      return new RemoteMachine(link, facts, made, preamble.toString(), new ConcurrentHashMap<>());
     } finally {
       if (!entered) {
         link.kill();
@@ -53,6 +60,11 @@ record RemoteMachine(SshConnection link, MachineFacts facts, String root, String
   /** A short name for a long text. */
   static String shortHash(String text) {
     return DigestUtils.sha256Hex(text).substring(0, 12);
+  }
+
+  /** Where a batch's throwaway copies are. */
+  String copies(String batch) {
+    return root + "/copies-" + batch;
   }
 
   /** Refuses a machine that lacks one of these programs, each given with its remedy. */

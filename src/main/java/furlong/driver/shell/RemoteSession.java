@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import furlong.engine.Attempt;
 import furlong.engine.BatchContext;
 import furlong.engine.UserCommand;
+import furlong.git.Checkout;
+import furlong.git.CheckoutCopy;
 import furlong.model.Hardware;
 import furlong.model.Machine;
 import furlong.model.Measurement;
@@ -15,6 +17,8 @@ import furlong.support.process.Exit;
 import furlong.support.process.Log;
 import furlong.support.process.Program;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +49,7 @@ final class RemoteSession implements Session {
     this.tenancy = tenancy;
     this.timeline = timeline;
     this.checkout = checkout;
-    this.cpus = attempt.arm().machine().cpus();
+    this.cpus = attempt.arm().cpus();
   }
 
   @Override
@@ -135,6 +139,43 @@ final class RemoteSession implements Session {
   }
 
   @Override
+  public Exit shell(List<String> words, String directory, OutputStream output, Duration limit)
+      throws IOException, InterruptedException {
+    return jobs()
+        .run(
+            words,
+            directory,
+            Scripts.confineGit(machine().copies(context.id())),
+            limit,
+            ssh -> ssh.stream(InputStream.nullInputStream(), output, output));
+  }
+
+  @Override
+  public String keep(Checkout copy) throws IOException, InterruptedException {
+    String directory =
+        machine().copies(context.id()) + "/" + RemoteMachine.shortHash(copy.root().toString());
+    machine().link().run(Scripts.remove(directory));
+    CheckoutCopy sent = CheckoutCopy.take(copy, context.scratch().resolve("sent"), false);
+    new Mirror().sync(sent, machine().link(), directory, new Timeline());
+    return directory + "/files";
+  }
+
+  @Override
+  public String read(String file) throws IOException, InterruptedException {
+    return machine().link().run("[ ! -f @ ] || cat @".replace("@", quote(file))).text();
+  }
+
+  @Override
+  public MachineFacts facts() {
+    return machine().facts();
+  }
+
+  @Override
+  public Map<String, String> setUpArms() {
+    return machine().setUpArms();
+  }
+
+  @Override
   public void quiesce() throws IOException, InterruptedException {
     jobs().end();
   }
@@ -143,10 +184,7 @@ final class RemoteSession implements Session {
   public void close(boolean completed) throws IOException, InterruptedException {
     try {
       if (machine != null) {
-        // Whoever reads a command's output may be slow, and must get all of it.
-        boolean drain = completed && attempt.workload().showsOutput();
-        timeline.time(
-            Timeline.CLEANUP, drain ? () -> jobs().end(Duration.ofHours(1)) : this::quiesce);
+        timeline.time(Timeline.CLEANUP, () -> endJobs(completed));
         if (filledWorkDirectory && !tenancy.isSingleUse() && machine.link().isOpen()) {
           timeline.untimed(() -> housekeep(Scripts.remove(workDirectory())));
         }
@@ -163,6 +201,17 @@ final class RemoteSession implements Session {
     measurement.cost(tenancy.cost(timeline)).machine(new Hardware(null, null, null, type, reused));
     if (machine != null) {
       machine.facts().describe(measurement, attempt.arm(), cpus, type, reused);
+    }
+  }
+
+  private void endJobs(boolean completed) throws IOException, InterruptedException {
+    if (completed && context.work().compared().isPresent()) {
+      jobs().detach();
+    } else if (completed && attempt.workload().showsOutput()) {
+      // Whoever reads a command's output may be slow, and must get all of it.
+      jobs().end(Duration.ofHours(1));
+    } else {
+      quiesce();
     }
   }
 

@@ -1,12 +1,16 @@
 package furlong.driver.shell;
 
 import furlong.engine.UserCommand;
+import furlong.git.Checkout;
 import furlong.model.Measurement;
 import furlong.suite.Tree;
 import furlong.support.process.Exit;
 import furlong.support.process.Log;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** One attempt's use of a machine. */
 interface Session {
@@ -31,6 +35,24 @@ interface Session {
   /** Runs a fixture's command. What it leaves in the background lives until {@link #quiesce}. */
   Exit step(String script, String directory, Log log, Duration limit)
       throws IOException, InterruptedException;
+
+  /** Runs a program of the user's. What it leaves in the background lives until the batch ends. */
+  Exit shell(List<String> words, String directory, OutputStream output, Duration limit)
+      throws IOException, InterruptedException;
+
+  /** Puts a throwaway copy on the machine until the batch ends, and gives its directory there. */
+  String keep(Checkout copy) throws IOException, InterruptedException;
+
+  /** The text of a small file on the machine; empty if there is none. */
+  String read(String file) throws IOException, InterruptedException;
+
+  MachineFacts facts();
+
+  /**
+   * The directory of each arm that has been set up on this machine, by its name. The caller adds to
+   * it.
+   */
+  Map<String, String> setUpArms();
 
   /** Ends every process that the attempt started, and completes its log. */
   void quiesce() throws IOException, InterruptedException;

@@ -24,6 +24,7 @@ public final class ShellDriver implements Driver {
   private final BatchContext context;
   private final LocalMachine localMachine;
   private final SentCheckout checkout;
+  private final ArmCopies copies;
   private final Map<String, Host> hosts = new LinkedHashMap<>();
   private final Map<String, AttemptThread> threads = new HashMap<>();
   private final Set<String> released = new HashSet<>();
@@ -31,6 +32,7 @@ public final class ShellDriver implements Driver {
   public ShellDriver(BatchContext context) {
     this.context = context;
     this.checkout = new SentCheckout(context);
+    this.copies = new ArmCopies(context);
     this.localMachine = new LocalMachine(context.environment());
   }
 
@@ -41,7 +43,7 @@ public final class ShellDriver implements Driver {
   @Override
   public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
     Problems problems = new Problems();
-    for (Arm arm : arms) {
+    for (Arm arm : arms.stream().map(context.work()::hostOf).distinct().toList()) {
       List<String> missing = Requirements.missingPrograms(context.environment(), arm);
       missing.forEach(what -> problems.add("arm " + arm.name(), what));
       if (missing.isEmpty()) {
@@ -52,6 +54,7 @@ public final class ShellDriver implements Driver {
     for (Cell cell : context.work().cells()) {
       context.suite().get().tree(cell.fixture(), cell.scenario());
     }
+    copies.make();
     return Optional.empty();
   }
 
@@ -62,13 +65,13 @@ public final class ShellDriver implements Driver {
 
   @Override
   public boolean staysWarm(Arm arm) {
-    return arm.machine().lease().isEmpty();
+    return arm.machine().lease().isEmpty() && context.work().compared().isEmpty();
   }
 
   @Override
   public void start(Attempt attempt) {
     if (!threads.containsKey(attempt.key())) {
-      AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()));
+      AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()), copies);
       threads.put(attempt.key(), thread);
       thread.start();
     }
@@ -123,6 +126,7 @@ public final class ShellDriver implements Driver {
         context.work().arms().stream()
             .filter(arm -> serves(arm.machine()))
             .map(this::host)
+            .distinct()
             .toList();
     for (Host host : all) {
       tidy(host::stop, left);
@@ -142,13 +146,14 @@ public final class ShellDriver implements Driver {
   }
 
   private Host host(Arm arm) {
-    return hosts.computeIfAbsent(arm.name(), name -> newHost(arm));
+    Arm owner = context.work().hostOf(arm);
+    return hosts.computeIfAbsent(owner.name(), name -> newHost(owner));
   }
 
   private Host newHost(Arm arm) {
     return arm.machine()
         .match(
-            local -> new LocalHost(context, arm, local, localMachine),
+            local -> new LocalHost(context, arm, localMachine),
             ssh -> new SshHost(context, arm, ssh, checkout),
             cloud -> new CloudHost(context, arm, cloud, checkout),
             runner -> {

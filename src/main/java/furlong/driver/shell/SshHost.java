@@ -11,6 +11,7 @@ import furlong.model.Machine;
 import furlong.model.Price;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ final class SshHost implements Host {
       }
     } catch (IOException e) {
       // One host that is down must not hold up the others; its next attempt clears up.
-      context.say().accept("warning: " + arm.name() + ": files may be left: " + e.getMessage());
+      warnOfFiles(e);
     }
   }
 
@@ -86,6 +87,9 @@ final class SshHost implements Host {
       recover(context.id());
     }
     try {
+      if (context.work().compared().isPresent() && (machine != null || !checked)) {
+        removeCopies();
+      }
       if (mirror != null) {
         mirror.save(mirrorFile());
       }
@@ -95,6 +99,24 @@ final class SshHost implements Host {
         machine = null;
       }
     }
+  }
+
+  /** Compared commands keep their copies and their daemons from one attempt to the next. */
+  private void removeCopies() throws InterruptedException {
+    try {
+      RemoteMachine on = connect();
+      on.link()
+          .run(
+              Scripts.killBatch(context.id())
+                  + Scripts.remove(on.copies(context.id()))
+                  + ("rm -rf " + Words.quote(on.root() + "/run/" + context.id()) + "-*"));
+    } catch (IOException e) {
+      warnOfFiles(e);
+    }
+  }
+
+  private void warnOfFiles(IOException cause) {
+    context.say().accept("warning: " + kind.host() + ": files may be left: " + cause.getMessage());
   }
 
   /** Learns which machine an alias stands for, and insists that a changed host key is refused. */

@@ -20,7 +20,7 @@ final class UsageProbe {
    */
   private static final String MEMORY =
       """
-      report=$1; shift; : >"$report"
+      report=$1; shift; mkdir -p "${report%/*}"; : >"$report"
       if time=$(type -P time); then
         "$time" -f %M true 2>/dev/null && exec "$time" -a -o "$report" -f 'kilobytes %M' "$@"
         "$time" -l -o /dev/null true 2>/dev/null && exec "$time" -l -a -o "$report" "$@"

@@ -29,7 +29,7 @@ record RaceBill(UserWorkflow workflow, Arm arm) {
 
   /** The arm's, unless the job kept a runner of its own. */
   Optional<Price> price(RunJob job) {
-    Machine.GitHub runner = (Machine.GitHub) arm.kind();
+    Machine.GitHub runner = arm.machine().runsOn().orElseThrow();
     boolean moved =
         workflow.system() != null
             && job.labels().stream()
