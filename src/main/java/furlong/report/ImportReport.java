@@ -36,9 +36,9 @@ public record ImportReport(Tally tally, Path store, boolean fromFiles) implement
     if (tally.described() > 0) {
       blocks.add(
           new Block.Paragraph(
-              "Jobs that the ledger had now know more of "
+              "Added "
                   + Units.count(tally.described(), "run")
-                  + "."));
+                  + " to jobs that the ledger had already."));
     }
     blocks.add(new Block.Paragraph("Ledger: " + store));
     if (tally.imported() > 0) {

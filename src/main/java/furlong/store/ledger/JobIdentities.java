@@ -3,6 +3,7 @@ package furlong.store.ledger;
 import furlong.model.CommandId;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
+import furlong.model.RepositoryId;
 import furlong.model.Subject;
 import furlong.model.WorkflowRun;
 import java.util.HashMap;
@@ -60,9 +61,11 @@ final class JobIdentities {
             stored.id(), stored.name(), labels, stored.neverStarted(), stored.failedStep(), run);
     CommandId command =
         commands.computeIfAbsent(List.of(run.workflow(), job.name()), unseen -> job.command());
-    Subject subject =
-        Subject.of(
-            record.subject().source(), job.provider(), command, record.subject().repository());
+    RepositoryId code =
+        run.repository().equals(stored.run().repository())
+            ? record.subject().repository()
+            : RepositoryId.of(run.repository(), "", run.commit());
+    Subject subject = Subject.of(record.subject().source(), job.provider(), command, code);
     return record.toBuilder()
         .job(job)
         .subject(subject)
@@ -77,7 +80,8 @@ final class JobIdentities {
       return stored;
     }
     WorkflowRun.Builder run = later.forAttempt(stored.attempt()).toBuilder();
-    run.repository = stored.repository();
+    run.repository = stored.repository().isEmpty() ? run.repository : stored.repository();
+    run.commit = stored.commit();
     run.conclusion = stored.conclusion().isEmpty() ? run.conclusion : stored.conclusion();
     run.defaultBranch = run.defaultBranch == null ? stored.defaultBranch() : run.defaultBranch;
     return run.build();
