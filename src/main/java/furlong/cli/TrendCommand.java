@@ -1,8 +1,8 @@
 package furlong.cli;
 
-import furlong.analysis.trend.TrendFinder;
 import furlong.analysis.trend.TrendQuestion;
 import furlong.analysis.trend.Trends;
+import furlong.app.TrendSearch;
 import furlong.report.history.TrendReport;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
@@ -54,7 +54,7 @@ final class TrendCommand implements Action {
       names = "--fail-if",
       paramLabel = "slower",
       description =
-          "Exit 1 on a recent slowdown that still stands, or if there is nothing to judge.")
+          "Exit 1 on a recent slowdown that still stands, on a series that stopped passing, or if there is nothing to judge.")
   private @Nullable String failIf;
 
   @Option(
@@ -71,21 +71,20 @@ final class TrendCommand implements Action {
     }
     Instant now = environment.pacer().now();
     boolean inRuns = recent.strip().matches("\\d{1,9}");
-    TrendFinder finder =
-        new TrendFinder(
-            new TrendQuestion(
-                filters.filter(now),
-                time,
-                branch,
-                BatchOptions.margin(margin),
-                inRuns
-                    ? BenchCommand.atLeast(
-                        Trends.FEWEST_RUNS / 2, "--recent", Integer.parseInt(recent.strip()))
-                    : 0,
-                inRuns ? null : Since.parse("--recent", recent, now)));
+    TrendQuestion question =
+        new TrendQuestion(
+            filters.filter(now),
+            now,
+            time,
+            branch,
+            BatchOptions.margin(margin),
+            inRuns
+                ? BenchCommand.atLeast(
+                    Trends.FEWEST_RUNS / 2, "--recent", Integer.parseInt(recent.strip()))
+                : 0,
+            inRuns ? null : Since.parse("--recent", recent, now));
     report.check(environment);
-    store.toRead(environment).read(finder);
-    Trends trends = finder.finish();
+    Trends trends = TrendSearch.in(store.toRead(environment), question);
     report.write(new TrendReport(trends, failIf != null), environment);
     return failIf == null || trends.passesGate() ? 0 : FAILED;
   }

@@ -11,9 +11,11 @@ import furlong.testing.HistoryJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,7 +105,7 @@ class TrendTest {
         IntStream.range(60, 80)
             .mapToObj(run -> new HistoryJob("test", run).taking(5).ending(Outcome.FAILURE)));
 
-    JsonNode trends = cli.run("trend", "--format", "json", "--fail-if", "slower").succeeds().json();
+    JsonNode trends = cli.run("trend", "--format", "json").succeeds().json();
 
     assertThat(trends.at("/series/0/changes")).isEmpty();
     assertThat(trends.at("/series/0/failures").asInt()).isEqualTo(20);
@@ -130,6 +132,70 @@ class TrendTest {
 
     assertThat(cli.run("trend", "--fail-if", "slower").exits(code).out())
         .contains(code == 0 ? "Gate passed" : "Gate failed");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "timed out since, 24, 36, TIMED_OUT, 1",
+    "failed three times, 33, 36, FAILURE, 1",
+    "failed twice, 34, 36, FAILURE, 0",
+    "failed and was mended, 20, 35, FAILURE, 0",
+    "cancelled, 24, 36, CANCELLED, 0"
+  })
+  void gatesOnASeriesThatStoppedPassing(String name, int from, int to, Outcome outcome, int code)
+      throws Exception {
+    HistoryJob.record(
+        cli,
+        IntStream.range(0, 36)
+            .mapToObj(
+                run ->
+                    new HistoryJob("test", run)
+                        .taking(100)
+                        .ending(run >= from && run < to ? outcome : Outcome.SUCCESS)));
+
+    assertThat(
+            cli.run("trend", "--fail-if", "slower").exits(code).out().contains("stopped passing"))
+        .isEqualTo(code == 1);
+  }
+
+  @Test
+  void aRecordFromTheFutureHidesNeitherASlowdownNorFailures() throws Exception {
+    series(40, run -> run < 25 ? 100 : 170);
+    HistoryJob.record(cli, Stream.of(new HistoryJob("lint", 300_000).taking(9)));
+
+    assertThat(cli.run("trend", "--fail-if", "slower").exits(1).out())
+        .contains("Dated in the future");
+
+    HistoryJob.record(
+        cli,
+        IntStream.range(0, 10)
+            .mapToObj(run -> new HistoryJob("lint", run).ending(Outcome.FAILURE)));
+
+    assertThat(
+            cli.run("trend", "--format", "json").json().at("/series/0/stoppedPassing/runs").asInt())
+        .isEqualTo(10);
+  }
+
+  @Test
+  void theLargestSlowdownThatStandsComesFirst() throws Exception {
+    Map<String, IntUnaryOperator> jobs =
+        Map.of(
+            "a-little", run -> run < 170 ? 100 : 140,
+            "b-mended", run -> run >= 150 && run < 175 ? 500 : 100,
+            "c-most", run -> run < 50 ? 100 : run < 150 ? 300 : 200);
+    for (String job : jobs.keySet()) {
+      HistoryJob.record(
+          cli,
+          IntStream.range(0, 200)
+              .mapToObj(run -> new HistoryJob(job, run).taking(jobs.get(job).applyAsInt(run))));
+    }
+
+    String out = cli.run("trend").succeeds().out();
+
+    assertThat(out.lines().findFirst().orElseThrow())
+        .contains("c-most", "200% slower", "now 100% slower");
+    assertThat(out.substring(out.indexOf("\nChanges")))
+        .containsSubsequence("c-most", "a-little", "b-mended");
   }
 
   @Test

@@ -1,8 +1,6 @@
 package furlong.analysis.trend;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.apache.commons.statistics.descriptive.Median;
 
 /**
  * Which run a change began with, and the range in which it lies with about 95% confidence. Ranks
@@ -16,25 +14,12 @@ record ChangeLocation(int at, int earliest, int latest) {
    */
   private static final double PLAUSIBLE = 4.37;
 
-  /** Equal times come from a coarse clock, and do not mean that there is no noise. */
-  private static final double LEAST_NOISE = 0.005;
-
-  /** Turns a median absolute deviation into a standard deviation. */
-  private static final double MAD_TO_SD = 1.4826;
-
   static ChangeLocation near(int[] values, int from, int rough, int to) {
-    double[] logs = Arrays.stream(values, from, to).mapToDouble(Math::log).toArray();
-    int split = rough - from;
-    double before = median(Arrays.copyOfRange(logs, 0, split));
-    double after = median(Arrays.copyOfRange(logs, split, logs.length));
-    double noise =
-        Math.max(
-            LEAST_NOISE,
-            MAD_TO_SD
-                * median(
-                    IntStream.range(0, logs.length)
-                        .mapToDouble(i -> Math.abs(logs[i] - (i < split ? before : after)))
-                        .toArray()));
+    Sides sides = Sides.of(values, from, rough, to);
+    double[] logs = sides.logs();
+    double before = sides.before();
+    double after = sides.after();
+    double noise = sides.noise();
     // A stall counts for no more than an ordinary slow run does.
     double limit = Math.abs(after - before) / 2 + 2 * noise;
     double[] likelihood = new double[logs.length];
@@ -42,7 +27,7 @@ record ChangeLocation(int at, int earliest, int latest) {
       double offset = Math.max(-limit, Math.min(limit, logs[i - 1] - (before + after) / 2));
       likelihood[i] = likelihood[i - 1] + offset * (before - after) / (noise * noise);
     }
-    int best = split;
+    int best = Math.max(RankScan.SHORTEST, Math.min(logs.length - RankScan.SHORTEST, rough - from));
     for (int i = RankScan.SHORTEST; i <= logs.length - RankScan.SHORTEST; i++) {
       best = likelihood[i] > likelihood[best] ? i : best;
     }
@@ -50,9 +35,5 @@ record ChangeLocation(int at, int earliest, int latest) {
     int[] plausible = IntStream.range(1, logs.length).filter(i -> likelihood[i] >= least).toArray();
     return new ChangeLocation(
         from + best, from + plausible[0], from + plausible[plausible.length - 1]);
-  }
-
-  private static double median(double[] values) {
-    return Median.withDefaults().evaluate(values);
   }
 }

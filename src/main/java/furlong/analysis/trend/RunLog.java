@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.analysis.summary.Samples;
 import furlong.model.Breakdown;
 import furlong.model.Measurement;
+import furlong.model.Outcome;
 import furlong.model.Span;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,9 @@ final class RunLog {
   final Trends.Subject subject;
   int failures;
 
+  /** The dated runs that failed or timed out. A cancelled one says nothing. */
+  final List<Mark> failed = new ArrayList<>();
+
   private final Samples moments = new Samples();
   private final Samples times = new Samples();
   private final List<String> commits = new ArrayList<>();
@@ -32,6 +36,9 @@ final class RunLog {
   private final List<String> partNames = new ArrayList<>();
   private final Samples partTimes = new Samples();
   private final Map<String, String> texts;
+
+  /** When a run ended, and of which commit it was. */
+  record Mark(long moment, String commit) {}
 
   /** {@code texts} is shared by all series, so that each name and commit is held once. */
   RunLog(Trends.Subject subject, Map<String, String> texts) {
@@ -60,11 +67,18 @@ final class RunLog {
     }
   }
 
+  void addFailure(Measurement run) {
+    failures++;
+    if (run.endedAt() != null && run.outcome() != Outcome.CANCELLED) {
+      failed.add(new Mark(run.endedAt().toEpochMilli(), shared(run.subject().repository().head())));
+    }
+  }
+
   int size() {
     return times.size();
   }
 
-  private long moment(int run) {
+  long moment(int run) {
     return moments.get(run);
   }
 

@@ -1,8 +1,10 @@
 package furlong.analysis.trend;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.summary.Samples;
+import furlong.analysis.trend.RunLog.Mark;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Level;
 import furlong.analysis.trend.Trends.Part;
@@ -15,14 +17,17 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns one series' runs into its levels and changes. */
 final class SeriesAnalysis {
+  private static final long DAY = Duration.ofDays(1).toMillis();
   private static final int OUTLINE = 20;
   private static final int MOST_SAMPLED = 300;
   private static final int MOST_PARTS = 3;
+  private static final int SHORTEST_STREAK = 3;
 
   /** A part is named if it accounts for at least one in this many of a change's milliseconds. */
   private static final int SMALLEST_SHARE = 5;
@@ -31,6 +36,7 @@ final class SeriesAnalysis {
   private static final Duration RETIRED_AFTER = Duration.ofDays(30);
 
   private final RunLog log;
+  private final CommitOrder commits;
   private final TrendQuestion question;
   private final Instant ledgerEnd;
   private final int[] order;
@@ -39,6 +45,7 @@ final class SeriesAnalysis {
 
   SeriesAnalysis(RunLog log, CommitOrder commits, TrendQuestion question, Instant ledgerEnd) {
     this.log = log;
+    this.commits = commits;
     this.question = question;
     this.ledgerEnd = ledgerEnd;
     this.order = log.inOrderOf(commits);
@@ -47,7 +54,9 @@ final class SeriesAnalysis {
   }
 
   Trends.Series series() {
-    List<ChangePoints.Point> points = ChangePoints.find(times, question.margin());
+    int[] days =
+        Arrays.stream(order).map(run -> (int) Math.floorDiv(log.moment(run), DAY)).toArray();
+    List<Confirmation.Point> points = ChangePoints.find(times, days, question.margin());
     List<Level> levels = new ArrayList<>();
     for (int i = 0; i <= points.size() && times.length > 0; i++) {
       int from = i == 0 ? 0 : points.get(i - 1).at();
@@ -66,6 +75,7 @@ final class SeriesAnalysis {
         log.subject,
         times.length,
         log.failures,
+        stopped(Long.MAX_VALUE).or(() -> stopped(question.latest().toEpochMilli())).orElse(null),
         levels,
         List.of(changes),
         IntStream.range(0, stretches)
@@ -75,7 +85,7 @@ final class SeriesAnalysis {
   }
 
   /** {@code sinceThen} is the level now over the level before the change. */
-  private Change change(ChangePoints.Point point, double sinceThen) {
+  private Change change(Confirmation.Point point, double sinceThen) {
     Shift shift = point.shift();
     long beforeMs = median(point.from(), point.at());
     long afterMs = median(point.at(), point.to());
@@ -91,10 +101,48 @@ final class SeriesAnalysis {
         shift.ratio(),
         shift.low(),
         shift.high(),
+        sinceThen,
         point.p(),
         isRecent(point.at()),
         shift.ratio() > 1 ? sinceThen >= 1 + question.margin() : sinceThen <= 1 - question.margin(),
         moved(point, beforeMs * (shift.ratio() - 1)));
+  }
+
+  /**
+   * The failures since the last success, if they are too many for this series' usual luck. Only
+   * runs up to {@code until} count, so that one with a wrong date can be passed over.
+   */
+  private Optional<Trends.Stopped> stopped(long until) {
+    Comparator<Mark> inOrder =
+        Comparator.comparingLong((Mark run) -> commits.place(run.commit(), run.moment()))
+            .thenComparingLong(Mark::moment);
+    int last = order.length - 1;
+    while (last >= 0 && log.moment(order[last]) > until) {
+      last--;
+    }
+    Mark success = last < 0 ? null : new Mark(log.moment(order[last]), log.commit(order[last]));
+    List<Mark> streak =
+        log.failed.stream()
+            .filter(run -> run.moment() <= until)
+            .filter(run -> success == null || inOrder.compare(run, success) > 0)
+            .sorted(inOrder)
+            .toList();
+    double before = log.failed.size() - streak.size();
+    double p = Math.pow((before + 1) / (before + order.length + 2), streak.size());
+    if (streak.size() < SHORTEST_STREAK
+        || (streak.size() < RankScan.SHORTEST && p > Trends.GATE_ERROR_RATE)) {
+      return Optional.empty();
+    }
+    Instant latest = Instant.ofEpochMilli(streak.get(streak.size() - 1).moment());
+    return Optional.of(
+        new Trends.Stopped(
+            streak.size(),
+            Instant.ofEpochMilli(streak.get(0).moment()),
+            success == null ? "" : success.commit(),
+            streak.get(0).commit(),
+            p,
+            !latest.isBefore(
+                requireNonNullElse(question.recentSince(), ledgerEnd.minus(RETIRED_AFTER)))));
   }
 
   private boolean isRecent(int at) {
@@ -106,7 +154,7 @@ final class SeriesAnalysis {
         && run(times.length - 1).at().isAfter(ledgerEnd.minus(RETIRED_AFTER));
   }
 
-  private List<Part> moved(ChangePoints.Point point, double changeMs) {
+  private List<Part> moved(Confirmation.Point point, double changeMs) {
     List<Map<String, Long>> before = parts(point.from(), point.at());
     List<Map<String, Long>> after = parts(point.at(), point.to());
     if (before.isEmpty() || after.isEmpty()) {

@@ -23,6 +23,7 @@ public final class TrendFinder implements Consumer<Measurement> {
   private boolean branchGuessed;
   private long withoutRuns;
   private long unusable;
+  private long futureDated;
 
   public TrendFinder(TrendQuestion question) {
     this.question = question;
@@ -42,14 +43,18 @@ public final class TrendFinder implements Consumer<Measurement> {
     withoutRuns += job != null && !job.run().isDescribed() ? 1 : 0;
     commits.add(record);
     Instant at = record.endedAt();
+    if (at != null && at.isAfter(question.latest())) {
+      futureDated++;
+    } else if (at != null && at.isAfter(end)) {
+      end = at;
+    }
     long ms = question.time().of(record);
     if (!record.succeeded()) {
-      logOf(record).failures++;
+      logOf(record).addFailure(record);
     } else if (at == null || ms <= 0) {
       unusable++;
     } else {
       logOf(record).add(at, ms, record);
-      end = at.isAfter(end) ? at : end;
     }
   }
 
@@ -59,14 +64,15 @@ public final class TrendFinder implements Consumer<Measurement> {
             .map(log -> new SeriesAnalysis(log, commits, question, end).series())
             .sorted(
                 Comparator.comparing(
-                        (Trends.Series one) ->
-                            one.changes().stream().noneMatch(Trends.Change::alarming))
+                        (Trends.Series one) -> one.stopped() == null || !one.stopped().recent())
+                    .thenComparing(one -> -one.slowdown().map(Trends.Change::now).orElse(0.0))
                     .thenComparing(one -> one.changes().isEmpty())
                     .thenComparing(one -> !one.longEnough())
                     .thenComparing(one -> one.subject().command().display())
                     .thenComparing(one -> one.subject().provider()))
             .toList();
-    return new Trends(question, series, otherBranches, branchGuessed, withoutRuns, unusable);
+    return new Trends(
+        question, series, otherBranches, branchGuessed, withoutRuns, unusable, futureDated);
   }
 
   /** A saved answer may not say which branch is the default. */

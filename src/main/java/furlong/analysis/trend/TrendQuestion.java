@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to look for.
  *
+ * @param now a record from more than a day later has a wrong date, which must not age the others
  * @param branch the branch whose imported jobs count; absent for the default branch
  * @param margin the smallest change that is reported: 0.05 is 5%
  * @param recentRuns a change among this many of a series' last runs is recent
@@ -18,11 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record TrendQuestion(
     Filter filter,
+    Instant now,
     Time time,
     @Nullable String branch,
     double margin,
     int recentRuns,
     @Nullable Instant recentSince) {
+  Instant latest() {
+    return now.plus(Duration.ofDays(1));
+  }
+
   /** Which of a record's times is followed. */
   public enum Time {
     TOTAL,

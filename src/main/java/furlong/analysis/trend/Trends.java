@@ -2,17 +2,20 @@ package furlong.analysis.trend;
 
 import furlong.model.CommandId;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that {@code trend} found.
  *
- * @param series those with a recent slowdown first, then those with other changes
+ * @param series first those that stopped passing, then those that are still slower, the most first
  * @param otherBranches how many imported jobs were left out for their branch
  * @param branchGuessed whether a branch was taken for the default by its name
  * @param withoutRuns the jobs that came without their runs, and so may be a fork's
  * @param unusable how many successful records had no date, or not the time that is followed
+ * @param futureDated how many records are dated in the future
  */
 public record Trends(
     TrendQuestion question,
@@ -20,11 +23,12 @@ public record Trends(
     long otherBranches,
     boolean branchGuessed,
     long withoutRuns,
-    long unusable) {
+    long unusable,
+    long futureDated) {
   /** The fewest successful runs in which a change can be found. */
   public static final int FEWEST_RUNS = 2 * RankScan.SHORTEST;
 
-  private static final double GATE_ERROR_RATE = 0.05;
+  static final double GATE_ERROR_RATE = 0.05;
 
   /** What a series is of. A text that does not apply is empty. */
   public record Subject(
@@ -50,6 +54,7 @@ public record Trends(
    * @param notBefore with {@code notAfter}, the runs between which it lies with about 95%
    *     confidence
    * @param ratio after over before, so above 1 is slower
+   * @param now the level at the end of the series, over that before the change
    * @param p the chance of so clear a change anywhere in a steady stretch of this length
    * @param stands whether the series is still beyond the margin, on that side of its earlier level
    * @param moved the parts that account for it, the largest first
@@ -66,6 +71,7 @@ public record Trends(
       double ratio,
       double low,
       double high,
+      double now,
       double p,
       boolean recent,
       boolean stands,
@@ -80,6 +86,15 @@ public record Trends(
   }
 
   /**
+   * A series' last runs, all of which failed or timed out.
+   *
+   * @param commitBefore that of its last success; empty if there is none, or it is not known
+   * @param p the chance of so many in a row, at its earlier rate of failure
+   */
+  public record Stopped(
+      int runs, Instant since, String commitBefore, String commitAfter, double p, boolean recent) {}
+
+  /**
    * One workload on one provider.
    *
    * @param outline the medians of equal stretches of its runs, for a sparkline
@@ -89,12 +104,28 @@ public record Trends(
       Subject subject,
       int runs,
       int failures,
+      @Nullable Stopped stopped,
       List<Level> levels,
       List<Change> changes,
       List<Long> outline,
       List<Run> sample) {
     public boolean longEnough() {
       return runs >= FEWEST_RUNS;
+    }
+
+    /** Of the slowdowns that stand, the one since which it has lost the most. */
+    public Optional<Change> slowdown() {
+      return changes.stream()
+          .filter(change -> change.slower() && change.stands())
+          .max(Comparator.comparingDouble(Change::now));
+    }
+
+    /** As many failures in a row as would make a level are no bad luck, however many series. */
+    private boolean breaches(double level) {
+      return (stopped != null
+              && stopped.recent
+              && (stopped.p <= level || stopped.runs >= RankScan.SHORTEST))
+          || changes.stream().anyMatch(change -> change.alarming() && change.p() <= level);
     }
   }
 
@@ -107,14 +138,10 @@ public record Trends(
     return GATE_ERROR_RATE / Math.max(1, judged());
   }
 
-  /** The series with a recent slowdown that stands, and that is clear enough to fail the gate. */
+  /** The series that recently stopped passing or got slower, clearly enough to fail the gate. */
   public List<Series> breaches() {
     double level = gateLevel();
-    return series.stream()
-        .filter(
-            one ->
-                one.changes().stream().anyMatch(change -> change.alarming() && change.p() <= level))
-        .toList();
+    return series.stream().filter(one -> one.breaches(level)).toList();
   }
 
   /** A gate with nothing to judge must not look like one that passed. */

@@ -47,7 +47,10 @@ final class TrendData {
     return root;
   }
 
-  /** One row for each change, and one for each series that has none. */
+  /**
+   * One row for each change and each series that stopped passing, and one for each series that has
+   * none.
+   */
   static Sheet sheet(Trends trends) {
     List<String> header =
         List.of(
@@ -78,40 +81,43 @@ final class TrendData {
   }
 
   private static Stream<List<@Nullable Object>> rows(Series series) {
-    if (series.changes().isEmpty()) {
-      return Stream.of(
-          row(
-              series,
-              Sheet.row(
-                  series.longEnough() ? "steady" : "too_few_runs",
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null)));
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    Trends.Stopped stopped = series.stopped();
+    if (stopped != null) {
+      rows.add(
+          Sheet.row(
+              "stopped_passing",
+              stopped.since(),
+              stopped.commitBefore(),
+              stopped.commitAfter(),
+              null,
+              null,
+              null,
+              null,
+              null,
+              stopped.recent(),
+              null));
     }
-    return series.changes().stream()
-        .map(
-            change ->
-                row(
-                    series,
-                    Sheet.row(
-                        finding(change),
-                        change.after().at(),
-                        change.before().commit(),
-                        change.after().commit(),
-                        change.beforeMs(),
-                        change.afterMs(),
-                        change.ratio(),
-                        change.low(),
-                        change.high(),
-                        change.recent(),
-                        change.moved().isEmpty() ? null : change.moved().get(0).name())));
+    for (Change change : series.changes()) {
+      rows.add(
+          Sheet.row(
+              finding(change),
+              change.after().at(),
+              change.before().commit(),
+              change.after().commit(),
+              change.beforeMs(),
+              change.afterMs(),
+              change.ratio(),
+              change.low(),
+              change.high(),
+              change.recent(),
+              change.moved().isEmpty() ? null : change.moved().get(0).name()));
+    }
+    if (rows.isEmpty()) {
+      String finding = series.longEnough() ? "steady" : "too_few_runs";
+      rows.add(Sheet.row(finding, null, null, null, null, null, null, null, null, null, null));
+    }
+    return rows.stream().map(rest -> row(series, rest));
   }
 
   private static List<@Nullable Object> row(Series series, List<@Nullable Object> rest) {
@@ -145,6 +151,16 @@ final class TrendData {
     node.put("runs", series.runs())
         .put("failures", series.failures())
         .put("enoughRuns", series.longEnough());
+    Trends.Stopped stopped = series.stopped();
+    if (stopped != null) {
+      ObjectNode streak =
+          node.putObject("stoppedPassing")
+              .put("runs", stopped.runs())
+              .put("since", stopped.since().toString())
+              .put("recent", stopped.recent());
+      text(streak, "commitBefore", stopped.commitBefore());
+      text(streak, "commitAfter", stopped.commitAfter());
+    }
     ArrayNode levels = node.putArray("levels");
     for (Trends.Level level : series.levels()) {
       levels
@@ -168,6 +184,7 @@ final class TrendData {
     node.put("ratio", change.ratio())
         .put("low", change.low())
         .put("high", change.high())
+        .put("now", change.now())
         .put("p", change.p())
         .put("beforeMs", change.beforeMs())
         .put("afterMs", change.afterMs())

@@ -80,7 +80,7 @@ final class TrendPictures {
               false,
               Units.moment(run.at())
                   + " "
-                  + TrendReport.abbreviated(run)
+                  + TrendReport.abbreviated(run.commit())
                   + ": "
                   + Units.seconds(run.ms() / 1000.0),
               null));
@@ -107,7 +107,9 @@ final class TrendPictures {
     List<Change> changes = series.changes();
     return new Chart.Lane(
         name,
-        changes.isEmpty() ? "" : TrendReport.size(changes.get(changes.size() - 1)),
+        changes.isEmpty()
+            ? ""
+            : TrendReport.size(series.slowdown().orElse(changes.get(changes.size() - 1))),
         Axis.seconds("Time", top / 1000.0),
         marks);
   }

@@ -1,11 +1,11 @@
 package furlong.report.history;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
-import furlong.analysis.trend.Trends.Run;
 import furlong.analysis.trend.Trends.Series;
 import furlong.report.Block;
 import furlong.report.Document;
@@ -17,17 +17,22 @@ import furlong.report.Table.Column;
 import furlong.report.TableEntry;
 import furlong.report.Units;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The trends as a report; {@code gated} says whether {@code --fail-if} was given. */
 public record TrendReport(Trends trends, boolean gated) implements Report {
   private static final int MOST_ROWS = 200;
-  private static final int MOST_NAMED = 24;
 
   @Override
   public Object json() {
+    TrendAnswer answer = new TrendAnswer(trends, gated);
     ObjectNode json = TrendData.json(trends, gated);
+    json.put("summary", answer.decision())
+        .put("certainty", answer.certainty())
+        .put("next", answer.next());
     caveats().forEach(json.putArray("caveats")::add);
     return json;
   }
@@ -42,13 +47,37 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
     List<Series> shown = trends.series().stream().limit(MOST_ROWS).toList();
     SeriesNames names = new SeriesNames(trends.series());
     List<Block> blocks = new ArrayList<>();
-    if (gated) {
-      blocks.add(new Block.Paragraph(verdict(names)));
+    TrendAnswer answer = new TrendAnswer(trends, gated);
+    if (!answer.support().isEmpty()) {
+      blocks.add(new Block.Paragraph(answer.support()));
+    }
+    List<List<TableEntry>> stopped =
+        shown.stream()
+            .filter(series -> series.stopped() != null)
+            .map(series -> row(names.of(series), requireNonNull(series.stopped())))
+            .toList();
+    if (!stopped.isEmpty()) {
+      blocks.add(
+          new Table(
+                  "Not passing",
+                  List.of(
+                      Column.text("Series"),
+                      Column.number("Failed in a row"),
+                      Column.text("Since"),
+                      Column.text("Between commits")),
+                  stopped)
+              .withoutEmptyColumns());
     }
     List<List<TableEntry>> changes =
         trends.series().stream()
-            .flatMap(
-                series -> series.changes().stream().map(change -> row(names.of(series), change)))
+            .flatMap(series -> series.changes().stream().map(change -> Map.entry(series, change)))
+            .sorted(
+                Comparator.comparingDouble(
+                    each ->
+                        each.getValue().slower() && each.getValue().stands()
+                            ? -each.getValue().now()
+                            : 0))
+            .map(each -> row(names.of(each.getKey()), each.getValue()))
             .toList();
     if (!changes.isEmpty()) {
       blocks.add(
@@ -56,11 +85,11 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
                   "Changes" + part(changes.size()),
                   List.of(
                       Column.text("Series"),
-                      Column.text("When"),
-                      Column.text("Between commits"),
+                      Column.text("Change (95% interval)"),
                       Column.number("Before"),
                       Column.number("After"),
-                      Column.text("Change (95% interval)"),
+                      Column.text("When"),
+                      Column.text("Between commits"),
                       Column.text("What moved")),
                   changes.stream().limit(MOST_ROWS).toList())
               .withoutEmptyColumns());
@@ -82,7 +111,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
               shown.stream().map(series -> row(names.of(series), series)).toList());
       blocks.add(new Block.Details("Every series" + part(trends.series().size()), List.of(all)));
     }
-    return new Document("Trends", headline(names), blocks, caveats());
+    return new Document("Trends", answer.decision(), blocks, caveats());
   }
 
   private static String part(int count) {
@@ -91,61 +120,8 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
         : "";
   }
 
-  private String headline(SeriesNames names) {
-    if (trends.series().isEmpty()) {
-      return "There are no records to follow. Add some with `furlong import` or `furlong bench run`.";
-    } else if (trends.judged() == 0) {
-      return "No series has the "
-          + Trends.FEWEST_RUNS
-          + " successful runs that it takes to find a change.";
-    }
-    Series first = trends.series().get(0);
-    if (first.changes().isEmpty()) {
-      return "No lasting change of "
-          + Units.percent(trends.question().margin())
-          + " or more was found in "
-          + Units.count(trends.judged())
-          + " series.";
-    }
-    Change last = first.changes().get(first.changes().size() - 1);
-    long changed = trends.series().stream().filter(series -> !series.changes().isEmpty()).count();
-    return names.of(first)
-        + " got "
-        + size(last)
-        + " on "
-        + Units.moment(last.after().at())
-        + " UTC"
-        + (last.moved().isEmpty() ? "" : ", most of all in " + last.moved().get(0).name())
-        + ". "
-        + Units.count(changed)
-        + " of "
-        + Units.count(trends.judged())
-        + " series changed.";
-  }
-
-  private String verdict(SeriesNames names) {
-    if (trends.passesGate()) {
-      return "Gate passed: no recent slowdown stands that is clear enough, with the 5% error rate shared by "
-          + Units.count(trends.judged())
-          + " series.";
-    }
-    return "Gate failed: "
-        + (trends.judged() == 0
-            ? "there is nothing to judge."
-            : "recently slower: "
-                + trends.breaches().stream()
-                    .limit(MOST_NAMED)
-                    .map(names::of)
-                    .collect(Collectors.joining("; "))
-                + ".");
-  }
-
   private List<String> caveats() {
     List<String> caveats = new ArrayList<>();
-    if (trends.series().stream().anyMatch(series -> !series.changes().isEmpty())) {
-      caveats.add(
-          "A change may be the runner's and not the code's. Up to one steady series in twenty shows one by chance.");
-    }
     long unjudged = trends.series().size() - trends.judged();
     if (unjudged > 0 && trends.judged() > 0) {
       long failing = trends.series().stream().filter(series -> series.runs() == 0).count();
@@ -183,7 +159,21 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
               + trends.question().time()
               + " time.");
     }
+    if (trends.futureDated() > 0) {
+      caveats.add(
+          "Dated in the future, and so left out of what counts as recent: "
+              + Units.count(trends.futureDated(), "record")
+              + ". Check the clock that wrote them.");
+    }
     return caveats;
+  }
+
+  private static List<TableEntry> row(String name, Trends.Stopped stopped) {
+    return List.of(
+        TableEntry.text(name),
+        TableEntry.count(stopped.runs()).toned(TableEntry.Tone.BAD),
+        TableEntry.number(Units.moment(stopped.since()), (double) stopped.since().getEpochSecond()),
+        BenchTables.optional(commits(stopped.commitBefore(), stopped.commitAfter())));
   }
 
   private static List<TableEntry> row(String name, Change change) {
@@ -196,27 +186,32 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
                         + (part.afterMs() > part.beforeMs() ? "+" : "")
                         + Units.seconds((part.afterMs() - part.beforeMs()) / 1000.0))
             .collect(Collectors.joining(", "));
-    String best = commits(change.before(), change.after());
-    String range = commits(change.notBefore(), change.notAfter());
+    String best = commits(change.before().commit(), change.after().commit());
+    String range = commits(change.notBefore().commit(), change.notAfter().commit());
     return List.of(
         TableEntry.text(name),
+        TableEntry.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
+            .toned(
+                !change.stands()
+                    ? TableEntry.Tone.MUTED
+                    : change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD),
+        BenchTables.time(change.beforeMs()),
+        BenchTables.time(change.afterMs()),
         TableEntry.number(
             Units.moment(change.after().at()), (double) change.after().at().getEpochSecond()),
         BenchTables.optional(
             range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")"),
-        BenchTables.time(change.beforeMs()),
-        BenchTables.time(change.afterMs()),
-        TableEntry.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
-            .toned(change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD),
         BenchTables.optional(moved));
   }
 
   private static List<TableEntry> row(String name, Series series) {
     List<Trends.Level> levels = series.levels();
     String changes =
-        !series.longEnough()
-            ? "too few runs"
-            : series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
+        series.stopped() != null
+            ? "not passing"
+            : !series.longEnough()
+                ? "too few runs"
+                : series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
     return List.of(
         TableEntry.text(name),
         TableEntry.count(series.runs()),
@@ -242,16 +237,16 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
             + ")";
   }
 
-  private static String commits(Run before, Run after) {
-    if (before.commit().isEmpty() || after.commit().isEmpty()) {
+  static String commits(String before, String after) {
+    if (before.isEmpty() || after.isEmpty()) {
       return "";
     }
-    return before.commit().equals(after.commit())
+    return before.equals(after)
         ? "both " + abbreviated(after)
         : abbreviated(before) + ".." + abbreviated(after);
   }
 
-  static String abbreviated(Run run) {
-    return run.commit().substring(0, Math.min(7, run.commit().length()));
+  static String abbreviated(String commit) {
+    return commit.substring(0, Math.min(7, commit.length()));
   }
 }

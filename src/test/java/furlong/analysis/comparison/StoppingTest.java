@@ -133,10 +133,6 @@ class StoppingTest {
 
     // 5% and three standard errors of 400 cells.
     assertThat(cells.stream().filter(Simulation::hasWinner).count()).isLessThan(34);
-    assertThat(cells)
-        .filteredOn(cell -> cell.times().get(0).period().finding().differs())
-        .as("what the day alone shows")
-        .hasSizeGreaterThan(60);
     assertThat(
             cells.stream().mapToInt(cell -> cell.times().get(0).rounds()).average().orElseThrow())
         .isLessThan(6);

@@ -72,6 +72,53 @@ class ChangePointsTest {
   }
 
   @Test
+  void tellsACommitFromASlowDay() {
+    Random random = new Random(5);
+    int alarms = 0;
+    int found = 0;
+    for (int trial = 0; trial < 200; trial++) {
+      double[] days =
+          random.doubles(20).map(each -> Math.exp(0.05 * random.nextGaussian())).toArray();
+      alarms +=
+          Simulations.changes(
+                      200, run -> run / 10, run -> Simulations.noisy(random, days[run / 10]))
+                  .isEmpty()
+              ? 0
+              : 1;
+      found +=
+          Simulations.changes(
+                      200,
+                      run -> run / 10,
+                      run -> Simulations.noisy(random, days[run / 10] * (run < 123 ? 1 : 1.25)))
+                  .stream()
+                  .anyMatch(change -> Math.abs(change.after().index() - 123) <= 10)
+              ? 1
+              : 0;
+    }
+
+    assertThat(alarms).isLessThan(12);
+    assertThat(found).isGreaterThan(185);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"60, 120", "120, 60"})
+  void keepsALargeStepBesideASmallOne(int large, int small) {
+    Random random = new Random(6);
+
+    assertThat(
+            Simulations.changes(
+                200,
+                run ->
+                    (int)
+                        (1e5
+                            * (run < large ? 1 : 1.5)
+                            * (run < small ? 1 : 1.03)
+                            * (1 + 0.01 * random.nextGaussian()))))
+        .extracting(change -> change.after().index())
+        .containsExactly(large);
+  }
+
+  @Test
   void findsBothEndsOfAShortSlowSpellInALongSeries() {
     Random random = new Random(3);
 
@@ -86,8 +133,8 @@ class ChangePointsTest {
   void findsEveryChangeOfASeriesThatKeepsAlternating() {
     int[] values = IntStream.range(0, 20_000).map(run -> run / 100 % 2 == 0 ? 100 : 200).toArray();
 
-    assertThat(ChangePoints.find(values, 0.05))
-        .extracting(ChangePoints.Point::at)
+    assertThat(ChangePoints.find(values, new int[values.length], 0.05))
+        .extracting(Confirmation.Point::at)
         .containsExactlyElementsOf(IntStream.range(1, 200).mapToObj(step -> step * 100).toList());
   }
 

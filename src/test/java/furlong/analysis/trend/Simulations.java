@@ -20,12 +20,18 @@ public final class Simulations {
 
   private Simulations() {}
 
-  /** The changes in a series whose run {@code i} takes {@code ms(i)}. */
+  /** The changes in a series of one day, whose run {@code i} takes {@code ms(i)}. */
   public static List<Trends.Change> changes(int runs, IntUnaryOperator ms) {
+    return changes(runs, run -> 0, ms);
+  }
+
+  /** The same, with run {@code i} on the day {@code day(i)}. */
+  public static List<Trends.Change> changes(int runs, IntUnaryOperator day, IntUnaryOperator ms) {
     TrendFinder finder =
         new TrendFinder(
             new TrendQuestion(
                 Filter.of("", START, List.of(), ""),
+                START.plus(Duration.ofDays(runs)),
                 TrendQuestion.Time.TOTAL,
                 null,
                 0.05,
@@ -36,7 +42,7 @@ public final class Simulations {
           WORKLOAD
               .measurement(0)
               .outcome(Outcome.SUCCESS)
-              .endedAt(START.plusSeconds(run))
+              .endedAt(START.plus(Duration.ofDays(day.applyAsInt(run))).plusSeconds(run))
               .breakdown(Breakdown.ofCommand(Duration.ofMillis(ms.applyAsInt(run))))
               .build());
     }
