@@ -81,7 +81,7 @@ public record AbRun(
             ledger == null
                 ? null
                 : LedgerRecorder.destination(ledger, Subject.AB, checkout, machines.get(0).name()),
-            settings.maxUsd(),
+            settings.maxCost(),
             variants.caveats(environment));
     Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, settings, null, environment);
     if (ledger != null) {

@@ -1,5 +1,7 @@
 package furlong.app;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Question;
 import furlong.analysis.comparison.Stopping;
@@ -17,6 +19,7 @@ import furlong.engine.Scheduler;
 import furlong.engine.StoppingRule;
 import furlong.engine.WakeSignal;
 import furlong.engine.Work;
+import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.comparison.ComparisonReport;
@@ -129,13 +132,18 @@ public final class BatchRunner {
    */
   public static Optional<Ended> start(
       String id,
-      Plan plan,
+      Plan listed,
       BatchSettings settings,
       @Nullable Suite suite,
       @Nullable Consent consent,
       Environment environment)
       throws IOException, InterruptedException {
-    Spending.checkLimit(plan.work(), plan.maxUsd());
+    List<Arm> arms = new ArrayList<>();
+    for (Arm arm : listed.work().arms()) {
+      arms.add(DriverFactory.serving(arm, DriverFactory.all(environment)).quote(arm));
+    }
+    Plan plan = listed.on(arms);
+    Spending.checkLimit(plan.work(), plan.maxCost());
     if (!plan.needsNoJournal()) {
       CommandSecrets.checkNew(plan.work(), environment);
     }
@@ -144,6 +152,7 @@ public final class BatchRunner {
     }
     if (settings.dryRun()) {
       environment.out().print(Secrets.redact(Spending.describe(plan), environment));
+      SentFiles.print(plan, environment);
       return Optional.empty();
     }
     if (!settings.yes() && consent == null) {
@@ -167,11 +176,9 @@ public final class BatchRunner {
     boolean whole;
     try {
       long remaining = scheduler.remaining();
-      if (remaining > 0) {
-        check(consent);
-      }
+      Scheduler.Guard guard = remaining > 0 ? check(consent) : attempt -> {};
       try (BatchProgress listener = progress.begin(batch, remaining)) {
-        whole = scheduler.run(listener);
+        whole = scheduler.run(listener, guard);
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
       boolean interrupted = Thread.interrupted() || e instanceof InterruptedException;
@@ -190,10 +197,15 @@ public final class BatchRunner {
       ResultsOut.keepForForecasts(batch, results, environment);
     }
     if (!whole) {
+      String option = requireNonNull(plan.maxCost()).option();
       progress.say(
-          "Stopped, as more would pass --max-usd. To go on: furlong resume "
+          "Stopped, as more would pass "
+              + option
+              + ". To go on: furlong resume "
               + batch.id()
-              + " --max-usd AMOUNT");
+              + " "
+              + option
+              + " AMOUNT");
     } else if (tidy) {
       batch.complete();
     }
@@ -237,10 +249,12 @@ public final class BatchRunner {
   /**
    * Refuses what cannot work, and a batch whose code has changed under it; then starts the journal.
    */
-  private void check(@Nullable Consent consent) throws IOException, InterruptedException {
+  private Scheduler.Guard check(@Nullable Consent consent)
+      throws IOException, InterruptedException {
     if (batch.isPersisted()) {
       CommandSecrets.checkResumed(batch.plan().work());
     }
+    Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment, progress::say);
     Map<String, String> facts = new LinkedHashMap<>();
     drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
     Problems problems = new Problems();
@@ -269,6 +283,11 @@ public final class BatchRunner {
         }
       }
     }
+    if (guard.isEmpty()) {
+      return attempt -> {};
+    }
+    guard.get().save();
+    return guard.get()::confirm;
   }
 
   /** Ends a batch that was cut short so that it holds nothing, keeps its results and can resume. */

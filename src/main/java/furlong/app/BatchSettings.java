@@ -1,10 +1,10 @@
 package furlong.app;
 
+import furlong.engine.CostLimit;
 import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public record BatchSettings(
     double margin,
     long seed,
     @Nullable Duration timeout,
-    @Nullable BigDecimal maxUsd,
+    @Nullable CostLimit maxCost,
     boolean dryRun,
     boolean yes) {
 

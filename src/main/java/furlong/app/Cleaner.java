@@ -23,8 +23,10 @@ public record Cleaner(Environment environment) {
    *
    * @param suite as typed; its cloud arms name the regions
    * @param repo a GitHub repository
+   * @param expired whether other owners' expired machines go too
    */
-  public record Request(@Nullable Path suite, @Nullable String repo, boolean dryRun) {}
+  public record Request(
+      @Nullable Path suite, @Nullable String repo, boolean expired, boolean dryRun) {}
 
   @FunctionalInterface
   private interface Step {

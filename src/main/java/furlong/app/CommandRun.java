@@ -128,7 +128,7 @@ public final class CommandRun {
         source(checkout.repository()),
         null,
         ledger == null ? null : LedgerRecorder.destination(ledger, source, checkout, ""),
-        settings.maxUsd(),
+        settings.maxCost(),
         List.of());
   }
 

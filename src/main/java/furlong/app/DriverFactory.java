@@ -13,13 +13,18 @@ import java.util.function.Predicate;
 interface DriverFactory {
   boolean serves(Machine machine);
 
+  /** The arm at the price that it would be billed at today. */
+  default Arm quote(Arm arm) throws IOException, InterruptedException {
+    return arm;
+  }
+
   /** The one driver of all the batch's arms that it serves. */
   Driver open(BatchContext batch);
 
   /** What would stop the arm, each with its remedy. It changes nothing and uses no network. */
   List<String> missing(Arm arm) throws IOException, InterruptedException;
 
-  /** Removes the leftovers that no journal knows of, and gives a line for each. */
+  /** Removes the leftovers that no journal knows of, and gives a line for each thing found. */
   List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
       throws IOException, InterruptedException;
 

@@ -3,17 +3,18 @@ package furlong.app;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.engine.Batch;
+import furlong.engine.CostLimit;
 import furlong.engine.Plan;
 import furlong.model.Arm;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id absent for the latest unfinished batch
  * @param out another place for its result file
- * @param maxUsd another limit for the whole batch
+ * @param maxCost other limits for the whole batch, in place of those in the same currencies
  */
-public record Resumption(@Nullable String id, @Nullable Path out, @Nullable BigDecimal maxUsd) {
+public record Resumption(@Nullable String id, @Nullable Path out, @Nullable CostLimit maxCost) {
   /** There is no result if the batch had finished already. */
   public Optional<BatchRunner.Ended> run(Environment environment)
       throws IOException, InterruptedException {
@@ -54,9 +55,14 @@ public record Resumption(@Nullable String id, @Nullable Path out, @Nullable BigD
       if (file != null) {
         ResultsOut.check(batch, Path.of(file));
       }
-      if (out != null || maxUsd != null) {
-        Spending.checkLimit(batch.plan().work(), maxUsd);
-        batch.amend(file, maxUsd == null ? batch.plan().maxUsd() : maxUsd);
+      if (out != null || maxCost != null) {
+        CostLimit limit =
+            Stream.of(batch.plan().maxCost(), maxCost)
+                .filter(Objects::nonNull)
+                .reduce(CostLimit::with)
+                .orElse(null);
+        Spending.checkLimit(batch.plan().work(), limit);
+        batch.amend(file, limit);
       }
       BatchRunner.Ended ended = new BatchRunner(batch, null, environment).run(null);
       Plan plan = batch.plan();

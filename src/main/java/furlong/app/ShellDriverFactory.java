@@ -1,5 +1,6 @@
 package furlong.app;
 
+import furlong.driver.cloud.CloudSweep;
 import furlong.driver.cloud.Clouds;
 import furlong.driver.shell.Requirements;
 import furlong.driver.shell.ShellDriver;
@@ -12,6 +13,7 @@ import furlong.suite.SuiteLocation;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Local, SSH and cloud arms. */
@@ -19,6 +21,21 @@ record ShellDriverFactory(Environment environment) implements DriverFactory {
   @Override
   public boolean serves(Machine machine) {
     return ShellDriver.serves(machine);
+  }
+
+  /** A price that the user wrote themselves stands. */
+  @Override
+  public Arm quote(Arm arm) throws IOException, InterruptedException {
+    Optional<Machine.Cloud> cloud = arm.machine().lease();
+    if (cloud.isEmpty()) {
+      return arm;
+    }
+    SuiteLocation bundled = SuiteLocation.restore(null, environment);
+    boolean own =
+        arm.price() != null
+            && Arms.load(bundled, environment).prices().rows().stream()
+                .noneMatch(row -> row.price().equals(arm.price()));
+    return own ? arm : Clouds.quote(environment, arm, cloud.get());
   }
 
   @Override
@@ -35,6 +52,8 @@ record ShellDriverFactory(Environment environment) implements DriverFactory {
   public List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
       throws IOException, InterruptedException {
     Arms arms = Arms.load(SuiteLocation.choose(request.suite(), environment), environment);
-    return Clouds.sweep(environment, arms.all(), batchIsLive, request.dryRun());
+    return new CloudSweep(
+            environment, arms.prices(), batchIsLive, request.dryRun(), request.expired())
+        .run(arms.all());
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.engine.ComparedCommands;
+import furlong.engine.CostLimit;
 import furlong.engine.Plan;
 import furlong.engine.Work;
 import furlong.engine.Workload;
@@ -31,6 +32,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands between a plan and the user's money. */
@@ -40,48 +42,50 @@ public final class Spending {
 
   private Spending() {}
 
-  /** Refuses a limit in dollars that could not be kept. */
-  public static void checkLimit(Work work, @Nullable BigDecimal maxUsd) {
-    if (maxUsd == null) {
+  /** Refuses a limit that could not be kept. */
+  public static void checkLimit(Work work, @Nullable CostLimit limit) {
+    if (limit == null) {
       return;
     }
-    if (maxUsd.signum() < 0 || Math.abs((long) maxUsd.scale()) > 20) {
-      throw new BadInputException(
-          "--max-usd is negative or out of range; give the most that the batch may cost, such as 5");
-    }
     Problems problems = new Problems();
+    String cannot = limit.option() + " cannot ";
     if (work.workloads().stream().anyMatch(Workload::unpriced)) {
       problems.add(
-          "--max-usd cannot guard jobs that keep a runner without a price; choose the others with --job");
+          cannot + "guard jobs that keep a runner without a price; choose the others with --job");
     }
+    Map<String, BigDecimal> minimums = new TreeMap<>();
     for (Arm arm : work.arms()) {
       Price price = arm.price();
-      if (price == null || !price.currency().equals(Cost.USD)) {
-        String why =
-            price == null
-                ? "has no price"
-                : "is priced in " + price.currency() + ", and currencies are never converted";
+      String which = cannot + "guard arm \"" + arm.name() + "\", which ";
+      if (price == null) {
+        problems.add(which + "has no price; give it one in pricing.toml, or leave it out");
+      } else if (!limit.amounts().containsKey(price.currency())) {
         problems.add(
-            "--max-usd cannot guard arm \""
-                + arm.name()
-                + "\", which "
-                + why
-                + "; give it a price in dollars in pricing.toml, or leave it out");
+            which
+                + "is priced in "
+                + price.currency()
+                + ", and currencies are never converted; give an amount for each, such as --max-cost "
+                + work.arms().stream()
+                    .flatMap(each -> Stream.ofNullable(each.price()))
+                    .map(each -> "5" + each.currency())
+                    .distinct()
+                    .collect(Collectors.joining(",")));
+      } else {
+        minimums.merge(price.currency(), price.bill(Duration.ZERO).amount(), BigDecimal::add);
       }
     }
     problems.throwIfAny();
     for (Workload workload : work.workloads()) {
-      BigDecimal first =
-          work.arms().stream()
-              .map(arm -> requireNonNull(arm.price()).bill(Duration.ZERO).amount())
-              .reduce(BigDecimal.ZERO, BigDecimal::add)
-              .multiply(BigDecimal.valueOf(workload.mostJobs()));
-      if (workload.mostJobs() > workload.jobs() && first.compareTo(maxUsd) > 0) {
+      Map<String, BigDecimal> first = new TreeMap<>(minimums);
+      first.replaceAll(
+          (currency, amount) -> amount.multiply(BigDecimal.valueOf(workload.mostJobs())));
+      if (workload.mostJobs() > workload.jobs() && !limit.allows(first)) {
         throw new BadInputException(
-            "--max-usd cannot hold: the run itself makes a matrix, so it can start "
+            cannot
+                + "hold: the run itself makes a matrix, so it can start "
                 + workload.mostJobs()
                 + " jobs on each arm at once, whose billing minimums come to "
-                + money(first, Cost.USD)
+                + money(first)
                 + "; allow more than that, or choose other jobs with --job");
       }
     }
@@ -197,18 +201,15 @@ public final class Spending {
       }
     }
     if (!least.isEmpty()) {
-      String sums =
-          least.entrySet().stream()
-              .map(sum -> money(sum.getValue(), sum.getKey()))
-              .collect(Collectors.joining(" and "));
+
       lines.add(
           "Billing minimums alone come to "
-              + sums
+              + money(least)
               + (upTo.isEmpty() ? "" : " if no cell stops early")
               + "; the rest depends on how long the attempts take.");
     }
-    if (plan.maxUsd() != null) {
-      lines.add("The batch stops before it passes " + money(plan.maxUsd(), Cost.USD) + ".");
+    if (plan.maxCost() != null) {
+      lines.add("The batch stops before it passes " + plan.maxCost().describe() + ".");
     }
     return String.join("\n", lines) + "\n";
   }
@@ -225,6 +226,12 @@ public final class Spending {
     return plan.work().warm() && arm.machine().lease().isPresent()
         ? 1
         : plan.attemptsPerArm() * plan.work().workloads().get(0).jobs();
+  }
+
+  private static String money(Map<String, BigDecimal> byCurrency) {
+    return byCurrency.entrySet().stream()
+        .map(sum -> money(sum.getValue(), sum.getKey()))
+        .collect(Collectors.joining(" and "));
   }
 
   private static String money(BigDecimal amount, String currency) {

@@ -78,7 +78,7 @@ public record SuiteRun(
             source(suite.location(), repository, environment),
             out == null ? null : environment.resolve(out).normalize().toString(),
             null,
-            settings.maxUsd(),
+            settings.maxCost(),
             List.of());
     return BatchRunner.start(plan, settings, suite, environment);
   }

@@ -65,7 +65,7 @@ public final class WorkflowRace {
             settings.timeout(),
             request.repository(),
             Work.DEFAULT_ACCOUNT_LIMIT);
-    Spending.checkLimit(work, settings.maxUsd());
+    Spending.checkLimit(work, settings.maxCost());
     Plan plan =
         new Plan(
             work,
@@ -75,7 +75,7 @@ public final class WorkflowRace {
                 requireNonNullElse(request.repository(), Measurement.UNKNOWN), workload.commit()),
             results == null ? null : environment.resolve(results).normalize().toString(),
             null,
-            settings.maxUsd(),
+            settings.maxCost(),
             race.description().notes().stream()
                 .map(note -> Secrets.redact(note, environment))
                 .toList());

@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that runs a batch. */
@@ -63,11 +64,7 @@ final class BatchOptions {
           "How long one attempt may take, such as 90s or 1h30m. Default: 60m for a fixture, none for a command.")
   private @Nullable String timeout;
 
-  @Option(
-      names = "--max-usd",
-      paramLabel = "AMOUNT",
-      description = "Stop before the batch, runs in flight included, costs more than this.")
-  private @Nullable BigDecimal maxUsd;
+  @Mixin private CostOptions cost;
 
   @Option(
       names = "--dry-run",
@@ -106,7 +103,7 @@ final class BatchOptions {
         margin(margin),
         seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE),
         timeout(usualTimeout),
-        maxUsd,
+        cost.limit(),
         dryRun,
         yes);
   }

@@ -24,6 +24,11 @@ final class CleanCommand implements Action {
       description = "Also look in this repository for branches and runs that no journal names.")
   private @Nullable String repo;
 
+  @Option(
+      names = "--expired",
+      description = "Also remove other owners' cloud machines that are past their time to live.")
+  private boolean expired;
+
   @Option(names = "--dry-run", description = "Say what would be removed, and remove nothing.")
   private boolean dryRun;
 
@@ -32,8 +37,8 @@ final class CleanCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     return new Cleaner(environment)
-            .clean(new Cleaner.Request(suiteOption.directory(), repo, dryRun))
+            .clean(new Cleaner.Request(suiteOption.directory(), repo, expired, dryRun))
         ? 0
-        : BAD_INPUT;
+        : FAILED;
   }
 }

@@ -4,10 +4,10 @@ import furlong.app.Resumption;
 import furlong.report.Format;
 import furlong.support.process.Environment;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,11 +27,7 @@ final class ResumeCommand implements Action {
   @Option(names = "--out", paramLabel = "FILE", description = "Write the result file here instead.")
   private @Nullable Path out;
 
-  @Option(
-      names = "--max-usd",
-      paramLabel = "AMOUNT",
-      description = "A new limit for the whole batch.")
-  private @Nullable BigDecimal maxUsd;
+  @Mixin private CostOptions cost;
 
   @Option(
       names = "--format",
@@ -42,6 +38,6 @@ final class ResumeCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     return new ReportOptions(format, null)
-        .conclude(new Resumption(id, out, maxUsd).run(environment), environment);
+        .conclude(new Resumption(id, out, cost.limit()).run(environment), environment);
   }
 }

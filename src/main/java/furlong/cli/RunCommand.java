@@ -136,6 +136,7 @@ final class RunCommand implements Action {
             "--timing-record",
             "--suite",
             "--timeout",
+            "--max-cost",
             "--max-usd",
             "--dry-run",
             "--yes");

@@ -102,7 +102,8 @@ public final class CaseWorkspaces implements AutoCloseable {
    * the caches of Go and Jest would take the one for the other.
    */
   Copy copy(String purpose, Case of) throws IOException, InterruptedException {
-    List<String> missing = of.fixture().missingPrograms(environment);
+    List<String> missing = new ArrayList<>(of.fixture().missingPrograms(environment));
+    of.fixture().refusalHere(environment).ifPresent(missing::add);
     if (!missing.isEmpty()) {
       throw new CaseException(String.join(". ", missing));
     }

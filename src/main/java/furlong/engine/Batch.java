@@ -11,7 +11,6 @@ import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -173,7 +172,7 @@ public final class Batch implements Notes, AutoCloseable {
   }
 
   /** Replaces where the results go and how much may be spent. */
-  public void amend(@Nullable String out, @Nullable BigDecimal maxUsd) throws IOException {
+  public void amend(@Nullable String out, @Nullable CostLimit maxCost) throws IOException {
     Plan old = plan();
     Plan plan =
         new Plan(
@@ -183,7 +182,7 @@ public final class Batch implements Notes, AutoCloseable {
             old.source(),
             out,
             old.ledger(),
-            maxUsd,
+            maxCost,
             old.notes());
     write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
   }

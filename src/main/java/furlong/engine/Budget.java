@@ -1,9 +1,12 @@
 package furlong.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.model.Arm;
 import furlong.model.Cost;
 import furlong.model.Measurement;
 import furlong.model.Price;
+import furlong.model.Rounding;
 import furlong.support.time.Pacer;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -16,14 +19,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code --max-usd} guard. It counts what finished, and what is in flight as if it had been
+ * Keeps a {@link CostLimit}. It counts what finished, and what is in flight as if it had been
  * working all along. Where an arm's leases have cost more than its attempts, it counts those.
  */
 final class Budget {
   /** How often the guard looks at attempts in flight, and so how far ahead it prices them. */
   static final Duration LOOK = Duration.ofSeconds(1);
 
-  private final BigDecimal limit;
+  /** A machine takes a while to delete, and must be gone before its next hour begins. */
+  private static final Duration RELEASE = Duration.ofMinutes(1);
+
+  private final CostLimit limit;
   private final Batch batch;
   private final Drivers drivers;
   private final Pacer pacer;
@@ -31,11 +37,7 @@ final class Budget {
   private final Map<List<String>, BigDecimal> dearest = new HashMap<>();
 
   Budget(
-      BigDecimal limit,
-      Batch batch,
-      Drivers drivers,
-      Pacer pacer,
-      Function<Attempt, Duration> age) {
+      CostLimit limit, Batch batch, Drivers drivers, Pacer pacer, Function<Attempt, Duration> age) {
     this.limit = limit;
     this.batch = batch;
     this.drivers = drivers;
@@ -48,8 +50,9 @@ final class Budget {
         .forEach(done -> learn(batch.attempt(done.key()), done.measurements().get(0)));
   }
 
-  static BigDecimal dollars(@Nullable Cost cost) {
-    return cost != null && cost.currency().equals(Cost.USD) ? cost.amount() : BigDecimal.ZERO;
+  /** An arm's costs are all in the currency of its price. */
+  static BigDecimal amount(@Nullable Cost cost) {
+    return cost == null ? BigDecimal.ZERO : cost.amount();
   }
 
   /** The most that an attempt in flight can have cost by the next look. */
@@ -58,8 +61,8 @@ final class Budget {
   }
 
   void learn(Attempt attempt, Measurement measurement) {
-    dearest.merge(cellAndArm(attempt), dollars(measurement.cost()), BigDecimal::max);
-    dearest.merge(List.of(attempt.arm().name()), dollars(measurement.cost()), BigDecimal::max);
+    dearest.merge(cellAndArm(attempt), amount(measurement.cost()), BigDecimal::max);
+    dearest.merge(List.of(attempt.arm().name()), amount(measurement.cost()), BigDecimal::max);
   }
 
   /**
@@ -72,26 +75,53 @@ final class Budget {
             .allMatch(attempt -> dearest.containsKey(List.of(attempt.arm().name())))) {
       return false;
     }
-    BigDecimal committed = total(inFlight, attempt -> expected(attempt).max(soFar(attempt)));
-    return committed.add(sum(round.stream().map(this::expected))).compareTo(limit) <= 0;
+    Map<String, BigDecimal> committed =
+        total(inFlight, attempt -> expected(attempt).max(soFar(attempt)));
+    round.forEach(
+        attempt ->
+            committed.merge(price(attempt.arm()).currency(), added(attempt), BigDecimal::add));
+    return limit.allows(committed);
   }
 
   boolean isExceededBy(Collection<Attempt> inFlight) {
-    return !inFlight.isEmpty() && total(inFlight, this::soFar).compareTo(limit) > 0;
+    return !inFlight.isEmpty() && !limit.allows(total(inFlight, this::soFar));
   }
 
-  private BigDecimal total(Collection<Attempt> inFlight, Function<Attempt, BigDecimal> cost) {
-    Map<String, List<Duration>> leases = new Meters(batch).read(pacer.now().plus(LOOK));
-    List<Arm> arms = batch.plan().work().arms();
-    BigDecimal total = BigDecimal.ZERO;
-    for (int i = 0; i < arms.size(); i++) {
-      Arm arm = arms.get(i);
+  private Map<String, BigDecimal> total(
+      Collection<Attempt> inFlight, Function<Attempt, BigDecimal> cost) {
+    Work work = batch.plan().work();
+    Map<String, BigDecimal> total = new HashMap<>();
+    for (int i = 0; i < work.arms().size(); i++) {
+      Arm arm = work.arms().get(i);
+      List<Duration> leases =
+          new Meters(batch).read(arm.name(), pacer.now().plus(isHourly(arm) ? RELEASE : LOOK));
+      BigDecimal leased = sum(leases.stream().map(time -> bill(arm, time)));
       BigDecimal flying = sum(inFlight.stream().filter(each -> each.arm().equals(arm)).map(cost));
-      BigDecimal leased =
-          sum(leases.getOrDefault(arm.name(), List.of()).stream().map(time -> bill(arm, time)));
-      total = total.add(batch.history().spentUsd(i).add(flying).max(leased));
+      // The attempts on a kept machine are only shares of its lease.
+      boolean kept = arm.machine().lease().isPresent() && work.warm();
+      BigDecimal own = kept ? leased : batch.history().spent(i).add(flying).max(leased);
+      total.merge(price(arm).currency(), own, BigDecimal::add);
     }
     return total;
+  }
+
+  /** What starting it would add. A machine that is leased already has had its minimum counted. */
+  private BigDecimal added(Attempt attempt) {
+    if (!drivers.of(attempt.arm()).reusesLease(attempt)) {
+      return expected(attempt);
+    }
+    return isHourly(attempt.arm())
+        ? BigDecimal.ZERO
+        : dearest.getOrDefault(cellAndArm(attempt), BigDecimal.ZERO);
+  }
+
+  private static boolean isHourly(Arm arm) {
+    return price(arm).rounding() == Rounding.HOUR;
+  }
+
+  /** A limit is refused for a batch with an arm that has none. */
+  private static Price price(Arm arm) {
+    return requireNonNull(arm.price());
   }
 
   private static BigDecimal sum(Stream<BigDecimal> amounts) {
@@ -113,7 +143,7 @@ final class Budget {
 
   private static BigDecimal bill(Arm arm, Duration time) {
     Price price = arm.price();
-    return price == null ? BigDecimal.ZERO : dollars(price.bill(time));
+    return price == null ? BigDecimal.ZERO : price.bill(time).amount();
   }
 
   private static List<String> cellAndArm(Attempt attempt) {

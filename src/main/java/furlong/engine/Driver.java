@@ -43,6 +43,11 @@ public interface Driver {
     return true;
   }
 
+  /** Whether the attempt, if it started now, would run on a machine that is leased already. */
+  default boolean reusesLease(Attempt attempt) {
+    return false;
+  }
+
   /** Starts the attempt without waiting for its end. */
   void start(Attempt attempt) throws IOException, InterruptedException;
 
@@ -53,8 +58,8 @@ public interface Driver {
   Status poll(Attempt attempt) throws IOException, InterruptedException;
 
   /**
-   * The most that an attempt in flight can have cost, in dollars, if it is cancelled now. Absent
-   * where its age and its arm's price tell that.
+   * The most that an attempt in flight can have cost, in its arm's currency, if it is cancelled
+   * now. Absent where its age and its arm's price tell that.
    */
   default Optional<BigDecimal> accruedUsd(Attempt attempt) {
     return Optional.empty();

@@ -30,7 +30,7 @@ final class JournalState {
   private final Set<String> unreleased = new LinkedHashSet<>();
   private final Set<String> cancelled = new HashSet<>();
   private final Set<String> recorded = new HashSet<>();
-  private final Map<String, BigDecimal> usd = new HashMap<>();
+  private final Map<String, BigDecimal> charged = new HashMap<>();
   private final Map<Integer, BigDecimal> spent = new HashMap<>();
   private final NavigableMap<String, String> notes = new ConcurrentSkipListMap<>();
   private @Nullable Planned planned;
@@ -62,7 +62,7 @@ final class JournalState {
       List<Measurement> measurements =
           finish.observations().stream().map(StoredMeasurement::toMeasurement).toList();
       finished.put(start(finish.key()).slot(), new Done(finish.key(), measurements));
-      charge(finish.key(), Budget.dollars(measurements.get(0).cost()));
+      charge(finish.key(), Budget.amount(measurements.get(0).cost()));
     } else if (event instanceof Event.Dropped drop) {
       unsettled.remove(drop.key());
     } else if (event instanceof Event.Recorded record) {
@@ -79,7 +79,7 @@ final class JournalState {
 
   /** A run's true cost replaces what was guessed when it was cancelled. */
   private void charge(String key, BigDecimal amount) {
-    BigDecimal guessed = requireNonNullElse(usd.put(key, amount), BigDecimal.ZERO);
+    BigDecimal guessed = requireNonNullElse(charged.put(key, amount), BigDecimal.ZERO);
     spent.merge(start(key).slot().arm(), amount.subtract(guessed), BigDecimal::add);
   }
 
@@ -134,7 +134,7 @@ final class JournalState {
   }
 
   /** What the attempts that are over have cost on the arm at this place in the plan. */
-  BigDecimal spentUsd(int arm) {
+  BigDecimal spent(int arm) {
     return spent.getOrDefault(arm, BigDecimal.ZERO);
   }
 

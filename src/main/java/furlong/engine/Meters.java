@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * How long each leased machine of a batch has been billed. Attempts do not add up to that: a
@@ -31,10 +29,6 @@ public final class Meters {
           parts[3]);
     }
 
-    Instant endBy(Instant time) {
-      return running && time.isBefore(until) ? time : until;
-    }
-
     String note() {
       return running + " " + from + " " + until + " " + arm;
     }
@@ -52,7 +46,7 @@ public final class Meters {
   public void stop(String lease, Instant now, boolean found) throws IOException {
     Meter meter = notes.get(PREFIX + lease).map(Meter::parse).orElse(null);
     if (meter != null && meter.running()) {
-      Instant end = found ? now : meter.endBy(now);
+      Instant end = found || now.isBefore(meter.until()) ? now : meter.until();
       notes.put(PREFIX + lease, new Meter(false, meter.from(), end, meter.arm()).note());
     }
   }
@@ -62,15 +56,12 @@ public final class Meters {
     notes.remove(PREFIX + lease);
   }
 
-  /** The length of each lease by that time, under its arm's name. */
-  public Map<String, List<Duration>> read(Instant time) {
+  /** The length of each of the arm's leases by that time. Some are billed past their expiry. */
+  List<Duration> read(String arm, Instant time) {
     return notes.startingWith(PREFIX).values().stream()
         .map(Meter::parse)
-        .collect(
-            Collectors.groupingBy(
-                Meter::arm,
-                Collectors.mapping(
-                    meter -> Duration.between(meter.from(), meter.endBy(time)),
-                    Collectors.toList())));
+        .filter(meter -> meter.arm().equals(arm))
+        .map(meter -> Duration.between(meter.from(), meter.running() ? time : meter.until()))
+        .toList();
   }
 }

@@ -1,8 +1,8 @@
 package furlong.engine;
 
+import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.model.Results;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record Plan(
     Results.Source source,
     @Nullable String out,
     @Nullable Ledger ledger,
-    @Nullable BigDecimal maxUsd,
+    @Nullable CostLimit maxCost,
     List<String> notes) {
   public Plan {
     notes = List.copyOf(notes);
@@ -51,6 +51,20 @@ public record Plan(
    */
   public boolean needsNoJournal() {
     return passesThrough() && !work.arms().get(0).machine().isRemote();
+  }
+
+  /** The same plan with these arms, as at other prices. */
+  public Plan on(List<Arm> arms) {
+    Work moved =
+        new Work(
+            arms,
+            work.workloads(),
+            work.suite(),
+            work.warm(),
+            work.timeout(),
+            work.repo(),
+            work.accountLimit());
+    return new Plan(moved, design, label, source, out, ledger, maxCost, notes);
   }
 
   /** The distinct unmeasured workloads that come first. */

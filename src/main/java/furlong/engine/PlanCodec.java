@@ -1,5 +1,7 @@
 package furlong.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.engine.journal.StoredArm;
 import furlong.engine.journal.StoredFixture;
 import furlong.engine.journal.StoredPlan;
@@ -17,9 +19,12 @@ import furlong.engine.journal.StoredWorkload.OfWorkflow;
 import furlong.engine.journal.StoredWorkload.StoredBranch;
 import furlong.engine.journal.StoredWorkload.StoredChange;
 import furlong.engine.journal.StoredWorkload.StoredJob;
+import furlong.model.Cost;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Turns a plan into the journal's records, and back. */
@@ -29,6 +34,9 @@ final class PlanCodec {
   static StoredPlan store(Plan plan) {
     Work work = plan.work();
     Plan.Ledger ledger = plan.ledger();
+    Map<String, BigDecimal> limits =
+        new TreeMap<>(plan.maxCost() == null ? Map.of() : plan.maxCost().amounts());
+    BigDecimal dollars = limits.remove(Cost.USD);
     return new StoredPlan(
         new StoredWork(
             work.arms().stream().map(StoredArm::of).toList(),
@@ -43,7 +51,8 @@ final class PlanCodec {
         StoredSource.of(plan.source()),
         plan.out(),
         ledger == null ? null : new StoredLedger(ledger.store(), ledger.context()),
-        plan.maxUsd(),
+        dollars,
+        limits.isEmpty() ? null : limits,
         plan.notes());
   }
 
@@ -97,6 +106,11 @@ final class PlanCodec {
   static Plan restore(StoredPlan plan) {
     StoredWork work = plan.work();
     StoredLedger ledger = plan.ledger();
+    Map<String, BigDecimal> limits =
+        new TreeMap<>(requireNonNullElse(plan.maxOtherCurrencies(), Map.of()));
+    if (plan.maxUsd() != null) {
+      limits.put(Cost.USD, plan.maxUsd());
+    }
     return new Plan(
         new Work(
             work.arms().stream().map(StoredArm::toArm).toList(),
@@ -111,7 +125,7 @@ final class PlanCodec {
         plan.source().toSource(),
         plan.out(),
         ledger == null ? null : new Plan.Ledger(ledger.store(), ledger.context()),
-        plan.maxUsd(),
+        limits.isEmpty() ? null : new CostLimit(limits),
         plan.notes());
   }
 

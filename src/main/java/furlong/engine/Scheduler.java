@@ -10,7 +10,6 @@ import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.support.time.Pacer;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,6 +62,12 @@ public final class Scheduler {
     void lost(Attempt attempt, String reason);
   }
 
+  /** Looks at each attempt that is over. It throws to stop the batch, and that one is not kept. */
+  @FunctionalInterface
+  public interface Guard {
+    void confirm(Attempt attempt) throws IOException, InterruptedException;
+  }
+
   public Scheduler(
       Batch batch,
       Drivers drivers,
@@ -77,7 +82,7 @@ public final class Scheduler {
     this.alarm = alarm;
     this.rounds =
         new Rounds(batch.plan(), rule, batch.history(), arm -> !drivers.of(arm).staysWarm(arm));
-    BigDecimal limit = batch.plan().maxUsd();
+    CostLimit limit = batch.plan().maxCost();
     this.budget =
         limit == null
             ? null
@@ -103,13 +108,13 @@ public final class Scheduler {
    *
    * @return whether every round is done
    */
-  public boolean run(Listener listener) throws IOException, InterruptedException {
+  public boolean run(Listener listener, Guard guard) throws IOException, InterruptedException {
     catchUp();
     while (true) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      if (poll(listener)) {
+      if (poll(listener, guard)) {
         continue;
       }
       if (budget != null && budget.isExceededBy(flying())) {
@@ -117,7 +122,7 @@ public final class Scheduler {
       }
       Optional<Duration> nextRound = launch();
       if (flights.isEmpty() && nextRound.isEmpty()) {
-        return rounds.peek().isEmpty();
+        return queued.isEmpty() && rounds.peek().isEmpty();
       }
       Stream<Duration> polls =
           flights.values().stream().map(flight -> flight.due().minus(pacer.ticks()));
@@ -165,7 +170,10 @@ public final class Scheduler {
   private Optional<Duration> launch() throws IOException, InterruptedException {
     while (true) {
       for (Slot slot : List.copyOf(queued)) {
-        if (room.fits(drivers.needs(arm(slot)))) {
+        // An attempt that was lost has cost money, so its round's allowance no longer holds.
+        if (losses.containsKey(slot)
+            ? mayOpen(List.of(batch.attempt("", slot)))
+            : room.fits(drivers.needs(arm(slot)))) {
           queued.remove(slot);
           start(slot);
         }
@@ -206,7 +214,7 @@ public final class Scheduler {
   }
 
   /** Asks about each attempt that is due, and tells whether any ended. */
-  private boolean poll(Listener listener) throws IOException, InterruptedException {
+  private boolean poll(Listener listener, Guard guard) throws IOException, InterruptedException {
     boolean rung = alarm.reset();
     boolean ended = false;
     for (Slot slot : List.copyOf(flights.keySet())) {
@@ -216,6 +224,7 @@ public final class Scheduler {
         if (status instanceof Status.Running running) {
           flights.put(slot, new Flight(flight.attempt(), pacer.ticks().plus(running.askAgainIn())));
         } else {
+          guard.confirm(flight.attempt());
           land(slot, flight.attempt(), status, listener);
           ended = true;
         }

@@ -6,7 +6,6 @@ import furlong.driver.github.race.Race;
 import furlong.driver.github.race.RaceCost;
 import furlong.engine.Plan;
 import furlong.engine.UserWorkflow;
-import furlong.model.Cost;
 import furlong.support.input.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -33,11 +32,9 @@ public record RacePlanReport(Race race, Plan plan, RaceCost cost) {
                 + " a run.");
     lines.add(
         costLine()
-            + (plan.maxUsd() == null
+            + (plan.maxCost() == null
                 ? ""
-                : " The race stops before it passes "
-                    + Units.money(plan.maxUsd(), Cost.USD)
-                    + "."));
+                : " The race stops before it passes " + plan.maxCost().describe() + "."));
     lines.add("");
     lines.addAll(race.description().details());
     return String.join("\n", lines);

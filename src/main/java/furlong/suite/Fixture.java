@@ -1,9 +1,12 @@
 package furlong.suite;
 
 import furlong.support.process.Environment;
+import furlong.support.process.Program;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,37 @@ public record Fixture(
       programs.put("cargo-nextest", "run: cargo install cargo-nextest --locked");
     }
     return programs;
+  }
+
+  /**
+   * Why root may not run it on a machine that Furlong did not lease, if that is so. Tests take it
+   * for granted that they cannot write outside their directory: gin's change the mode of /.
+   */
+  public Optional<String> refusalOfRoot() {
+    return upstream == null
+        ? Optional.empty()
+        : Optional.of(
+            "fixture \""
+                + name
+                + "\" is another project's code, which as root could harm the machine");
+  }
+
+  /** The same for this process, with the remedy. */
+  public Optional<String> refusalHere(Environment environment)
+      throws IOException, InterruptedException {
+    if (upstream == null
+        || !Program.of(environment, "id", "-u")
+            .capture()
+            .orFail("cannot tell who runs Furlong")
+            .text()
+            .equals("0")) {
+      return Optional.empty();
+    }
+    return refusalOfRoot()
+        .map(
+            why ->
+                why
+                    + "; run Furlong as another user, for example with: useradd -m bench && su - bench");
   }
 
   /** One message, with its remedy, for each program that is not on the PATH. */

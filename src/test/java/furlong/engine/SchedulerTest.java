@@ -98,7 +98,7 @@ class SchedulerTest {
             new Results.Source("", "", "", ""),
             null,
             new Plan.Ledger("store", Map.of()),
-            maxUsd,
+            maxUsd == null ? null : new CostLimit(Map.of("USD", maxUsd)),
             List.of());
     try (Batch batch = Batch.create(environment, "test", plan)) {
       batch.persist();
@@ -132,7 +132,7 @@ class SchedulerTest {
                 recorder,
                 pacer,
                 new WakeSignal());
-        scheduler.run(DEAF);
+        scheduler.run(DEAF, attempt -> {});
         assertThat(BatchCleanup.run(batch, drivers, scheduler.inFlight())).isEmpty();
         return batch.measurements();
       } catch (FakeCloud.Kill kill) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -117,17 +118,23 @@ final class Aws implements Provider {
   }
 
   @Override
-  public List<Resource> find(String tag, String value) throws IOException, InterruptedException {
-    Filter tagged = filter("tag:" + tag, value);
+  public List<Resource> find(String tag, @Nullable String value)
+      throws IOException, InterruptedException {
+    Filter tagged = value == null ? filter("tag-key", tag) : filter("tag:" + tag, value);
     Filter billed = filter("instance-state-name", "pending", "running", "stopping", "stopped");
     List<Resource> found = new ArrayList<>();
     for (Instance machine : instances(tagged, billed)) {
-      found.add(resource(Resource.Kind.MACHINE, machine.instanceId(), machine.tags()));
+      Resource.Rental rental =
+          new Resource.Rental(machine.instanceTypeAsString(), region, machine.launchTime());
+      found.add(
+          new Resource(Resource.Kind.MACHINE, machine.instanceId(), byKey(machine.tags()), rental));
     }
     for (SecurityGroup group : groups(tagged)) {
-      found.add(resource(Resource.Kind.FIREWALL, group.groupId(), group.tags()));
+      found.add(new Resource(Resource.Kind.FIREWALL, group.groupId(), byKey(group.tags()), null));
     }
-    return found.stream().filter(resource -> resource.tag(tag).equals(value)).toList();
+    return found.stream()
+        .filter(resource -> value == null || resource.tag(tag).equals(value))
+        .toList();
   }
 
   @Override
@@ -288,7 +295,7 @@ final class Aws implements Provider {
     return TagSpecification.builder().resourceType(type).tags(tags).build();
   }
 
-  private static Resource resource(Resource.Kind kind, String id, List<Tag> tags) {
-    return new Resource(kind, id, tags.stream().collect(Collectors.toMap(Tag::key, Tag::value)));
+  private static Map<String, String> byKey(List<Tag> tags) {
+    return tags.stream().collect(Collectors.toMap(Tag::key, Tag::value));
   }
 }

@@ -5,20 +5,33 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.model.Rounding;
 import furlong.support.input.Json;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import furlong.support.time.Backoff;
 import furlong.support.time.Pacer;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Hetzner Cloud. One token reaches one project, in every location. */
 final class Hetzner implements Provider {
+  /** The locations that the bundled prices are for. The others cost more. */
+  static final Set<String> AT_BUNDLED_PRICES = Set.of("fsn1", "nbg1", "hel1");
+
   private static final String DEFAULT_LOCATION = "fsn1";
   private static final String DEFAULT_IMAGE = "ubuntu-24.04";
 
@@ -32,6 +45,10 @@ final class Hetzner implements Provider {
 
   static Provider connect(Environment environment) throws IOException {
     return new Hetzner(new HetznerApi(environment), environment.pacer());
+  }
+
+  static String location(Machine.Cloud kind) {
+    return requireNonNullElse(kind.region(), DEFAULT_LOCATION).toLowerCase(Locale.ROOT);
   }
 
   @Override
@@ -49,8 +66,7 @@ final class Hetzner implements Provider {
   public Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException {
     ObjectNode server = Json.MAPPER.createObjectNode();
     server.put("server_type", named("server_types", "type", kind.type()).path("name").asText());
-    String location = requireNonNullElse(kind.region(), DEFAULT_LOCATION);
-    server.put("location", named("locations", "region", location).path("name").asText());
+    server.put("location", named("locations", "region", location(kind)).path("name").asText());
     server.put("image", requireNonNullElse(kind.image(), DEFAULT_IMAGE));
     if (kind.network() != null) {
       server.putArray("networks").add(named("networks", "network", kind.network()).path("id"));
@@ -59,18 +75,53 @@ final class Hetzner implements Provider {
   }
 
   @Override
-  public List<Resource> find(String tag, String value) throws IOException, InterruptedException {
+  public List<Resource> find(String tag, @Nullable String value)
+      throws IOException, InterruptedException {
     List<Resource> found = new ArrayList<>();
     for (Resource.Kind kind : Resource.Kind.values()) {
-      for (JsonNode item : api.list(collection(kind), "label_selector", tag + "=" + value)) {
+      for (JsonNode item :
+          api.list(collection(kind), "label_selector", value == null ? tag : tag + "=" + value)) {
         Map<String, String> labels = new HashMap<>();
         item.path("labels")
             .properties()
             .forEach(label -> labels.put(label.getKey(), label.getValue().asText()));
-        found.add(new Resource(kind, item.path("id").asText(), labels));
+        found.add(new Resource(kind, item.path("id").asText(), labels, rental(item)));
       }
     }
-    return found.stream().filter(resource -> resource.tag(tag).equals(value)).toList();
+    return found.stream()
+        .filter(resource -> value == null || resource.tag(tag).equals(value))
+        .toList();
+  }
+
+  @Override
+  public Optional<Price> price(String type, String location)
+      throws IOException, InterruptedException {
+    JsonNode pricing = api.call("GET", "pricing", null).path("pricing");
+    Optional<BigDecimal> server = hourly(pricing.path("server_types"), "name", type, location);
+    if (server.isEmpty()) {
+      return Optional.empty();
+    }
+    JsonNode size = named("server_types", "type", type);
+    return Optional.of(
+        new Price(
+            size.path("name").asText(),
+            "hetzner",
+            size.path("architecture").asText().equals("arm") ? "aarch64" : "x86_64",
+            size.path("cores").asInt(),
+            server
+                .get()
+                .add(
+                    hourly(pricing.path("primary_ips"), "type", "ipv4", location)
+                        .orElse(BigDecimal.ZERO))
+                .stripTrailingZeros(),
+            pricing.path("currency").asText(),
+            Rounding.HOUR,
+            Duration.ZERO,
+            LocalDate.ofInstant(pacer.now(), ZoneOffset.UTC),
+            "https://api.hetzner.cloud/v1/pricing",
+            "In "
+                + location
+                + ", with its IPv4 address and without VAT. Billed until deleted; the monthly cap is not applied."));
   }
 
   @Override
@@ -176,6 +227,30 @@ final class Hetzner implements Provider {
                     || item.path("id").asText().equals(name))
         .findFirst()
         .orElseThrow(() -> new IOException(Names.unknown("Hetzner " + setting, name, names)));
+  }
+
+  private static Optional<BigDecimal> hourly(
+      JsonNode offers, String key, String name, String location) {
+    return offers
+        .valueStream()
+        .filter(offer -> offer.path(key).asText().equalsIgnoreCase(name))
+        .flatMap(offer -> offer.path("prices").valueStream())
+        .filter(price -> price.path("location").asText().equals(location))
+        .map(price -> price.at("/price_hourly/net").asText())
+        .filter(net -> net.matches("\\d+(\\.\\d+)?"))
+        .map(BigDecimal::new)
+        .findFirst();
+  }
+
+  private static Resource.@Nullable Rental rental(JsonNode server) {
+    if (!server.has("server_type") || !server.hasNonNull("created")) {
+      return null;
+    }
+    JsonNode place = server.hasNonNull("location") ? server : server.path("datacenter");
+    return new Resource.Rental(
+        server.at("/server_type/name").asText(),
+        place.at("/location/name").asText(),
+        Instant.parse(server.path("created").asText()));
   }
 
   private static String collection(Resource.Kind kind) {

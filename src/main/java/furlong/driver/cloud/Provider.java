@@ -1,9 +1,12 @@
 package furlong.driver.cloud;
 
 import furlong.model.Machine;
+import furlong.model.Price;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One region of one cloud. */
 interface Provider {
@@ -53,8 +56,16 @@ interface Provider {
   /** Checks the type, region, image and network. It makes nothing. */
   Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException;
 
-  /** What has this tag, less the machines that are no longer billed. */
-  List<Resource> find(String tag, String value) throws IOException, InterruptedException;
+  /**
+   * What has this tag, with this value or else any, less the machines that are no longer billed.
+   */
+  List<Resource> find(String tag, @Nullable String value) throws IOException, InterruptedException;
+
+  /** What the provider itself says that a machine costs there, without VAT. */
+  default Optional<Price> price(String type, String location)
+      throws IOException, InterruptedException {
+    return Optional.empty();
+  }
 
   /** Asks for its removal; false if the provider did not take the request, as when it is in use. */
   boolean remove(Resource resource) throws IOException, InterruptedException;

@@ -3,9 +3,14 @@ package furlong.driver.cloud;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Something at a provider that a lease made. */
-record Resource(Kind kind, String id, Map<String, String> tags) {
+/**
+ * Something at a provider that a lease made.
+ *
+ * @param rental of a machine, where the provider tells it
+ */
+record Resource(Kind kind, String id, Map<String, String> tags, @Nullable Rental rental) {
   static final String OWNER = "furlong-owner";
   static final String ORIGIN = "furlong-origin";
   static final String BATCH = "furlong-batch";
@@ -19,6 +24,14 @@ record Resource(Kind kind, String id, Map<String, String> tags) {
     MACHINE,
     FIREWALL,
     KEY
+  }
+
+  /** What a machine is billed as, and since when. */
+  record Rental(String type, String location, Instant since) {}
+
+  /** Whether Furlong named its lease, so that a tag that somebody borrowed removes nothing. */
+  boolean isLeased() {
+    return tag(LEASE).matches("furlong-[a-z0-9-]+");
   }
 
   String tag(String name) {

@@ -45,7 +45,7 @@ final class CloudHost implements Host {
   private final Leases leases;
   private final SentCheckout checkout;
   private final boolean reuse;
-  private final Set<Workload> warmed = new HashSet<>();
+  private final Set<WarmUp> warmed = new HashSet<>();
   private @Nullable Lease lease;
   private @Nullable RemoteMachine machine;
   private @Nullable Mirror mirror;
@@ -59,6 +59,8 @@ final class CloudHost implements Host {
   private boolean worn;
   private int failedBoots;
   private String lastFailure = "";
+
+  private record WarmUp(Arm arm, Workload workload) {}
 
   CloudHost(BatchContext context, Arm arm, Machine.Cloud kind, SentCheckout checkout) {
     this.checkout = checkout;
@@ -87,13 +89,18 @@ final class CloudHost implements Host {
   public boolean lacksWarmUp(Attempt attempt) {
     if (!attempt.key().equals(current)) {
       current = attempt.key();
-      // An attempt may take longer than any before it.
-      Duration needed = longestAttempt.multipliedBy(3).dividedBy(2).plus(CLOCK_DOUBT);
-      worn = expiresWithin(leases.machinesPowerOff() ? needed : Duration.ZERO);
+      worn = !keepsLease();
     }
     return reuse
         && !attempt.isWarmUp()
-        && !(isUsable() && warmed.contains(attempt.workload().warmUp()));
+        && !(isUsable() && warmed.contains(new WarmUp(attempt.arm(), attempt.workload().warmUp())));
+  }
+
+  @Override
+  public boolean keepsLease() {
+    // An attempt may take longer than any before it.
+    Duration needed = longestAttempt.multipliedBy(3).dividedBy(2).plus(CLOCK_DOUBT);
+    return isUsable() && !expiresWithin(leases.machinesPowerOff() ? needed : Duration.ZERO);
   }
 
   @Override
@@ -225,7 +232,7 @@ final class CloudHost implements Host {
       shared = reuse;
       since = environment.pacer().now();
       if (attempt.isWarmUp()) {
-        warmed.add(attempt.workload());
+        warmed.add(new WarmUp(attempt.arm(), attempt.workload()));
       }
       return requireNonNull(machine);
     }

@@ -19,6 +19,11 @@ interface Host {
     return false;
   }
 
+  /** Whether the next attempt will find a leased machine that it can use. */
+  default boolean keepsLease() {
+    return false;
+  }
+
   /** A session that is not yet open. */
   Session session(Attempt attempt, Timeline timeline);
 

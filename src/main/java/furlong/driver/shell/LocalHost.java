@@ -54,6 +54,7 @@ final class LocalHost implements Host {
       cell.fixture()
           .missingPrograms(surroundings(user, arm, user.directory()))
           .forEach(problems::add);
+      cell.fixture().refusalHere(user).ifPresent(problems::add);
     }
     if (context.work().command().map(UserCommand::cold).orElse(false)) {
       context

@@ -69,6 +69,11 @@ public final class ShellDriver implements Driver {
   }
 
   @Override
+  public boolean reusesLease(Attempt attempt) {
+    return host(attempt.arm()).keepsLease();
+  }
+
+  @Override
   public void start(Attempt attempt) {
     if (!threads.containsKey(attempt.key())) {
       AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()), copies);

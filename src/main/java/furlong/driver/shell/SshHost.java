@@ -9,6 +9,7 @@ import furlong.model.Arm;
 import furlong.model.Cost;
 import furlong.model.Machine;
 import furlong.model.Price;
+import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
@@ -53,6 +54,13 @@ final class SshHost implements Host {
     checked = true;
     checkout.prepare();
     resolve();
+    if (refusalOfRoot().isPresent()) {
+      try {
+        connect();
+      } catch (IOException unreachable) {
+        // Its attempts will say so, and the other arms go on.
+      }
+    }
   }
 
   @Override
@@ -140,13 +148,32 @@ final class SshHost implements Host {
       SshConnection link = SshConnection.open(environment, target);
       machine = RemoteMachine.enter(link, environment, arm, kind.directory(), "");
       try {
+        Optional<String> refusal = refusalOfRoot();
+        if (refusal.isPresent() && link.run("echo $EUID").text().strip().equals("0")) {
+          throw new BadInputException(
+              "arm "
+                  + arm.name()
+                  + ": "
+                  + refusal.get()
+                  + "; log in as another user, for example with host = \"bench@"
+                  + kind.host().replaceFirst(".*@", "")
+                  + "\" in arms.toml");
+        }
         machine.require(Map.of("rsync", "install it there, for example with: apt install rsync"));
-      } catch (IOException e) {
+      } catch (IOException | BadInputException e) {
         link.close();
         throw e;
       }
     }
     return machine;
+  }
+
+  /** It does not hold for {@code clean}, which runs nothing of a fixture's. */
+  private Optional<String> refusalOfRoot() {
+    return context.work().cells().stream()
+        .flatMap(cell -> cell.fixture().refusalOfRoot().stream())
+        .filter(why -> checked)
+        .findFirst();
   }
 
   private static void clearAbandoned(MachineLock turn, RemoteMachine on)

@@ -31,8 +31,8 @@ public sealed interface Event {
   record Started(String key, Slot slot, Instant at) implements Event {}
 
   /**
-   * We are about to stop this attempt, which is therefore no failure. It had cost about {@code usd}
-   * by then.
+   * We are about to stop this attempt, which is therefore no failure. In its arm's currency, it had
+   * cost about {@code usd} by then.
    */
   record Cancelled(String key, BigDecimal usd) implements Event {}
 

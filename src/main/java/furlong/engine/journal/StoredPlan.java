@@ -17,6 +17,7 @@ public record StoredPlan(
     @Nullable String out,
     @Nullable StoredLedger ledger,
     @Nullable BigDecimal maxUsd,
+    @Nullable Map<String, BigDecimal> maxOtherCurrencies,
     List<String> notes) {
 
   /** What runs, and where. */

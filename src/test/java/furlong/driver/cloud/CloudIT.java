@@ -115,7 +115,7 @@ class CloudIT {
         ResultFile.read(user.path("out.json"), "out.json").runs().stream()
             .collect(Collectors.toMap(Measurement::arm, Measurement::cost));
 
-    assertThat(costs.get("hetzner").amount()).isEqualByComparingTo("0.0114");
+    assertThat(costs.get("hetzner").amount()).isEqualByComparingTo("0.0098");
     assertThat(costs.get("hetzner").currency()).isEqualTo("EUR");
     assertThat(costs.get("aws").billed()).isBetween(Duration.ofSeconds(60), Duration.ofMinutes(10));
     assertThat(costs.get("aws").note()).contains("Leaves out");
@@ -126,7 +126,7 @@ class CloudIT {
   }
 
   @Test
-  void thePlanShowsBillingMinimumsAndAsksNoProvider() {
+  void thePlanShowsBillingMinimumsAndLeasesNothing() {
     Cli.Result plan =
         user.run(
             "bench",
@@ -139,7 +139,7 @@ class CloudIT {
             "--",
             "true");
 
-    assertThat(plan.succeeds().out()).contains("0.2487 EUR", "0.006086 USD");
+    assertThat(plan.succeeds().out()).contains("0.2124 EUR", "0.006086 USD");
     assertThat(aws.calls("DescribeInstances")).isEmpty();
     assertThat(hetzner.calls("GET servers")).isEmpty();
   }
@@ -162,7 +162,7 @@ class CloudIT {
             .succeeds();
 
     assertThat(result.out()).startsWith("1\n2\n3\n").contains("reused");
-    assertThat(result.err()).contains("the whole lease costs 0.0829 EUR");
+    assertThat(result.err()).contains("the whole lease costs 0.0708 EUR");
     assertThat(hetzner.made()).hasSize(1);
     assertThat(Watch.timings(user)).hasSize(4);
   }

@@ -3,6 +3,7 @@ package furlong.driver.cloud;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import furlong.driver.shell.Sshd;
+import furlong.driver.shell.ThrowawayAccount;
 import furlong.driver.shell.Watch;
 import furlong.testing.Cli;
 import java.nio.file.Files;
@@ -29,41 +30,28 @@ class CloudMachineIT {
   /** The test adds the group on the script's behalf, so that the account needs no sudo. */
   @Test
   void aGroupThatSetupAddsApplies() throws Exception {
-    String account = "furlong-test-" + ProcessHandle.current().pid();
-    String group = account + "-g";
-    Path asked = user.path("../asked");
-    user.exec("useradd", "--no-create-home", "--password", "*", "--shell", "/bin/bash", account)
-        .succeeds();
-    try (CloudStandIn cloud = CloudStandIn.start("hetzner", user)) {
-      user.exec("groupadd", group).succeeds();
-      Sshd.script(
-          user.path("../bin/ssh"),
-          "exec /usr/bin/ssh -F " + user.home() + "/ssh/config -l " + account + " \"$@\"");
+    Path asked = user.home().resolve("asked");
+    try (CloudStandIn cloud = CloudStandIn.start("hetzner", user);
+        ThrowawayAccount account = new ThrowawayAccount(user)) {
+      account.logsIn();
       cloud.once(
           "POST servers",
           serve -> {
             CloudStandIn.Answer answer = serve.call();
-            user.exec(
-                    "sh",
-                    "-ec",
-                    "cd ..; chmod a+rx . cloud*; chown " + account + " . cloud*/*/home")
-                .succeeds();
+            account.owns(cloud.homeOf(cloud.made().get(0)));
             return answer;
           });
       Sshd.arms(
           user,
           "name = 'h'\nkind = 'hetzner'\nsetup = 'echo $$ >@; while [ -f @ ]; do sleep 0.05; done'"
-              .replace("@", user.home().resolve("asked").toString()));
+              .replace("@", asked.toString()));
       CompletableFuture<Cli.Result> result =
           CompletableFuture.supplyAsync(
               () -> user.run("run", "--provider", "h", "--", "id", "-nG"));
       await(asked, result);
-      user.exec("usermod", "--append", "--groups", group, account).succeeds();
+      user.exec("usermod", "--append", "--groups", account.group(), account.name()).succeeds();
       Files.delete(asked);
-      assertThat(result.get().succeeds().out()).contains(group);
-    } finally {
-      user.exec("groupdel", group);
-      user.exec("userdel", "--force", account).succeeds();
+      assertThat(result.get().succeeds().out()).contains(account.group());
     }
   }
 

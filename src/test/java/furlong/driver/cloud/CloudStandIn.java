@@ -182,6 +182,10 @@ public final class CloudStandIn implements AutoCloseable {
     return address;
   }
 
+  Path homeOf(String name) {
+    return running.get(name).home();
+  }
+
   void halt(String name) {
     Optional.ofNullable(running.remove(name)).ifPresent(Sshd::close);
   }

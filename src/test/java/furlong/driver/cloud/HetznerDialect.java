@@ -1,12 +1,15 @@
 package furlong.driver.cloud;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.driver.cloud.CloudStandIn.Answer;
 import furlong.driver.cloud.CloudStandIn.Call;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
+import java.math.BigDecimal;
 import java.net.URI;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +25,8 @@ import java.util.stream.Stream;
 final class HetznerDialect implements CloudStandIn.Api {
   static final String TOKEN = "hetzner-token-marked-7f3a9c";
 
+  static final String RENEWED_TOKEN = "hetzner-token-renewed-1b20e4";
+  static final String OTHER_PROJECT = "hetzner-token-elsewhere-c85d11";
   private static final int PAGE = 2;
   private static final Pattern LABEL = Pattern.compile("([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?");
   private static final List<String> MADE = List.of("servers", "firewalls", "ssh_keys");
@@ -36,7 +41,7 @@ final class HetznerDialect implements CloudStandIn.Api {
   HetznerDialect() {
     MADE.forEach(collection -> things.put(collection, new ArrayList<>()));
     catalogue("server_types", "cx23", "cax11", "ccx13", "ccx23");
-    catalogue("locations", "nbg1", "hel1", "fsn1");
+    catalogue("locations", "nbg1", "hel1", "fsn1", "sin");
     catalogue("networks", "backstage");
   }
 
@@ -55,7 +60,8 @@ final class HetznerDialect implements CloudStandIn.Api {
         pending.effect().run();
       }
     }
-    if (!("Bearer " + TOKEN).equals(call.authorization())) {
+    String token = call.authorization().replace("Bearer ", "");
+    if (!List.of(TOKEN, RENEWED_TOKEN, OTHER_PROJECT).contains(token)) {
       return refusal(401, "unauthorized");
     }
     if (requests % 7 == 0 && call.method().equals("GET")) {
@@ -63,6 +69,12 @@ final class HetznerDialect implements CloudStandIn.Api {
     }
     String[] path = call.uri().getPath().split("/");
     String collection = path[2];
+    if (token.equals(OTHER_PROJECT) && MADE.contains(collection)) {
+      return answer(200, object().set(collection, Json.MAPPER.createArrayNode()));
+    }
+    if (collection.equals("pricing")) {
+      return answer(200, object().set("pricing", pricing()));
+    }
     if (collection.equals("actions")) {
       return answer(200, object().set("action", actions.get(path[3]).action()));
     }
@@ -119,8 +131,10 @@ final class HetznerDialect implements CloudStandIn.Api {
         things.get(collection).stream()
             .filter(
                 thing ->
-                    label.length < 2
-                        || thing.path("labels").path(label[0]).asText().equals(label[1]))
+                    label[0].isEmpty()
+                        || (label.length < 2
+                            ? thing.path("labels").has(label[0])
+                            : thing.path("labels").path(label[0]).asText().equals(label[1])))
             .toList();
     int page = Integer.parseInt(query.getOrDefault("page", "1"));
     ObjectNode body = object();
@@ -153,6 +167,10 @@ final class HetznerDialect implements CloudStandIn.Api {
           || find("firewalls", "id", thing.at("/firewalls/0/firewall").asText()).isEmpty()) {
         return refusal(422, "invalid_input");
       }
+      for (String part : List.of("server_type", "location")) {
+        thing.set(part, find(part + "s", "name", thing.path(part).asText()).orElseThrow());
+      }
+      thing.put("created", Instant.now().toString());
       String address = cloud.boot(name, thing.remove("user_data").asText());
       thing
           .put("status", "initializing")
@@ -189,6 +207,30 @@ final class HetznerDialect implements CloudStandIn.Api {
     return new Answer(204, "");
   }
 
+  /** Made-up prices, which differ from the bundled ones, and are higher in Singapore. */
+  private ObjectNode pricing() {
+    ObjectNode pricing = object().put("currency", "EUR").put("vat_rate", "19.00");
+    ArrayNode types = pricing.putArray("server_types");
+    offer(types.addObject().put("name", "cx23"), "0.0090", "0.0150");
+    offer(types.addObject().put("name", "ccx13"), "0.0700", "0.1100");
+    offer(pricing.putArray("primary_ips").addObject().put("type", "ipv4"), "0.0008", "0.0008");
+    return pricing;
+  }
+
+  private void offer(ObjectNode offer, String inEurope, String inSingapore) {
+    ArrayNode prices = offer.putArray("prices");
+    for (ObjectNode location : things.get("locations")) {
+      String name = location.path("name").asText();
+      BigDecimal net = new BigDecimal(name.equals("sin") ? inSingapore : inEurope);
+      prices
+          .addObject()
+          .put("location", name)
+          .putObject("price_hourly")
+          .put("net", net.toPlainString())
+          .put("gross", net.multiply(new BigDecimal("1.19")).toPlainString());
+    }
+  }
+
   private ObjectNode action(String command, int takes, Runnable effect) {
     ObjectNode action = object().put("id", ids++).put("command", command).put("status", "running");
     actions.put(action.path("id").asText(), new Pending(action, requests + takes, effect));
@@ -204,7 +246,9 @@ final class HetznerDialect implements CloudStandIn.Api {
   private void catalogue(String collection, String... names) {
     things.put(
         collection,
-        Stream.of(names).map(name -> object().put("id", ids++).put("name", name)).toList());
+        Stream.of(names)
+            .map(name -> object().put("id", ids++).put("name", name).put("cores", 2))
+            .toList());
   }
 
   private static String singular(String collection) {

@@ -30,6 +30,7 @@ final class MotoApi implements CloudStandIn.Api {
   static final String SECRET = "aws-secret-marked-51c8e2";
   static final String SESSION = "aws-session-marked-9d04b7";
 
+  static final String OTHER_ACCOUNT = "key-id-of-another-account";
   private static final String SIGNED =
       "AWS4-HMAC-SHA256 Credential=test/20270101/us-east-1/ec2/aws4_request, SignedHeaders=host, Signature=0";
   private static final String IMAGE =
@@ -155,6 +156,9 @@ final class MotoApi implements CloudStandIn.Api {
         CLIENT.send(
             HttpRequest.newBuilder(URI.create(moto() + path))
                 .header("Authorization", authorization)
+                .header(
+                    "x-moto-account-id",
+                    authorization.contains(OTHER_ACCOUNT) ? "210987654321" : "123456789012")
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(HttpRequest.BodyPublishers.ofString(body))
                 .build(),

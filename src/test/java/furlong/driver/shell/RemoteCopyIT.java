@@ -134,6 +134,9 @@ class RemoteCopyIT {
     String everything =
         "find . -name .git -exec git --git-dir={} cat-file --batch-all-objects --batch ';'; find .. -type f -exec cat {} +";
     assertThat(remote(everything)).contains("tree ").doesNotContain("marked");
+    assertThat(user.run("run", "--provider", "box", "--dry-run", "--", "true").succeeds().out())
+        .contains("  inner/deep/plain\n", "  lib/src/a\n")
+        .doesNotContain(".env");
     user.in(user.path("lib"));
     assertThat(remote("ls -A")).contains("plain").doesNotContain(".env");
   }
