@@ -20,6 +20,10 @@
     <summary>${Page.text(details.summary())}</summary>
     @template.blocks(page = page, blocks = details.blocks())
     </details>
+  @elseif(block instanceof Block.Figures figures)
+    @template.figures(figures = figures)
+  @elseif(block instanceof Block.Card card)
+    @template.card(card = card)
   @elseif(block instanceof Table table)
     @template.table(page = page, table = table)
   @elseif(block instanceof Chart chart)

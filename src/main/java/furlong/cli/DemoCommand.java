@@ -63,6 +63,9 @@ final class DemoCommand implements Action {
     environment.out().flush();
     new ReportOptions(Format.HTML, ended.directory().resolve("report.html"))
         .write(report, environment);
+    environment
+        .err()
+        .println("Next, see what an audit finds in a made-up CI history: furlong audit --example");
     return ended.code();
   }
 }

@@ -76,6 +76,15 @@ final class ReportOptions {
     environment.err().println("Report: " + file);
   }
 
+  /** Writes something that has no formats, such as a patch. */
+  void write(byte[] content, Environment environment) throws IOException {
+    if (out == null) {
+      environment.out().write(content);
+    } else {
+      Disk.write(environment.resolve(out), false, stream -> stream.write(content));
+    }
+  }
+
   /**
    * Writes the batch's comparison if it has one, and gives its exit code. A dry run has neither.
    */

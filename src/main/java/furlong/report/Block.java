@@ -4,7 +4,15 @@ import java.util.List;
 
 /** A part of a {@link Document}. */
 public sealed interface Block
-    permits Block.Heading, Block.Paragraph, Block.Bullets, Block.Code, Block.Details, Table, Chart {
+    permits Block.Heading,
+        Block.Paragraph,
+        Block.Bullets,
+        Block.Code,
+        Block.Details,
+        Block.Figures,
+        Block.Card,
+        Table,
+        Chart {
   /** Begins a section. */
   record Heading(String text) implements Block {}
 
@@ -27,6 +35,36 @@ public sealed interface Block
     /** A command made of the user's own words, which must run as it is shown. */
     public static Code toPaste(String command) {
       return new Code(command, true);
+    }
+  }
+
+  /** The few figures that matter most. Only HTML shows them, so the text must give them too. */
+  record Figures(List<Figure> figures) implements Block {
+    /** A value, what it is, and a few words more. */
+    public record Figure(String value, String name, String aside) {}
+  }
+
+  /**
+   * One thing to do, with all that belongs to it.
+   *
+   * @param gains what it is worth, in a few words each
+   * @param basis how sure that is
+   * @param links the addresses of its evidence
+   */
+  record Card(
+      String title,
+      List<String> gains,
+      String basis,
+      String text,
+      List<String> links,
+      List<Step> steps)
+      implements Block {
+    /** A command to copy, and what it does. */
+    public record Step(String purpose, String command) {}
+
+    /** What a link is called where its address does not show: {@code run 123}. */
+    public static String linkText(String url) {
+      return "run " + url.substring(url.lastIndexOf('/') + 1);
     }
   }
 

@@ -72,6 +72,8 @@ final class Markdown {
       return bullets(bullets.items(), mostRows);
     } else if (block instanceof Block.Code code) {
       return code(code);
+    } else if (block instanceof Block.Card card) {
+      return card(card);
     } else if (block instanceof Block.Details details) {
       String summary = Text.clip(Text.shareable(details.summary()), LONGEST_VALUE);
       String open =
@@ -82,6 +84,28 @@ final class Markdown {
       return open + blocks(details.blocks(), room - bytes(open + close)) + close;
     }
     return block instanceof Table table ? table(table) : "";
+  }
+
+  private static String card(Block.Card card) {
+    String links =
+        card.links().stream()
+            .map(url -> entry(TableEntry.text(Block.Card.linkText(url)).linked(url)))
+            .collect(Collectors.joining(", "));
+    StringBuilder text =
+        new StringBuilder("#### " + value(card.title()) + "\n\n")
+            .append(
+                "**"
+                    + value(String.join(", ", card.gains()))
+                    + "** ("
+                    + value(card.basis())
+                    + ")\n\n")
+            .append(prose(card.text()) + (links.isEmpty() ? "" : " See " + links + ".") + "\n\n");
+    card.steps()
+        .forEach(
+            step ->
+                text.append(
+                    value(step.purpose()) + ":\n\n" + code(new Block.Code(step.command()))));
+    return text.toString();
   }
 
   private String table(Table table) {

@@ -29,6 +29,8 @@ final class TerminalText {
       bullets("- ", bullets.items());
     } else if (block instanceof Block.Code code) {
       code.text().lines().forEach(line -> lines.add("  " + Text.printable(line)));
+    } else if (block instanceof Block.Card card) {
+      card(card);
     } else if (block instanceof Block.Details details) {
       heading(details.summary());
       details.blocks().forEach(this::block);
@@ -39,6 +41,23 @@ final class TerminalText {
       }
       lines.addAll(TerminalTable.lines(table, screen));
     }
+  }
+
+  /** Addresses and commands are never wrapped, so that they can be clicked and pasted. */
+  private void card(Block.Card card) {
+    String indent = "   ";
+    heading(card.title());
+    for (String text :
+        List.of(String.join(", ", card.gains()) + " (" + card.basis() + ").", card.text())) {
+      Screen.wrap(Text.printable(text), screen.width() - indent.length())
+          .forEach(line -> lines.add(indent + line));
+    }
+    card.links().stream()
+        .limit(1)
+        .forEach(url -> lines.add(indent + "See: " + Text.printable(url)));
+    card.steps()
+        .forEach(
+            step -> lines.add(indent + step.purpose() + ": " + Text.printable(step.command())));
   }
 
   private void heading(String text) {

@@ -119,12 +119,14 @@ public final class HistoryCollector implements Consumer<Measurement> {
             workflows.add(workflow);
           }
         });
+    boolean knowsVisibility =
+        repositories.values().stream().allMatch(each -> each.isPublic != null);
     repositories.clear();
     workflows.sort(
         Comparator.comparing(PastWorkflow::repository)
             .thenComparing(PastWorkflow::name)
             .thenComparing(PastWorkflow::path));
-    return new History(billing, List.copyOf(workflows), otherRecords);
+    return new History(billing, List.copyOf(workflows), knowsVisibility, otherRecords);
   }
 
   private PastRun newRun(Repository repository, WorkflowRun facts) {

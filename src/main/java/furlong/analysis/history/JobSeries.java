@@ -112,17 +112,6 @@ public final class JobSeries {
     return name;
   }
 
-  /** What it shares with the other legs of its matrix: its id, else its name without the values. */
-  public String family() {
-    if (definition != null) {
-      return definition.id();
-    }
-    int values = name.indexOf(" (");
-    return values > 0 && (name.endsWith(")") || name.endsWith("..."))
-        ? name.substring(0, values)
-        : name;
-  }
-
   public List<String> labels() {
     return labels;
   }

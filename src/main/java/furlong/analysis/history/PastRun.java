@@ -24,6 +24,7 @@ public final class PastRun {
   private @Nullable String event;
   private @Nullable String fork;
   private @Nullable Boolean onDefaultBranch;
+  private boolean passed;
   private int pullRequest;
   private long created = Long.MAX_VALUE;
 
@@ -48,6 +49,7 @@ public final class PastRun {
       pullRequest = Objects.requireNonNullElse(run.pullRequest(), 0);
     }
     onDefaultBranch = onDefaultBranch == null ? run.defaultBranch() : onDefaultBranch;
+    passed |= run.conclusion().equals("success");
     Instant at = run.createdAt();
     created =
         Math.min(created, Math.min(job.created(), at == null ? created : at.getEpochSecond()));
@@ -120,6 +122,11 @@ public final class PastRun {
   /** When its event happened, in seconds since the epoch; else when its first job was made. */
   public long created() {
     return created;
+  }
+
+  /** Whether GitHub called an attempt a success, as it may although an optional job failed. */
+  public boolean passed() {
+    return passed;
   }
 
   /** By attempt, and then by start. */

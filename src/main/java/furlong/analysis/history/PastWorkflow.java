@@ -1,7 +1,6 @@
 package furlong.analysis.history;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import furlong.analysis.billing.Billing;
 import furlong.analysis.billing.Waiver;
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every run of one workflow of one repository. It is equal only to itself. */
@@ -102,11 +100,6 @@ public final class PastWorkflow {
   /** By name. */
   public List<JobSeries> series() {
     return series;
-  }
-
-  /** Its series, with the legs of each matrix together. */
-  public Map<String, List<JobSeries>> families() {
-    return series.stream().collect(groupingBy(JobSeries::family, TreeMap::new, toList()));
   }
 
   /** Its file as it is today, if there is a checkout that has it. */

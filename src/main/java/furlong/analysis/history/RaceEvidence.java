@@ -29,6 +29,11 @@ public final class RaceEvidence {
 
   public static final String PATCHED = "patched";
 
+  /** The arm on which each job keeps its runner. */
+  private static final String TODAY = "today";
+
+  private static final Set<String> NO_RUNNERS = Set.of(TODAY, UNCHANGED, PATCHED, "edited");
+
   private final Billing billing;
   private final Map<List<String>, List<Results>> byJob = new HashMap<>();
 
@@ -64,10 +69,11 @@ public final class RaceEvidence {
     return "Raced the audit action " + action + ".";
   }
 
-  /** The names of the arms on which a job has been raced. */
+  /** The names of the runners on which a job has been raced. */
   public Set<String> arms(JobSeries job) {
     Set<String> arms = new LinkedHashSet<>();
     racesOf(job).forEach(race -> race.runs().forEach(run -> arms.add(run.arm())));
+    arms.removeAll(NO_RUNNERS);
     return arms;
   }
 
@@ -75,7 +81,9 @@ public final class RaceEvidence {
   public Optional<RaceVerdict> ofMove(JobSeries job, Tariff to) {
     return racesOf(job).stream()
         .flatMap(
-            race -> verdict(race, armOn(job.current().tariff(), race), armOn(to, race)).stream())
+            race ->
+                verdict(race, armOn(job.current().tariff(), TODAY, race), armOn(to, "", race))
+                    .stream())
         .findFirst();
   }
 
@@ -115,10 +123,13 @@ public final class RaceEvidence {
    * A job that kept a runner of its own in a race carries that one's price, and tells nothing of
    * the arm.
    */
-  private @Nullable String armOn(Tariff runner, Results race) {
+  private @Nullable String armOn(Tariff runner, String otherName, Results race) {
     Price price = runner.price();
     return race.runs().stream()
-        .filter(run -> billing.named(run.arm(), null).runner().equals(runner.runner()))
+        .filter(
+            run ->
+                run.arm().equals(otherName)
+                    || billing.named(run.arm(), null).runner().equals(runner.runner()))
         .filter(
             run ->
                 price == null

@@ -16,13 +16,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The workflows among a checkout's working files, committed or not. */
 public final class CheckoutWorkflows {
-  public static final CheckoutWorkflows NONE = new CheckoutWorkflows(Path.of(""));
+  public static final CheckoutWorkflows NONE = of(Map.of());
 
   private static final String DIRECTORY = ".github/workflows/";
 
@@ -32,18 +33,25 @@ public final class CheckoutWorkflows {
   private static final Pattern NEEDS_DOCKER =
       Pattern.compile("(?i)docker|podman|buildx|hadolint|super-linter|\\bkind\\b");
 
-  private final Path root;
+  private final Predicate<String> exists;
   private final Map<String, byte[]> bytes = new TreeMap<>();
   private final Map<String, Yaml> parsed = new HashMap<>();
   private final Map<String, WorkflowOutline> outlines = new HashMap<>();
 
-  private CheckoutWorkflows(Path root) {
-    this.root = root;
+  private CheckoutWorkflows(Predicate<String> exists) {
+    this.exists = exists;
+  }
+
+  /** A checkout of nothing but these workflows, by their paths. */
+  public static CheckoutWorkflows of(Map<String, byte[]> files) {
+    CheckoutWorkflows found = new CheckoutWorkflows(files::containsKey);
+    files.forEach(found::add);
+    return found;
   }
 
   /** A file that cannot be read is reported and left out, as GitHub would not run it either. */
   public static CheckoutWorkflows at(Path root, Consumer<String> warn) throws IOException {
-    CheckoutWorkflows found = new CheckoutWorkflows(root);
+    CheckoutWorkflows found = new CheckoutWorkflows(path -> Files.exists(root.resolve(path)));
     if (!Files.isDirectory(root.resolve(DIRECTORY))) {
       return found;
     }
@@ -52,9 +60,7 @@ public final class CheckoutWorkflows {
         String path = DIRECTORY + file.getFileName();
         if (path.matches(".*\\.ya?ml")) {
           try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(YamlReader.MOST_BYTES + 1);
-            found.parsed.put(path, YamlReader.read(path, content));
-            found.bytes.put(path, content);
+            found.add(path, in.readNBytes(YamlReader.MOST_BYTES + 1));
           } catch (BadInputException e) {
             warn.accept(e.getMessage() + ". Its history is read without it.");
           }
@@ -78,7 +84,7 @@ public final class CheckoutWorkflows {
   }
 
   boolean has(String path) {
-    return Files.exists(root.resolve(path));
+    return exists.test(path);
   }
 
   /** The events that start a workflow, in whichever of its three forms {@code on} has. */
@@ -90,6 +96,11 @@ public final class CheckoutWorkflows {
 
   static boolean deploys(Yaml job) {
     return job.has("environment") || mentions(job, DEPLOYS);
+  }
+
+  private void add(String path, byte[] content) {
+    parsed.put(path, YamlReader.read(path, content));
+    bytes.put(path, content);
   }
 
   private @Nullable WorkflowOutline outline(String path, Set<String> callers) {

@@ -1,0 +1,45 @@
+package furlong.analysis.audit;
+
+import furlong.analysis.billing.Spend;
+import furlong.analysis.history.Costs;
+import furlong.analysis.history.History;
+import furlong.analysis.history.JobFamily;
+import furlong.analysis.wait.Wait;
+import furlong.analysis.wait.Waits;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that {@code audit} found.
+ *
+ * @param monthlyCost what is due after a plan's free minutes
+ * @param actions the most valuable first, and upper bounds last
+ * @param total of the actions together, with no minute twice and without the upper bounds
+ * @param waitAfter with those same actions taken
+ * @param spending each job's part of the month, the largest first
+ * @param runsWithoutEvent runs whose records do not say what started them
+ */
+public record Audit(
+    History history,
+    Costs costs,
+    BigDecimal monthlyCost,
+    List<AuditAction> actions,
+    Saving total,
+    Waits waits,
+    @Nullable Wait waitAfter,
+    List<Part> spending,
+    long runsWithoutEvent) {
+
+  /**
+   * A month of one job, with all the legs of its matrix.
+   *
+   * @param after with the actions of the total taken
+   */
+  public record Part(JobFamily job, Spend today, Spend after) {}
+
+  /** Whether money can tell the jobs apart. Where it cannot, runner time does. */
+  public boolean isBilled() {
+    return monthlyCost.signum() > 0;
+  }
+}

@@ -1,0 +1,102 @@
+package furlong.analysis.audit;
+
+import furlong.analysis.billing.Billing;
+import furlong.analysis.history.History;
+import furlong.analysis.history.JobFamily;
+import furlong.analysis.history.PastWorkflow;
+import furlong.analysis.history.RaceEvidence;
+import furlong.analysis.wait.Waits;
+import furlong.model.Results;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * All that an audit knows.
+ *
+ * @param defaultBranch as the checkout tells it; empty if it does not
+ * @param command the one that gives this audit again, for the commands that it suggests
+ * @param alias gives the name to show for a user's name of some kind, such as a job's
+ */
+public record AuditScope(
+    History history,
+    List<JobFamily> families,
+    Waits waits,
+    RaceEvidence races,
+    String defaultBranch,
+    String command,
+    BinaryOperator<String> alias) {
+
+  /** The races come oldest first. */
+  public static AuditScope of(
+      History history,
+      List<Results> races,
+      String defaultBranch,
+      String command,
+      BinaryOperator<String> alias) {
+    return new AuditScope(
+        history,
+        JobFamily.of(history),
+        new Waits(history),
+        new RaceEvidence(races, history.billing()),
+        defaultBranch,
+        command,
+        alias);
+  }
+
+  Billing billing() {
+    return history.billing();
+  }
+
+  /** Those that have a file, as GitHub's own do not. */
+  Stream<PastWorkflow> workflows() {
+    return history.workflows().stream().filter(AuditScope::isUsers);
+  }
+
+  Stream<JobFamily> jobs() {
+    return families.stream().filter(family -> isUsers(family.workflow()));
+  }
+
+  String show(PastWorkflow workflow) {
+    return alias.apply("workflow", workflow.name());
+  }
+
+  String show(PastWorkflow workflow, String job) {
+    return show(workflow) + " / " + alias.apply("job", job);
+  }
+
+  String show(JobFamily family) {
+    return show(family.workflow(), family.name());
+  }
+
+  /** Up to three jobs of one workflow, by name. */
+  String show(List<JobFamily> jobs) {
+    List<String> names = jobs.stream().map(job -> alias.apply("job", job.name())).toList();
+    int last = names.size() - 1;
+    if (last == 0) {
+      return show(jobs.get(0));
+    }
+    return (last > 2
+            ? count(names.size(), "job")
+            : String.join(", ", names.subList(0, last)) + " and " + names.get(last))
+        + " of "
+        + show(jobs.get(0).workflow());
+  }
+
+  /** Such as {@code 1 run} or {@code 1,200 runs}. */
+  static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** A time to the precision that a sentence needs. */
+  static String about(double seconds) {
+    return seconds < 90
+        ? count(Math.round(seconds), "second")
+        : count(Math.round(seconds / 60), "minute");
+  }
+
+  private static boolean isUsers(PastWorkflow workflow) {
+    return !workflow.path().startsWith("dynamic/");
+  }
+}

@@ -1,0 +1,195 @@
+package furlong.analysis.audit;
+
+import furlong.analysis.history.Costs;
+import furlong.analysis.history.JobFamily;
+import furlong.analysis.history.JobSeries;
+import furlong.analysis.history.PastJob;
+import furlong.analysis.history.PastRun;
+import furlong.analysis.history.RaceVerdict.End;
+import furlong.analysis.history.ReplayedJob;
+import furlong.analysis.history.WhatIf;
+import furlong.analysis.wait.Wait;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Sizes what each {@link ActionFinder} proposes, and keeps what is worth doing. */
+public final class Auditor {
+  /**
+   * An action must save this share of the runner time or of the wait, or half of it of the bill.
+   */
+  private static final double LEAST_SHARE = 0.01;
+
+  private static final double LEAST_MONEY = 0.25;
+  private static final double LEAST_SECONDS = 1800;
+
+  /** This much a month is worth a small edit, however large the bill. */
+  private static final double ALWAYS_WORTH = 25;
+
+  private static final int MOST_EVIDENCE = 3;
+
+  private static final Comparator<Sized> BEST_FIRST =
+      Comparator.comparing((Sized each) -> each.proposal().basis == ActionBasis.NEEDS_RACE)
+          .thenComparing(each -> each.saving().month().negate())
+          .thenComparing(each -> -each.saving().waitSeconds())
+          .thenComparing(each -> -each.saving().runnerSeconds());
+
+  private final AuditScope scope;
+
+  /** Of each of the scope's families, in their order. */
+  private final List<Costs> today;
+
+  private final Costs all;
+  private final BigDecimal due;
+  private final double monthWait;
+
+  private record Sized(Proposal proposal, Saving saving) {}
+
+  private Auditor(AuditScope scope) {
+    this.scope = scope;
+    this.today =
+        scope.families().stream().map(job -> Costs.of(job.jobs(), WhatIf.NOTHING)).toList();
+    this.all = today.stream().reduce(Costs.NONE, Costs::plus);
+    this.due = scope.billing().due(all.month());
+    this.monthWait = scope.waits().today().map(Wait::monthSeconds).orElse(0.0);
+  }
+
+  /** Audits a history. The test tells whether the checkout can take all of an action's edits. */
+  public static Audit audit(AuditScope scope, Predicate<List<Fix>> canPatch) {
+    return new Auditor(scope).audit(canPatch);
+  }
+
+  private Audit audit(Predicate<List<Fix>> canPatch) {
+    List<Sized> worthwhile =
+        ActionFinder.ALL.stream()
+            .flatMap(finder -> finder.find(scope))
+            .map(proposal -> new Sized(proposal, saving(proposal, End.MIDDLE)))
+            .filter(each -> isWorthIt(each.saving()))
+            .toList();
+    List<Proposal> firm =
+        worthwhile.stream()
+            .map(Sized::proposal)
+            .filter(each -> each.basis != ActionBasis.NEEDS_RACE)
+            .toList();
+    Map<JobSeries, WhatIf> changes = new HashMap<>();
+    for (Proposal proposal : firm) {
+      WhatIf change = proposal.change(End.MIDDLE);
+      proposal.jobs.stream()
+          .map(PastJob::series)
+          .distinct()
+          .forEach(series -> changes.merge(series, change, WhatIf::and));
+    }
+    WhatIf together = job -> changes.getOrDefault(job.past().series(), WhatIf.NOTHING).apply(job);
+    List<Audit.Part> spending = new ArrayList<>();
+    Costs saved = Costs.NONE;
+    for (int i = 0; i < today.size(); i++) {
+      JobFamily job = scope.families().get(i);
+      Costs after =
+          job.series().stream().anyMatch(changes::containsKey)
+              ? Costs.of(job.jobs(), together)
+              : today.get(i);
+      spending.add(new Audit.Part(job, today.get(i).month(), after.month()));
+      saved = saved.plus(today.get(i).minus(after));
+    }
+    spending.sort(
+        Comparator.comparing(
+                (Audit.Part part) -> due.signum() > 0 ? part.today().cost() : BigDecimal.ZERO)
+            .thenComparing(part -> part.today().seconds())
+            .reversed());
+    Wait waitAfter =
+        scope.waits().after(together, firm.stream().flatMap(Proposal::runs)).orElse(null);
+    Set<String> ids = new HashSet<>();
+    return new Audit(
+        scope.history(),
+        all,
+        due,
+        worthwhile.stream().sorted(BEST_FIRST).map(each -> action(each, ids, canPatch)).toList(),
+        saving(saved, waitAfter == null ? 0 : monthWait - waitAfter.monthSeconds()),
+        scope.waits(),
+        waitAfter,
+        spending,
+        scope.history().runs().filter(run -> run.event() == null).count());
+  }
+
+  private Saving saving(Proposal proposal, End end) {
+    WhatIf change = proposal.change(end);
+    Costs saved =
+        proposal.waitAlone
+            ? Costs.NONE
+            : Costs.of(proposal.jobs.stream(), WhatIf.NOTHING)
+                .minus(Costs.of(proposal.jobs.stream(), change));
+    return saving(saved, scope.waits().monthSecondsSaved(change, proposal.runs()));
+  }
+
+  private Saving saving(Costs saved, double waitSeconds) {
+    return new Saving(
+        saved.history().cost(),
+        due.subtract(scope.billing().due(all.month().minus(saved.month()))),
+        saved.month().listValue(),
+        saved.month().seconds(),
+        waitSeconds);
+  }
+
+  private boolean isWorthIt(Saving saving) {
+    return saving.month().doubleValue()
+            >= Math.min(ALWAYS_WORTH, Math.max(LEAST_MONEY, LEAST_SHARE / 2 * due.doubleValue()))
+        || saving.runnerSeconds() >= Math.max(LEAST_SECONDS, LEAST_SHARE * all.month().seconds())
+        || saving.waitSeconds() >= Math.max(LEAST_SECONDS, LEAST_SHARE * monthWait);
+  }
+
+  private AuditAction action(Sized sized, Set<String> ids, Predicate<List<Fix>> canPatch) {
+    Proposal proposal = sized.proposal();
+    String id = proposal.id;
+    for (int n = 2; !ids.add(id); n++) {
+      id = proposal.id + "-" + n;
+    }
+    boolean raced = proposal.basis == ActionBasis.RACED;
+    boolean patch = !proposal.fixes.isEmpty() && canPatch.test(proposal.fixes);
+    String printPatch = patch ? scope.command() + " --patch " + id : null;
+    return new AuditAction(
+        id,
+        proposal.kind,
+        scope.alias().apply("repository", proposal.workflow.repository()),
+        scope.show(proposal.workflow),
+        proposal.job == null ? null : scope.alias().apply("job", proposal.job),
+        proposal.basis,
+        proposal.advice,
+        proposal.reason,
+        sized.saving(),
+        raced ? saving(proposal, End.HIGH) : sized.saving(),
+        raced ? saving(proposal, End.LOW) : sized.saving(),
+        evidence(proposal),
+        patch ? List.copyOf(proposal.fixes) : List.of(),
+        printPatch,
+        proposal.race(printPatch),
+        proposal.details);
+  }
+
+  /** The runs that lose the most time; of equals, the newest. */
+  private static List<String> evidence(Proposal proposal) {
+    WhatIf change = proposal.change(End.MIDDLE);
+    Map<PastRun, Double> lost = new HashMap<>();
+    for (PastJob job : proposal.jobs) {
+      ReplayedJob then = change.apply(ReplayedJob.asItRan(job));
+      lost.merge(
+          job.run(),
+          job.queueSeconds() + job.seconds() - then.queueSeconds() - then.seconds(),
+          Double::sum);
+    }
+    return lost.entrySet().stream()
+        .sorted(
+            Map.Entry.<PastRun, Double>comparingByValue()
+                .thenComparing(each -> each.getKey().id())
+                .reversed())
+        .map(each -> each.getKey().url())
+        .filter(url -> !url.isEmpty())
+        .limit(MOST_EVIDENCE)
+        .toList();
+  }
+}

@@ -1,0 +1,63 @@
+package furlong.analysis.history;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import furlong.model.WorkflowOutline;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * All that one job of a workflow file ran as: each leg of its matrix, on each runner, for each
+ * caller. An edit to that job changes them all.
+ */
+public record JobFamily(String name, List<JobSeries> series) {
+
+  /** Without a checkout, a matrix's legs are known by the values in brackets after their name. */
+  public static List<JobFamily> of(History history) {
+    return history
+        .series()
+        .collect(groupingBy(JobFamily::key, LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .map(series -> new JobFamily(name(series), series))
+        .toList();
+  }
+
+  /** The first, if several call it. */
+  public PastWorkflow workflow() {
+    return series.get(0).workflow();
+  }
+
+  public Optional<WorkflowOutline.Job> definition() {
+    return series.get(0).definition();
+  }
+
+  public Stream<PastJob> jobs() {
+    return series.stream().flatMap(each -> each.jobs().stream());
+  }
+
+  private static List<Object> key(JobSeries series) {
+    return series
+        .definition()
+        .map(job -> List.<Object>of(job.path(), job.id()))
+        .orElseGet(() -> List.of(series.workflow(), withoutValues(series.name())));
+  }
+
+  private static String name(List<JobSeries> series) {
+    List<String> names = series.stream().map(JobSeries::name).distinct().toList();
+    List<String> bare = names.stream().map(JobFamily::withoutValues).distinct().toList();
+    if (names.size() == 1) {
+      return names.get(0);
+    }
+    return bare.size() == 1 ? bare.get(0) : series.get(0).definition().orElseThrow().id();
+  }
+
+  private static String withoutValues(String name) {
+    int values = name.indexOf(" (");
+    boolean leg = values > 0 && (name.endsWith(")") || name.endsWith("..."));
+    return leg && !name.contains(") / ") ? name.substring(0, values) : name;
+  }
+}

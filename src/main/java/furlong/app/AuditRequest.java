@@ -1,0 +1,155 @@
+package furlong.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import furlong.analysis.audit.Audit;
+import furlong.analysis.audit.AuditAction;
+import furlong.analysis.audit.AuditScope;
+import furlong.analysis.audit.Auditor;
+import furlong.analysis.audit.Fix;
+import furlong.analysis.billing.Billing;
+import furlong.git.Git;
+import furlong.git.TextDiff;
+import furlong.github.workflow.patch.WorkflowPatcher;
+import furlong.model.Filter;
+import furlong.report.Aliases;
+import furlong.report.BundledNames;
+import furlong.report.Report;
+import furlong.report.audit.AuditReport;
+import furlong.store.ledger.Ledger;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An audit of a ledger and of the checkout that the user stands in.
+ *
+ * @param ledger absent for the made-up example
+ * @param races result files, besides those of the user's own races
+ * @param command the command line that asks for the same audit
+ */
+public record AuditRequest(
+    @Nullable Ledger ledger, Filter filter, OwnTerms terms, List<Path> races, String command) {
+
+  /** Begins a line above a patch, which tells {@code race} what it is racing. */
+  public static final String ACTION_HEADER = "Furlong-Action: ";
+
+  public Report report(boolean published, Environment environment)
+      throws IOException, InterruptedException {
+    BinaryOperator<String> alias =
+        published ? new Aliases(BundledNames.of(environment))::of : (kind, name) -> name;
+    OwnHistory own = read(environment);
+    return new AuditReport(
+        audit(own, alias, environment),
+        new AuditReport.Source(ledger == null, own.otherRepositories(), published, alias));
+  }
+
+  /** One diff for all these actions. */
+  public byte[] patch(List<String> ids, Environment environment)
+      throws IOException, InterruptedException {
+    OwnHistory own = read(environment);
+    List<AuditAction> actions = chosen(ids, audit(own, (kind, name) -> name, environment));
+    List<Fix> fixes = new ArrayList<>();
+    ByteArrayOutputStream patch = new ByteArrayOutputStream();
+    for (AuditAction action : actions) {
+      fixes.addAll(action.fixes());
+      patch.writeBytes((ACTION_HEADER + action.id() + "\n").getBytes(UTF_8));
+    }
+    Map<String, String> before = new HashMap<>();
+    Map<String, String> after = new HashMap<>();
+    new WorkflowPatcher(own.workflows())
+        .apply(fixes)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "--patch: these actions edit the same line; take one at a time"))
+        .forEach(
+            (path, file) -> {
+              before.put(path, file.before());
+              after.put(path, file.after());
+            });
+    patch.write('\n');
+    patch.writeBytes(TextDiff.between(before, after, environment));
+    return patch.toByteArray();
+  }
+
+  private OwnHistory read(Environment environment) throws IOException, InterruptedException {
+    Billing billing = terms.billing(environment);
+    return ledger == null
+        ? OwnHistory.example(billing)
+        : OwnHistory.read(ledger, filter, billing, true, environment);
+  }
+
+  private Audit audit(OwnHistory own, BinaryOperator<String> alias, Environment environment)
+      throws IOException, InterruptedException {
+    WorkflowPatcher patcher = new WorkflowPatcher(own.workflows());
+    return Auditor.audit(
+        AuditScope.of(
+            own.history(),
+            ledger == null ? List.of() : PastRaces.read(races, environment),
+            ledger == null || own.workflows().outlines().isEmpty()
+                ? ""
+                : defaultBranch(environment),
+            command,
+            alias),
+        fixes -> patcher.apply(fixes).isPresent());
+  }
+
+  /** The branch that a clone checked out; else the only one here with a usual name. */
+  private static String defaultBranch(Environment environment)
+      throws IOException, InterruptedException {
+    Git git = new Git(environment, environment.directory());
+    Optional<String> cloned = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
+    if (cloned.isPresent()) {
+      return cloned.get().replaceFirst("^refs/remotes/origin/", "");
+    }
+    return git.ask(
+            "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/main", "refs/heads/master")
+        .filter(List.of("main", "master")::contains)
+        .orElse("");
+  }
+
+  private static List<AuditAction> chosen(List<String> ids, Audit audit) {
+    Problems problems = new Problems();
+    List<AuditAction> chosen = new ArrayList<>();
+    for (String id : ids) {
+      AuditAction action =
+          audit.actions().stream()
+              .filter(each -> each.id().equalsIgnoreCase(id.strip()))
+              .findFirst()
+              .orElse(null);
+      if (audit.actions().isEmpty()) {
+        problems.add(
+            "--patch "
+                + id
+                + ": this audit has no actions; give the --store and --since of the one that named it");
+      } else if (action == null) {
+        problems.add(
+            "--patch: "
+                + Names.unknown(
+                    "action", id, audit.actions().stream().map(AuditAction::id).toList()));
+      } else if (action.fixes().isEmpty()) {
+        problems.add(
+            "--patch: "
+                + id
+                + " has no patch, since no workflow here can be edited for it safely. By hand: "
+                + action.advice());
+      } else if (chosen.stream().noneMatch(each -> each.id().equals(action.id()))) {
+        chosen.add(action);
+      }
+    }
+    problems.throwIfAny();
+    return chosen;
+  }
+}

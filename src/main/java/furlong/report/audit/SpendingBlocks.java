@@ -1,0 +1,118 @@
+package furlong.report.audit;
+
+import furlong.analysis.audit.Audit;
+import furlong.analysis.billing.Spend;
+import furlong.report.Axis;
+import furlong.report.Chart;
+import furlong.report.Table;
+import furlong.report.Table.Column;
+import furlong.report.TableEntry;
+import furlong.report.Units;
+import furlong.report.history.BillWording;
+import furlong.report.history.WaitReport;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where the money goes, job by job. Where nothing is billed, it is the runner time. */
+record SpendingBlocks(Audit audit, BillWording bill) {
+  private static final int MOST_ROWS = 5;
+  private static final int MOST_LANES = 8;
+
+  private record Row(String name, Spend today, Spend after) {}
+
+  String heading() {
+    return "Where the " + (audit.isBilled() ? "money" : "runner time") + " goes";
+  }
+
+  Table table(String caption) {
+    double whole = size(audit.costs().month());
+    return new Table(
+            caption,
+            List.of(
+                Column.text("Job"),
+                Column.number("A month"),
+                Column.number("Share"),
+                Column.number("Runner time")),
+            rows(MOST_ROWS).stream()
+                .map(
+                    row ->
+                        List.of(
+                            audit.isBilled() && !row.today().isUnpriced()
+                                ? TableEntry.money(
+                                    row.today().cost(), audit.history().billing().currency())
+                                : TableEntry.ABSENT,
+                            hasSize(row) && whole > 0
+                                ? TableEntry.number(
+                                    Units.percent(size(row.today()) / whole), size(row.today()))
+                                : TableEntry.ABSENT,
+                            TableEntry.number(
+                                WaitReport.time(row.today().seconds()), row.today().seconds()),
+                            TableEntry.text(row.name())))
+                .map(row -> List.of(row.get(3), row.get(0), row.get(1), row.get(2)))
+                .toList())
+        .withoutEmptyColumns();
+  }
+
+  Chart chart() {
+    List<Row> rows = rows(MOST_LANES);
+    double most = rows.stream().mapToDouble(row -> size(row.today())).max().orElse(0);
+    boolean saves = rows.stream().anyMatch(row -> size(row.after()) < size(row.today()));
+    return new Chart(
+        "A month of each job, with all the legs of its matrix.",
+        audit.isBilled()
+            ? Axis.fromZero("A month", most, amount -> shown(amount).replaceFirst("\\.00$", ""))
+            : Axis.seconds("Runner time a month", most),
+        rows.stream().map(this::lane).toList(),
+        saves ? List.of("Left after these changes", "Saved by them") : List.of());
+  }
+
+  private Chart.Lane lane(Row row) {
+    if (!hasSize(row)) {
+      return new Chart.Lane(row.name(), "no price", null, List.of());
+    }
+    double today = size(row.today());
+    double left = Math.min(today, size(row.after()));
+    return new Chart.Lane(
+        row.name(),
+        shown(today) + (left < today ? ", less " + shown(today - left) : ""),
+        null,
+        List.of(
+            new Chart.Bar(0, left, 0, "Left: " + shown(left)),
+            new Chart.Bar(left, today, 1, "Saved: " + shown(today - left))));
+  }
+
+  private List<Row> rows(int most) {
+    List<Audit.Part> parts = audit.spending();
+    int named = parts.size() > most + 1 ? most : parts.size();
+    List<Row> rows = new ArrayList<>();
+    for (Audit.Part part : parts.subList(0, named)) {
+      String name =
+          bill.alias().apply("workflow", part.job().workflow().name())
+              + " / "
+              + bill.alias().apply("job", part.job().name());
+      rows.add(new Row(name, part.today(), part.after()));
+    }
+    List<Audit.Part> rest = parts.subList(named, parts.size());
+    if (!rest.isEmpty()) {
+      rows.add(
+          new Row(
+              Units.count(rest.size(), "other job"),
+              rest.stream().map(Audit.Part::today).reduce(Spend.NONE, Spend::plus),
+              rest.stream().map(Audit.Part::after).reduce(Spend.NONE, Spend::plus)));
+    }
+    return rows;
+  }
+
+  private boolean hasSize(Row row) {
+    return !audit.isBilled() || !row.today().isUnpriced();
+  }
+
+  private double size(Spend spend) {
+    return audit.isBilled() ? spend.cost().doubleValue() : spend.seconds();
+  }
+
+  private String shown(double size) {
+    return audit.isBilled() ? bill.money(BigDecimal.valueOf(size)) : WaitReport.time(size);
+  }
+}

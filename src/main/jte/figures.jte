@@ -1,0 +1,8 @@
+@import furlong.report.Block
+@import furlong.report.Page
+@param Block.Figures figures
+<dl class="figures">
+@for(Block.Figures.Figure figure : figures.figures())
+  <div><dt>${Page.text(figure.name())}</dt><dd><strong>${Page.text(figure.value())}</strong> <small>${Page.text(figure.aside())}</small></dd></div>
+@endfor
+</dl>
