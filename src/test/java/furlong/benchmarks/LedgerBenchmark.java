@@ -89,6 +89,17 @@ public final class LedgerBenchmark {
     card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 6);
     card.atMost("bench report, peak MiB", report.mebibytes(), MOST_MEBIBYTES);
     card.atMost("bench check, peak MiB", check.mebibytes(), MOST_MEBIBYTES);
+    Reading compare =
+        Stopwatch.once(
+            Exits.ZERO,
+            user,
+            Stopwatch.FURLONG,
+            "compare",
+            "--commit",
+            "all",
+            "--store",
+            "large.jsonl");
+    card.atMost("compare --store --commit all, peak MiB", compare.mebibytes(), 512);
     card.atMost("ten times the records, times as long", report.seconds() / tenth.seconds(), 11);
     card.atLeast(
         "records that the report counted",

@@ -35,6 +35,7 @@ final class JobIdentities {
   private @Nullable WorkflowRun lastStored;
   private @Nullable WorkflowRun lastSettled;
   private String lastId = "";
+  private @Nullable Pattern lastIdPattern;
 
   /** {@code describedLater} has the runs that became known only after their jobs were stored. */
   JobIdentities(Map<Long, WorkflowRun> describedLater) {
@@ -50,6 +51,7 @@ final class JobIdentities {
       lastStored = stored.run();
       lastSettled = named(described(stored.run()));
       lastId = Long.toString(stored.run().id());
+      lastIdPattern = null;
     }
     WorkflowRun run = lastSettled;
     List<String> labels = withoutRunId(stored.labels(), run);
@@ -110,17 +112,21 @@ final class JobIdentities {
     return renamed.build();
   }
 
+  /** The attempt's number often follows the id, and a system's version is no id. */
+  private static Pattern idPattern(WorkflowRun run) {
+    return Pattern.compile(
+        "(?<!\\d)(?!(?<=ubuntu-|windows-)\\d{4}\\b)"
+            + run.id()
+            + "([-_.]"
+            + run.attempt()
+            + "(?![a-zA-Z\\d]))?(?!\\d)");
+  }
+
   private List<String> withoutRunId(List<String> labels, WorkflowRun run) {
     for (String label : labels) {
       if (run.id() >= LEAST_RUN_ID && label.contains(lastId)) {
-        // The attempt's number often follows the id, and a system's version is no id.
-        Pattern id =
-            Pattern.compile(
-                "(?<!\\d)(?!(?<=ubuntu-|windows-)\\d{4}\\b)"
-                    + lastId
-                    + "([-_.]"
-                    + run.attempt()
-                    + "(?![a-zA-Z\\d]))?(?!\\d)");
+        Pattern id = lastIdPattern == null ? idPattern(run) : lastIdPattern;
+        lastIdPattern = id;
         return labels.stream().map(each -> id.matcher(each).replaceAll(ANY_RUN)).toList();
       }
     }
