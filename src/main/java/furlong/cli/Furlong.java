@@ -43,6 +43,7 @@ public final class Furlong {
           BenchCommand.class,
           CompareCommand.class,
           ImportCommand.class,
+          AuditCommand.class,
           ForecastCommand.class,
           TrendCommand.class,
           ResumeCommand.class,
