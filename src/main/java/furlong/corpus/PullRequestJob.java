@@ -1,5 +1,6 @@
 package furlong.corpus;
 
+import furlong.git.CaseRepository;
 import furlong.support.process.Environment;
 import java.io.IOException;
 

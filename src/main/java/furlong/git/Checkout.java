@@ -61,6 +61,38 @@ public record Checkout(Git git, Path root) {
         .isEmpty();
   }
 
+  /**
+   * From the commit's own text, which names it even in a shallow clone. A first commit is its own.
+   */
+  public String parent(String commit) throws IOException, InterruptedException {
+    return git.run("cat-file", "commit", commit)
+        .lines()
+        .takeWhile(line -> !line.isEmpty())
+        .filter(line -> line.startsWith("parent "))
+        .map(line -> line.substring("parent ".length()))
+        .findFirst()
+        .orElse(commit);
+  }
+
+  /** As the clone recorded it, or else the usual name that it has a branch of. */
+  public String defaultBranch() throws IOException, InterruptedException {
+    Optional<String> recorded = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
+    if (recorded.isPresent()) {
+      return recorded.get().replaceFirst("^refs/remotes/origin/", "");
+    }
+    String usual =
+        git.run("for-each-ref", "--format=%(refname)", "refs/heads/ma*", "refs/remotes/origin/ma*");
+    return usual.lines().anyMatch(ref -> ref.endsWith("/master"))
+            && usual.lines().noneMatch(ref -> ref.endsWith("/main"))
+        ? "master"
+        : "main";
+  }
+
+  /** Whether the file in the working directory is not the commit's. */
+  public boolean differs(String path, String commit) throws IOException, InterruptedException {
+    return !git.ask("hash-object", "--", path).equals(git.ask("rev-parse", commit + ":" + path));
+  }
+
   /** Where a directory is within it: empty, or a path that ends in a slash. */
   public String prefix(Path directory) throws IOException {
     String prefix = root.toRealPath().relativize(directory.toRealPath()).toString();

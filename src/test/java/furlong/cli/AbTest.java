@@ -148,6 +148,22 @@ class AbTest {
   }
 
   @Test
+  void outputThatWouldSlowACommandIsDiscardedAfterItsFirstRun() {
+    String where = "; if [ -p /dev/stdout ]; then echo @ kept >>$TRACE; fi";
+
+    user.run(
+            "ab",
+            "--repeats",
+            "2",
+            "head -c 20000000 /dev/zero" + where.replace("@", "loud"),
+            "echo little" + where.replace("@", "quiet"))
+        .succeeds();
+
+    assertThat(user.read("../trace").lines())
+        .containsExactlyInAnyOrder("loud kept", "quiet kept", "quiet kept", "quiet kept");
+  }
+
+  @Test
   void eachRefRunsInACopyOfItsOwnAndTheCheckoutIsUntouched() throws IOException {
     commitTwice();
     user.write("sub/version", "edited");

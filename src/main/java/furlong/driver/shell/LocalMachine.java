@@ -21,7 +21,7 @@ final class LocalMachine {
 
   private final Environment environment;
   private final int depth;
-  private final Map<String, String> setUpArms = new ConcurrentHashMap<>();
+  private final Map<String, ReadyArm> readyArms = new ConcurrentHashMap<>();
   private @Nullable MachineFacts facts;
 
   LocalMachine(Environment environment) {
@@ -40,8 +40,8 @@ final class LocalMachine {
     return facts;
   }
 
-  Map<String, String> setUpArms() {
-    return setUpArms;
+  Map<String, ReadyArm> readyArms() {
+    return readyArms;
   }
 
   Path workDirectory() {

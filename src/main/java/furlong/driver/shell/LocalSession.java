@@ -153,8 +153,8 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public Map<String, String> setUpArms() {
-    return machine.setUpArms();
+  public Map<String, ReadyArm> readyArms() {
+    return machine.readyArms();
   }
 
   @Override

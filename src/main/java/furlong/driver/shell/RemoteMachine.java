@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the only directory there that Furlong writes in
  * @param preamble bash that gives commands their variables
- * @param setUpArms see {@link Session#setUpArms}
+ * @param readyArms see {@link Session#readyArms}
  */
 record RemoteMachine(
     SshConnection link,
     MachineFacts facts,
     String root,
     String preamble,
-    Map<String, String> setUpArms) {
+    Map<String, ReadyArm> readyArms) {
   /**
    * Looks the machine over, and closes the link if that fails.
    *

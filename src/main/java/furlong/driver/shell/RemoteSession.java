@@ -171,8 +171,8 @@ final class RemoteSession implements Session {
   }
 
   @Override
-  public Map<String, String> setUpArms() {
-    return machine().setUpArms();
+  public Map<String, ReadyArm> readyArms() {
+    return machine().readyArms();
   }
 
   @Override

@@ -48,11 +48,8 @@ interface Session {
 
   MachineFacts facts();
 
-  /**
-   * The directory of each arm that has been set up on this machine, by its name. The caller adds to
-   * it.
-   */
-  Map<String, String> setUpArms();
+  /** The arms that have been set up on this machine, by name. The caller adds to it. */
+  Map<String, ReadyArm> readyArms();
 
   /** Ends every process that the attempt started, and completes its log. */
   void quiesce() throws IOException, InterruptedException;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.analysis.forecast.RaceEstimator;
 import furlong.engine.UserWorkflow;
+import furlong.git.EditedCopy;
 import furlong.git.Snapshot;
 import furlong.github.workflow.CopyOptions;
 import furlong.github.workflow.JobRole;
@@ -43,7 +44,7 @@ public final class Race {
   private static final String EDITED = "edited";
 
   private final RaceRequest request;
-  private final RacedCommit checkout;
+  private final RacedCommit raced;
   private final List<RaceArm> sides;
   private final Arms known;
   private final @Nullable OperatingSystem system;
@@ -51,12 +52,12 @@ public final class Race {
 
   private Race(
       RaceRequest request,
-      RacedCommit checkout,
+      RacedCommit raced,
       List<RaceArm> sides,
       Arms known,
       boolean uncommitted) {
     this.request = request;
-    this.checkout = checkout;
+    this.raced = raced;
     this.sides = sides;
     this.known = known;
     this.system =
@@ -66,7 +67,7 @@ public final class Race {
             .map(Target::system)
             .findFirst()
             .orElse(null);
-    this.description = new RaceDescription(request, checkout.shortCommit(), sides, uncommitted);
+    this.description = new RaceDescription(request, raced.shortCommit(), sides, uncommitted);
   }
 
   /**
@@ -92,11 +93,11 @@ public final class Race {
       String batch, RaceRequest request, Arms known, boolean dryRun, Environment environment)
       throws IOException, InterruptedException {
     List<Arm> runners = RaceRunners.of(request, known);
-    RacedCommit checkout = RacedCommit.at(environment, request.ref());
-    String path = checkout.workflow(request.workflow(), environment);
-    Map<String, byte[]> workflows = checkout.snapshot().workflowFiles();
-    String parent = checkout.parent();
-    String defaultBranch = checkout.defaultBranch();
+    RacedCommit raced = RacedCommit.at(environment, request.ref());
+    String path = raced.workflow(request.workflow(), environment);
+    Map<String, byte[]> workflows = raced.snapshot().workflowFiles();
+    String parent = raced.checkout().parent(raced.commit());
+    String defaultBranch = raced.checkout().defaultBranch();
     OperatingSystem system =
         runners.stream()
             .flatMap(arm -> RaceRunners.target(arm).stream())
@@ -120,7 +121,7 @@ public final class Race {
                   defaultBranch,
                   RaceArm.branchName(batch, i + 1, arm),
                   parent,
-                  checkout.commit()),
+                  raced.commit()),
               RaceRunners.target(runner).orElse(null),
               system,
               arm.variant().env(),
@@ -135,17 +136,23 @@ public final class Race {
                 arm,
                 options,
                 path,
-                new RaceArm.Source(checkout.snapshot(), List.of()),
+                new RaceArm.Source(raced.snapshot(), List.of()),
                 workflows.keySet()));
       } else {
-        try (Worktree worktree = new Worktree(environment, checkout)) {
-          Snapshot edited = worktree.edit(edit);
+        try (EditedCopy copy = new EditedCopy(raced.checkout(), raced.commit())) {
+          Snapshot edited = copy.edit(edit);
           sides.add(
               RaceArm.of(
                   arm,
                   options,
                   path,
-                  new RaceArm.Source(edited, worktree.changes(edited)),
+                  new RaceArm.Source(
+                      edited,
+                      copy.changes(edited).stream()
+                          .map(
+                              file ->
+                                  new UserWorkflow.Change(file.path(), file.mode(), file.base64()))
+                          .toList()),
                   workflows.keySet()));
         }
       }
@@ -155,10 +162,14 @@ public final class Race {
     }
     OtherWorkflows.check(
         workflows,
-        "in commit " + checkout.shortCommit(),
+        "in commit " + raced.shortCommit(),
         sides.stream().map(RaceArm::branch).toList());
     return new Race(
-        request, checkout, sides, known, request.ref().equals("HEAD") && checkout.differs(path));
+        request,
+        raced,
+        sides,
+        known,
+        request.ref().equals("HEAD") && raced.checkout().differs(path, raced.commit()));
   }
 
   /**
@@ -197,7 +208,7 @@ public final class Race {
     return new UserWorkflow(
         file.path(),
         file.name(),
-        checkout.commit(),
+        raced.commit(),
         system,
         branches,
         Stream.concat(legs.stream().map(RunsOn::labels), others)

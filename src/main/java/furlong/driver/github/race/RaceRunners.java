@@ -3,7 +3,6 @@ package furlong.driver.github.race;
 import furlong.github.workflow.RunsOn;
 import furlong.github.workflow.Target;
 import furlong.model.Arm;
-import furlong.model.Machine;
 import furlong.suite.Arms;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
@@ -50,7 +49,7 @@ final class RaceRunners {
   private static List<Arm> named(List<String> names, Arms known) {
     List<String> choices =
         known.all().stream()
-            .filter(arm -> arm.kind() instanceof Machine.GitHub)
+            .filter(arm -> arm.machine().runsOn().isPresent())
             .map(Arm::name)
             .toList();
     Map<String, Arm> arms = new LinkedHashMap<>();
@@ -65,12 +64,12 @@ final class RaceRunners {
                       new BadInputException(
                           Names.unknown("arm", name, choices)
                               + " (For a runner of your own, add a github arm to arms.toml.)"));
-      if (!(arm.kind() instanceof Machine.GitHub)) {
+      if (arm.machine().runsOn().isEmpty()) {
         throw new BadInputException(
             "arm \""
                 + arm.name()
                 + "\" is of kind "
-                + arm.kind().key()
+                + arm.machine().key()
                 + ", but a workflow runs only on github arms; to race a command there, use `furlong bench run`");
       }
       arms.putIfAbsent(arm.name().toLowerCase(Locale.ROOT), arm);

@@ -3,7 +3,6 @@ package furlong.driver.github.race;
 import static java.util.Objects.requireNonNull;
 
 import furlong.git.Checkout;
-import furlong.git.Git;
 import furlong.git.Snapshot;
 import furlong.github.workflow.yaml.YamlReader;
 import furlong.support.input.BadInputException;
@@ -14,10 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The user's repository at the commit to be raced. It is only ever read. */
-record RacedCommit(Git git, Path root, String commit) {
+record RacedCommit(Checkout checkout, String commit) {
   static RacedCommit at(Environment environment, String ref)
       throws IOException, InterruptedException {
     Checkout checkout = Checkout.current(environment, "race");
@@ -30,38 +28,11 @@ record RacedCommit(Git git, Path root, String commit) {
                         "this checkout has no commit \""
                             + ref
                             + "\"; fetch it, or give --ref a branch, tag or commit"));
-    return new RacedCommit(checkout.git(), checkout.root(), commit);
-  }
-
-  /**
-   * From the commit's own text, which names it even in a shallow clone. A first commit is its own.
-   */
-  String parent() throws IOException, InterruptedException {
-    return git.run("cat-file", "commit", commit)
-        .lines()
-        .takeWhile(line -> !line.isEmpty())
-        .filter(line -> line.startsWith("parent "))
-        .map(line -> line.substring("parent ".length()))
-        .findFirst()
-        .orElse(commit);
-  }
-
-  /** As the clone recorded it, or else the usual name that it has a branch of. */
-  String defaultBranch() throws IOException, InterruptedException {
-    Optional<String> recorded = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
-    if (recorded.isPresent()) {
-      return recorded.get().replaceFirst("^refs/remotes/origin/", "");
-    }
-    String usual =
-        git.run("for-each-ref", "--format=%(refname)", "refs/heads/ma*", "refs/remotes/origin/ma*");
-    return usual.lines().anyMatch(ref -> ref.endsWith("/master"))
-            && usual.lines().noneMatch(ref -> ref.endsWith("/main"))
-        ? "master"
-        : "main";
+    return new RacedCommit(checkout, commit);
   }
 
   Snapshot snapshot() {
-    return new Snapshot(git, commit);
+    return new Snapshot(checkout.git(), commit);
   }
 
   /**
@@ -69,7 +40,8 @@ record RacedCommit(Git git, Path root, String commit) {
    */
   String workflow(String typed, Environment environment) throws IOException, InterruptedException {
     Path given = environment.directory().toRealPath().resolve(typed).normalize();
-    Path inRepository = root.relativize(Files.exists(given) ? given.toRealPath() : given);
+    Path inRepository =
+        checkout.root().relativize(Files.exists(given) ? given.toRealPath() : given);
     String inFolder = Snapshot.WORKFLOWS + typed;
     for (String path :
         List.of(inRepository.toString(), inFolder, inFolder + ".yml", inFolder + ".yaml")) {
@@ -98,11 +70,6 @@ record RacedCommit(Git git, Path root, String commit) {
             .toList();
     throw new BadInputException(
         "commit " + shortCommit() + ": " + Names.unknown("workflow", typed, known));
-  }
-
-  /** Whether the file in the working directory is not the commit's. */
-  boolean differs(String path) throws IOException, InterruptedException {
-    return !git.ask("hash-object", "--", path).equals(git.ask("rev-parse", commit + ":" + path));
   }
 
   String shortCommit() {

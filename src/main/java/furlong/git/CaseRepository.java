@@ -1,8 +1,7 @@
-package furlong.corpus;
+package furlong.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.git.Git;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The git repository of a copy: a base commit on {@code main}, and the case on top. */
-final class CaseRepository {
+public final class CaseRepository {
   /** Git's defaults, stated so that the user's own configuration cannot change a finding. */
   private static final String CONFIGURATION =
       """
@@ -52,7 +51,7 @@ final class CaseRepository {
   private final Path directory;
   private final Git git;
 
-  CaseRepository(Environment environment, Path directory) {
+  public CaseRepository(Environment environment, Path directory) {
     this.directory = directory;
     this.git = new Git(environment, directory);
   }
@@ -60,7 +59,7 @@ final class CaseRepository {
   /**
    * Commits the fixture's files and what else is there but not ignored, and gives the commit's id.
    */
-  String commitBase(Collection<String> files) throws IOException, InterruptedException {
+  public String commitBase(Collection<String> files) throws IOException, InterruptedException {
     FileTime past = FileTime.from(Instant.now().minus(AGE));
     for (String file : files) {
       for (Path path = directory.resolve(file);
@@ -101,7 +100,7 @@ final class CaseRepository {
   }
 
   /** Commits just these paths, so that what priming left behind is no part of the diff. */
-  void commitChange(Collection<String> paths) throws IOException, InterruptedException {
+  public void commitChange(Collection<String> paths) throws IOException, InterruptedException {
     // A repository that has a branch such as change/x cannot have this one too.
     if (git.ask("checkout", "--quiet", "-B", "change").isEmpty()) {
       git.run("checkout", "--quiet", "-B", "furlong-change");
@@ -110,7 +109,7 @@ final class CaseRepository {
   }
 
   /** A package manager makes a project's commands executable, which is no part of the change. */
-  void hideUncommittedModes() throws IOException, InterruptedException {
+  public void hideUncommittedModes() throws IOException, InterruptedException {
     Set<String> paths = uncommitted(true);
     if (!paths.isEmpty()) {
       paths.removeAll(uncommitted(false));
@@ -119,7 +118,7 @@ final class CaseRepository {
   }
 
   /** The last commit, for {@code git apply}. Of a large or binary file it has only the name. */
-  String diff() throws IOException, InterruptedException {
+  public String diff() throws IOException, InterruptedException {
     return new String(
         git.command("-c", "core.bigFileThreshold=1m", "diff-tree", "-p", "HEAD^", "HEAD")
             .capture()

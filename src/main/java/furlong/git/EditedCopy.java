@@ -1,8 +1,6 @@
-package furlong.driver.github.race;
+package furlong.git;
 
-import furlong.engine.UserWorkflow;
-import furlong.git.Git;
-import furlong.git.Snapshot;
+import furlong.model.PatchedFile;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
@@ -16,28 +14,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 
-/**
- * A temporary copy of the commit, for {@code --edit}. It is a repository of its own that borrows
- * the checkout's objects: {@code git worktree} would write in the user's {@code .git}, and share
- * their branches and remotes with the command.
- */
-final class Worktree implements Closeable {
+/** A throwaway copy of a commit in which an {@code --edit} command makes a patch. */
+public final class EditedCopy implements Closeable {
   private static final int MOST_FILES = 100;
   private static final int MOST_BYTES = 10 << 20;
 
-  /** Files in LFS stay pointers, as they are in the commit. */
-  private static final Map<String, String> NO_LFS = Map.of("GIT_LFS_SKIP_SMUDGE", "1");
-
   private final Environment environment;
-  private final RacedCommit checkout;
+  private final Checkout checkout;
+  private final String commit;
   private final Path directory;
   private final Git git;
 
-  Worktree(Environment environment, RacedCommit checkout) throws IOException {
-    this.environment = environment;
+  public EditedCopy(Checkout checkout, String commit) throws IOException {
+    this.environment = checkout.environment();
     this.checkout = checkout;
+    this.commit = commit;
     this.directory =
         Files.createTempDirectory(Disk.privateDirectory(environment.cacheDirectory()), "edit-");
     this.git = new Git(environment, directory);
@@ -47,19 +39,8 @@ final class Worktree implements Closeable {
    * Runs the command at the top of the copy, and gives the files that it leaves, less those that
    * git ignores.
    */
-  Snapshot edit(String command) throws IOException, InterruptedException {
-    git.run("init", "--quiet", "--template=");
-    Files.createDirectories(directory.resolve(".git/objects/info"));
-    Files.writeString(
-        directory.resolve(".git/objects/info/alternates"), original("objects") + "\n");
-    if (Files.exists(original("shallow"))) {
-      Files.copy(original("shallow"), directory.resolve(".git/shallow"));
-    }
-    git.command(
-            "-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--detach", checkout.commit())
-        .with(NO_LFS)
-        .capture()
-        .orFail("cannot check the commit out for --edit");
+  public Snapshot edit(String command) throws IOException, InterruptedException {
+    CommitCopy.of(checkout, commit, directory);
     Exit exit =
         Program.of(environment, Program.bash(command))
             .in(directory)
@@ -76,22 +57,21 @@ final class Worktree implements Closeable {
   }
 
   /** How the edited files differ from the commit's. */
-  List<UserWorkflow.Change> changes(Snapshot edited) throws IOException, InterruptedException {
+  public List<PatchedFile> changes(Snapshot edited) throws IOException, InterruptedException {
     // Each change is ":old-mode new-mode old-id new-id status", then its path.
     String[] fields =
-        git.run("diff-tree", "-r", "-z", "--no-renames", checkout.commit(), edited.tree())
-            .split("\0", -1);
+        git.run("diff-tree", "-r", "-z", "--no-renames", commit, edited.tree()).split("\0", -1);
     if (fields.length < 2) {
       throw new BadInputException(
           "the --edit command changed no file, so there is nothing to race; files that git ignores do not count");
     }
-    List<UserWorkflow.Change> changes = new ArrayList<>();
+    List<PatchedFile> changes = new ArrayList<>();
     long size = 0;
     for (int i = 0; i + 1 < fields.length; i += 2) {
       String[] change = fields[i].substring(1).split(" ", -1);
       String path = fields[i + 1];
       if (change[4].equals("D")) {
-        changes.add(new UserWorkflow.Change(path, change[0], null));
+        changes.add(new PatchedFile(path, change[0], null));
         continue;
       }
       if (change[1].equals("160000")) {
@@ -108,16 +88,12 @@ final class Worktree implements Closeable {
                 + "; have it remove what it builds or installs");
       }
       changes.add(
-          new UserWorkflow.Change(
+          new PatchedFile(
               path,
               change[1],
               Base64.getEncoder().encodeToString(edited.read(path).orElseThrow())));
     }
     return changes;
-  }
-
-  private Path original(String name) throws IOException, InterruptedException {
-    return checkout.root().resolve(checkout.git().run("rev-parse", "--git-path", name));
   }
 
   @Override
