@@ -38,7 +38,8 @@ public record AbVariants(
               on.variant().env(),
               entry(commands, arm),
               commits.isEmpty() ? otherwise : entry(commits, arm),
-              cpus.isEmpty() ? null : entry(cpus, arm));
+              cpus.isEmpty() ? null : entry(cpus, arm),
+              List.of());
       arms.add(new Arm(labels.get(arm), on.machine(), variant, on.price()));
     }
     return arms;

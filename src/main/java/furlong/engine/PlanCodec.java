@@ -1,5 +1,6 @@
 package furlong.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.engine.journal.StoredArm;
@@ -19,7 +20,9 @@ import furlong.engine.journal.StoredWorkload.OfWorkflow;
 import furlong.engine.journal.StoredWorkload.StoredBranch;
 import furlong.engine.journal.StoredWorkload.StoredChange;
 import furlong.engine.journal.StoredWorkload.StoredJob;
+import furlong.model.Arm;
 import furlong.model.Cost;
+import furlong.model.PatchedFile;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +43,7 @@ final class PlanCodec {
     return new StoredPlan(
         new StoredWork(
             work.arms().stream().map(StoredArm::of).toList(),
-            work.workloads().stream().map(PlanCodec::store).toList(),
+            work.workloads().stream().map(workload -> store(workload, work.arms())).toList(),
             work.suite(),
             work.warm(),
             work.timeout(),
@@ -56,7 +59,7 @@ final class PlanCodec {
         plan.notes());
   }
 
-  private static StoredWorkload store(Workload workload) {
+  private static StoredWorkload store(Workload workload, List<Arm> arms) {
     return workload.match(
         cell -> new OfCell(StoredFixture.of(cell.fixture()), StoredScenario.of(cell.scenario())),
         command ->
@@ -72,23 +75,19 @@ final class PlanCodec {
                 ab.showsOutput(),
                 ab.timeLimit(),
                 ab.gate()),
-        PlanCodec::storeWorkflow);
+        workflow -> storeWorkflow(workflow, arms));
   }
 
-  private static OfWorkflow storeWorkflow(UserWorkflow workflow) {
+  private static OfWorkflow storeWorkflow(UserWorkflow workflow, List<Arm> arms) {
     Map<String, StoredBranch> branches = new LinkedHashMap<>();
-    workflow
-        .branches()
-        .forEach(
-            (arm, branch) ->
-                branches.put(
-                    arm,
-                    new StoredBranch(
-                        branch.name(),
-                        branch.workflowName(),
-                        branch.changes().stream()
-                            .map(file -> new StoredChange(file.path(), file.mode(), file.base64()))
-                            .toList())));
+    for (Arm arm : arms) {
+      UserWorkflow.Branch branch = requireNonNull(workflow.branches().get(arm.name()));
+      List<StoredChange> patch =
+          arm.variant().patch().stream()
+              .map(file -> new StoredChange(file.path(), file.mode(), file.base64()))
+              .toList();
+      branches.put(arm.name(), new StoredBranch(branch.name(), branch.workflowName(), patch));
+    }
     return new OfWorkflow(
         workflow.path(),
         workflow.name(),
@@ -113,7 +112,7 @@ final class PlanCodec {
     }
     return new Plan(
         new Work(
-            work.arms().stream().map(StoredArm::toArm).toList(),
+            work.arms().stream().map(arm -> arm.toArm().withPatch(patchOf(arm, work))).toList(),
             work.workloads().stream().map(PlanCodec::restore).toList(),
             work.suite(),
             work.warm(),
@@ -127,6 +126,17 @@ final class PlanCodec {
         ledger == null ? null : new Plan.Ledger(ledger.store(), ledger.context()),
         limits.isEmpty() ? null : new CostLimit(limits),
         plan.notes());
+  }
+
+  private static List<PatchedFile> patchOf(StoredArm arm, StoredWork work) {
+    return work.workloads().stream()
+        .flatMap(
+            workload ->
+                workload instanceof OfWorkflow workflow
+                    ? requireNonNull(workflow.branches().get(arm.name())).changes().stream()
+                    : Stream.empty())
+        .map(file -> new PatchedFile(file.path(), file.mode(), file.base64()))
+        .toList();
   }
 
   private static Workload restore(StoredWorkload workload) {
@@ -157,17 +167,7 @@ final class PlanCodec {
         .branches()
         .forEach(
             (arm, branch) ->
-                branches.put(
-                    arm,
-                    new UserWorkflow.Branch(
-                        branch.name(),
-                        branch.workflowName(),
-                        branch.changes().stream()
-                            .map(
-                                file ->
-                                    new UserWorkflow.Change(
-                                        file.path(), file.mode(), file.base64()))
-                            .toList())));
+                branches.put(arm, new UserWorkflow.Branch(branch.name(), branch.workflowName())));
     return new UserWorkflow(
         workflow.path(),
         workflow.name(),

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workflow of the user's own, raced at one commit. It holds the copies that the user agreed to,
- * so a resumed race pushes those and needs no checkout.
+ * A workflow of the user's own, raced at one commit. Each arm's patch holds the copies that the
+ * user agreed to, so a resumed race pushes those and needs no checkout.
  *
  * @param name as GitHub shows it, and as {@code import} records it
  * @param system jobs for any other are left out of the figures; absent where no job changes runner
@@ -55,16 +55,8 @@ public record UserWorkflow(
     racedJobs = List.copyOf(racedJobs);
   }
 
-  /** An arm's throwaway branch, and how its files differ from the commit's. */
-  public record Branch(String name, String workflowName, List<Change> changes) {}
-
-  /**
-   * A file to write or to delete.
-   *
-   * @param mode git's, such as {@code 100644}
-   * @param base64 its content; absent to delete it
-   */
-  public record Change(String path, String mode, @Nullable String base64) {}
+  /** An arm's throwaway branch. */
+  public record Branch(String name, String workflowName) {}
 
   @Override
   public int mostJobs() {

@@ -1,6 +1,6 @@
 package furlong.model;
 
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +16,16 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
     return new Arm(name, machine, Variant.NONE, null);
   }
 
-  public Arm(String name, Machine machine, Map<String, String> env, @Nullable Price price) {
-    this(name, machine, Variant.withVariables(env), price);
-  }
-
-  public Map<String, String> env() {
-    return variant.env();
-  }
-
   public Machine kind() {
     return machine;
+  }
+
+  public Arm withPatch(List<PatchedFile> patch) {
+    return new Arm(
+        name,
+        machine,
+        new Variant(variant.env(), variant.command(), variant.commit(), variant.cpus(), patch),
+        price);
   }
 
   /** How many CPUs its work may use; absent for all. */

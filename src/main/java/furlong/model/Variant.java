@@ -1,6 +1,7 @@
 package furlong.model;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param command a line of bash
  * @param commit a commit's id or {@link #WORKING_TREE}: the command runs in a copy of that
  * @param cpus how many of the machine's CPUs the command may use
+ * @param patch how its files differ from those of the workload's commit
  */
 public record Variant(
     Map<String, String> env,
     @Nullable String command,
     @Nullable String commit,
-    @Nullable Integer cpus) {
+    @Nullable Integer cpus,
+    List<PatchedFile> patch) {
   /** The workload as it is. */
   public static final Variant NONE = withVariables(Map.of());
 
@@ -26,9 +29,10 @@ public record Variant(
 
   public Variant {
     env = Collections.unmodifiableMap(new TreeMap<>(env));
+    patch = List.copyOf(patch);
   }
 
   public static Variant withVariables(Map<String, String> env) {
-    return new Variant(env, null, null, null);
+    return new Variant(env, null, null, null, List.of());
   }
 }

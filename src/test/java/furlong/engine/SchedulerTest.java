@@ -10,6 +10,7 @@ import furlong.model.Outcome;
 import furlong.model.Price;
 import furlong.model.Results;
 import furlong.model.Rounding;
+import furlong.model.Variant;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.testing.Cli;
@@ -84,7 +85,7 @@ class SchedulerTest {
       throws IOException {
     List<Arm> all =
         IntStream.range(0, arms)
-            .mapToObj(i -> new Arm("arm" + i, new Machine.Local(null), Map.of(), CENT_A_MINUTE))
+            .mapToObj(i -> new Arm("arm" + i, new Machine.Local(null), Variant.NONE, CENT_A_MINUTE))
             .toList();
     List<Workload> workloads =
         Stream.of("a", "b")

@@ -3,10 +3,11 @@ package furlong.engine.journal;
 import furlong.model.Arm;
 import furlong.model.Price;
 import furlong.model.Variant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One arm of the plan. */
+/** One arm of the plan. Its patch is stored with its branch, in the workload. */
 public record StoredArm(
     String name,
     StoredMachine kind,
@@ -32,7 +33,7 @@ public record StoredArm(
     return new Arm(
         name,
         kind.toMachine(),
-        new Variant(env, command, commit, cpus),
+        new Variant(env, command, commit, cpus, List.of()),
         price == null ? null : price.toPrice());
   }
 }

@@ -15,6 +15,7 @@ import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Price;
 import furlong.model.Rounding;
+import furlong.model.Variant;
 import furlong.suite.Arms;
 import furlong.support.input.Json;
 import furlong.testing.OutsideData;
@@ -125,7 +126,7 @@ class RecordingsIT {
             LocalDate.EPOCH,
             "",
             null);
-    Arm arm = new Arm("x", Arms.runner("x").kind(), Map.of(), price);
+    Arm arm = new Arm("x", Arms.runner("x").machine(), Variant.NONE, price);
     Attempt attempt =
         new Attempt("key", arm, new UserCommand(List.of("true"), "/", null, false), 1);
     return CellRunReader.of(attempt, new EndedRun(run, jobs, run.outcome(), null))

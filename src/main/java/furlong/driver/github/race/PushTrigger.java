@@ -17,6 +17,7 @@ import furlong.github.workflow.OtherWorkflows;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
+import furlong.model.PatchedFile;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
@@ -224,7 +225,7 @@ public final class PushTrigger implements RunTrigger {
     if (tree == null) {
       SortedMap<String, Tree.Entry> written = new TreeMap<>();
       List<String> deleted = new ArrayList<>();
-      for (UserWorkflow.Change change : branch.changes()) {
+      for (PatchedFile change : arm.variant().patch()) {
         if (change.base64() == null) {
           deleted.add(change.path());
         } else {

@@ -17,6 +17,7 @@ import furlong.github.workflow.WorkflowFile;
 import furlong.model.Arm;
 import furlong.model.Machine;
 import furlong.model.OperatingSystem;
+import furlong.model.PatchedFile;
 import furlong.model.Price;
 import furlong.model.RacedJob;
 import furlong.store.ledger.Ledger;
@@ -146,13 +147,7 @@ public final class Race {
                   arm,
                   options,
                   path,
-                  new RaceArm.Source(
-                      edited,
-                      copy.changes(edited).stream()
-                          .map(
-                              file ->
-                                  new UserWorkflow.Change(file.path(), file.mode(), file.base64()))
-                          .toList()),
+                  new RaceArm.Source(edited, copy.changes(edited)),
                   workflows.keySet()));
         }
       }
@@ -282,12 +277,12 @@ public final class Race {
         .map(
             side -> {
               Map<Boolean, List<String>> others =
-                  side.branch().changes().stream()
+                  side.arm().variant().patch().stream()
                       .filter(change -> !side.files().containsKey(change.path()))
                       .collect(
                           Collectors.partitioningBy(
                               change -> change.base64() == null,
-                              Collectors.mapping(UserWorkflow.Change::path, Collectors.toList())));
+                              Collectors.mapping(PatchedFile::path, Collectors.toList())));
               return new Copy(
                   side.arm().name(),
                   side.branch().name(),
@@ -349,7 +344,7 @@ public final class Race {
 
   /** All that is on a side's branch, less its names. */
   private static Set<List<String>> effect(RaceArm side) {
-    return side.branch().changes().stream()
+    return side.arm().variant().patch().stream()
         .map(
             change ->
                 List.of(

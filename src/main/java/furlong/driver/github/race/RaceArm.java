@@ -11,6 +11,7 @@ import furlong.github.workflow.RunsOn;
 import furlong.github.workflow.Target;
 import furlong.github.workflow.WorkflowFile;
 import furlong.model.Arm;
+import furlong.model.PatchedFile;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
@@ -40,7 +41,7 @@ record RaceArm(
    *
    * @param edits how they differ from the commit's
    */
-  record Source(Snapshot files, List<UserWorkflow.Change> edits) {}
+  record Source(Snapshot files, List<PatchedFile> edits) {}
 
   static String branchName(String batch, int number, Arm arm) {
     String name = arm.name().substring(0, Math.min(40, arm.name().length()));
@@ -68,21 +69,25 @@ record RaceArm(
     Copies copies = new Copies(source.files(), WorkflowFile.workflow(path, bytes), options);
     Map<String, String> files = copies.files(name);
 
-    List<UserWorkflow.Change> changes = new ArrayList<>(source.edits());
+    List<PatchedFile> changes = new ArrayList<>(source.edits());
     changes.removeIf(
         change -> Snapshot.isWorkflow(change.path()) || files.containsKey(change.path()));
     inCommit.stream()
         .filter(other -> !files.containsKey(other))
-        .forEach(other -> changes.add(new UserWorkflow.Change(other, Tree.Mode.FILE.git(), null)));
+        .forEach(other -> changes.add(new PatchedFile(other, Tree.Mode.FILE.git(), null)));
     files.forEach(
         (copy, text) ->
             changes.add(
-                new UserWorkflow.Change(
+                new PatchedFile(
                     copy,
                     Tree.Mode.FILE.git(),
                     Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))));
     return new RaceArm(
-        arm, options.target(), copies, new UserWorkflow.Branch(branch, name, changes), files);
+        arm.withPatch(changes),
+        options.target(),
+        copies,
+        new UserWorkflow.Branch(branch, name),
+        files);
   }
 
   /** The runner that each leg has today, for the jobs that will run. */
