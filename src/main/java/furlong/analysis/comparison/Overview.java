@@ -47,29 +47,31 @@ public record Overview(
   }
 
   /**
-   * The arm to run on from here. Among arms that tie with the pick, the other question decides. If
-   * neither has a winner, nothing is worth a change.
+   * The arm to run on from here. Of those that show a gain, or else of all, it is the pick unless
+   * one that ties with it is better on the other question. Without any gain, it is the baseline.
    */
   public String choice(boolean onCost) {
     Decision asked = decision(onCost);
-    Decision other = decision(!onCost);
     Pick pick = requireNonNull(asked.pick());
+    Decision other = decision(!onCost);
     Pick rival = other.pick();
-    Comparison main = asked.main();
-    if (rival != null && !pick.beats(rival.arm()) && rival.beats(pick.arm())) {
+    // The pick may be too noisy to show a lead that another arm does show.
+    List<String> gaining =
+        (onCost ? costs : times)
+            .stream()
+                .filter(each -> each.finding() == Finding.FASTER && each.matters())
+                .sorted(Comparator.comparing(each -> requireNonNull(each.ratio())))
+                .map(Comparison::arm)
+                .toList();
+    if (rival != null
+        && (gaining.isEmpty() || gaining.contains(rival.arm()))
+        && !pick.beats(rival.arm())
+        && (rival.beats(pick.arm()) || (rival.arm().equals(pick.arm()) && other.hasWinner()))) {
       return rival.arm();
-    } else if (main == null
-        || asked.hasWinner()
-        || (rival != null && other.hasWinner() && rival.arm().equals(pick.arm()))) {
+    } else if (asked.main() == null || asked.hasWinner()) {
       return pick.arm();
     }
-    // The pick may be too noisy to show a lead that another arm does show.
-    return (onCost ? costs : times)
-        .stream()
-            .filter(each -> each.finding() == Finding.FASTER && each.matters())
-            .min(Comparator.comparing(each -> requireNonNull(each.ratio())))
-            .map(Comparison::arm)
-            .orElse(main.baseline());
+    return gaining.isEmpty() ? asked.main().baseline() : gaining.get(0);
   }
 
   /** Whether its cells are raced workflows, which pool with the next race by themselves. */

@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
  */
 public final class Stopping {
   /** Until short commands have used this much, they look for a difference below the margin too. */
-  private static final double CHEAP_SECONDS = 10;
+  private static final double CHEAP_SECONDS = 15;
 
-  private static final int CHEAP_ROUNDS = 50;
+  private static final int CHEAP_ROUNDS = 70;
 
   private static final int ROUNDS_UNDER_LOAD = 8;
   private static final double QUIET_SPREAD = 0.06;

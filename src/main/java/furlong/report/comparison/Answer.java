@@ -1,6 +1,6 @@
 package furlong.report.comparison;
 
-import static furlong.report.comparison.Wording.name;
+import static furlong.report.comparison.Wording.quoted;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Comparison;
@@ -61,11 +61,15 @@ record Answer(String decision, String certainty, String next) {
     String interval = Wording.interval(main);
     List<String> sentences = new ArrayList<>();
     if (several && pick.certain() && decision.hasWinner()) {
-      sentences.add("It is shown to beat every other arm");
+      sentences.add(
+          quoted(pick.arm())
+              + " is shown to be "
+              + Wording.comparative(cost, main.onMemory(), true)
+              + " than every other arm");
     }
     sentences.add(
         (several
-                ? "The ratio of %s to %s is ".formatted(name(main.arm()), name(main.baseline()))
+                ? "Ratio of %s to %s: ".formatted(quoted(main.arm()), quoted(main.baseline()))
                 : "Ratio ")
             + Units.ratio(main.ratio())
             + (interval == null
@@ -81,7 +85,7 @@ record Answer(String decision, String certainty, String next) {
     if (several && open != null && open.low() != null) {
       sentences.add(
           "Undecided between %s and %s: %s"
-              .formatted(name(open.arm()), name(open.baseline()), Wording.cause(open)));
+              .formatted(quoted(open.arm()), quoted(open.baseline()), Wording.cause(open)));
     }
     int attempts = overview.arms().stream().mapToInt(Standing::attempts).sum();
     int failures = attempts - overview.arms().stream().mapToInt(Standing::passed).sum();
@@ -100,10 +104,21 @@ record Answer(String decision, String certainty, String next) {
     if (pick != null) {
       String choice = overview.choice(cost);
       boolean current = overview.times().stream().anyMatch(each -> each.baseline().equals(choice));
+      Pick rival = overview.decision(!cost).pick();
+      boolean byOther =
+          rival != null
+              && rival.arm().equals(choice)
+              && !choice.equals(pick.arm())
+              && rival.beats(pick.arm());
       steps.add(
           (current ? "keep " : "use ")
-              + name(choice)
-              + (open != null && current && !decision.hasWinner() ? " for now" : ""));
+              + quoted(choice)
+              + (open != null && current && !decision.hasWinner() ? " for now" : "")
+              + (byOther
+                  ? cost
+                      ? ", which is faster and not shown to be dearer"
+                      : ", which is cheaper and not shown to be slower"
+                  : ""));
     }
     if (open != null && open.moreRounds() != null) {
       steps.add("about " + Units.count(open.moreRounds(), "more round") + " may settle it");

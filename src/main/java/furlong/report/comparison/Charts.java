@@ -1,8 +1,8 @@
 package furlong.report.comparison;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.ArmSummary;
 import furlong.analysis.comparison.CellResult;
 import furlong.analysis.comparison.Comparison;
@@ -12,73 +12,39 @@ import furlong.analysis.comparison.Standing;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.report.Axis;
-import furlong.report.Block;
 import furlong.report.Chart;
 import furlong.report.Chart.Lane;
 import furlong.report.Chart.Mark;
 import furlong.report.Units;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** The charts of a comparison. */
 final class Charts {
-  /** With more arms than this, names beside the dots would cover each other. */
-  private static final int MOST_NAMED = 6;
-
   private static final int MOST_DOTS = 4000;
 
+  private final Analysis analysis;
   private final Wording words;
 
-  Charts(Wording words) {
+  Charts(Analysis analysis, Wording words) {
+    this.analysis = analysis;
     this.words = words;
   }
 
-  /** One plot for each currency; without any price, the times alone. */
-  List<Block> timeAgainstCost(Overview overview) {
-    List<Standing> timed = overview.arms().stream().filter(arm -> arm.seconds() != null).toList();
-    Map<String, List<Standing>> byCurrency =
-        timed.stream()
-            .filter(arm -> arm.currency() != null)
-            .collect(
-                Collectors.groupingBy(
-                    arm -> requireNonNull(arm.currency()), TreeMap::new, Collectors.toList()));
-    List<Block> blocks = new ArrayList<>();
-    byCurrency.forEach((currency, arms) -> blocks.add(scatter(overview, currency, arms)));
-    List<Standing> unpriced = timed.stream().filter(arm -> arm.currency() == null).toList();
-    if (!unpriced.isEmpty()) {
-      List<Lane> lanes = new ArrayList<>();
-      for (Standing arm : unpriced) {
-        String time = Units.seconds(seconds(arm));
-        lanes.add(
-            new Lane(
-                Wording.name(arm.arm()),
-                time + failed(arm),
-                null,
-                List.of(new Chart.Bar(0, seconds(arm), 0, time))));
-      }
-      String caption =
-          "These arms have no known price, so only their time shows" + words.in(overview) + ".";
-      blocks.add(new Chart(caption, timeAxis(unpriced, false), lanes, List.of()));
-    }
-    List<String> untimed =
-        overview.arms().stream().filter(arm -> arm.seconds() == null).map(Standing::arm).toList();
-    if (!untimed.isEmpty()) {
-      blocks.add(
-          new Block.Paragraph("No comparable time to draw for " + Wording.list(untimed) + "."));
-    }
-    return blocks;
-  }
-
-  Optional<Chart> ratios(List<CellResult> cells, boolean onCost, boolean onMemory) {
+  Optional<Chart> ratios(List<Overview> overviews, List<CellResult> cells, boolean onCost) {
     List<Lane> lanes = new ArrayList<>();
-    double most = 1;
+    List<Comparison> drawn = new ArrayList<>();
+    for (Overview overview : overviews) {
+      List<Comparison> comparisons = onCost ? overview.costs() : overview.times();
+      if (overview.cells().size() > 1 && !comparisons.isEmpty()) {
+        lanes.add(Lane.heading("All cells" + words.in(overview)));
+        comparisons.forEach(each -> lanes.add(ratio(each, failed(overview.arm(each.arm())))));
+        drawn.addAll(comparisons);
+      }
+    }
     for (CellResult cell : cells) {
       List<Comparison> comparisons = onCost ? cell.costs() : cell.times();
       if (cells.size() > 1 && !comparisons.isEmpty()) {
@@ -91,18 +57,22 @@ final class Charts {
                 .findFirst()
                 .orElseThrow();
         lanes.add(ratio(each, failed(arm.passed(), arm.attempts())));
-        for (Double end : Arrays.asList(each.ratio(), each.low(), each.high())) {
-          most = end == null ? most : Math.max(most, Math.max(end, 1 / end));
-        }
+      }
+      drawn.addAll(comparisons);
+    }
+    double most = 1;
+    for (Comparison each : drawn) {
+      for (Double end : Arrays.asList(each.ratio(), each.low(), each.high())) {
+        most = end == null ? most : Math.max(most, Math.max(end, 1 / end));
       }
     }
     String baselines = Wording.list(cells.stream().map(CellResult::baseline).distinct().toList());
     String caption =
-        (onCost ? "Cost" : onMemory ? "Memory" : "Time")
+        (onCost ? "Cost" : analysis.onMemory() ? "Memory" : "Time")
             + " over that of "
             + baselines
             + ", with the 95% interval. Left of 1 is "
-            + Wording.comparative(onCost, onMemory, true)
+            + Wording.comparative(onCost, analysis.onMemory(), true)
             + "; an interval that crosses 1 shows no difference.";
     return lanes.stream().allMatch(lane -> lane.marks().size() <= 1)
         ? Optional.empty()
@@ -240,67 +210,16 @@ final class Charts {
     return new Lane(Wording.name(comparison.arm()), figure + failed, null, marks);
   }
 
-  private Chart scatter(Overview overview, String currency, List<Standing> arms) {
-    boolean crowded = arms.size() > MOST_NAMED;
-    List<Mark> marks = new ArrayList<>();
-    List<String> legend = new ArrayList<>();
-    for (Standing arm : arms) {
-      BigDecimal cost = requireNonNull(arm.cost());
-      int series = legend.size();
-      String star = arm.unbeaten() ? "★ " : "";
-      String key = (char) ('A' + series % 26) + (series < 26 ? "" : String.valueOf(series / 26));
-      String title =
-          star
-              + Wording.name(arm.arm())
-              + ": "
-              + Units.seconds(seconds(arm))
-              + ", "
-              + Units.money(cost, currency)
-              + failed(arm);
-      marks.add(new Chart.Dot(seconds(arm), cost.doubleValue(), series, false, title, null));
-      marks.add(
-          new Chart.Label(seconds(arm), cost.doubleValue(), star + (crowded ? key : arm.arm())));
-      legend.add((crowded ? key + " " : "") + title);
-    }
-    DoubleSummaryStatistics costs =
-        arms.stream()
-            .mapToDouble(arm -> requireNonNull(arm.cost()).doubleValue())
-            .summaryStatistics();
-    Axis money =
-        Axis.around(
-            "cost of an attempt",
-            crowded ? costs.getMin() * 0.95 : 0,
-            costs.getMax() * 1.05,
-            at -> Units.money(BigDecimal.valueOf(at), currency));
-    String caption =
-        "Lower and further left is better"
-            + words.in(overview)
-            + ". A ★ marks an arm that nothing beats on both time and cost, as measured.";
-    return new Chart(
-        caption, timeAxis(arms, crowded), List.of(new Lane("", "", money, marks)), legend);
-  }
-
-  /** Axes start at 0, which shows how large a difference is, unless the dots need the room. */
-  private static Axis timeAxis(List<Standing> arms, boolean crowded) {
-    DoubleSummaryStatistics times = arms.stream().mapToDouble(Charts::seconds).summaryStatistics();
-    return Axis.seconds(
-        "typical time" + averaged(arms), crowded ? times.getMin() * 0.95 : 0, times.getMax());
-  }
-
-  private static String averaged(List<Standing> arms) {
+  static String averaged(List<Standing> arms) {
     int cells = arms.stream().mapToInt(Standing::cells).max().orElse(0);
     return cells > 1 ? ", averaged over " + Units.count(cells, "cell") : "";
   }
 
-  private static String failed(Standing arm) {
+  static String failed(Standing arm) {
     return failed(arm.passed(), arm.attempts());
   }
 
   private static String failed(int passed, int attempts) {
     return passed == attempts ? "" : ", " + passed + "/" + attempts + " passed";
-  }
-
-  private static double seconds(Standing arm) {
-    return requireNonNull(arm.seconds());
   }
 }

@@ -68,7 +68,9 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
   /** What {@code --fail-if} decided, in a sentence. */
   public String gateVerdict() {
     Gate gate = analysis.gate();
-    if (!gate.breaches().isEmpty()) {
+    if (gate.breaches().size() == 1) {
+      return "The gate failed: " + sentence(gate.breaches().get(0));
+    } else if (!gate.breaches().isEmpty()) {
       return "The gate failed, for " + Units.count(gate.breaches().size(), "reason") + ".";
     }
     return gate.compared() == 0
@@ -86,26 +88,24 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     return Wording.comparative(analysis.onCost(), analysis.onMemory(), false);
   }
 
-  /** The first reasons why the gate failed, a sentence each. */
+  /** The first reasons why the gate failed, a sentence each. A single one is in the verdict. */
   public List<String> breaches() {
-    Wording words = new Wording(analysis);
-    return analysis.gate().breaches().stream()
-        .limit(MOST_BREACHES)
-        .map(
-            breach ->
-                "On "
-                    + words.cell(breach.cell())
-                    + ", "
-                    + Wording.name(breach.arm())
-                    + (breach.atLeast() == null
-                        ? " fails where " + Wording.name(breach.baseline()) + " passes."
-                        : " is at least "
-                            + Units.percent(breach.atLeast() - 1)
-                            + " "
-                            + worse()
-                            + " than "
-                            + Wording.name(breach.baseline())
-                            + "."))
-        .toList();
+    List<Gate.Breach> all = analysis.gate().breaches();
+    return all.stream().limit(all.size() == 1 ? 0 : MOST_BREACHES).map(this::sentence).toList();
+  }
+
+  private String sentence(Gate.Breach breach) {
+    String baseline = Wording.quoted(breach.baseline());
+    return Wording.quoted(breach.arm())
+        + (breach.atLeast() == null
+            ? " fails where " + baseline + " passes"
+            : " is at least "
+                + Units.percent(breach.atLeast() - 1)
+                + " "
+                + worse()
+                + " than "
+                + baseline)
+        + (analysis.cells().size() == 1 ? "" : ", on " + new Wording(analysis).cell(breach.cell()))
+        + ".";
   }
 }

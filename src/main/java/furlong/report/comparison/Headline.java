@@ -1,6 +1,6 @@
 package furlong.report.comparison;
 
-import static furlong.report.comparison.Wording.name;
+import static furlong.report.comparison.Wording.quoted;
 
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Comparison;
@@ -51,11 +51,11 @@ final class Headline {
     if (pick == null) {
       return main == null || main.reason() == null ? "No pick" : "No pick: " + Wording.reason(main);
     } else if (main == null) {
-      return name(pick.arm()) + " is the pick";
+      return quoted(pick.arm()) + " is the pick";
     } else if (main.matters()) {
       return winner(pick, main);
     }
-    String pair = name(main.arm()) + " and " + name(main.baseline());
+    String pair = quoted(main.arm()) + " and " + quoted(main.baseline());
     String margin = Units.percent(analysis.margin());
     if (main.tooSmall()) {
       return "No difference that matters: the gap between %s is real, but under %s and too small to matter"
@@ -63,21 +63,24 @@ final class Headline {
     } else if (main.finding() == Finding.EQUIVALENT) {
       return "No difference that matters: %s are within %s of each other".formatted(pair, margin);
     } else if (overview.arms().size() > 2) {
-      return "No winner yet: " + name(pick.arm()) + " is the pick so far" + ties(pick);
+      return "No winner yet: " + quoted(pick.arm()) + " is the pick so far" + ties(pick);
     }
-    return "No winner yet between " + pair + ": " + Wording.cause(main);
+    String cause = Wording.cause(main);
+    return cause.startsWith("within")
+        ? "No winner yet: " + pair + " are " + cause
+        : "No winner yet between " + pair + ": " + cause;
   }
 
   private String winner(Pick pick, Comparison main) {
     String gain = Wording.size(main) + alsoOn(main);
     if (overview.arms().size() == 2) {
       return "%s is %s than %s: it %s"
-          .formatted(name(main.arm()), Wording.finding(main), name(main.baseline()), gain);
+          .formatted(quoted(main.arm()), Wording.finding(main), quoted(main.baseline()), gain);
     }
-    String lead = name(pick.arm()) + " is the pick of " + overview.arms().size() + " arms";
+    String lead = quoted(pick.arm()) + " is the pick of " + overview.arms().size() + " arms";
     return main.arm().equals(pick.arm())
-        ? lead + ties(pick) + ": against " + name(main.baseline()) + " it " + gain
-        : lead + ties(pick) + ": the next, " + name(main.arm()) + ", " + gain;
+        ? lead + ties(pick) + ": against " + quoted(main.baseline()) + " it " + gain
+        : lead + ties(pick) + ": the next, " + quoted(main.arm()) + ", " + gain;
   }
 
   private static String ties(Pick pick) {
@@ -112,7 +115,10 @@ final class Headline {
     if (pick == null || rival == null || analysis.onMemory()) {
       return Optional.empty();
     }
-    String best = analysis.onCost() ? " the fastest" : " the cheapest";
+    String best =
+        overview.arms().size() == 2
+            ? " " + Wording.comparative(!analysis.onCost(), false, true)
+            : analysis.onCost() ? " the fastest" : " the cheapest";
     if (rival.arm().equals(pick.arm())) {
       Comparison main = other.main();
       return decision.hasWinner() || main == null || !main.matters()
@@ -120,20 +126,20 @@ final class Headline {
           : Optional.of(
               "%s is%s, at %s a run against %s for %s"
                   .formatted(
-                      name(rival.arm()),
+                      quoted(rival.arm()),
                       best,
                       figure(rival.arm()),
                       figure(main.other(rival.arm())),
-                      name(main.other(rival.arm()))));
+                      quoted(main.other(rival.arm()))));
     } else if (!decision.hasWinner() && !rival.beats(pick.arm())) {
       return Optional.empty();
     }
     Pick fastest = analysis.onCost() ? rival : pick;
     Pick cheapest = analysis.onCost() ? pick : rival;
-    BigDecimal minute = fastest.beats(cheapest.arm()) ? overview.priceOfAMinute() : null;
+    BigDecimal minute = overview.priceOfAMinute();
     String currency = overview.arm(fastest.arm()).currency();
     return Optional.of(
-        name(rival.arm())
+        quoted(rival.arm())
             + (rival.beats(pick.arm()) ? " is" : " measured")
             + best
             + ", at "
@@ -141,9 +147,12 @@ final class Headline {
             + " a run against "
             + figure(pick.arm())
             + (minute == null || currency == null
-                ? " for " + name(pick.arm())
-                : ", so each minute that %s saves costs %s"
-                    .formatted(name(fastest.arm()), Units.money(minute, currency))));
+                ? " for " + quoted(pick.arm())
+                : ", so each minute that %s %s %s"
+                    .formatted(
+                        quoted(fastest.arm()),
+                        fastest.beats(cheapest.arm()) ? "saves costs" : "may save would cost",
+                        Units.money(minute, currency))));
   }
 
   /** An arm's figure on the question that was not asked. */
@@ -165,7 +174,7 @@ final class Headline {
                 + (overview.cells().size() == 1
                     ? ""
                     : " of " + Wording.list(arm.failedCells().stream().map(words::cell).toList()));
-    return name(arm.arm()) + " failed " + what + ", so it cannot win";
+    return quoted(arm.arm()) + " failed " + what + ", so it cannot win";
   }
 
   private static String alone(List<Standing> arms) {
@@ -180,7 +189,7 @@ final class Headline {
                 + (arm.cells() == 1 ? "a median of " : "")
                 + Units.seconds(arm.seconds())
                 + (arm.cells() == 1 ? "" : " a cell");
-    return name(arm.arm())
+    return quoted(arm.arm())
         + " passed "
         + Units.count(arm.passed())
         + " of "

@@ -55,6 +55,7 @@ final class Layout {
       blocks.add(tables.brief(analysis.onCost()));
       return;
     }
+    blocks.addAll(overall());
     for (CellResult cell : analysis.cells()) {
       Tables tables = new Tables(List.of(cell), words);
       blocks.addAll(findings(tables));
@@ -62,7 +63,6 @@ final class Layout {
       tables.phases().ifPresent(blocks::add);
       tables.steps().ifPresent(blocks::add);
     }
-    blocks.addAll(overall());
   }
 
   private void comment(List<CellResult> cells) {
@@ -88,15 +88,15 @@ final class Layout {
 
   private void page(List<CellResult> cells) {
     Tables tables = new Tables(cells, words);
-    Charts charts = new Charts(words);
+    Charts charts = new Charts(analysis, words);
     List<Overview> overviews = analysis.overviews().stream().limit(MOST_REPOSITORIES).toList();
     section(
         "Time against cost",
-        overviews.stream().flatMap(each -> charts.timeAgainstCost(each).stream()));
+        overviews.stream().flatMap(each -> new TimeAgainstCost(analysis, words).of(each).stream()));
     section(
         "Against the baseline",
         Stream.of(analysis.onCost(), !analysis.onCost())
-            .flatMap(cost -> charts.ratios(cells, cost, analysis.onMemory()).stream()));
+            .flatMap(cost -> charts.ratios(overviews, cells, cost).stream()));
     section(
         "Where the time goes",
         Stream.concat(

@@ -47,9 +47,14 @@ final class Wording {
     return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
   }
 
+  /** An arm's name in a sentence, where a command would run into the words around it. */
+  static String quoted(String arm) {
+    return arm.contains(" ") ? "'" + name(arm) + "'" : name(arm);
+  }
+
   static String list(List<String> names) {
     List<String> shown =
-        new ArrayList<>(names.stream().limit(MOST_LISTED).map(Wording::name).toList());
+        new ArrayList<>(names.stream().limit(MOST_LISTED).map(Wording::quoted).toList());
     if (names.size() > MOST_LISTED) {
       shown.add(names.size() - MOST_LISTED + " more");
     }

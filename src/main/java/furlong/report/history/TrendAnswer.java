@@ -3,6 +3,7 @@ package furlong.report.history;
 import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Series;
+import furlong.model.Breakdown;
 import furlong.report.Units;
 import java.util.List;
 import java.util.Optional;
@@ -54,9 +55,13 @@ final class TrendAnswer {
     return slowdown()
         .map(
             change ->
-                (change.moved().isEmpty()
-                        ? "find the cause"
-                        : "look at " + change.moved().get(0).name())
+                "find the cause"
+                    + change.moved().stream()
+                        .map(Trends.Part::name)
+                        .limit(1)
+                        .filter(name -> !name.equals(Breakdown.COMMAND))
+                        .map(name -> " of the time added to " + name)
+                        .collect(Collectors.joining())
                     + between(change.notBefore().commit(), change.notAfter().commit())
                     + ".")
         .orElse(trends.judged() == 0 ? "record more runs, or import a longer time." : "");
@@ -136,6 +141,6 @@ final class TrendAnswer {
     }
     return before.equals(after)
         ? "; the commit stayed the same, so suspect the runner or a dependency"
-        : " in the commits " + TrendReport.commits(before, after);
+        : ", in the commits " + TrendReport.commits(before, after);
   }
 }

@@ -109,7 +109,9 @@ final class TrendPictures {
         name,
         changes.isEmpty()
             ? ""
-            : TrendReport.size(series.slowdown().orElse(changes.get(changes.size() - 1))),
+            : series.slowdown().isPresent() || changes.size() == 1
+                ? TrendReport.size(series.slowdown().orElse(changes.get(0)))
+                : changes.size() + " changes",
         Axis.seconds("Time", top / 1000.0),
         marks);
   }

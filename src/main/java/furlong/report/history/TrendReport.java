@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Series;
+import furlong.model.Breakdown;
 import furlong.report.Block;
 import furlong.report.Document;
 import furlong.report.Format;
@@ -179,6 +180,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
   private static List<TableEntry> row(String name, Change change) {
     String moved =
         change.moved().stream()
+            .filter(part -> change.moved().size() > 1 || !part.name().equals(Breakdown.COMMAND))
             .map(
                 part ->
                     part.name()
