@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Whether a selector's green can be trusted in the user's own repository, and what it saves. */
 public final class RepositoryGradeReport implements Report {
   private static final int DIFF_LINES = 12;
+  private static final int MOST_UNFOLDED = 3;
 
   private final RepositoryGrade grade;
   private final Sampling sampling;
@@ -61,13 +62,18 @@ public final class RepositoryGradeReport implements Report {
       blocks.add(new Block.Paragraph(nextStep()));
     }
     for (FileMark mark : wrong) {
-      blocks.add(
-          new Block.Details(
-              "Wrong green: " + mark.change(),
-              List.of(
-                  new Block.Code(excerpt(requireNonNull(mark.diff()))),
-                  new Block.Paragraph("To reproduce it:"),
-                  Block.Code.toPaste(reproduce.apply(mark.change())))));
+      String title = "Wrong green: " + mark.change();
+      List<Block> proof =
+          List.of(
+              new Block.Code(excerpt(requireNonNull(mark.diff()))),
+              new Block.Paragraph("To reproduce it:"),
+              Block.Code.toPaste(reproduce.apply(mark.change())));
+      if (wrong.size() > MOST_UNFOLDED) {
+        blocks.add(new Block.Details(title, proof));
+      } else {
+        blocks.add(new Block.Heading(title));
+        blocks.addAll(proof);
+      }
     }
     for (List<FileMark> alike :
         CaseLogs.grouped(grade.marked(Result.ERROR), mark -> Sheet.row(mark.detail()))) {
@@ -141,7 +147,7 @@ public final class RepositoryGradeReport implements Report {
     String caught =
         "The selector caught "
             + grade.caught()
-            + " of the "
+            + " of "
             + Units.count(grade.breaking(), "change")
             + " that failed a test. ";
     Double bound = grade.missRateBound();

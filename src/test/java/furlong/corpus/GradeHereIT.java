@@ -157,7 +157,7 @@ class GradeHereIT {
                 .succeeds()
                 .out())
         .startsWith("0 of 5 changes got a wrong green.")
-        .contains("caught 4 of the 4", "not proof", "more than 53%");
+        .contains("caught 4 of 4", "not proof", "more than 53%");
   }
 
   @Test
