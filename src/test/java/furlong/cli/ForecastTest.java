@@ -1,6 +1,7 @@
 package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.Measure;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code forecast}, with prices of its own so that every amount can be worked out by hand. */
 class ForecastTest {
@@ -60,13 +63,127 @@ class ForecastTest {
     assertThat(today.get("monthlyRounding").decimalValue()).isEqualByComparingTo("0.15");
     assertThat(today.get("monthlyFailed").decimalValue()).isEqualByComparingTo("0.024");
     assertThat(today.get("monthlyWaitingSeconds").asInt()).isEqualTo(30 * 75);
-    assertThat(forecast.get("options"))
+    assertThat(forecast.get("options").valueStream().map(option -> option.get("runner").asText()))
         .as("no other architecture, size, system or currency")
-        .hasSize(1);
-    assertThat(forecast.at("/options/0/runner").asText()).isEqualTo("by-second");
-    assertThat(forecast.at("/options/0/monthlySaving").decimalValue()).isEqualByComparingTo("0.15");
+        .contains("by-second")
+        .doesNotContain("arm", "big", "windows-cheap", "in-euros");
+    assertThat(cli.run("forecast").succeeds().out()).contains("$0.36", "list prices", "CI / test");
+  }
+
+  @Test
+  void anUnracedRunnerHasARangeAndARaceButNoPlaceInTheHeadline() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run).taking(70).branch("topic-" + run));
+
+    JsonNode forecast = forecast("--arms", "by-second");
+    JsonNode option = forecast.at("/options/0");
+
+    assertThat(amounts(option, "monthlySaving")).containsExactly(-0.06, 0.15, 0.255);
+    assertThat(amounts(option.get("wait"), "medianSeconds")).containsExactly(40.0, 75.0, 145.0);
+    assertThat(forecast.get("headline").asText()).contains("No saving").doesNotContain("by-second");
+    assertThat(cli.run("forecast", "--arms", "by-second").succeeds().out())
+        .contains(
+            "-$0.06 to $0.255",
+            "furlong race ci.yml --arms ubuntu-latest,by-second",
+            "could move to by-second:\n\n- CI / test\n");
+  }
+
+  @Test
+  void theHeadlineCountsOnlyTheJobsThatWereRaced() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run).taking(600));
+    fifteenDays(run -> new HistoryJob("lint", run).taking(10));
+    race("1", "by-second", 50, Outcome.SUCCESS, 5);
+
+    JsonNode forecast = forecast("--arms", "by-second");
+
+    assertThat(forecast.at("/options/0/monthlySaving").asDouble()).isEqualTo(1.05);
+    assertThat(forecast.get("headline").asText())
+        .contains("Moving 1 raced job to by-second", "save $0.90 (");
+  }
+
+  @Test
+  void aRunnerWithNoPriceHasNoBillAndNoBar() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run).taking(600));
+    fifteenDays(run -> new HistoryJob("lint", run));
+    race("1", "mystery", 50, Outcome.SUCCESS, 5);
+
+    assertThat(forecast("--arms", "mystery").at("/options/0").has("monthlyCost")).isFalse();
+    assertThat(cli.run("forecast", "--arms", "mystery", "--format", "html").succeeds().out())
+        .contains("no price")
+        .containsOnlyOnce("Measured: $");
+    assertThat(
+            forecast("--arms", "mystery", "--price", "mystery=0.002")
+                .at("/options/0/monthlyCost")
+                .asDouble())
+        .isEqualTo(0.66);
+  }
+
+  @Test
+  void aPublicRepositoryPaysNothingAndIsToldWhy() {
+    importRun(false);
+
     assertThat(cli.run("forecast").succeeds().out())
-        .contains("$0.36", "same speed assumed", "list prices", "CI / test");
+        .contains(
+            "cost $0.00 a month, of a list value of $1.80.",
+            "free in a public repository",
+            "None would cost less");
+  }
+
+  @Test
+  void aJobThatPassedInAFailedRunCountsAsFailed() {
+    importRun(true);
+
+    assertThat(forecast().at("/today/monthlyFailed").asDouble()).isEqualTo(1.8);
+  }
+
+  @Test
+  void saysSoWhenNoJobCouldMove() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run));
+
+    assertThat(forecast("--arms", "arm").get("headline").asText())
+        .contains("No job could be moved");
+  }
+
+  @Test
+  void billsAJobOnTheRunnerThatItHasNow() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run).on(run < 240 ? "ubuntu-latest" : "arm"));
+
+    JsonNode today = forecast().get("today");
+
+    assertThat(today.get("jobs")).hasSize(1);
+    assertThat(today.at("/jobs/0/runnerToday").asText()).isEqualTo("arm");
+    assertThat(today.get("historyCost").asDouble()).isEqualTo(0.15);
+    assertThat(today.get("monthlyCost").asDouble()).isEqualTo(0.18);
+  }
+
+  @Test
+  void freeMinutesComeOffBothSidesOfASaving() throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run));
+
+    JsonNode forecast = forecast("--arms", "by-second", "--free-minutes", "50");
+
+    assertThat(forecast.at("/today/monthlyCost").asDouble()).isEqualTo(0.06);
+    assertThat(forecast.at("/options/0/monthlySaving").asDouble()).isEqualTo(-0.24);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "workflow, CI, 0.54",
+    "job, CI / test, 0.36",
+    "runner, ubuntu-latest, 0.36",
+    "branch, main, 0.36",
+    "event, unknown, 0.54"
+  })
+  void breaksTheBillDown(String by, String dearest, double cost) throws Exception {
+    fifteenDays(run -> new HistoryJob("test", run));
+    fifteenDays(run -> new HistoryJob("lint", run + 1).on("arm").branch("topic"));
+
+    JsonNode parts = forecast("--by", by).get("breakdown");
+
+    assertThat(parts.at("/0/name").asText()).isEqualTo(dearest);
+    assertThat(parts.at("/0/monthlyCost").asDouble()).isEqualTo(cost);
+    assertThat(parts.valueStream().mapToDouble(part -> part.get("monthlyCost").asDouble()).sum())
+        .isCloseTo(0.54, within(1e-9));
+    assertThat(cli.run("forecast", "--by", by).succeeds().out()).contains("Today's bill by " + by);
   }
 
   @Test
@@ -82,7 +199,7 @@ class ForecastTest {
     assertThat(forecast().at("/unpriced/0/runnerToday").asText()).isEqualTo("self-hosted,linux");
     assertThat(forecast().at("/options/0/runsUnpriced").asInt()).isEqualTo(15);
     assertThat(cli.run("forecast").succeeds().out())
-        .contains("not counting 15 job runs without a price");
+        .contains("50% of the runner time has no price");
   }
 
   @Test
@@ -112,7 +229,8 @@ class ForecastTest {
     fifteenDays(run -> new HistoryJob("test", run));
     race("1", "by-second", 1, Outcome.FAILURE, 3);
 
-    assertThat(forecast().at("/options/0/jobs/0/runner").asText()).isEqualTo("ubuntu-latest");
+    assertThat(forecast("--arms", "by-second").at("/options/0/jobs/0/runner").asText())
+        .isEqualTo("ubuntu-latest");
     assertThat(cli.run("forecast").succeeds().out()).contains("failed there");
   }
 
@@ -124,7 +242,7 @@ class ForecastTest {
         .contains("<svg", "&lt;b&gt;")
         .doesNotContain("=<b>");
     assertThat(cli.run("forecast", "--format", "markdown").succeeds().out()).doesNotContain("<b>|");
-    assertThat(cli.run("forecast", "--format", "csv").succeeds().out())
+    assertThat(cli.run("forecast", "--arms", "by-second", "--format", "csv").succeeds().out())
         .contains("'=<b>")
         .hasLineCount(3);
     assertThat(cli.run("forecast").succeeds().out()).doesNotContain("\u001b");
@@ -136,12 +254,31 @@ class ForecastTest {
     cli.run("forecast", "--arms", "by-secnd").refuses("did you mean \"by-second\"");
   }
 
+  private static Stream<Double> amounts(JsonNode node, String key) {
+    return Stream.of(key + "Low", key, key + "High").map(each -> node.get(each).asDouble());
+  }
+
   private JsonNode forecast(String... options) {
     return cli.run(
             Stream.concat(Stream.of("forecast", "--format", "json"), Stream.of(options))
                 .toArray(String[]::new))
         .succeeds()
         .json();
+  }
+
+  /** A failed run, of which one job took ten minutes and passed. */
+  private void importRun(boolean isPrivate) {
+    cli.write(
+        "run.json",
+        """
+        {"id": 1, "workflow_id": 1, "name": "CI", "status": "completed", "conclusion": "failure", "run_attempt": 1,
+         "repository": {"full_name": "acme/shop", "private": %s},
+         "jobs": [{"id": 2, "run_id": 1, "run_attempt": 1, "name": "test", "status": "completed", "conclusion": "success",
+           "labels": ["ubuntu-latest"], "runner_id": 3, "created_at": "2026-11-01T00:00:00Z",
+           "started_at": "2026-11-01T00:00:00Z", "completed_at": "2026-11-01T00:10:00Z"}]}
+        """
+            .formatted(isPrivate));
+    cli.run("import", "run.json", "--repo", "acme/shop").succeeds();
   }
 
   private void fifteenDays(Function<Integer, HistoryJob> job) throws Exception {

@@ -1,39 +1,45 @@
 package furlong.analysis.forecast;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.analysis.billing.Spend;
+import furlong.analysis.billing.Tariff;
+import furlong.analysis.history.History;
+import furlong.analysis.history.JobSeries;
+import furlong.analysis.history.PastWorkflow;
+import furlong.analysis.history.RaceVerdict;
+import furlong.analysis.wait.Waits;
 import furlong.model.Price;
 import java.math.BigDecimal;
-import java.time.LocalDate;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that {@code forecast} found. A month is 30 days, and all money is in one currency.
  *
- * @param days how many days each repository's history covers
+ * @param month what today's bill is made of, before a plan's free minutes
  * @param options the runners that jobs could move to, the greatest saving first
- * @param otherRecords how many of the matching records are not imported jobs
  */
-public record Forecast(
-    String currency,
-    SortedMap<String, Long> days,
-    Bill today,
-    List<Bill> options,
-    List<Price> prices,
-    long otherRecords) {
-  /** One job of one workflow, as it has run on one runner. */
-  public record JobName(String repository, String workflow, String name, String runner) {}
-
+public record Forecast(History history, Spend month, Waits waits, Bill today, List<Bill> options) {
   /** What a job's figures on a runner rest on. */
   public enum Basis {
     /** It stays where it is, so they are its history. */
     KEPT,
     /** It stays, since it failed on the other runner in a race. */
     FAILED_THERE,
+    /** Its range is from half to twice its speed. */
     SAME_SPEED_ASSUMED,
+    /** Its range is a 95% interval. */
     MEASURED;
 
     public boolean moves() {
@@ -41,100 +47,124 @@ public record Forecast(
     }
   }
 
-  /** A figure with its 95% interval. Where nothing is estimated, the three are equal. */
-  public record Range(BigDecimal value, BigDecimal low, BigDecimal high) {
-    static final Range ZERO = exactly(BigDecimal.ZERO);
-    static final Range ONE = exactly(BigDecimal.ONE);
-
-    static Range exactly(BigDecimal value) {
-      return new Range(value, value, value);
-    }
-
-    public boolean isExact() {
-      return low.compareTo(high) == 0;
-    }
-
-    Range plus(Range other) {
-      return new Range(value.add(other.value), low.add(other.low), high.add(other.high));
-    }
-
-    Range map(UnaryOperator<BigDecimal> rising) {
-      BigDecimal middle = rising.apply(value);
-      return isExact() ? exactly(middle) : new Range(middle, rising.apply(low), rising.apply(high));
-    }
-  }
-
-  /**
-   * The ratios, new runner over present, that a race measured for a job.
-   *
-   * @param running from started to completed, which is what is billed
-   * @param waiting from created to completed
-   */
-  public record Measured(Range running, Range waiting, int rounds, LocalDate date) {}
-
   /**
    * Money at list price.
    *
    * @param history for the imported jobs themselves; all else is for a month
+   * @param listValue what it would cost if GitHub waived nothing and no minute were free
    * @param rounding the part that pays for time which was billed but not used
    * @param failed the part that pays for failed or cancelled runs
    */
-  public record Money(BigDecimal history, Range monthly, BigDecimal rounding, BigDecimal failed) {
-    Money plus(Money other) {
-      return new Money(
-          history.add(other.history),
-          monthly.plus(other.monthly),
-          rounding.add(other.rounding),
-          failed.add(other.failed));
-    }
-  }
+  public record Money(
+      BigDecimal history,
+      Range monthly,
+      BigDecimal listValue,
+      BigDecimal rounding,
+      BigDecimal failed) {}
+
+  /**
+   * What some jobs come to.
+   *
+   * @param money absent without a price
+   * @param saving a month against today, over the jobs that have a price both now and then
+   * @param waitingSeconds a month, from each job's creation to its completion
+   */
+  public record Figures(@Nullable Money money, @Nullable Range saving, Range waitingSeconds) {}
 
   /**
    * One job's part of a bill.
    *
-   * @param money absent if its runner has no price
-   * @param saving a month against today; absent unless both are priced
-   * @param waitingSeconds a month, from each job's creation to its completion
+   * @param job on the runner that it has now
+   * @param runs how many were imported, on any runner that it has had
+   * @param monthSeconds on a runner
    */
   public record Line(
-      JobName job,
+      JobSeries job,
       long runs,
       String runner,
+      Tariff tariff,
       Basis basis,
-      @Nullable Measured measured,
-      @Nullable Money money,
-      @Nullable Range saving,
-      Range waitingSeconds) {}
+      RaceVerdict.@Nullable Timed measured,
+      double monthSeconds,
+      Figures figures) {}
+
+  /** How long a pull request waits for its checks, in seconds. */
+  public record PullRequestWait(Range median, Range p90) {}
+
+  /** A race that would measure some of an option's jobs: those of one workflow on one runner. */
+  public record WantedRace(PastWorkflow workflow, String from, String to) {}
 
   /**
    * The bill if every job that may move to a runner does.
    *
-   * @param money of the jobs that have a price; absent if none has
-   * @param saving over the jobs that have a price both today and then
+   * @param measuredSaving a month, if only the jobs move that a race has measured
+   * @param pullRequests absent if the history has none
+   * @param races the one for the dearest jobs first
    * @param lines today's dearest job first
    */
   public record Bill(
       String runner,
-      @Nullable Money money,
-      @Nullable Range saving,
-      Range waitingSeconds,
+      Figures figures,
+      @Nullable Range measuredSaving,
+      @Nullable PullRequestWait pullRequests,
+      List<WantedRace> races,
       List<Line> lines) {
-    static Bill of(String runner, List<Line> lines) {
-      return new Bill(
-          runner,
-          lines.stream().map(Line::money).filter(Objects::nonNull).reduce(Money::plus).orElse(null),
-          lines.stream()
-              .map(Line::saving)
-              .filter(Objects::nonNull)
-              .reduce(Range::plus)
-              .orElse(null),
-          lines.stream().map(Line::waitingSeconds).reduce(Range.ZERO, Range::plus),
-          lines);
+    public List<Line> lines(Basis basis) {
+      return lines.stream().filter(line -> line.basis() == basis).toList();
+    }
+
+    public List<Line> moved() {
+      return lines.stream().filter(line -> line.basis().moves()).toList();
     }
 
     /** How many of the imported jobs the chosen lines stand for. */
     public long runs(Predicate<Line> chosen) {
       return lines.stream().filter(chosen).mapToLong(Line::runs).sum();
     }
+  }
+
+  /** A job's runner as its workflow spells it. */
+  public static String runnerOf(JobSeries job) {
+    return job.labels().isEmpty() ? job.tariff().runner() : String.join(",", job.labels());
+  }
+
+  public String currency() {
+    return history.billing().currency();
+  }
+
+  /** The time that each repository's history covers. */
+  public SortedMap<String, Duration> covered() {
+    return history.workflows().stream()
+        .collect(
+            Collectors.toMap(
+                PastWorkflow::repository,
+                PastWorkflow::covered,
+                BinaryOperator.maxBy(Comparator.naturalOrder()),
+                TreeMap::new));
+  }
+
+  public List<Bill> bills() {
+    return Stream.concat(Stream.of(today), options.stream()).toList();
+  }
+
+  public List<Price> prices() {
+    return bills().stream()
+        .flatMap(bill -> bill.lines().stream())
+        .map(line -> line.tariff().price())
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** The option whose raced jobs save most, if any save at all. */
+  public Optional<Bill> bestMeasured() {
+    return options.stream()
+        .filter(bill -> bill.measuredSaving() != null && bill.measuredSaving().value().signum() > 0)
+        .max(Comparator.comparing(bill -> requireNonNull(bill.measuredSaving()).value()));
+  }
+
+  /** Of the options with unraced jobs, the one that would be cheapest at the same speed. */
+  public Optional<Bill> nextToRace() {
+    return options.stream().filter(bill -> !bill.races().isEmpty()).findFirst();
   }
 }

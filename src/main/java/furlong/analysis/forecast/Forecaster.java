@@ -2,212 +2,233 @@ package furlong.analysis.forecast;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.analysis.billing.Billing;
+import furlong.analysis.billing.Spend;
+import furlong.analysis.billing.Tariff;
+import furlong.analysis.billing.Waiver;
 import furlong.analysis.forecast.Forecast.Basis;
 import furlong.analysis.forecast.Forecast.Bill;
-import furlong.analysis.forecast.Forecast.Line;
-import furlong.analysis.forecast.Forecast.Measured;
-import furlong.analysis.forecast.Forecast.Money;
-import furlong.analysis.forecast.Forecast.Range;
-import furlong.model.Cost;
-import furlong.model.Filter;
-import furlong.model.ImportedJob;
-import furlong.model.Measurement;
-import furlong.model.Price;
+import furlong.analysis.history.Costs;
+import furlong.analysis.history.History;
+import furlong.analysis.history.JobSeries;
+import furlong.analysis.history.PastJob;
+import furlong.analysis.history.RaceEvidence;
+import furlong.analysis.history.RaceVerdict.End;
+import furlong.analysis.history.WhatIf;
+import furlong.analysis.wait.Wait;
+import furlong.analysis.wait.Waits;
 import furlong.model.Results;
 import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Takes a ledger's records one by one, and prices the imported jobs among them on each runner. */
-public final class Forecaster implements Consumer<Measurement> {
+/** Prices a history on the runners that its jobs have now, and on each that they could move to. */
+public final class Forecaster {
   /** The name of the bill in which no job moves. */
   private static final String TODAY = "today";
 
-  private final Filter filter;
-  private final Map<List<Object>, JobHistory> jobs = new LinkedHashMap<>();
-  private final Map<String, LongSummaryStatistics> moments = new HashMap<>();
-  private long otherRecords;
+  private static final Comparator<Placement> DEAREST_FIRST =
+      Comparator.comparing((Placement job) -> job.month(End.MIDDLE), Spend.DEAREST_FIRST);
 
-  /** A job with its runner and its figures today. */
-  private record Placed(JobHistory history, PricedRunner runner, long days, Line today) {}
+  private final History history;
+  private final Billing billing;
+  private final RaceEvidence races;
+  private final Waits waits;
+  private final List<Placement> today;
+  private final Map<Set<List<Object>>, Forecast.PullRequestWait> waitsByMoves = new HashMap<>();
 
-  public Forecaster(Filter filter) {
-    this.filter = filter;
+  /** A job now, and in some bill. */
+  private record Move(Placement from, Placement to) {
+    boolean isPriced() {
+      return from.isPriced() && to.isPriced();
+    }
   }
 
-  @Override
-  public void accept(Measurement record) {
-    if (!filter.accepts(record)) {
-      return;
+  /** The races come oldest first. */
+  public Forecaster(History history, List<Results> races) {
+    this.history = history;
+    this.billing = history.billing();
+    this.races = new RaceEvidence(races, billing);
+    this.waits = new Waits(history);
+    this.today = Placement.today(history).stream().sorted(DEAREST_FIRST).toList();
+  }
+
+  /** With no runner wanted, the options are all to which some job may move. */
+  public Forecast forecast(List<String> wanted) {
+    Stream<String> known =
+        Stream.concat(
+            billing.runners().stream(),
+            today.stream().flatMap(job -> races.arms(job.job).stream()));
+    Set<String> seen = new HashSet<>();
+    List<Bill> options = new ArrayList<>();
+    for (String runner : wanted.isEmpty() ? known.toList() : wanted) {
+      if (seen.add(billing.named(runner, null).runner())) {
+        List<Move> moves = movesTo(runner);
+        if (!wanted.isEmpty() || moves.stream().anyMatch(move -> move.to().basis != Basis.KEPT)) {
+          options.add(bill(runner, moves));
+        }
+      }
     }
-    ImportedJob job = record.job();
-    Instant at = record.endedAt();
-    if (job == null || at == null) {
-      otherRecords++;
-      return;
-    }
-    moments
-        .computeIfAbsent(job.run().repository(), unseen -> new LongSummaryStatistics())
-        .accept(at.getEpochSecond());
-    jobs.computeIfAbsent(
-            List.of(job.run().repository(), job.run().workflow(), job.name(), job.labels()),
-            unseen -> new JobHistory(job))
-        .add(job, record);
+    options.sort(
+        Comparator.comparing(
+            bill -> bill.figures().saving(),
+            Comparator.nullsLast(Comparator.comparing(Range::value).reversed())));
+    return new Forecast(
+        history,
+        month(today.stream(), End.MIDDLE),
+        waits,
+        bill(TODAY, today.stream().map(job -> new Move(job, job)).toList()),
+        options);
+  }
+
+  private List<Move> movesTo(String runner) {
+    // Only the waiver makes one runner's tariff differ between jobs.
+    Map<@Nullable Waiver, Tariff> tariffs = new HashMap<>();
+    return today.stream()
+        .map(
+            job ->
+                new Move(
+                    job,
+                    job.moveTo(
+                        runner,
+                        tariffs.computeIfAbsent(
+                            job.job.workflow().waiver(), waiver -> billing.named(runner, waiver)),
+                        races)))
+        .toList();
+  }
+
+  private Bill bill(String runner, List<Move> moves) {
+    Predicate<Move> measured = move -> move.to().basis == Basis.MEASURED && move.isPriced();
+    return new Bill(
+        runner,
+        figures(moves, billing::due),
+        moves.stream().anyMatch(measured) ? saving(moves, measured, billing::due) : null,
+        pullRequests(moves),
+        moves.stream()
+            .filter(move -> move.to().basis == Basis.SAME_SPEED_ASSUMED)
+            .collect(
+                Collectors.groupingBy(
+                    move -> wantedRace(move.from(), runner),
+                    LinkedHashMap::new,
+                    Collectors.reducing(
+                        Spend.NONE, move -> move.from().month(End.MIDDLE), Spend::plus)))
+            .entrySet()
+            .stream()
+            .sorted(Map.Entry.comparingByValue(Spend.DEAREST_FIRST))
+            .map(Map.Entry::getKey)
+            .toList(),
+        moves.stream().map(Forecaster::line).toList());
+  }
+
+  /** {@code race} takes one label, or the name of an arm that has several. */
+  private static Forecast.WantedRace wantedRace(Placement job, String to) {
+    return new Forecast.WantedRace(
+        job.job.workflow(), job.job.labels().size() == 1 ? job.runner : job.tariff.runner(), to);
+  }
+
+  /** A plan's free minutes belong to no one job. */
+  private static Forecast.Line line(Move move) {
+    Placement to = move.to();
+    return new Forecast.Line(
+        to.job,
+        to.runs.all().size(),
+        to.runner,
+        to.tariff,
+        to.basis,
+        to.measured,
+        to.month(End.MIDDLE).seconds(),
+        figures(List.of(move), Spend::cost));
   }
 
   /**
-   * The forecast for all that was taken.
-   *
-   * @param wanted the names of the runners to move to; if empty, all to which some job may move
-   * @param races the results of past races, oldest first
+   * Jobs that move to a runner with no price would seem to have become free, so that has no bill.
    */
-  public Forecast finish(List<PricedRunner> known, List<String> wanted, List<Results> races) {
-    String currency = currency(new Runners(known, null));
-    Runners runners = new Runners(known, currency);
-    RaceRatios ratios = new RaceRatios(races, runners);
-    SortedMap<String, Long> days = new TreeMap<>();
-    moments.forEach(
-        (repository, span) ->
-            days.put(repository, Duration.ofSeconds(span.getMax() - span.getMin()).toDays() + 1));
-    List<Placed> placed =
-        jobs.values().stream()
-            .map(
-                history ->
-                    place(
-                        history,
-                        runners.of(history.job.labels()),
-                        requireNonNull(days.get(history.job.run().repository()))))
-            .sorted(
-                Comparator.comparing(
-                    job ->
-                        job.today().money() == null
-                            ? BigDecimal.ONE
-                            : job.today().money().monthly().value().negate()))
-            .toList();
-    Stream<PricedRunner> targets =
-        wanted.isEmpty()
-            ? Stream.concat(runners.all().stream(), ratios.raced().stream())
-            : wanted.stream().map(runners::named);
-    List<Bill> options =
-        targets
-            .distinct()
-            .map(
-                target ->
-                    Bill.of(
-                        target.name(),
-                        placed.stream().map(job -> move(job, target, ratios)).toList()))
-            .filter(bill -> !wanted.isEmpty() || bill.runs(line -> line.basis() != Basis.KEPT) > 0)
-            .sorted(
-                Comparator.comparing(
-                    Bill::saving,
-                    Comparator.nullsLast(Comparator.comparing(Range::value).reversed())))
-            .toList();
-    List<Price> prices =
-        Stream.concat(
-                placed.stream().map(Placed::runner),
-                options.stream().map(bill -> runners.named(bill.runner())))
-            .map(PricedRunner::price)
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
-    return new Forecast(
-        currency,
-        days,
-        Bill.of(TODAY, placed.stream().map(Placed::today).toList()),
-        options,
-        prices,
-        otherRecords);
+  private static Forecast.Figures figures(List<Move> moves, Function<Spend, BigDecimal> due) {
+    List<Placement> jobs = moves.stream().map(Move::to).toList();
+    Range waiting =
+        Range.ofSeconds(
+            end -> jobs.stream().mapToDouble(job -> job.monthWaitingSeconds(end)).sum());
+    if (jobs.stream().noneMatch(Placement::isPriced)
+        || jobs.stream().anyMatch(job -> job.basis.moves() && !job.isPriced())) {
+      return new Forecast.Figures(null, null, waiting);
+    }
+    Costs costs = jobs.stream().map(job -> job.costs(End.MIDDLE)).reduce(Costs.NONE, Costs::plus);
+    return new Forecast.Figures(
+        new Forecast.Money(
+            costs.history().cost(),
+            Range.over(end -> due.apply(month(jobs.stream(), end))),
+            costs.month().listValue(),
+            costs.monthRounding().cost(),
+            jobs.stream().map(Placement::monthFailed).reduce(BigDecimal.ZERO, BigDecimal::add)),
+        moves.stream().anyMatch(Move::isPriced) ? saving(moves, Move::isPriced, due) : null,
+        waiting);
   }
 
-  /** The currency in which most of the jobs are priced today. */
-  private String currency(Runners runners) {
-    Map<String, Long> runs = new TreeMap<>();
-    for (JobHistory history : jobs.values()) {
-      Price price = runners.of(history.job.labels()).price();
-      if (price != null) {
-        runs.merge(price.currency(), history.runs(), Long::sum);
-      }
-    }
-    return runs.isEmpty()
-        ? Cost.USD
-        : Collections.max(runs.entrySet(), Map.Entry.comparingByValue()).getKey();
+  /** What is saved if just the chosen moves are made. */
+  private static Range saving(
+      List<Move> moves, Predicate<Move> chosen, Function<Spend, BigDecimal> due) {
+    BigDecimal now = due.apply(month(moves.stream().map(Move::from), End.MIDDLE));
+    return Range.over(
+        end ->
+            now.subtract(
+                due.apply(
+                    month(
+                        moves.stream().map(move -> chosen.test(move) ? move.to() : move.from()),
+                        end))));
   }
 
-  private static Placed place(JobHistory history, PricedRunner runner, long days) {
-    ImportedJob job = history.job;
-    String labels = job.labels().isEmpty() ? runner.name() : String.join(",", job.labels());
-    Money money = runner.price() == null ? null : history.money(runner.price(), Range.ONE, days);
-    return new Placed(
-        history,
-        runner,
-        days,
-        new Line(
-            new Forecast.JobName(job.run().repository(), job.run().workflow(), job.name(), labels),
-            history.runs(),
-            labels,
-            Basis.KEPT,
-            null,
-            money,
-            money == null ? null : Range.ZERO,
-            history.waitingSeconds(Range.ONE, days)));
+  private static Spend month(Stream<Placement> jobs, End end) {
+    return jobs.map(job -> job.month(end)).reduce(Spend.NONE, Spend::plus);
   }
 
-  private static Line move(Placed job, PricedRunner target, RaceRatios ratios) {
-    Line today = job.today();
-    if (job.runner().equals(target)) {
-      return today;
+  private Forecast.@Nullable PullRequestWait pullRequests(List<Move> moves) {
+    if (waits.today().isEmpty()) {
+      return null;
     }
-    RaceRatios.Verdict verdict = ratios.of(job.history().job, job.runner(), target).orElse(null);
-    if (verdict instanceof RaceRatios.Verdict.Failed) {
-      return new Line(
-          today.job(),
-          today.runs(),
-          today.runner(),
-          Basis.FAILED_THERE,
-          null,
-          today.money(),
-          today.saving(),
-          today.waitingSeconds());
-    }
-    Measured measured =
-        verdict instanceof RaceRatios.Verdict.Passed passed ? passed.measured() : null;
-    if (measured == null && !job.runner().isLike(target)) {
-      return today;
-    }
-    Money money =
-        target.price() == null
-            ? null
-            : job.history()
-                .money(
-                    target.price(), measured == null ? Range.ONE : measured.running(), job.days());
-    return new Line(
-        today.job(),
-        today.runs(),
-        target.name(),
-        measured == null ? Basis.SAME_SPEED_ASSUMED : Basis.MEASURED,
-        measured,
-        money,
-        money == null || today.money() == null
-            ? null
-            : saving(today.money().monthly().value(), money.monthly()),
-        job.history()
-            .waitingSeconds(measured == null ? Range.ONE : measured.waiting(), job.days()));
+    Map<JobSeries, Placement> moved =
+        moves.stream()
+            .map(Move::to)
+            .filter(job -> job.basis.moves())
+            .collect(Collectors.toMap(job -> job.job, job -> job));
+    // Unraced runners of one size all move the same jobs in the same way.
+    return waitsByMoves.computeIfAbsent(
+        moved.values().stream()
+            .map(job -> List.<Object>of(job.job, Optional.ofNullable(job.measured)))
+            .collect(Collectors.toSet()),
+        unseen -> replayWaits(moved));
   }
 
-  private static Range saving(BigDecimal today, Range then) {
-    return new Range(
-        today.subtract(then.value()), today.subtract(then.high()), today.subtract(then.low()));
+  private Forecast.PullRequestWait replayWaits(Map<JobSeries, Placement> moved) {
+    Map<End, Wait> at = new EnumMap<>(End.class);
+    for (End end : End.values()) {
+      WhatIf change =
+          run -> {
+            Placement job = moved.get(run.past().series().current());
+            return job == null ? run : job.replay(run, end);
+          };
+      at.put(
+          end,
+          waits
+              .after(
+                  change,
+                  moved.values().stream().flatMap(job -> job.runs.all().stream()).map(PastJob::run))
+              .orElseThrow());
+    }
+    return new Forecast.PullRequestWait(
+        Range.ofSeconds(end -> requireNonNull(at.get(end)).medianSeconds()),
+        Range.ofSeconds(end -> requireNonNull(at.get(end)).p90Seconds()));
   }
 }

@@ -17,11 +17,11 @@ public record JobFamily(String name, List<JobSeries> series) {
 
   /** Without a checkout, a matrix's legs are known by the values in brackets after their name. */
   public static List<JobFamily> of(History history) {
-    return history
-        .series()
-        .collect(groupingBy(JobFamily::key, LinkedHashMap::new, toList()))
-        .values()
-        .stream()
+    return of(history.series());
+  }
+
+  public static List<JobFamily> of(Stream<JobSeries> jobs) {
+    return jobs.collect(groupingBy(JobFamily::key, LinkedHashMap::new, toList())).values().stream()
         .map(series -> new JobFamily(name(series), series))
         .toList();
   }

@@ -6,11 +6,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a workflow, with the jobs of all its attempts. It is equal only to itself. */
 public final class PastRun {
+  private static final Set<String> BAD_ENDS =
+      Set.of("failure", "cancelled", "timed_out", "startup_failure");
   private static final Comparator<PastJob> IN_ORDER =
       Comparator.comparingInt(PastJob::attempt)
           .thenComparingLong(PastJob::started)
@@ -26,6 +29,10 @@ public final class PastRun {
   private @Nullable Boolean onDefaultBranch;
   private boolean passed;
   private int pullRequest;
+
+  /** A bit for each attempt. GitHub allows 51. */
+  private long badAttempts;
+
   private long created = Long.MAX_VALUE;
 
   /** Its address less its id, which all of a repository's runs share. */
@@ -43,6 +50,7 @@ public final class PastRun {
   /** One of its jobs may know what another does not, having been imported later. */
   void add(PastJob job, WorkflowRun run, UnaryOperator<String> shared) {
     jobs.add(job);
+    badAttempts |= BAD_ENDS.contains(run.conclusion()) ? 1L << run.attempt() : 0;
     if (event == null && run.event() != null) {
       event = shared.apply(run.event());
       fork = run.headRepository() == null ? null : shared.apply(run.headRepository());
@@ -127,6 +135,11 @@ public final class PastRun {
   /** Whether GitHub called an attempt a success, as it may although an optional job failed. */
   public boolean passed() {
     return passed;
+  }
+
+  /** Whether GitHub says that this attempt failed or was cancelled. */
+  public boolean endedBadly(int attempt) {
+    return (badAttempts & (1L << attempt)) != 0;
   }
 
   /** By attempt, and then by start. */

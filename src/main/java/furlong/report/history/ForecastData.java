@@ -2,21 +2,27 @@ package furlong.report.history;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.analysis.billing.Spend;
+import furlong.analysis.forecast.BillParts;
 import furlong.analysis.forecast.Forecast;
 import furlong.analysis.forecast.Forecast.Basis;
 import furlong.analysis.forecast.Forecast.Bill;
 import furlong.analysis.forecast.Forecast.Line;
 import furlong.analysis.forecast.Forecast.Money;
-import furlong.analysis.forecast.Forecast.Range;
+import furlong.analysis.forecast.Range;
+import furlong.analysis.history.JobSeries;
+import furlong.analysis.history.RaceVerdict;
 import furlong.model.Price;
 import furlong.report.Sheet;
 import furlong.support.input.Json;
+import furlong.support.process.Words;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A forecast for programs and for spreadsheets. */
@@ -31,16 +37,23 @@ final class ForecastData {
             .put("currency", forecast.currency());
     ArrayNode history = root.putArray("history");
     forecast
-        .days()
+        .covered()
         .forEach(
-            (repository, days) ->
-                history.addObject().put("repository", repository).put("days", days));
+            (repository, time) ->
+                history.addObject().put("repository", repository).put("days", days(time)));
+    root.put("unpricedShare", forecast.month().unpricedShare())
+        .put("freeMinutes", forecast.history().billing().freeMinutes());
+    ObjectNode waived = root.putObject("monthlyWaived");
+    forecast
+        .month()
+        .waived()
+        .forEach((waiver, value) -> waived.put(waiver.key(), value.stripTrailingZeros()));
     bill(forecast.today(), root.putObject("today"));
     ArrayNode options = root.putArray("options");
     forecast.options().forEach(option -> bill(option, options.addObject()));
     ArrayNode unpriced = root.putArray("unpriced");
     forecast.today().lines().stream()
-        .filter(line -> line.money() == null)
+        .filter(line -> line.figures().money() == null)
         .forEach(line -> job(line, unpriced.addObject()));
     ArrayNode prices = root.putArray("prices");
     for (Price price : forecast.prices()) {
@@ -79,9 +92,76 @@ final class ForecastData {
             "monthly_failed",
             "monthly_waiting_s",
             "ratio"),
-        Stream.concat(Stream.of(forecast.today()), forecast.options().stream())
+        forecast.bills().stream()
             .flatMap(
                 bill -> bill.lines().stream().map(line -> row(bill, line, forecast.currency()))));
+  }
+
+  /** One row for each part of today's bill. */
+  static Sheet sheet(BillParts parts, String currency) {
+    return new Sheet(
+        List.of(
+            parts.by().key(),
+            "runs",
+            "currency",
+            "history_cost",
+            "monthly_cost",
+            "monthly_list_value",
+            "monthly_s",
+            "unpriced_share"),
+        parts.parts().stream()
+            .map(
+                part -> {
+                  Spend month = part.costs().month();
+                  return Sheet.row(
+                      part.name(),
+                      part.runs(),
+                      currency,
+                      known(part.costs().history().cost(), month),
+                      known(month.cost(), month),
+                      known(month.listValue(), month),
+                      Math.round(month.seconds()),
+                      month.unpricedShare());
+                }));
+  }
+
+  static void add(BillParts parts, ObjectNode root) {
+    ArrayNode list = root.put("by", parts.by().key()).putArray("breakdown");
+    for (BillParts.Part part : parts.parts()) {
+      Spend month = part.costs().month();
+      ObjectNode node = list.addObject().put("name", part.name()).put("runs", part.runs());
+      if (!month.isUnpriced()) {
+        node.put("historyCost", known(part.costs().history().cost(), month))
+            .put("monthlyCost", known(month.cost(), month))
+            .put("monthlyListValue", known(month.listValue(), month));
+      }
+      node.put("monthlySeconds", Math.round(month.seconds()))
+          .put("unpricedShare", month.unpricedShare());
+    }
+  }
+
+  private static @Nullable BigDecimal known(BigDecimal amount, Spend of) {
+    return of.isUnpriced() ? null : amount.stripTrailingZeros();
+  }
+
+  private static BigDecimal days(Duration time) {
+    return BigDecimal.valueOf(time.toSeconds())
+        .divide(BigDecimal.valueOf(Duration.ofDays(1).toSeconds()), 4, RoundingMode.HALF_EVEN)
+        .stripTrailingZeros();
+  }
+
+  /** One command for races of the same workflow from the same runner. */
+  static String command(List<Forecast.WantedRace> races) {
+    Forecast.WantedRace race = races.get(0);
+    String path = race.workflow().path();
+    String workflow =
+        path.isEmpty() ? race.workflow().name() : path.substring(path.lastIndexOf('/') + 1);
+    return "furlong race "
+        + Words.quote(workflow.isEmpty() ? "WORKFLOW" : workflow)
+        + " --arms "
+        + Words.quote(race.from())
+        + ","
+        + races.stream().map(each -> Words.quote(each.to())).collect(Collectors.joining(","));
   }
 
   static String words(Basis basis) {
@@ -94,16 +174,16 @@ final class ForecastData {
   }
 
   private static List<@Nullable Object> row(Bill bill, Line line, String currency) {
-    Forecast.JobName job = line.job();
-    Optional<Money> money = Optional.ofNullable(line.money());
+    JobSeries job = line.job();
+    Optional<Money> money = Optional.ofNullable(line.figures().money());
     Function<Function<Money, BigDecimal>, @Nullable Object> figure =
         part -> money.map(part).map(BigDecimal::stripTrailingZeros).orElse(null);
     return Sheet.row(
         bill.runner(),
-        job.repository(),
-        job.workflow(),
+        job.workflow().repository(),
+        job.workflow().name(),
         job.name(),
-        job.runner(),
+        Forecast.runnerOf(job),
         line.runner(),
         words(line.basis()),
         line.runs(),
@@ -113,8 +193,8 @@ final class ForecastData {
         figure.apply(all -> all.monthly().high()),
         figure.apply(Money::rounding),
         figure.apply(Money::failed),
-        line.waitingSeconds().value().stripTrailingZeros(),
-        line.measured() == null ? null : line.measured().running().value());
+        line.figures().waitingSeconds().value().stripTrailingZeros(),
+        line.measured() == null ? null : Range.of(line.measured().running()).value());
   }
 
   private static void bill(Bill bill, ObjectNode node) {
@@ -122,48 +202,59 @@ final class ForecastData {
         .put("runs", bill.runs(line -> true))
         .put("runsMeasured", bill.runs(line -> line.basis() == Basis.MEASURED))
         .put("runsSameSpeedAssumed", bill.runs(line -> line.basis() == Basis.SAME_SPEED_ASSUMED))
-        .put("runsUnpriced", bill.runs(line -> line.money() == null));
-    figures(bill.money(), bill.saving(), bill.waitingSeconds(), node);
+        .put("runsUnpriced", bill.runs(line -> line.figures().money() == null));
+    figures(bill.figures(), node);
+    if (bill.measuredSaving() != null) {
+      range("measuredMonthlySaving", bill.measuredSaving(), node);
+    }
+    if (bill.pullRequests() != null) {
+      ObjectNode wait = node.putObject("wait");
+      range("medianSeconds", bill.pullRequests().median(), wait);
+      range("p90Seconds", bill.pullRequests().p90(), wait);
+    }
+    bill.races().stream().map(race -> command(List.of(race))).forEach(node.putArray("races")::add);
     ArrayNode jobs = node.putArray("jobs");
     for (Line line : bill.lines()) {
       ObjectNode job =
           job(line, jobs.addObject())
               .put("runner", line.runner())
               .put("basis", words(line.basis()));
-      figures(line.money(), line.saving(), line.waitingSeconds(), job);
-      Forecast.Measured measured = line.measured();
+      figures(line.figures(), job);
+      RaceVerdict.Timed measured = line.measured();
       if (measured != null) {
         ObjectNode race =
             job.putObject("race")
                 .put("date", measured.date().toString())
                 .put("rounds", measured.rounds());
-        range("ratio", measured.running(), race);
-        range("waitingRatio", measured.waiting(), race);
+        range("ratio", Range.of(measured.running()), race);
+        range("waitingRatio", Range.of(measured.waiting()), race);
       }
     }
   }
 
   private static ObjectNode job(Line line, ObjectNode node) {
-    Forecast.JobName job = line.job();
-    return node.put("repository", job.repository())
-        .put("workflow", job.workflow())
+    JobSeries job = line.job();
+    return node.put("repository", job.workflow().repository())
+        .put("workflow", job.workflow().name())
         .put("job", job.name())
-        .put("runnerToday", job.runner())
+        .put("runnerToday", Forecast.runnerOf(job))
         .put("runs", line.runs());
   }
 
-  private static void figures(
-      @Nullable Money money, @Nullable Range saving, Range waiting, ObjectNode node) {
+  private static void figures(Forecast.Figures figures, ObjectNode node) {
+    Money money = figures.money();
+    Range saving = figures.saving();
     if (money != null) {
       node.put("historyCost", money.history().stripTrailingZeros());
       range("monthlyCost", money.monthly(), node);
-      node.put("monthlyRounding", money.rounding().stripTrailingZeros())
+      node.put("monthlyListValue", money.listValue().stripTrailingZeros())
+          .put("monthlyRounding", money.rounding().stripTrailingZeros())
           .put("monthlyFailed", money.failed().stripTrailingZeros());
     }
     if (saving != null) {
       range("monthlySaving", saving, node);
     }
-    range("monthlyWaitingSeconds", waiting, node);
+    range("monthlyWaitingSeconds", figures.waitingSeconds(), node);
   }
 
   private static void range(String key, Range range, ObjectNode node) {

@@ -1,10 +1,16 @@
 package furlong.report.history;
 
+import furlong.analysis.billing.Spend;
+import furlong.analysis.forecast.BillParts;
 import furlong.analysis.forecast.Forecast;
 import furlong.analysis.forecast.Forecast.Basis;
 import furlong.analysis.forecast.Forecast.Bill;
 import furlong.analysis.forecast.Forecast.Line;
 import furlong.analysis.forecast.Forecast.Money;
+import furlong.analysis.forecast.Range;
+import furlong.analysis.history.JobSeries;
+import furlong.analysis.history.PastWorkflow;
+import furlong.analysis.history.RaceVerdict;
 import furlong.report.Format;
 import furlong.report.Table;
 import furlong.report.Table.Column;
@@ -14,59 +20,83 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a forecast's jobs and prices. */
-record ForecastTables(Forecast forecast) {
+record ForecastTables(Forecast forecast, boolean severalRepositories) {
   private static final int DEAREST = 10;
   private static final int MOST_ROWS = 100;
 
-  Table dearest() {
+  ForecastTables(Forecast forecast) {
+    this(forecast, forecast.history().repositories().size() > 1);
+  }
+
+  Optional<Table> dearest() {
     List<List<TableEntry>> rows = new ArrayList<>();
     for (Line line : forecast.today().lines()) {
-      Money money = line.money();
+      Money money = line.figures().money();
       if (money != null && rows.size() < DEAREST) {
         rows.add(
             List.of(
-                name(line),
+                TableEntry.text(name(line.job())),
                 TableEntry.text(line.runner()),
-                TableEntry.count(line.runs()),
                 value(money.monthly().value()),
-                value(money.rounding()),
-                value(money.failed())));
+                listValue(money.listValue()),
+                minutes(line.monthSeconds())));
       }
     }
-    return new Table(
-        "The dearest jobs today",
+    return listing(
+        "The dearest jobs",
         List.of(
             Column.text("Job"),
             Column.text("Runner"),
-            Column.number("Runs"),
-            Column.number("A month"),
-            Column.number("Rounding"),
-            Column.number("Failed runs")),
+            Column.number("Cost a month"),
+            Column.number("List value a month"),
+            Column.number("Minutes a month")),
         rows);
+  }
+
+  Table parts(BillParts parts) {
+    String by = parts.by().key();
+    return listing(
+            "Today's bill by " + by,
+            List.of(
+                Column.text(by.substring(0, 1).toUpperCase(Locale.ROOT) + by.substring(1)),
+                Column.number("Cost a month"),
+                Column.number("List value a month"),
+                Column.number("Share"),
+                Column.number("Minutes a month"),
+                Column.number("Unpriced")),
+            parts.parts().stream().map(this::row).toList())
+        .orElseThrow();
+  }
+
+  private List<TableEntry> row(BillParts.Part part) {
+    Spend month = part.costs().month();
+    return List.of(
+        TableEntry.text(part.name()),
+        month.isUnpriced() ? TableEntry.text("no price") : value(month.cost()),
+        month.isUnpriced() ? TableEntry.ABSENT : listValue(month.listValue()),
+        percent(part.share()),
+        minutes(month.seconds()),
+        month.unpricedShare() > 0 ? percent(month.unpricedShare()) : TableEntry.ABSENT);
   }
 
   Optional<Table> unpriced() {
     return listing(
-        "Jobs without a price in "
-            + forecast.currency()
-            + ", which are not free and not in the bill",
-        List.of(
-            Column.text("Job"),
-            Column.text("Runner"),
-            Column.number("Runs"),
-            Column.number("Waiting a month")),
+        "Jobs without a price in " + forecast.currency() + ", which are not in the bill",
+        List.of(Column.text("Job"), Column.text("Runner"), Column.number("Minutes a month")),
         forecast.today().lines().stream()
-            .filter(line -> line.money() == null)
+            .filter(line -> line.figures().money() == null && line.monthSeconds() > 0)
             .map(
                 line ->
                     List.of(
-                        name(line),
+                        TableEntry.text(name(line.job())),
                         TableEntry.text(line.runner()),
-                        TableEntry.count(line.runs()),
-                        TableEntry.seconds(line.waitingSeconds().value().doubleValue())))
+                        minutes(line.monthSeconds())))
             .toList());
   }
 
@@ -74,18 +104,18 @@ record ForecastTables(Forecast forecast) {
     List<List<TableEntry>> rows = new ArrayList<>();
     for (Bill bill : forecast.options()) {
       for (Line line : bill.lines()) {
-        Forecast.Measured race = line.measured();
+        RaceVerdict.Timed race = line.measured();
         if (race != null) {
           rows.add(
               List.of(
-                  name(line),
+                  TableEntry.text(name(line.job())),
                   TableEntry.text(bill.runner()),
-                  ForecastReport.shown(race.running(), ratio -> Units.ratio(ratio.doubleValue())),
+                  shown(Range.of(race.running()), ratio -> Units.ratio(ratio.doubleValue())),
                   TableEntry.text(Units.count(race.rounds(), "round") + " on " + race.date())));
         } else if (line.basis() == Basis.FAILED_THERE) {
           rows.add(
               List.of(
-                  name(line),
+                  TableEntry.text(name(line.job())),
                   TableEntry.text(bill.runner()),
                   TableEntry.ABSENT,
                   TableEntry.text("failed there, so it keeps its runner")
@@ -111,7 +141,9 @@ record ForecastTables(Forecast forecast) {
             : "";
     return rows.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Table(caption + part, columns, rows.stream().limit(MOST_ROWS).toList()));
+        : Optional.of(
+            new Table(caption + part, columns, rows.stream().limit(MOST_ROWS).toList())
+                .withoutEmptyColumns());
   }
 
   /** A terminal has no room for the notes on what each price leaves out. */
@@ -139,12 +171,33 @@ record ForecastTables(Forecast forecast) {
         .withoutEmptyColumns();
   }
 
-  private TableEntry name(Line line) {
-    Forecast.JobName job = line.job();
-    return TableEntry.text(
-        (forecast.days().size() > 1 ? job.repository() + ": " : "")
-            + (job.workflow().isEmpty() ? "" : job.workflow() + " / ")
-            + job.name());
+  String name(JobSeries job) {
+    return name(job.workflow(), job.name());
+  }
+
+  String name(PastWorkflow workflow, String job) {
+    return BillParts.name(workflow, severalRepositories) + " / " + job;
+  }
+
+  static TableEntry shown(Range range, Function<BigDecimal, String> unit) {
+    String interval =
+        range.isExact()
+            ? ""
+            : " (" + unit.apply(range.low()) + " to " + unit.apply(range.high()) + ")";
+    return TableEntry.number(unit.apply(range.value()) + interval, range.value().doubleValue());
+  }
+
+  /** It needs a column only where GitHub waives something. */
+  private TableEntry listValue(BigDecimal amount) {
+    return forecast.month().waived().isEmpty() ? TableEntry.ABSENT : value(amount);
+  }
+
+  private static TableEntry minutes(double seconds) {
+    return TableEntry.count(Math.round(seconds / 60));
+  }
+
+  private static TableEntry percent(@Nullable Double share) {
+    return share == null ? TableEntry.ABSENT : TableEntry.number(Units.percent(share), share);
   }
 
   private TableEntry value(BigDecimal amount) {
