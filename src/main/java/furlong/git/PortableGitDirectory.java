@@ -200,21 +200,23 @@ final class PortableGitDirectory {
   }
 
   /** The blobs that are staged, and not in HEAD. */
-  private Set<String> staged(Optional<String> head) throws IOException, InterruptedException {
-    Set<String> staged = new TreeSet<>();
-    Set<String> committed =
-        head.isEmpty() ? Set.of() : Set.copyOf(ids(git.run("ls-tree", "-r", "HEAD"), 2).toList());
-    ids(git.run("ls-files", "--stage"), 1)
-        .filter(id -> !committed.contains(id))
-        .forEach(staged::add);
-    return staged;
+  private List<String> staged(Optional<String> head) throws IOException, InterruptedException {
+    if (head.isEmpty()) {
+      return blobs(git.run("ls-files", "--stage"), 0, 1).toList();
+    }
+    return Stream.concat(
+            blobs(git.run("ls-files", "--unmerged"), 0, 1),
+            blobs(git.run("diff-index", "--cached", "--diff-filter=AMT", head.get(), "--"), 1, 3))
+        .toList();
   }
 
-  private static Stream<String> ids(String listing, int column) {
+  /** The ids in a listing with a mode and an id in these columns, less those of submodules. */
+  private static Stream<String> blobs(String listing, int mode, int id) {
     return listing
         .lines()
-        .filter(line -> !line.startsWith("160000"))
-        .map(line -> line.substring(0, line.indexOf('\t')).split(" ", -1)[column]);
+        .map(line -> line.split(" ", -1))
+        .filter(columns -> !columns[mode].equals("160000"))
+        .map(columns -> columns[id]);
   }
 
   private Path usersExcludes() throws IOException, InterruptedException {

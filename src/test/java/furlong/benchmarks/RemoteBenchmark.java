@@ -46,9 +46,10 @@ public final class RemoteBenchmark {
     }
     user.git("init");
     user.git("add", ".");
+    user.git("commit", "--quiet", "--message", "files");
     try (Sshd box = Sshd.box(user, "")) {
-      // The command stands in for the user's editor. It can, since the host is this machine.
-      String edit = "echo more >>" + user.path("p0/d0/f0.txt");
+      // A batch measures one tree, so a change is one that the command makes, and that is undone.
+      String edit = "echo more >>p0/d0/f0.txt";
       compare(card, user, box, "nothing changed", "true", 1.0 / 3);
       compare(card, user, box, "one file changed", edit, 2.0 / 3);
     }
@@ -61,7 +62,7 @@ public final class RemoteBenchmark {
         "rsync -a --exclude=/.git ./ box:"
             + box.home()
             + "/plain && ssh box "
-            + Words.quote(command);
+            + Words.quote("cd " + box.home() + "/plain && " + command);
     Stopwatch.once(Exits.ZERO, user, "sh", "-c", plainly);
     double plain = Stopwatch.median(ROUNDS, Exits.ZERO, user, "sh", "-c", plainly).seconds();
     Disk.remove(user.home().resolve("state"));
@@ -81,6 +82,13 @@ public final class RemoteBenchmark {
         "-c",
         command);
     List<JsonNode> records = Watch.records(user);
+    String there =
+        user.run("run", "--provider", "box", "--", "git", "describe", "--always", "--dirty")
+            .succeeds()
+            .out();
+    if (!there.strip().equals(user.git("describe", "--always", "--dirty"))) {
+      throw new IllegalStateException("git answers otherwise on the host: " + there);
+    }
     for (JsonNode record : records) {
       if (record.at("/timing/exitCode").asInt() != 0
           || record.at("/timing/syncSkipped").asBoolean() != command.equals("true")) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 /** Where a user's AWS credentials may be. Looking loads none of the SDK. */
 record AwsSources(Environment environment) {
   static final String NO_CREDENTIALS =
-      "no AWS credentials found; run `aws configure` or `aws sso login`, or set AWS_ACCESS_KEY_ID and"
+      "no AWS credentials found; run `aws login`, `aws configure` or `aws sso login`, or set AWS_ACCESS_KEY_ID and"
           + " AWS_SECRET_ACCESS_KEY (on EC2, an instance role also serves)";
 
   static final String KEY_ID = "AWS_ACCESS_KEY_ID";

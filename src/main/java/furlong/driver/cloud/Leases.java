@@ -224,8 +224,7 @@ public final class Leases {
       }
     }
     if (!failures.isEmpty()) {
-      throw new BadInputException(
-          String.join("\n", failures) + "\nThen release it with: furlong clean");
+      throw new BadInputException(String.join("\n", failures));
     }
   }
 

@@ -129,6 +129,7 @@ final class Mirror {
     Set<String> gone = new LinkedHashSet<>(strangers);
     before.stream().filter(name -> !here.containsKey(name)).forEach(gone::add);
     stale.stream()
+        .filter(before::contains)
         .filter(name -> requireNonNull(here.get(name)).kind() == Kind.EMPTY_DIRECTORY)
         .forEach(gone::add);
     link.run(enter + "rm -f ../stamp\n" + (known ? "" : Scripts.fenceGit(directory)));

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -52,6 +53,28 @@ class CloudMachineIT {
       user.exec("usermod", "--append", "--groups", account.group(), account.name()).succeeds();
       Files.delete(asked);
       assertThat(result.get().succeeds().out()).contains(account.group());
+    }
+  }
+
+  /** The SDK reads the process's own variables here, so Furlong gets a process. */
+  @Test
+  void aSessionOfAwsLoginServes() throws Exception {
+    String session = "arn:aws:iam::123456789012:user/ada";
+    user.write("../aws/config", "[default]\nregion = us-east-1\nlogin_session = " + session + "\n");
+    Path cached =
+        user.write(
+            "../aws/login/" + DigestUtils.sha256Hex(session) + ".json",
+            """
+            {"accessToken": {"accessKeyId": "from-login", "secretAccessKey": "s", "sessionToken": "t",
+              "accountId": "123456789012", "expiresAt": "2999-01-01T00:00:00Z"},
+             "tokenType": "aws_sigv4", "refreshToken": "r", "clientId": "c", "dpopKey": "k"}
+            """);
+    try (CloudStandIn cloud = CloudStandIn.start("aws", user)) {
+      user.unset("AWS_ACCESS_KEY_ID")
+          .env("AWS_LOGIN_CACHE_DIRECTORY", cached.getParent().toString());
+      Watch.start(user, "clean").waitFor();
+      assertThat(user.read("../output.txt")).isEqualTo("Nothing was left behind.\n");
+      assertThat(cloud.calls("DescribeInstances").get(0).authorization()).contains("from-login/");
     }
   }
 

@@ -34,7 +34,7 @@ class UpstreamAsRootIT {
             .formatted(user.git("-C", "up", "rev-parse", "HEAD"), ran));
     user.write(
         "scenarios.toml",
-        "[[scenario]]\nfixture = 'up'\nname = 'leaf'\nedits = [{ create = 'new', text = '' }]\n");
+        "[[scenario]]\nfixture = 'up'\nname = 'leaf'\nclass = 'adversarial'\nexpect = 'pass'\nexplanation = 'Harmless.'\nedits = [{ create = 'new', text = '' }]\n");
   }
 
   @Test
