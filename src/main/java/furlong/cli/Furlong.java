@@ -1,11 +1,14 @@
 package furlong.cli;
 
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
+
 import furlong.app.Cleaner;
 import furlong.app.Errors;
 import furlong.app.Release;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -21,40 +24,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The whole program as one call. */
 @Command(
     name = "furlong",
-    description = "Tells you, with evidence, which CI runner is faster and cheaper for your code.",
+    description = "Tells you, with evidence, how to make your CI faster and cheaper.",
+    commandListHeading = "",
     footerHeading = "%nExamples:%n",
     footer = {
-      "  furlong demo",
+      "  furlong import && furlong audit",
+      "  furlong race ci.yml --arms ubuntu-24.04-arm",
       "  furlong ab 'pytest' 'pytest -n 2'",
-      "  furlong race .github/workflows/ci.yml --arms ubuntu-latest,ubuntu-24.04-arm",
-      "  furlong bench run --providers local,aws --repeats auto -- pnpm test",
-      "  furlong run --fixture sample --scenario leaf --arms local --out results.json",
-      "  furlong compare results.json --format html --out report.html",
+      "  furlong demo",
       "",
       "Exit codes: 0 done; 1 an attempt, a case or a policy failed; 2 bad usage or input."
     })
 public final class Furlong {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          DemoCommand.class,
-          RaceCommand.class,
-          AbCommand.class,
-          RunCommand.class,
-          BenchCommand.class,
-          CompareCommand.class,
-          ImportCommand.class,
-          AuditCommand.class,
-          ForecastCommand.class,
-          TrendCommand.class,
-          ResumeCommand.class,
-          CleanCommand.class,
-          InitCommand.class,
-          ValidateCommand.class,
-          WorkflowsCommand.class,
-          ApplyCommand.class,
-          CorpusCommand.class,
-          GradeCommand.class,
-          DoctorCommand.class);
   private static final List<Class<?>> BENCH_COMMANDS =
       List.of(BenchRun.class, BenchRecord.class, BenchReport.class, BenchCheck.class);
 
@@ -119,7 +100,12 @@ public final class Furlong {
   /** Building a command's model is much of the start-up, so only the one that is named is built. */
   static CommandLine commandLine(List<String> arguments) {
     CommandLine commandLine = new CommandLine(new Furlong());
-    for (Class<?> command : named(COMMANDS, arguments, 0)) {
+    List<Class<?>> commands = new ArrayList<>();
+    for (CommandGroup group : CommandGroup.ALL) {
+      commands.addAll(group.commands());
+    }
+    commandLine.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, CommandGroup::render);
+    for (Class<?> command : named(commands, arguments, 0)) {
       CommandLine subcommand = new CommandLine(command);
       if (command == BenchCommand.class) {
         named(BENCH_COMMANDS, arguments, 1).forEach(subcommand::addSubcommand);

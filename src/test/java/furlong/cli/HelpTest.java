@@ -41,7 +41,7 @@ class HelpTest {
   void versionAndMistakes() {
     Cli user = new Cli(home);
     assertThat(user.run("--version").succeeds().out()).startsWith("furlong ");
-    user.run().refuses("Usage: furlong");
+    user.run().refuses("Usage: furlong", "\nYour CI:\n  import ", "\nThe ledger:\n  bench ");
     user.run("comprae").refuses("unknown command \"comprae\"; did you mean \"compare\"?");
     user.run("apply").refuses("--fixture", "furlong apply --help");
   }
