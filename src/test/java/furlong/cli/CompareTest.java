@@ -277,6 +277,7 @@ class CompareTest {
     assertThat(run(batch).out())
         .startsWith("b is faster than a: it takes 50% less time.")
         .containsPattern("in all.* -1 min 19 s")
+        .containsPattern("build +b +faster +0.22 .* 1 min 41 s +22.5 s")
         .containsPattern("compile .* -1 min 00 s");
   }
 

@@ -66,6 +66,11 @@ final class Entries {
         .toned(passed < attempts ? TableEntry.Tone.BAD : TableEntry.Tone.PLAIN);
   }
 
+  static TableEntry costOfEach(ArmSummary arm) {
+    ArmSummary.Spending cost = arm.cost();
+    return cost == null ? TableEntry.ABSENT : TableEntry.money(cost.each(), cost.currency());
+  }
+
   static TableEntry memory(ArmSummary arm) {
     Long bytes = arm.peakMemoryBytes();
     if (bytes == null) {

@@ -56,12 +56,19 @@ final class Layout {
       return;
     }
     blocks.addAll(overall());
-    for (CellResult cell : analysis.cells()) {
+    for (CellResult cell : analysis.cells().stream().filter(cell -> !cell.part()).toList()) {
       Tables tables = new Tables(List.of(cell), words);
       blocks.addAll(findings(tables));
       blocks.addAll(reasons(tables));
       tables.phases().ifPresent(blocks::add);
       tables.steps().ifPresent(blocks::add);
+    }
+    List<CellResult> jobs = analysis.cells().stream().filter(CellResult::part).toList();
+    if (!jobs.isEmpty()) {
+      blocks.add(JobsTable.of(jobs, analysis.onCost()));
+      new Tables(jobs.stream().filter(this::notable).toList(), words)
+          .steps()
+          .ifPresent(blocks::add);
     }
   }
 

@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 
 /** The tables of some cells. With one cell, its name goes in the caption and not in a column. */
 final class Tables {
-  private static final List<Column> COMPARED =
+  static final List<Column> COMPARED =
       List.of(
           Column.text("Finding"),
           Column.number("Ratio"),
@@ -109,9 +109,7 @@ final class Tables {
                     TableEntry.seconds(arm.median()),
                     TableEntry.seconds(arm.times().get(Measure.CPU)),
                     Entries.memory(arm),
-                    arm.cost() == null
-                        ? TableEntry.ABSENT
-                        : TableEntry.money(arm.cost().each(), arm.cost().currency()),
+                    Entries.costOfEach(arm),
                     failures(arm)));
     return new Table("", table.columns(), table.rows());
   }
