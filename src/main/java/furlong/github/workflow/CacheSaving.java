@@ -65,7 +65,7 @@ final class CacheSaving {
               ? with.without("cache-to")
               : with.with("cache-to", onMerge);
     }
-    return step.has("with") || !with.entries().isEmpty() ? step.with("with", with) : step;
+    return with.entries().isEmpty() ? step.without("with") : step.with("with", with);
   }
 
   /** A job's or a workflow's {@code cache-mode}. A branch's cache is its own, so it may write. */

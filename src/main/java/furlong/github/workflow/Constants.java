@@ -9,6 +9,7 @@ import furlong.github.workflow.expression.PartialValue;
 import furlong.github.workflow.expression.Template;
 import furlong.github.workflow.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,7 @@ final class Constants {
 
   static Steps inSteps(Yaml steps, Scope before, StepRule rule) {
     List<Yaml> kept = new ArrayList<>();
+    Set<String> dropped = new HashSet<>();
     Scope scope = before;
     for (Yaml step : steps instanceof Yaml.Sequence ? steps.items() : List.<Yaml>of()) {
       Optional<Yaml.Mapping> settled =
@@ -67,8 +69,10 @@ final class Constants {
         scope = inner.after();
         settled = settled.map(group -> group.with("parallel", inner.orPlaceholder()));
       }
+      settled = settled.flatMap(each -> withoutWaitsFor(dropped, each));
       settled.ifPresent(kept::add);
       if (settled.isEmpty() && step.has("id")) {
+        dropped.add(step.get("id").text());
         String path = "steps." + step.get("id").text();
         scope =
             scope
@@ -78,6 +82,15 @@ final class Constants {
       }
     }
     return new Steps(kept, scope);
+  }
+
+  /** A step may wait for, or cancel, others that run in the background. */
+  private static Optional<Yaml.Mapping> withoutWaitsFor(Set<String> dropped, Yaml.Mapping step) {
+    String key = step.has("wait") ? "wait" : "cancel";
+    List<String> ids = new ArrayList<>(step.get(key).texts());
+    return ids.removeAll(dropped)
+        ? Optional.of(step.with(key, Yaml.of(ids))).filter(rest -> !ids.isEmpty())
+        : Optional.of(step);
   }
 
   /** A whole job; nothing if its {@code if} is false. */

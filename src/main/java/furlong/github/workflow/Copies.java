@@ -45,6 +45,7 @@ public final class Copies {
             List.of(inputs),
             SecretAccess.passing(options.secrets()),
             List.of(""),
+            null,
             false);
     JobTree whole = WorkflowSettler.settle(survey, file, start).tree();
     this.originals = whole.all();

@@ -94,7 +94,7 @@ public enum JobRole {
     return names(SHIP_WORDS, key, job);
   }
 
-  private static Set<StepKind> kinds(Yaml steps) {
+  static Set<StepKind> kinds(Yaml steps) {
     Set<StepKind> kinds = EnumSet.noneOf(StepKind.class);
     for (Yaml step : steps.items()) {
       Script.commands(step.get("run").text()).forEach(command -> kinds.add(command.kind()));

@@ -9,6 +9,7 @@ import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,7 @@ final class JobSettler {
   private final String id;
   private final Yaml.Mapping original;
   private final String where;
+  private final boolean named;
   private final boolean trusted;
 
   JobSettler(Survey survey, WorkflowFile file, WorkflowCall call, String key) {
@@ -66,8 +69,8 @@ final class JobSettler {
     this.id = call.prefix() + key;
     this.original = Yaml.Mapping.from(file.root().get("jobs").get(key));
     this.where = file.where(original);
-    this.trusted =
-        call.trusted() || (survey.options.keepPermissions() && survey.options.names(id, original));
+    this.named = survey.options.keepPermissions() && survey.options.names(id, original);
+    this.trusted = call.trusted() || named;
   }
 
   /**
@@ -134,8 +137,8 @@ final class JobSettler {
     Optional<LeftOut> objection =
         original.has("uses")
             ? unread()
-            : new Shipping(file, key, body, steps, call.secrets())
-                .objection(trusted)
+            : new Shipping(file, key, body, steps)
+                .objection(named, !trusted && hadPower())
                 .or(() -> selfHosted(runners));
     objection.ifPresent(why -> survey.leftOut.put(id, why));
     Set<String> secrets = new TreeSet<>(steps.secretsRead());
@@ -156,30 +159,49 @@ final class JobSettler {
             Matrix.isComputed(legs.matrix()),
             placement.mayBeForeign(runners),
             secrets,
-            List.copyOf(steps.dropped().keySet()),
+            Stream.concat(
+                    steps.dropped().keySet().stream(), Shipping.snapshot(file, original).stream())
+                .toList(),
             ships));
     body = original.has("uses") ? body : placement.move(body, runners);
-    return new Settled(body.without("snapshot"), null, body.get("outputs").entries());
+    return new Settled(
+        withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
   }
 
   /**
-   * The ways in which the event runs this job. A fork's comes first, since it has no secrets
-   * either, unless the job is given one.
+   * The ways in which the event runs this job, the best first. That is a fork's, which has no
+   * secrets either, unless the job is given one, or a fork would wait for approval or skip the
+   * tests.
    */
   private List<Scope> events(Scope said) {
-    Predicate<Scope> runs =
-        event ->
-            event
-                .with(call.inputs())
-                .with(call.secrets().scope())
-                .with(said)
-                .condition(original)
-                .mayBeTrue();
+    UnaryOperator<Scope> whole =
+        event -> event.with(call.inputs()).with(call.secrets().scope()).with(said);
+    Predicate<Scope> runs = event -> whole.apply(event).condition(original).mayBeTrue();
     List<Scope> events = new ArrayList<>(call.events().stream().filter(runs).toList());
     if (!Collections.disjoint(call.secrets().readBy(original), survey.options.secrets())) {
       Collections.reverse(events);
     }
+    events.sort(
+        Comparator.comparing(
+            whole, Comparator.comparing(this::hasEnvironment).thenComparing(this::skipsTests)));
     return survey.occasion.ownPush().filter(runs.negate()).isPresent() ? List.of() : events;
+  }
+
+  private boolean hasEnvironment(Scope scope) {
+    return Shipping.isEnvironment(Constants.in(original.get("environment"), scope));
+  }
+
+  private boolean skipsTests(Scope scope) {
+    return original.get("steps").items().stream()
+        .noneMatch(
+            step ->
+                scope.condition(step).mayBeTrue() && JobRole.kinds(step).contains(StepKind.TEST));
+  }
+
+  private boolean hadPower() {
+    Yaml permissions = permissions();
+    return call.secrets().withholdsFrom(original)
+        || (permissions != null && Permissions.write(permissions));
   }
 
   private Settled leaveOut(LeftOut.Kind kind, String reason, List<RunsOn> foreign) {
@@ -203,14 +225,6 @@ final class JobSettler {
   private Yaml.Mapping harmless(Yaml.Mapping settled) {
     Yaml.Mapping body =
         Permissions.harmless(Yaml.Mapping.from(survey.occasion.withoutFork(settled)));
-    Yaml owner = original.has("permissions") ? original : file.root();
-    boolean callsTrusted =
-        survey.options.keepPermissions()
-            && survey.options.jobs().stream()
-                .anyMatch(name -> name.regionMatches(true, 0, id + "/", 0, id.length() + 1));
-    if ((trusted || callsTrusted) && owner.has("permissions")) {
-      body = body.with("permissions", owner.get("permissions"));
-    }
     if (body.has("services")) {
       Map<String, Yaml> services = new LinkedHashMap<>(body.get("services").entries());
       services.replaceAll((name, service) -> withoutEmptyLogin(service));
@@ -218,6 +232,24 @@ final class JobSettler {
     }
     return body.has("container")
         ? body.with("container", withoutEmptyLogin(body.get("container")))
+        : body;
+  }
+
+  /** Those that the job has today; none where the repository's default holds. */
+  private @Nullable Yaml permissions() {
+    Yaml owner = original.has("permissions") ? original : file.root();
+    return owner.has("permissions") ? owner.get("permissions") : call.granted();
+  }
+
+  /** A job can have no more than its caller, so the callers of a trusted job keep theirs too. */
+  private Yaml.Mapping withKeptPermissions(Yaml.Mapping body) {
+    if (trusted) {
+      survey.trusted.add(id);
+    }
+    Yaml permissions = permissions();
+    return permissions != null
+            && survey.trusted.stream().anyMatch(other -> (other + "/").startsWith(id + "/"))
+        ? body.with("permissions", permissions)
         : body;
   }
 
@@ -257,6 +289,7 @@ final class JobSettler {
                 inputs.stream().map(given).toList(),
                 call.secrets().inCall(original.get("secrets"), secrets),
                 names(each).stream().map(name -> name + " / ").toList(),
+                permissions(),
                 trusted));
     if (!legs.foreign().isEmpty()) {
       survey.note(
@@ -268,7 +301,8 @@ final class JobSettler {
               + " are for another operating system, and do not run.");
     }
     return new Settled(
-        secrets.entries().isEmpty() ? body.without("secrets") : body.with("secrets", secrets),
+        withKeptPermissions(
+            secrets.entries().isEmpty() ? body.without("secrets") : body.with("secrets", secrets)),
         inner.tree(),
         inner.outputs());
   }

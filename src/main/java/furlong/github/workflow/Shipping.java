@@ -10,16 +10,16 @@ import java.util.Optional;
  * @param body the job, settled
  * @param steps what was found in its steps
  */
-record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps, SecretAccess secrets) {
+record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
   /**
    * Why it must be left out, if it must.
    *
-   * @param trusted whether it may keep its environment
+   * @param keepsEnvironment whether the user said that it may
+   * @param disarmed whether it has lost a secret or a write permission
    */
-  Optional<LeftOut> objection(boolean trusted) {
+  Optional<LeftOut> objection(boolean keepsEnvironment, boolean disarmed) {
     Yaml original = file.root().get("jobs").get(key);
-    Yaml environment = body.get("environment");
-    if (!trusted && !(environment.text() + environment.get("name").text()).isEmpty()) {
+    if (!keepsEnvironment && isEnvironment(body.get("environment"))) {
       // An approval holds back strangers, and the race is the owner's own.
       boolean approves = key.matches("(?i).*(authori[sz]|approv).*") && !doesWork();
       return Optional.of(
@@ -34,10 +34,7 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps, Sec
     Optional<String> publishes =
         dropped(StepKind.PUBLISH)
             .or(() -> dropped(StepKind.CLUSTER))
-            .or(
-                () ->
-                    Optional.of("snapshot (" + file.where(original.get("snapshot")) + ")")
-                        .filter(words -> original.has("snapshot")));
+            .or(() -> snapshot(file, original));
     if (publishes.isPresent() && !hasOwnWork) {
       return Optional.of(
           new LeftOut(LeftOut.Kind.BLOCKED, "is there to publish, with " + publishes.get()));
@@ -52,11 +49,7 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps, Sec
           new LeftOut(
               LeftOut.Kind.BYPASSED, "is there to report, with " + dropped(StepKind.REPORT).get()));
     }
-    Yaml owner = original.has("permissions") ? original : file.root();
-    boolean hadPower =
-        secrets.withholdsFrom(original)
-            || (owner.has("permissions") && Permissions.write(owner.get("permissions")));
-    return namedForShipping && hadPower && !namedForWork && !tests && !trusted
+    return namedForShipping && disarmed && !namedForWork && !tests
         ? Optional.of(
             new LeftOut(
                 LeftOut.Kind.BLOCKED,
@@ -64,6 +57,17 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps, Sec
                     + file.where(original)
                     + ")"))
         : Optional.empty();
+  }
+
+  /** The key that saves the runner as an image, in words with its place. */
+  static Optional<String> snapshot(WorkflowFile file, Yaml job) {
+    return job.has("snapshot")
+        ? Optional.of("snapshot (" + file.where(job.get("snapshot")) + ")")
+        : Optional.empty();
+  }
+
+  static boolean isEnvironment(Yaml environment) {
+    return !(environment.text() + environment.get("name").text()).isEmpty();
   }
 
   private boolean doesWork() {

@@ -4,6 +4,7 @@ import furlong.git.Snapshot;
 import furlong.github.workflow.yaml.Yaml;
 import furlong.support.input.BadInputException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,9 @@ final class Survey {
 
   /** What to say of a job if it is raced, by its id. The empty id is the whole workflow's. */
   final Map<String, Set<String>> notes = new HashMap<>();
+
+  /** The ids of the jobs that keep their permissions. */
+  final Set<String> trusted = new HashSet<>();
 
   private int jobCount;
   private int legCount;

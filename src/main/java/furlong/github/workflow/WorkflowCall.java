@@ -1,6 +1,8 @@
 package furlong.github.workflow;
 
+import furlong.github.workflow.yaml.Yaml;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a workflow is entered: by the race, or by a job that calls it.
@@ -10,7 +12,8 @@ import java.util.List;
  * @param inputs what all the calls of a matrix share
  * @param eachInputs those of each call
  * @param names what GitHub puts before its jobs' names
- * @param trusted whether the caller keeps its permissions, so that its jobs do too
+ * @param granted the permissions that the caller states or was itself granted, if any
+ * @param trusted whether a caller keeps them, so that its jobs do too
  */
 record WorkflowCall(
     String prefix,
@@ -19,6 +22,7 @@ record WorkflowCall(
     List<Scope> eachInputs,
     SecretAccess secrets,
     List<String> names,
+    @Nullable Yaml granted,
     boolean trusted) {
 
   /** One for each way in which the event can happen. */

@@ -116,6 +116,10 @@ final class WorkflowSettler {
     trigger.put("outputs", outputs);
     trigger.put("secrets", new Yaml.Mapping(secrets, 0));
     trigger.values().removeIf(part -> part.entries().isEmpty());
+    // Where the caller writes for the sake of one job, the others must not inherit that.
+    if (survey.options.keepPermissions() && !root.has("permissions") && call.granted() != null) {
+      root = root.with("permissions", call.granted());
+    }
     root =
         withVariables(
             file,

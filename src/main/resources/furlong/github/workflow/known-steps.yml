@@ -32,8 +32,9 @@ login:
 # Sends results elsewhere, or needs a pull request to exist. Always dropped.
 report:
   actions:
-    - (codecov|coverallsapp|codacy|sonarsource|codspeedhq|relative-ci|chromaui|bencherdev|deepsourcelabs|reviewdog|autofix-ci|danger)/(?!.*setup).*
-    - (paambaati/codeclimate-action|qltysh/qlty-action/coverage|k1low/octocov-action|shogo82148/actions-goveralls)
+    - (?!.*(setup|install)).*(codecov|coveralls|goveralls|codeclimate|sonar(cloud|qube)|upload-coverage|coverage-upload).*
+    - (codacy|sonarsource|codspeedhq|relative-ci|chromaui|bencherdev|deepsourcelabs|reviewdog|autofix-ci|danger)/(?!.*setup).*
+    - (qltysh/qlty-action/coverage|k1low/octocov-action)
     - (benchmark-action/github-action-benchmark|andresz1/size-limit-action|preactjs/compressed-size-action)
     - (dorny/test-reporter|louisbrunner/checks-action|test-summary/action|trunk-io/analytics-uploader|datadog/junit-upload-github-action)
     - github/codeql-action/(analyze|upload-sarif)
@@ -110,7 +111,7 @@ test:
     - mvnw?(?!.*(skipTests|test\.skip)) ... (test|verify|package|install)
     - gradlew? ... (\S*test\w*|\S*check|build)
     - make ... (check|distcheck|ci)
-    - ^((bash|sh|node|python3?) )?\S*[/_-](test|tests|runtests?)([-_.]\S*)?
+    - ^((bash|sh|node|python3?) )?[\w./-]*[/_-](test|tests|runtests?)([-_.]\S*)?
 
 build:
   commands:

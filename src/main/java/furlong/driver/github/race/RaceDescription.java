@@ -8,9 +8,11 @@ import furlong.github.workflow.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,6 +21,7 @@ import java.util.stream.Collectors;
 /** A race in words: what it will do, and what its results will and will not mean. */
 public final class RaceDescription {
   private static final int MOST_LISTED = 12;
+  private static final int MOST_EXPLAINED = 4;
 
   private final RaceRequest request;
   private final String commit;
@@ -141,7 +144,7 @@ public final class RaceDescription {
     notes.add(
         "This measures warm reruns of one commit, "
             + commit
-            + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more.");
+            + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more, and a command that looks for changed files by itself may find none.");
     if (request.edit() != null) {
       notes.add("Arm edited is the commit after: " + request.edit());
     }
@@ -150,9 +153,7 @@ public final class RaceDescription {
           copies().file().path() + " has changes that are not committed, and they are not raced.");
     }
     for (RaceArm side : sides) {
-      side.copies()
-          .leftOut()
-          .forEach((id, why) -> notes.add("Job " + id + " is left out: it " + why + "."));
+      notes.addAll(aboutLeftOut(side.copies().leftOut()));
       side.copies().raced().forEach(job -> notes.addAll(aboutJob(side, job)));
       notes.addAll(side.copies().notes());
       Target target = side.target();
@@ -195,6 +196,32 @@ public final class RaceDescription {
               + " on GitHub Free), queue times measure the plan and not the runner.");
     }
     return List.copyOf(notes);
+  }
+
+  /** Many jobs with one reason share a line. */
+  private static List<String> aboutLeftOut(Map<String, String> reasons) {
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    reasons.forEach(
+        (id, why) ->
+            byReason
+                .computeIfAbsent(
+                    why.replaceFirst(" \\([^()]*\\)$", ""), unused -> new ArrayList<>())
+                .add(id));
+    List<String> notes = new ArrayList<>();
+    byReason.forEach(
+        (why, ids) -> {
+          if (ids.size() > MOST_EXPLAINED) {
+            notes.add(
+                "Each of these jobs is left out, since it "
+                    + why
+                    + ": "
+                    + String.join(", ", ids)
+                    + ".");
+          } else {
+            ids.forEach(id -> notes.add("Job " + id + " is left out: it " + reasons.get(id) + "."));
+          }
+        });
+    return notes;
   }
 
   private static List<String> aboutJob(RaceArm side, SurveyedJob job) {

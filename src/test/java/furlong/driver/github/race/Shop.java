@@ -114,6 +114,11 @@ final class Shop {
     return Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(yaml));
   }
 
+  /** Lines of two columns, with an arrow between them. */
+  static List<String[]> table(String text) {
+    return text.lines().map(line -> line.split("\\s*=>\\s*", -1)).toList();
+  }
+
   static List<String> keys(JsonNode object) {
     return object.propertyStream().map(Map.Entry::getKey).toList();
   }

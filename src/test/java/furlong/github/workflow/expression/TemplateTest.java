@@ -39,6 +39,8 @@ class TemplateTest {
           ${{ fromJSON('{"A": [1, "x"]}').a[1] }}       => x
           ${{ contains(fromJSON('["ab"]'), 'a') }}      => false
           ${{ contains('AB', 'a') }}                    => true
+          ${{ join(fromJSON('[{"a": 1}, {}, {"a": 2}]').*.a, '+') }} => 1+2
+          ${{ '10' > 9 && 'a' < 'B' && !('x' >= 0) }}   => true
           {a}${{ '}}' }}{0}                             => {a}}}{0}
           """)
   void certainValuesFollowGitHubsRules(String text, String expected) {
@@ -50,6 +52,27 @@ class TemplateTest {
   void whatIsConcludedWithoutAContextHoldsWhateverItTurnsOutToBe(
       @ForAll("conditions") String condition) {
     checkSound(Template.parse("if", condition));
+  }
+
+  @Property(seed = "7", tries = 300)
+  void settlingAContextChangesNoValueAndLeavesNoTraceOfIt(@ForAll("conditions") String source) {
+    for (PartialValue settled : SOME_VALUES) {
+      Contexts known =
+          (context, keys) -> context.equals("a") ? settled.settled(true) : PartialValue.UNKNOWN;
+      Template template = Template.parse("if", source);
+      Template value = Template.parse("if", template.settle(known, false).text());
+      Template condition = Template.parse("if", template.settle(known, true).text());
+      assertThat(value.pathsOf("a")).isEmpty();
+      for (PartialValue other : SOME_VALUES) {
+        Contexts all = (context, keys) -> context.equals("a") ? settled : other;
+        assertThat(value.evaluate(all).asText())
+            .as(value.text())
+            .isEqualTo(template.evaluate(all).asText());
+        assertThat(condition.evaluate(all).mayBeTrue())
+            .as(condition.text())
+            .isEqualTo(template.evaluate(all).mayBeTrue());
+      }
+    }
   }
 
   @Property(seed = "7", tries = 200)
