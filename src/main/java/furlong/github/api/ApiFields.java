@@ -2,10 +2,9 @@ package furlong.github.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.Outcome;
+import furlong.support.time.Days;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields that runs, jobs and steps share. */
@@ -19,11 +18,7 @@ final class ApiFields {
   /** A timestamp, with or without a fraction, in UTC or with an offset. */
   static @Nullable Instant time(JsonNode owner, String name) {
     String text = text(owner, name);
-    try {
-      return text == null ? null : OffsetDateTime.parse(text).toInstant();
-    } catch (DateTimeParseException e) {
-      return null;
-    }
+    return text == null ? null : Days.timestamp(text).orElse(null);
   }
 
   /** Absent if either end is missing or they are reversed. */

@@ -7,7 +7,7 @@ import furlong.engine.UserWorkflow;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
 import furlong.model.WorkflowRun;
-import furlong.support.time.Rfc3339;
+import furlong.support.time.Days;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ record RunFacts(WorkflowRun run, boolean completed) {
     run.conclusion = requireNonNullElse(described.conclusion(), "");
     run.event = json.path("event").textValue();
     run.createdAt = described.createdAt();
-    run.startedAt = Rfc3339.parse(json.path("run_started_at").asText());
+    run.startedAt = Days.timestamp(json.path("run_started_at").asText()).orElse(null);
     run.completedAt = described.isCompleted() ? described.updatedAt() : null;
     String head = json.at("/head_repository/full_name").asText(run.repository);
     run.headRepository =
@@ -81,6 +81,19 @@ record RunFacts(WorkflowRun run, boolean completed) {
     run.commit = json.path("head_sha").asText("");
     run.url = url;
     return new RunFacts(run.build(), false);
+  }
+
+  /** With what one of its jobs tells and a run that was cut down does not. */
+  RunFacts completedBy(RunJob job) {
+    if (!run.repository().isEmpty() && !run.workflow().isEmpty() && !run.url().isEmpty()) {
+      return this;
+    }
+    WorkflowRun told = of(job).run();
+    WorkflowRun.Builder whole = run.toBuilder();
+    whole.repository = run.repository().isEmpty() ? told.repository() : run.repository();
+    whole.workflow = run.workflow().isEmpty() ? told.workflow() : run.workflow();
+    whole.url = run.url().isEmpty() ? told.url() : run.url();
+    return new RunFacts(whole.build(), completed);
   }
 
   /** With names from a better source, where it has them. */

@@ -8,15 +8,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
 import furlong.support.input.Json;
+import furlong.support.input.JsonFault;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
+import furlong.support.time.Days;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -70,12 +73,9 @@ final class SavedAnswers {
       }
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
-      String cause =
-          e.getOriginalMessage()
-              .replaceFirst("(?s)\\s*\\((start marker|for \\w+ starting) at.*|, from `.*`", "");
+
       problems.add(
-          name + (at == null ? "" : ":" + at.getLineNr()),
-          "not valid JSON: " + cause + "; " + REMEDY);
+          name + (at == null ? "" : ":" + at.getLineNr()), JsonFault.of(e) + "; " + REMEDY);
     } catch (CharConversionException e) {
       problems.add(name, "not text; " + REMEDY);
     }
@@ -161,9 +161,12 @@ final class SavedAnswers {
   /** A time that cannot be read would otherwise pass for one that is absent. */
   private void checkTimes(JsonNode owner, String where) {
     for (String field : List.of("created_at", "started_at", "completed_at")) {
-      try {
-        if (owner.hasNonNull(field)
-            && OffsetDateTime.parse(owner.path(field).asText()).getYear() / 1000 != 2) {
+      if (owner.hasNonNull(field)) {
+        Optional<Instant> time = Days.timestamp(owner.path(field).asText());
+        if (time.isEmpty()) {
+          problems.add(
+              where, field + " is " + owner.path(field) + "; write a time as 2026-01-31T09:30:00Z");
+        } else if (time.get().atOffset(ZoneOffset.UTC).getYear() / 1000 != 2) {
           problems.add(
               where,
               field
@@ -171,9 +174,6 @@ final class SavedAnswers {
                   + owner.path(field)
                   + ", which is no time at which a job ran; make it null");
         }
-      } catch (DateTimeParseException e) {
-        problems.add(
-            where, field + " is " + owner.path(field) + "; write a time as 2026-01-31T09:30:00Z");
       }
     }
   }

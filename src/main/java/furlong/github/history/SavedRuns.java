@@ -83,8 +83,8 @@ final class SavedRuns implements SavedAnswers.Receiver {
     if (attempts == null) {
       return RunFacts.of(job);
     }
-    RunFacts run = named(attempts.getOrDefault(job.attempt(), attempts.lastEntry().getValue()));
-    return run.run().workflow().isEmpty() ? run.named("", RunFacts.of(job).run().workflow()) : run;
+    return named(attempts.getOrDefault(job.attempt(), attempts.lastEntry().getValue()))
+        .completedBy(job);
   }
 
   /**

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.api.GitHubRepository;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
-import furlong.support.time.Rfc3339;
+import furlong.support.time.Days;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -72,8 +71,7 @@ final class Workflows {
   /** When the repository got the first of the workflows that it has now. */
   Optional<Instant> firstCreated() throws IOException, InterruptedException {
     return all().stream()
-        .map(each -> Rfc3339.parse(each.path("created_at").asText()))
-        .filter(Objects::nonNull)
+        .flatMap(each -> Days.timestamp(each.path("created_at").asText()).stream())
         .min(Comparator.naturalOrder());
   }
 

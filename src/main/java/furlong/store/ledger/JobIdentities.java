@@ -84,6 +84,7 @@ final class JobIdentities {
     WorkflowRun.Builder run = later.forAttempt(stored.attempt()).toBuilder();
     run.repository = stored.repository().isEmpty() ? run.repository : stored.repository();
     run.commit = stored.commit();
+    run.url = stored.url().isEmpty() ? run.url : stored.url();
     run.conclusion = stored.conclusion().isEmpty() ? run.conclusion : stored.conclusion();
     run.defaultBranch = run.defaultBranch == null ? stored.defaultBranch() : run.defaultBranch;
     return run.build();

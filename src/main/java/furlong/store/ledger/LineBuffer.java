@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import furlong.model.Measurement;
+import furlong.support.input.JsonFault;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -189,7 +190,7 @@ final class LineBuffer {
       return "the file is compressed, and must be unpacked first";
     }
     int second = line.indexOf(RECORD_START, 1);
-    return Causes.of(error)
+    return JsonFault.of(error)
         + (line.startsWith("{") && second > 0
             ? " (another record seems to begin at byte "
                 + (second + 1)

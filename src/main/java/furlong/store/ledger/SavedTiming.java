@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import furlong.model.Subject;
 import furlong.support.input.BadInputException;
+import furlong.support.input.JsonFault;
 import furlong.support.process.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
@@ -45,7 +46,7 @@ public final class SavedTiming {
           name
               + line
               + ": "
-              + Causes.of(e)
+              + JsonFault.of(e)
               + "; nothing was recorded. Give one TimingReport object",
           e);
     }
@@ -63,7 +64,7 @@ public final class SavedTiming {
       RecordCodec.read(line, 0, line.length, new StringPool());
     } catch (IOException e) {
       throw new BadInputException(
-          "the record would make the store unreadable, so nothing was recorded: " + Causes.of(e),
+          "the record would make the store unreadable, so nothing was recorded: " + JsonFault.of(e),
           e);
     }
     try (LockedLedger locked = ledger.lock()) {

@@ -20,6 +20,7 @@ import furlong.model.Results;
 import furlong.model.Span;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
+import furlong.support.input.JsonFault;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
 import java.io.CharConversionException;
@@ -78,10 +79,7 @@ final class ResultReader {
             json,
             cutShort
                 ? "the file is cut short; copy it again, or finish its batch with `furlong resume`"
-                : "not valid JSON: "
-                    + e.getOriginalMessage()
-                        .replaceFirst("(?s)(\\n|: enable `| \\(not recognized as).*", "")
-                    + "; correct it, or name another file");
+                : JsonFault.of(e) + "; correct it, or name another file");
       }
     } catch (CharConversionException e) {
       throw new BadInputException(file + ":1: not JSON text; save it as UTF-8", e);

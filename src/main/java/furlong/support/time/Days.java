@@ -1,19 +1,19 @@
 package furlong.support.time;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dates as people type them. Only one that begins with its year is the same date in every country.
@@ -39,19 +39,35 @@ public final class Days {
     }
   }
 
-  /** A date's beginning, or the time that follows it. Without an offset, it is in UTC. */
-  static Optional<Instant> moment(String text) {
+  /** A timestamp, which must have its time of day and its offset. */
+  public static Optional<Instant> timestamp(String text) {
+    return Optional.ofNullable(Rfc3339.parse(text)).or(() -> moment(text, null));
+  }
+
+  /**
+   * A date's beginning, or the time that follows it. {@code otherwise} is the offset of one that
+   * names none.
+   */
+  static Optional<Instant> moment(String text, @Nullable ZoneOffset otherwise) {
     String clock = DAY.matcher(text.strip()).replaceFirst("$4");
     try {
       return parse(text)
           .map(
               day -> {
                 TemporalAccessor time =
-                    DateTimeFormatter.ISO_TIME.parse(
-                        clock.isEmpty() ? "00:00" : clock.substring(1).toUpperCase(Locale.ROOT));
-                return day.atTime(LocalTime.from(time))
-                    .toInstant(
-                        requireNonNullElse(time.query(TemporalQueries.offset()), ZoneOffset.UTC));
+                    new DateTimeFormatterBuilder()
+                        .append(DateTimeFormatter.ISO_LOCAL_TIME)
+                        .appendPattern("[ ][XXX][X]")
+                        .toFormatter(Locale.ROOT)
+                        .parse(
+                            clock.isEmpty()
+                                ? "00:00"
+                                : clock.substring(1).toUpperCase(Locale.ROOT));
+                ZoneOffset offset =
+                    time.isSupported(ChronoField.OFFSET_SECONDS)
+                        ? ZoneOffset.from(time)
+                        : otherwise;
+                return offset == null ? null : day.atTime(LocalTime.from(time)).toInstant(offset);
               });
     } catch (DateTimeException e) {
       return Optional.empty();

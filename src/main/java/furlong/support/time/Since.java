@@ -3,6 +3,7 @@ package furlong.support.time;
 import furlong.support.input.BadInputException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +38,7 @@ public final class Since {
                               + SPELLINGS)));
     }
     Instant start =
-        Days.moment(text)
+        Days.moment(text, ZoneOffset.UTC)
             .orElseThrow(() -> new BadInputException(option + ": " + Days.problem(typed)));
     if (start.isAfter(now)) {
       throw new BadInputException(

@@ -59,6 +59,7 @@ class FileImportTest {
       strings = {
         "{\"jobs\": [JOB]} RUN",
         "{\"jobs\": [JOB]}",
+        "JOB {\"id\": 90000000001, \"event\": \"push\", \"head_sha\": \"c0ffee\", \"head_branch\": \"main\"}",
         "\uFEFF{\"action\": \"completed\",\r\n\"workflow_job\": JOB}",
         "[{\"workflow_runs\": [RUN]}, {\"jobs\": [JOB, JOB]}]"
       })

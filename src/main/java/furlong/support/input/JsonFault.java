@@ -1,14 +1,14 @@
-package furlong.store.ledger;
+package furlong.support.input;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 
 /** The JSON parser's complaints, without its advice to programmers. */
-final class Causes {
-  private Causes() {}
+public final class JsonFault {
+  private JsonFault() {}
 
-  static String of(IOException error) {
+  public static String of(IOException error) {
     if (!(error instanceof JsonProcessingException json)) {
       return String.valueOf(error.getMessage());
     }
