@@ -91,12 +91,12 @@ public final class HereBenchmark {
 
   private static int wrongGreens(
       Cli user, List<String> commands, String selector, int exitCode, Scorecard card) {
-    System.err.println("Grading " + selector);
     JsonNode grade =
         user.run(Stream.concat(commands.stream(), Stream.of(selector)).toArray(String[]::new))
             .exits(exitCode)
             .json();
     List<String> wrong = wrongGreens(grade);
+    System.err.println(selector + ": " + wrong);
     card.note(
         "%s: %d cases, %d caught, wrong greens %s",
         selector, grade.get("cases").size(), grade.get("caught").asInt(), wrong);
