@@ -64,13 +64,7 @@ final class Copy implements AutoCloseable {
   /** Runs the fixture's {@code install}, if it has one, and tells whether it passed. */
   boolean install() throws IOException, InterruptedException {
     String command = of.fixture().install();
-    // A change may delete the install's script, which is then no missing program but a broken
-    // build.
-    return command == null
-        || (of.claim().breaksTheBuild()
-                ? runToEnd("install", command).code()
-                : run("install", command))
-            == 0;
+    return command == null || run("install", command) == 0;
   }
 
   void mustInstall() throws IOException, InterruptedException {

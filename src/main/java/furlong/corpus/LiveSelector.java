@@ -41,14 +41,15 @@ final class LiveSelector implements Candidate {
       if (entry.prime() != null) {
         job.prime();
       }
-      if (!job.checkOutChange()) {
+      job.commitChange();
+      if (!copy.install()) {
         if (each.claim().breaksTheBuild()) {
           return new SelectorRun(1, null, null, copy.evidence());
         }
         throw copy.error("install failed");
       }
       askVersion(entry, copy);
-      int code = copy.test("the selector", job.command(), report);
+      int code = copy.test("the selector", job.prepareCommand(), report);
       try {
         return new SelectorRun(code, copy.units(report).orElse(null), null, copy.evidence());
       } catch (CaseException malformed) {

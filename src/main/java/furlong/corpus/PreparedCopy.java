@@ -50,7 +50,10 @@ final class PreparedCopy implements AutoCloseable {
     }
     used = true;
     copy.turnTo(each, workspaces.log(purpose, each));
-    Exit exit = job.checkOutChange() ? copy.runToEnd(purpose, job.command()) : null;
+    job.commitChange();
+    String install = each.fixture().install();
+    boolean installed = install == null || copy.runToEnd("install", install).succeeded();
+    Exit exit = installed ? copy.runToEnd(purpose, job.prepareCommand()) : null;
     return new JobResult(exit, copy.evidence());
   }
 

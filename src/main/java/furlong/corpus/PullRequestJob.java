@@ -31,15 +31,13 @@ final class PullRequestJob {
     }
   }
 
-  /** Commits the case's change, and tells whether it installs. */
-  boolean checkOutChange() throws IOException, InterruptedException {
+  void commitChange() throws IOException, InterruptedException {
     repository.commitChange(copy.edit());
-    boolean installed = copy.install();
-    repository.hideUncommittedModes();
-    return installed;
   }
 
-  String command() {
+  /** Readies the installed change for the selector, and gives its command. */
+  String prepareCommand() throws IOException, InterruptedException {
+    repository.hideUncommittedModes();
     return entry.command().replace("{base}", base);
   }
 
