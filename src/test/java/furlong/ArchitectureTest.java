@@ -10,7 +10,16 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import furlong.cli.Furlong;
 import furlong.engine.Driver;
+import furlong.engine.Workload;
+import furlong.model.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Command;
 
@@ -77,6 +86,29 @@ class ArchitectureTest {
   @Test
   void thereAreNoCycles() {
     slices().matching("furlong.(**)").should().beFreeOfCycles().check(SOURCE);
+  }
+
+  /** In bytecode a cast cannot be told from the compiler's own, so this reads the source. */
+  @Test
+  void nothingCastsOrTestsAKindOfMachineOrWorkload() throws IOException {
+    String kinds =
+        Stream.of(Machine.class, Workload.class)
+            .flatMap(type -> Stream.of(type.getPermittedSubclasses()))
+            .map(kind -> kind.getCanonicalName().substring(kind.getPackageName().length() + 1))
+            .collect(Collectors.joining("|", "(?:", ")"));
+    Pattern asking = Pattern.compile("instanceof\\s+@\\b|\\(@\\)|\\b@\\.class".replace("@", kinds));
+    List<String> found = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        asking
+            .matcher(Files.readString(file))
+            .results()
+            .forEach(match -> found.add(file + ": " + match.group()));
+      }
+    }
+
+    assertThat("x instanceof Machine.Ssh ssh; (Cell) work").containsPattern(asking);
+    assertThat(found).isEmpty();
   }
 
   @Test

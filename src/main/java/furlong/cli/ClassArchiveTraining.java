@@ -26,6 +26,7 @@ public final class ClassArchiveTraining {
           "--help",
           "run --timing-record default -- true",
           "bench run --repeats 3 -- true",
+          "ab --repeats 4 true true",
           "bench report --since 7d",
           "bench report --json",
           "bench check --max-p95-runner-total 1m --json",

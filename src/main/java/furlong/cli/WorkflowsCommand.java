@@ -1,8 +1,6 @@
 package furlong.cli;
 
-import furlong.github.scaffold.SuiteWorkflowFiles;
-import furlong.suite.Suite;
-import furlong.support.input.BadInputException;
+import furlong.app.SuiteWorkflows;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
@@ -29,19 +27,9 @@ final class WorkflowsCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException {
-    Suite suite = suiteOption.load(environment);
-    if (suite.location().bundled()) {
-      throw new BadInputException(
-          "workflows belong to a suite of your own, and there is no fixtures.toml here; give --suite DIR, or make one with: furlong init DIR");
-    }
-    SuiteWorkflowFiles files = new SuiteWorkflowFiles(suite);
-    if (write) {
-      for (SuiteWorkflowFiles.Difference fixed : files.write()) {
-        String verb = fixed.kind() == SuiteWorkflowFiles.Kind.OBSOLETE ? "Removed " : "Wrote ";
-        environment.out().println(verb + suite.location().prefix() + fixed.path());
-      }
-    }
-    List<String> problems = files.problems();
+    SuiteWorkflows workflows = SuiteWorkflows.check(suiteOption.load(environment), write);
+    workflows.done().forEach(environment.out()::println);
+    List<String> problems = workflows.stale();
     if (!problems.isEmpty()) {
       problems.forEach(environment.err()::println);
       return FAILED;
@@ -49,9 +37,9 @@ final class WorkflowsCommand implements Action {
     environment
         .out()
         .println(
-            files.count() == 0
+            workflows.count() == 0
                 ? "The suite needs no workflow. That takes a fixture that is not adversarial, and a github arm in arms.toml or a default runner in pricing.toml."
-                : "Workflows up to date: " + files.count() + ".");
+                : "Workflows up to date: " + workflows.count() + ".");
     return 0;
   }
 }

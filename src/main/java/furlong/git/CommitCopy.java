@@ -9,13 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Makes a throwaway copy of a checkout, with its history, refs and submodules. The copy is a
@@ -90,21 +86,6 @@ public final class CommitCopy {
     }
     registerAll(copy);
     return copy;
-  }
-
-  /** A digest of the names and contents of the files that {@link #ofWorkingTree} would copy. */
-  public static String digest(Checkout checkout) throws IOException, InterruptedException {
-    MessageDigest digest = DigestUtils.getSha256Digest();
-    for (String name : new TreeSet<>(CheckoutFiles.scan(checkout).entries().keySet())) {
-      Path file = FileNames.path(checkout.root(), name);
-      DigestUtils.updateDigest(digest, "\0" + name + "\0");
-      if (Files.isSymbolicLink(file)) {
-        DigestUtils.updateDigest(digest, Files.readSymbolicLink(file).toString());
-      } else if (Files.isRegularFile(file)) {
-        DigestUtils.updateDigest(digest, file);
-      }
-    }
-    return HexFormat.of().formatHex(digest.digest());
   }
 
   private static Checkout withoutFiles(Checkout source, Path directory)

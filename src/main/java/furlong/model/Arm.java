@@ -16,10 +16,6 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
     return new Arm(name, machine, Variant.NONE, null);
   }
 
-  public Machine kind() {
-    return machine;
-  }
-
   public Arm withPatch(List<PatchedFile> patch) {
     return new Arm(
         name,

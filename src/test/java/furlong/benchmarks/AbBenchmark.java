@@ -62,6 +62,8 @@ public final class AbBenchmark {
     AbBenchmark benchmark = new AbBenchmark(new Cli(home));
     try {
       int trials = args.length > 0 ? Integer.parseInt(args[0]) : TRIALS;
+      // In a checkout, ab also looks for edits after each run.
+      benchmark.user.git("init", "--quiet");
       benchmark.ab("true", "true", "--repeats", "3");
       long tenthOfASecond = benchmark.calibrate();
       benchmark.longCommands();
@@ -189,8 +191,8 @@ public final class AbBenchmark {
 
   private Answer ab(String... arguments) throws Exception {
     int number = files++;
-    String report = number + "-report.json";
-    String results = number + "-results.json";
+    String report = "../" + number + "-report.json";
+    String results = "../" + number + "-results.json";
     double seconds =
         time(List.of(Stopwatch.FURLONG, "ab", "--out", report, "--results", results), arguments);
     return new Answer(
@@ -201,8 +203,8 @@ public final class AbBenchmark {
 
   private TheirAnswer hyperfine(String... arguments) throws Exception {
     double seconds =
-        time(List.of("hyperfine", "--warmup", "1", "--export-json", "theirs.json"), arguments);
-    return new TheirAnswer(seconds, Suites.results(user, "theirs.json").get("results"));
+        time(List.of("hyperfine", "--warmup", "1", "--export-json", "../theirs.json"), arguments);
+    return new TheirAnswer(seconds, Suites.results(user, "../theirs.json").get("results"));
   }
 
   private double time(List<String> program, String... arguments) throws Exception {

@@ -261,7 +261,7 @@ class AbTest {
     user.write("../trace", "");
 
     user.write("sub/version", "edited again");
-    user.run("resume").refuses("working tree has changed");
+    user.run("resume").refuses("the checkout changed (sub/version)");
     user.write("sub/version", "edited");
     assertThat(user.run("resume").exits(1).err())
         .contains("The gate failed", "working tree fails where HEAD passes");

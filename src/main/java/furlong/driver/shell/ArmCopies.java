@@ -2,7 +2,6 @@ package furlong.driver.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.engine.Batch;
 import furlong.engine.BatchContext;
 import furlong.git.Checkout;
 import furlong.git.CheckoutFiles;
@@ -23,7 +22,6 @@ import java.util.Map;
  * user can go on working in the checkout.
  */
 final class ArmCopies {
-  private static final String WORKING_TREE_NOTE = Batch.OWN_NOTE + "working-tree";
 
   private final BatchContext context;
   private final Map<String, Checkout> byArm = new HashMap<>();
@@ -53,7 +51,7 @@ final class ArmCopies {
       String commit = requireNonNull(arm.variant().commit());
       Checkout copy =
           commit.equals(Variant.WORKING_TREE)
-              ? workingTree(source, target)
+              ? CommitCopy.ofWorkingTree(source, target)
               : CommitCopy.of(source, commit, target);
       if (!Files.isDirectory(target.resolve(subdirectory))) {
         throw new BadInputException(
@@ -73,19 +71,5 @@ final class ArmCopies {
     return copy == null
         ? context.work().compared().orElseThrow().directory()
         : session.keep(copy) + "/" + subdirectory;
-  }
-
-  private Checkout workingTree(Checkout source, Path target)
-      throws IOException, InterruptedException {
-    Checkout copy = CommitCopy.ofWorkingTree(source, target);
-    String digest = CommitCopy.digest(copy);
-    if (!context.notes().get(WORKING_TREE_NOTE).orElse(digest).equals(digest)) {
-      throw new BadInputException(
-          "your working tree has changed since batch "
-              + context.id()
-              + " began, so its rounds would not compare; undo the change, or run ab again");
-    }
-    context.notes().put(WORKING_TREE_NOTE, digest);
-    return copy;
   }
 }

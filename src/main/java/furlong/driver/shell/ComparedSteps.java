@@ -79,6 +79,7 @@ final class ComparedSteps {
           () -> session.readyArms().put(arm, setUp(copies.place(attempt.arm(), session))));
     }
     if (attempt.isWarmUp()) {
+      measurement.time(Measure.VERDICT, last.elapsed());
       return last;
     }
     ReadyArm ready = requireNonNull(session.readyArms().get(arm));
