@@ -17,10 +17,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
@@ -37,7 +37,10 @@ final class PatchFigures {
     this.user = user;
   }
 
-  /** The directory has a clone at {@code OWNER/NAME} for each row of its {@code workflows.tsv}. */
+  /**
+   * The directory has a clone at {@code OWNER/NAME} for each row of its {@code workflows.tsv}. All
+   * of a clone's workflows are patched.
+   */
   static void measure(Path clones, Path scratch, Scorecard card)
       throws IOException, InterruptedException {
     PatchFigures figures = new PatchFigures(new Cli(scratch.resolve("patches")));
@@ -48,12 +51,15 @@ final class PatchFigures {
             .toList();
     figures.user.git("init", "--quiet");
     for (String[] row : rows) {
+      // actionlint reads the workflows and actions that one calls.
+      Disk.remove(figures.user.path(".github"));
+      FileUtils.copyDirectory(
+          clones.resolve(row[0]).resolve(".github").toFile(),
+          figures.user.path(".github").toFile());
       CheckoutWorkflows checkout =
           CheckoutWorkflows.at(clones.resolve(row[0]), figures.faults::add);
       for (WorkflowOutline outline : checkout.outlines()) {
-        if (row[2].equals("*") || outline.path().endsWith("/" + row[2])) {
-          figures.patch(row[0], outline, new WorkflowPatcher(checkout));
-        }
+        figures.patch(row[0], outline, new WorkflowPatcher(checkout));
       }
     }
     figures.counts.forEach(
@@ -92,7 +98,11 @@ final class PatchFigures {
       for (Fix fix : kind.toList()) {
         boolean safe = patcher.apply(List.of(fix)).isPresent();
         counts.computeIfAbsent(fix.getClass().getSimpleName(), name -> new int[2])[safe ? 0 : 1]++;
-        Optional.of(fix).filter(each -> safe).ifPresent(offered::add);
+        if (safe) {
+          offered.add(fix);
+        } else {
+          System.err.println("Declined: " + repository + " " + fix);
+        }
       }
       if (!offered.isEmpty()) {
         check(
@@ -107,7 +117,6 @@ final class PatchFigures {
       throws IOException, InterruptedException {
     String path = fixes.get(0).path();
     OutputStream none = OutputStream.nullOutputStream();
-    user.write(path, edited.before());
     List<String> known = findings(path);
     byte[] diff =
         TextDiff.between(
@@ -130,7 +139,7 @@ final class PatchFigures {
         || !comments(edited.before()).equals(comments(user.read(path)))) {
       faults.add(what + ": misses an edit, or loses a comment");
     }
-    Disk.remove(user.path(path));
+    user.write(path, edited.before());
   }
 
   /** The places in the parsed file that an edit may change. */

@@ -8,6 +8,7 @@ import furlong.analysis.wait.Wait;
 import furlong.analysis.wait.Waits;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param total of the actions together, with no minute twice and without the upper bounds
  * @param waitAfter with those same actions taken
  * @param spending each job's part of the month, the largest first
+ * @param runners each runner's part, likewise
  * @param runsWithoutEvent runs whose records do not say what started them
  */
 public record Audit(
@@ -29,6 +31,7 @@ public record Audit(
     Waits waits,
     @Nullable Wait waitAfter,
     List<Part> spending,
+    List<Map.Entry<String, Spend>> runners,
     long runsWithoutEvent) {
 
   /**

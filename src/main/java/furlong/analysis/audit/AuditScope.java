@@ -5,10 +5,12 @@ import furlong.analysis.history.History;
 import furlong.analysis.history.JobFamily;
 import furlong.analysis.history.PastWorkflow;
 import furlong.analysis.history.RaceEvidence;
+import furlong.analysis.wait.Wait;
 import furlong.analysis.wait.Waits;
 import furlong.model.Results;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
@@ -27,6 +29,8 @@ public record AuditScope(
     String defaultBranch,
     String command,
     BinaryOperator<String> alias) {
+
+  private static final int FEWEST_PUSHES = 5;
 
   /** The races come oldest first. */
   public static AuditScope of(
@@ -49,6 +53,11 @@ public record AuditScope(
     return history.billing();
   }
 
+  /** Today's wait, if there were enough pushes to say what decides it. */
+  Optional<Wait> usualWait() {
+    return waits.today().filter(wait -> wait.pushes() >= FEWEST_PUSHES);
+  }
+
   /** Those that have a file, as GitHub's own do not. */
   Stream<PastWorkflow> workflows() {
     return history.workflows().stream().filter(AuditScope::isUsers);
@@ -59,29 +68,22 @@ public record AuditScope(
   }
 
   String show(PastWorkflow workflow) {
-    return alias.apply("workflow", workflow.name());
+    return history.show(workflow, alias);
   }
 
   String show(PastWorkflow workflow, String job) {
-    return show(workflow) + " / " + alias.apply("job", job);
+    return history.show(workflow, job, alias);
   }
 
   String show(JobFamily family) {
     return show(family.workflow(), family.name());
   }
 
-  /** Up to three jobs of one workflow, by name. */
+  /** Some jobs of one workflow: the only one's name, or else their number. */
   String show(List<JobFamily> jobs) {
-    List<String> names = jobs.stream().map(job -> alias.apply("job", job.name())).toList();
-    int last = names.size() - 1;
-    if (last == 0) {
-      return show(jobs.get(0));
-    }
-    return (last > 2
-            ? count(names.size(), "job")
-            : String.join(", ", names.subList(0, last)) + " and " + names.get(last))
-        + " of "
-        + show(jobs.get(0).workflow());
+    return jobs.size() == 1
+        ? show(jobs.get(0))
+        : count(jobs.size(), "job") + " of " + show(jobs.get(0).workflow());
   }
 
   /** Such as {@code 1 run} or {@code 1,200 runs}. */

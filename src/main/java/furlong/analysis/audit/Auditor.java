@@ -1,7 +1,9 @@
 package furlong.analysis.audit;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.analysis.billing.Spend;
 import furlong.analysis.history.Costs;
-import furlong.analysis.history.JobFamily;
 import furlong.analysis.history.JobSeries;
 import furlong.analysis.history.PastJob;
 import furlong.analysis.history.PastRun;
@@ -10,14 +12,15 @@ import furlong.analysis.history.ReplayedJob;
 import furlong.analysis.history.WhatIf;
 import furlong.analysis.wait.Wait;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Sizes what each {@link ActionFinder} proposes, and keeps what is worth doing. */
 public final class Auditor {
@@ -42,8 +45,7 @@ public final class Auditor {
 
   private final AuditScope scope;
 
-  /** Of each of the scope's families, in their order. */
-  private final List<Costs> today;
+  private final Map<JobSeries, Costs> today = new HashMap<>();
 
   private final Costs all;
   private final BigDecimal due;
@@ -53,9 +55,11 @@ public final class Auditor {
 
   private Auditor(AuditScope scope) {
     this.scope = scope;
-    this.today =
-        scope.families().stream().map(job -> Costs.of(job.jobs(), WhatIf.NOTHING)).toList();
-    this.all = today.stream().reduce(Costs.NONE, Costs::plus);
+    scope
+        .history()
+        .series()
+        .forEach(series -> today.put(series, Costs.of(series.jobs().stream(), WhatIf.NOTHING)));
+    this.all = sum(scope.history().series(), today);
     this.due = scope.billing().due(all.month());
     this.monthWait = scope.waits().today().map(Wait::monthSeconds).orElse(0.0);
   }
@@ -86,22 +90,24 @@ public final class Auditor {
           .forEach(series -> changes.merge(series, change, WhatIf::and));
     }
     WhatIf together = job -> changes.getOrDefault(job.past().series(), WhatIf.NOTHING).apply(job);
-    List<Audit.Part> spending = new ArrayList<>();
-    Costs saved = Costs.NONE;
-    for (int i = 0; i < today.size(); i++) {
-      JobFamily job = scope.families().get(i);
-      Costs after =
-          job.series().stream().anyMatch(changes::containsKey)
-              ? Costs.of(job.jobs(), together)
-              : today.get(i);
-      spending.add(new Audit.Part(job, today.get(i).month(), after.month()));
-      saved = saved.plus(today.get(i).minus(after));
-    }
-    spending.sort(
-        Comparator.comparing(
-                (Audit.Part part) -> due.signum() > 0 ? part.today().cost() : BigDecimal.ZERO)
-            .thenComparing(part -> part.today().seconds())
-            .reversed());
+    Map<JobSeries, Costs> after = new HashMap<>(today);
+    changes.forEach(
+        (series, change) -> after.put(series, Costs.of(series.jobs().stream(), change)));
+    Comparator<Spend> largestFirst =
+        Comparator.comparing((Spend spend) -> due.signum() > 0 ? spend.cost() : BigDecimal.ZERO)
+            .thenComparing(Spend::seconds)
+            .reversed();
+    List<Audit.Part> spending =
+        scope.families().stream()
+            .map(
+                job ->
+                    new Audit.Part(
+                        job,
+                        sum(job.series().stream(), today).month(),
+                        sum(job.series().stream(), after).month()))
+            .sorted(Comparator.comparing(Audit.Part::today, largestFirst))
+            .toList();
+    Costs saved = all.minus(sum(scope.history().series(), after));
     Wait waitAfter =
         scope.waits().after(together, firm.stream().flatMap(Proposal::runs)).orElse(null);
     Set<String> ids = new HashSet<>();
@@ -114,7 +120,20 @@ public final class Auditor {
         scope.waits(),
         waitAfter,
         spending,
+        byRunner(largestFirst),
         scope.history().runs().filter(run -> run.event() == null).count());
+  }
+
+  private List<Map.Entry<String, Spend>> byRunner(Comparator<Spend> order) {
+    Map<String, Spend> spends = new TreeMap<>();
+    today.forEach(
+        (series, costs) ->
+            spends.merge(series.current().tariff().runner(), costs.month(), Spend::plus));
+    return spends.entrySet().stream().sorted(Map.Entry.comparingByValue(order)).toList();
+  }
+
+  private static Costs sum(Stream<JobSeries> jobs, Map<JobSeries, Costs> costs) {
+    return jobs.map(series -> requireNonNull(costs.get(series))).reduce(Costs.NONE, Costs::plus);
   }
 
   private Saving saving(Proposal proposal, End end) {
@@ -156,7 +175,7 @@ public final class Auditor {
         id,
         proposal.kind,
         scope.alias().apply("repository", proposal.workflow.repository()),
-        scope.show(proposal.workflow),
+        scope.alias().apply("workflow", proposal.workflow.name()),
         proposal.job == null ? null : scope.alias().apply("job", proposal.job),
         proposal.basis,
         proposal.advice,

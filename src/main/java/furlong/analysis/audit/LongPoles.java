@@ -25,8 +25,14 @@ final class LongPoles implements ActionFinder {
   private static final double LARGE_SHARE = 1.0 / 3;
   private static final double SHORTEST_SECONDS = 300;
 
+  /** A shorter wait is good enough, whatever decides it. */
+  private static final double LONG_WAIT_SECONDS = 720;
+
   @Override
   public Stream<Proposal> find(AuditScope scope) {
+    if (scope.usualWait().map(Wait::medianSeconds).orElse(0.0) < LONG_WAIT_SECONDS) {
+      return Stream.empty();
+    }
     Map<JobSeries, CriticalJob> critical = new HashMap<>();
     scope.waits().criticalJobs().forEach(job -> critical.put(job.series(), job));
     return scope.jobs().flatMap(family -> find(family, critical, scope).stream());
@@ -72,8 +78,11 @@ final class LongPoles implements ActionFinder {
     Wait without = scope.waits().after(proposal.change(End.MIDDLE), proposal.runs()).orElseThrow();
     double gain = today.medianSeconds() - without.medianSeconds();
     boolean hasOthers =
-        scope.waits().typical().orElseThrow().entries().stream()
-            .anyMatch(entry -> !pole.series().contains(entry.job().series()));
+        proposal
+            .runs()
+            .flatMap(run -> scope.waits().startedWith(run).stream())
+            .flatMap(run -> run.jobs().stream())
+            .anyMatch(job -> !pole.series().contains(job.series()));
     if (!hasOthers || gain < Math.max(SHORTEST_SECONDS, LARGE_SHARE * today.medianSeconds())) {
       return Optional.empty();
     }

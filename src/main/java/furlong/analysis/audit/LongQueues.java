@@ -18,12 +18,13 @@ import java.util.stream.Stream;
 
 /** One label's queue decides the wait. */
 final class LongQueues implements ActionFinder {
-  private static final double LARGE_SHARE = 0.2;
+  private static final double LARGE_SHARE = 0.1;
   private static final double SHORTEST_SECONDS = 60;
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
-    List<CriticalJob> critical = scope.waits().criticalJobs();
+    List<CriticalJob> critical =
+        scope.usualWait().isEmpty() ? List.of() : scope.waits().criticalJobs();
     double wait = critical.stream().mapToDouble(CriticalJob::meanSeconds).sum();
     return critical.stream()
         .collect(groupingBy(job -> label(job.series()), LinkedHashMap::new, toList()))

@@ -1,5 +1,6 @@
 package furlong.analysis.audit;
 
+import furlong.analysis.history.JobFamily;
 import furlong.analysis.history.PastJob;
 import furlong.analysis.history.PastRun;
 import furlong.analysis.history.PastWorkflow;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An action as its finder describes it, before anything is priced. */
 final class Proposal {
+  private static final int MOST_NAMED = 6;
+
   final String kind;
   final PastWorkflow workflow;
   final @Nullable String job;
@@ -40,9 +43,7 @@ final class Proposal {
     this.kind = kind;
     this.workflow = workflow;
     this.job = job;
-    List<PastWorkflow> all = scope.history().workflows();
-    boolean several = !all.get(0).repository().equals(all.get(all.size() - 1).repository());
-    String repository = several ? workflow.repository() : "";
+    String repository = scope.history().hasSeveralRepositories() ? workflow.repository() : "";
     this.id =
         (kind + " " + repository + " " + subject)
             .toLowerCase(Locale.ROOT)
@@ -69,6 +70,20 @@ final class Proposal {
     advice = what;
     reason = why;
     return this;
+  }
+
+  /** Names the jobs of an action that can have several. Call it after {@link #saying}. */
+  Proposal naming(List<JobFamily> families, AuditScope scope) {
+    List<String> names =
+        families.stream().map(each -> scope.alias().apply("job", each.name())).toList();
+    if (names.size() > 1) {
+      int more = names.size() - MOST_NAMED;
+      reason +=
+          " The jobs: "
+              + String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
+              + (more > 0 ? " and " + more + " more." : ".");
+    }
+    return detail("jobs", names);
   }
 
   /** How these jobs would have gone. No other job is shown to the change. */

@@ -106,17 +106,16 @@ final class RacedRunners implements ActionFinder {
     Tariff target = scope.billing().named(arm, workflow.waiver());
     Map<JobSeries, RaceVerdict.Timed> legs = new LinkedHashMap<>();
     moves.forEach(move -> legs.putAll(move.legs()));
+    List<JobFamily> families = moves.stream().map(Move::family).toList();
     return Proposal.ofRunner("runner", workflow, arm, scope)
         .saying(
-            "Move "
-                + scope.show(moves.stream().map(Move::family).toList())
-                + " to "
-                + scope.alias().apply("runner", arm),
+            "Move " + scope.show(families) + " to " + scope.alias().apply("runner", arm),
             RacedPatch.sentence(legs))
+        .naming(families, scope)
         .raced(jobs(legs).toList(), end -> change(legs, target, end))
         .fixedBy(
-            moves.stream()
-                .flatMap(move -> move.family().definition().stream())
+            families.stream()
+                .flatMap(family -> family.definition().stream())
                 .map(
                     job -> new Fix.SetRunner(job.path(), job.id(), scope.billing().labelsOf(arm))));
   }

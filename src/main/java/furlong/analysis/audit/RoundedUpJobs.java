@@ -29,6 +29,9 @@ final class RoundedUpJobs implements ActionFinder {
   /** A slim runner stops a job after 15 minutes. */
   private static final int LONGEST_SECONDS = 300;
 
+  /** With fewer, its normal time is not known. */
+  private static final int FEWEST_SUCCESSES = 5;
+
   @Override
   public Stream<Proposal> find(AuditScope scope) {
     return scope
@@ -51,7 +54,7 @@ final class RoundedUpJobs implements ActionFinder {
     }
     List<PastJob> jobs = families.stream().flatMap(JobFamily::jobs).toList();
     String reason =
-        count(jobs.size(), "job")
+        count(jobs.size(), "run")
             + " took "
             + about(jobs.stream().mapToInt(PastJob::seconds).average().orElse(0))
             + " on average, and each was billed a whole minute. ";
@@ -66,6 +69,7 @@ final class RoundedUpJobs implements ActionFinder {
     return Optional.of(
         proposal
             .saying("Move " + scope.show(families) + " to " + SLIM, reason)
+            .naming(families, scope)
             .fixedBy(
                 families.stream()
                     .flatMap(family -> family.definition().stream())
@@ -76,7 +80,7 @@ final class RoundedUpJobs implements ActionFinder {
     Tariff slim = scope.billing().named(SLIM, family.workflow().waiver());
     IntSummaryStatistics successes =
         family.jobs().filter(PastJob::succeeded).mapToInt(PastJob::seconds).summaryStatistics();
-    return successes.getCount() > 0
+    return successes.getCount() >= FEWEST_SUCCESSES
         && successes.getAverage() <= SHORT_SECONDS
         && successes.getMax() <= LONGEST_SECONDS
         && family.series().stream()

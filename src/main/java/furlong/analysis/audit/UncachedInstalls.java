@@ -77,9 +77,7 @@ final class UncachedInstalls implements ActionFinder {
                 Math.max(0, each.seconds() - requireNonNull(install.get(each.past().series()))));
     return Optional.of(
         proposal
-            .saying(
-                advice,
-                reason + "The figures take away all of it, and a cache saves only the downloads.")
+            .saying(advice, reason + "A cache saves only the part that is downloading.")
             .atBest(family.jobs().toList(), noInstall)
             .settledByItsPatch());
   }

@@ -2,6 +2,7 @@ package furlong.analysis.history;
 
 import furlong.analysis.billing.Billing;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +29,21 @@ public record History(
 
   public long jobCount() {
     return series().mapToLong(series -> series.jobs().size()).sum();
+  }
+
+  public boolean hasSeveralRepositories() {
+    return !workflows.isEmpty()
+        && !workflows.get(0).repository().equals(workflows.get(workflows.size() - 1).repository());
+  }
+
+  /** A workflow's name for people, after its repository's if there are several. */
+  public String show(PastWorkflow workflow, BinaryOperator<String> alias) {
+    return (hasSeveralRepositories() ? alias.apply("repository", workflow.repository()) + ": " : "")
+        + alias.apply("workflow", workflow.name());
+  }
+
+  public String show(PastWorkflow workflow, String job, BinaryOperator<String> alias) {
+    return show(workflow, alias) + " / " + alias.apply("job", job);
   }
 
   public List<String> repositories() {

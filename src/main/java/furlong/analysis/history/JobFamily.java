@@ -7,6 +7,8 @@ import furlong.model.WorkflowOutline;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -14,8 +16,12 @@ import java.util.stream.Stream;
  * caller. An edit to that job changes them all.
  */
 public record JobFamily(String name, List<JobSeries> series) {
+  private static final Pattern NUMBER = Pattern.compile("\\d++(?:\\.\\d++)*+|\\*");
 
-  /** Without a checkout, a matrix's legs are known by the values in brackets after their name. */
+  /**
+   * Without a checkout, a matrix's legs are known by names that differ only in their numbers, or in
+   * the values in brackets after them.
+   */
   public static List<JobFamily> of(History history) {
     return of(history.series());
   }
@@ -43,7 +49,7 @@ public record JobFamily(String name, List<JobSeries> series) {
     return series
         .definition()
         .map(job -> List.<Object>of(job.path(), job.id()))
-        .orElseGet(() -> List.of(series.workflow(), withoutValues(series.name())));
+        .orElseGet(() -> List.of(series.workflow(), withoutNumbers(withoutValues(series.name()))));
   }
 
   private static String name(List<JobSeries> series) {
@@ -52,7 +58,31 @@ public record JobFamily(String name, List<JobSeries> series) {
     if (names.size() == 1) {
       return names.get(0);
     }
-    return bare.size() == 1 ? bare.get(0) : series.get(0).definition().orElseThrow().id();
+    return bare.size() == 1
+        ? bare.get(0)
+        : series.get(0).definition().map(WorkflowOutline.Job::id).orElseGet(() -> common(bare));
+  }
+
+  private static String withoutNumbers(String name) {
+    return NUMBER.matcher(name).replaceAll("*");
+  }
+
+  /** Names that differ only in their numbers, with a star for each number that does. */
+  private static String common(List<String> names) {
+    List<List<String>> numbers =
+        names.stream()
+            .map(name -> NUMBER.matcher(name).results().map(MatchResult::group).toList())
+            .toList();
+    int[] place = {0};
+    return NUMBER
+        .matcher(names.get(0))
+        .replaceAll(
+            number -> {
+              int at = place[0]++;
+              return numbers.stream().allMatch(each -> each.get(at).equals(number.group()))
+                  ? number.group()
+                  : "*";
+            });
   }
 
   private static String withoutValues(String name) {

@@ -23,6 +23,7 @@ public final class Waits {
   private static final Quantile QUANTILE =
       Quantile.withDefaults().with(Quantile.EstimationMethod.HF7).withCopy(true);
 
+  private final History history;
   private final Map<PastWorkflow, JobOrder> orders = new HashMap<>();
   private final List<PullRequestPush> pushes;
   private final IdentityHashMap<PastRun, Integer> pushOf = new IdentityHashMap<>();
@@ -38,6 +39,7 @@ public final class Waits {
   }
 
   public Waits(History history) {
+    this.history = history;
     pushes = PullRequestPush.waitedFor(history);
     seconds = new double[pushes.size()];
     Map<JobSeries, Sum> sums = new LinkedHashMap<>();
@@ -60,6 +62,10 @@ public final class Waits {
             .map(each -> critical(each.getKey(), each.getValue(), seconds.length))
             .sorted(Comparator.comparingDouble(CriticalJob::meanSeconds).reversed())
             .toList();
+  }
+
+  public History history() {
+    return history;
   }
 
   /** Empty if the history has no pull request. */
@@ -110,6 +116,12 @@ public final class Waits {
   /** Whether somebody waited for this run. */
   public boolean includes(PastRun run) {
     return pushOf.containsKey(run);
+  }
+
+  /** All the runs of the push that started this one; none if nobody waited for it. */
+  public List<PastRun> startedWith(PastRun run) {
+    Integer push = pushOf.get(run);
+    return push == null ? List.of() : pushes.get(push).runs();
   }
 
   public JobOrder order(PastWorkflow workflow) {

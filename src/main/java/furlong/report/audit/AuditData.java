@@ -44,6 +44,7 @@ final class AuditData {
     for (Audit.Part part : audit.spending()) {
       spending
           .addObject()
+          .put("repository", alias.apply("repository", part.job().workflow().repository()))
           .put("workflow", alias.apply("workflow", part.job().workflow().name()))
           .put("job", alias.apply("job", part.job().name()))
           .put("monthlyCost", part.today().isUnpriced() ? null : plain(part.today().cost()))

@@ -114,6 +114,7 @@ public final class AuditReport implements Report {
                 spending.chart(),
                 new Block.Details("As a table", List.of(spending.table(""))))
             : List.of(spending.table(spending.heading())));
+    spending.runners().ifPresent(blocks::add);
     wait.ifPresent(
         report -> {
           Block sentence = new Block.Paragraph(report.sentence());

@@ -3,16 +3,17 @@ package furlong.report.audit;
 import furlong.analysis.audit.Audit;
 import furlong.analysis.billing.Spend;
 import furlong.report.Axis;
+import furlong.report.Block;
 import furlong.report.Chart;
 import furlong.report.Table;
 import furlong.report.Table.Column;
 import furlong.report.TableEntry;
 import furlong.report.Units;
 import furlong.report.history.BillWording;
-import furlong.report.history.WaitReport;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Where the money goes, job by job. Where nothing is billed, it is the runner time. */
 record SpendingBlocks(Audit audit, BillWording bill) {
@@ -26,7 +27,6 @@ record SpendingBlocks(Audit audit, BillWording bill) {
   }
 
   Table table(String caption) {
-    double whole = size(audit.costs().month());
     return new Table(
             caption,
             List.of(
@@ -34,24 +34,38 @@ record SpendingBlocks(Audit audit, BillWording bill) {
                 Column.number("A month"),
                 Column.number("Share"),
                 Column.number("Runner time")),
-            rows(MOST_ROWS).stream()
-                .map(
-                    row ->
-                        List.of(
-                            audit.isBilled() && !row.today().isUnpriced()
-                                ? TableEntry.money(
-                                    row.today().cost(), audit.history().billing().currency())
-                                : TableEntry.ABSENT,
-                            hasSize(row) && whole > 0
-                                ? TableEntry.number(
-                                    Units.percent(size(row.today()) / whole), size(row.today()))
-                                : TableEntry.ABSENT,
-                            TableEntry.number(
-                                WaitReport.time(row.today().seconds()), row.today().seconds()),
-                            TableEntry.text(row.name())))
-                .map(row -> List.of(row.get(3), row.get(0), row.get(1), row.get(2)))
-                .toList())
+            rows(MOST_ROWS).stream().map(this::entries).toList())
         .withoutEmptyColumns();
+  }
+
+  /** The largest runners' shares; nothing if one has it all. */
+  Optional<Block> runners() {
+    List<String> shares =
+        audit.runners().stream()
+            .filter(runner -> size(runner.getValue()) > 0)
+            .limit(MOST_ROWS)
+            .map(
+                runner ->
+                    bill.alias().apply("runner", runner.getKey()) + " " + share(runner.getValue()))
+            .toList();
+    return shares.size() < 2
+        ? Optional.empty()
+        : Optional.of(new Block.Paragraph("By runner: " + String.join(", ", shares) + "."));
+  }
+
+  private List<TableEntry> entries(Row row) {
+    Spend today = row.today();
+    return List.of(
+        TableEntry.text(row.name()),
+        audit.isBilled() && hasSize(row)
+            ? TableEntry.money(today.cost(), audit.history().billing().currency())
+            : TableEntry.ABSENT,
+        size(today) > 0 ? TableEntry.number(share(today), size(today)) : TableEntry.ABSENT,
+        TableEntry.number(ActionCards.hours(today.seconds()), today.seconds()));
+  }
+
+  private String share(Spend part) {
+    return Units.percent(size(part) / size(audit.costs().month()));
   }
 
   Chart chart() {
@@ -87,10 +101,7 @@ record SpendingBlocks(Audit audit, BillWording bill) {
     int named = parts.size() > most + 1 ? most : parts.size();
     List<Row> rows = new ArrayList<>();
     for (Audit.Part part : parts.subList(0, named)) {
-      String name =
-          bill.alias().apply("workflow", part.job().workflow().name())
-              + " / "
-              + bill.alias().apply("job", part.job().name());
+      String name = audit.history().show(part.job().workflow(), part.job().name(), bill.alias());
       rows.add(new Row(name, part.today(), part.after()));
     }
     List<Audit.Part> rest = parts.subList(named, parts.size());
@@ -113,6 +124,6 @@ record SpendingBlocks(Audit audit, BillWording bill) {
   }
 
   private String shown(double size) {
-    return audit.isBilled() ? bill.money(BigDecimal.valueOf(size)) : WaitReport.time(size);
+    return audit.isBilled() ? bill.money(BigDecimal.valueOf(size)) : ActionCards.hours(size);
   }
 }

@@ -162,8 +162,6 @@ public record WaitReport(Waits waits, Wait today, BinaryOperator<String> alias) 
   }
 
   private String name(JobSeries series) {
-    return alias.apply("workflow", series.workflow().name())
-        + " / "
-        + alias.apply("job", series.name());
+    return waits.history().show(series.workflow(), series.name(), alias);
   }
 }

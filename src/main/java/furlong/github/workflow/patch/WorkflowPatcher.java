@@ -111,9 +111,20 @@ public final class WorkflowPatcher {
   /** Naming branches would stop the runs for tags, unless those are named too. */
   private static Optional<String> narrowPush(String text, Yaml file, List<String> branches) {
     Yaml push = file.get("on").get("push");
-    if (push.has("branches-ignore")
-        || !branches.stream().allMatch(name -> name.matches("\\w[\\w./-]*"))) {
+    if (!branches.stream().allMatch(name -> name.matches("\\w[\\w./-]*"))) {
       return Optional.empty();
+    } else if (push.has("branches-ignore")) {
+      boolean keptAreRun =
+          push.get("branches-ignore").texts().stream()
+              .map(ignored -> ignored.replaceFirst("[*?+\\[].*", ""))
+              .noneMatch(start -> branches.stream().anyMatch(name -> name.startsWith(start)));
+      return new YamlEditor(text)
+          .rename(List.of("on", "push"), "branches-ignore", "branches")
+          .filter(renamed -> keptAreRun)
+          .flatMap(
+              renamed ->
+                  new YamlEditor(renamed)
+                      .set(List.of("on", "push", "branches"), list(branches), ""));
     } else if (push.has("branches")) {
       List<String> old = push.get("branches").texts();
       return old.size() == 1

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * item its number.
  */
 final class YamlEditor {
+  private static final Pattern COMMENT = Pattern.compile("(?<=\\s)#.*");
+
   private final String text;
   private final Node root;
   private final String newline;
@@ -66,6 +69,24 @@ final class YamlEditor {
         .findFirst();
   }
 
+  /** The text with a key under another name; empty if that cannot be done safely. */
+  Optional<String> rename(List<String> parent, String key, String name) {
+    Node node = root;
+    Yaml old = read(text);
+    for (String step : parent) {
+      node = entry(node, step).orElseThrow().getValueNode();
+      old = old.get(step);
+    }
+    Node at = entry(node, key).orElseThrow().getKeyNode();
+    Object wanted =
+        with(
+            plain(read(text)),
+            parent,
+            plain(Yaml.Mapping.from(old).without(key).with(name, old.get(key))));
+    return Optional.of(text.substring(0, start(at)) + name + text.substring(end(at)))
+        .filter(edited -> reads(edited, wanted));
+  }
+
   /** The ways to make the edit, the tidiest first. */
   private Stream<String> edits(
       Node node, @Nullable Node key, List<String> path, Object value, String after) {
@@ -79,12 +100,9 @@ final class YamlEditor {
     if (!(node instanceof MappingNode mapping)) {
       return replaced(node, key, nested(path, value));
     }
-    for (NodeTuple entry : mapping.getValue()) {
-      if (name(entry).equals(path.get(0))) {
-        return edits(entry.getValueNode(), entry.getKeyNode(), rest, value, after);
-      }
-    }
-    return added(mapping, path.get(0), nested(rest, value), after);
+    return entry(mapping, path.get(0))
+        .map(entry -> edits(entry.getValueNode(), entry.getKeyNode(), rest, value, after))
+        .orElseGet(() -> added(mapping, path.get(0), nested(rest, value), after));
   }
 
   private Stream<String> replaced(Node node, @Nullable Node key, Object value) {
@@ -102,7 +120,10 @@ final class YamlEditor {
     int from = Math.max(colon, end(node));
     int lineEnd = lineEnd(from);
     String comment =
-        isBlock(node) ? text.substring(colon, lineEnd(colon)) : text.substring(from, lineEnd);
+        isBlock(node)
+            ? text.substring(colon, lineEnd(colon))
+                + comments(text.substring(lineEnd(colon), lineEnd), column(key) + step())
+            : text.substring(from, lineEnd);
     String inline = text.substring(0, colon) + " " + flow(value);
     if (!(value instanceof Map<?, ?> entries)) {
       return Stream.of(inline + comment + text.substring(lineEnd));
@@ -217,6 +238,20 @@ final class YamlEditor {
 
   private static boolean isEmpty(Node node) {
     return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+  }
+
+  private static Optional<NodeTuple> entry(Node mapping, String key) {
+    return ((MappingNode) mapping)
+        .getValue().stream().filter(each -> name(each).equals(key)).findFirst();
+  }
+
+  /** The comments among some lines that are replaced, each on a line of its own. */
+  private String comments(String lines, int column) {
+    return COMMENT
+        .matcher(lines)
+        .results()
+        .map(found -> newline + " ".repeat(column) + found.group())
+        .collect(Collectors.joining());
   }
 
   private static String name(NodeTuple entry) {
