@@ -17,6 +17,7 @@ import furlong.engine.Plan;
 import furlong.engine.Recorder;
 import furlong.engine.Scheduler;
 import furlong.engine.StoppingRule;
+import furlong.engine.UserWorkflow;
 import furlong.engine.WakeSignal;
 import furlong.engine.Work;
 import furlong.model.Arm;
@@ -45,6 +46,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
@@ -62,17 +64,23 @@ public final class BatchRunner {
   /**
    * How a batch ended, unless Ctrl-C or an error ended it.
    *
+   * @param earlier the batches of the same race that the report pools with these results
    * @param code 0, or 1 if an attempt failed or the batch reached its spending limit
    */
-  public record Ended(Plan plan, Results results, Path directory, int code) {
+  public record Ended(Plan plan, Results results, List<Results> earlier, Path directory, int code) {
     /** Whether there is a comparison to show: one command on one arm has only its own output. */
     public boolean compares() {
-      return plan.work().command().isEmpty() || plan.work().arms().size() > 1;
+      return !results.runs().isEmpty()
+          && (plan.work().command().isEmpty() || plan.work().arms().size() > 1);
     }
 
     public ComparisonReport report() {
       return new ComparisonReport(
-          Analysis.of(List.of(results), Question.AS_DESIGNED), isGated(plan), false, false);
+          Analysis.of(
+              Stream.concat(Stream.of(results), earlier.stream()).toList(), Question.AS_DESIGNED),
+          isGated(plan),
+          false,
+          false);
     }
   }
 
@@ -167,7 +175,10 @@ public final class BatchRunner {
   /** Runs whatever the batch has left to do. */
   Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
     Plan plan = batch.plan();
-    StoppingRule rule = plan.design().sequential() ? stoppingRule(plan) : cell -> Set.of();
+    UserWorkflow raced = plan.work().workflow().orElse(null);
+    List<Results> earlier =
+        raced == null ? List.of() : PastRaces.sameAs(batch.id(), raced, environment);
+    StoppingRule rule = plan.design().sequential() ? stoppingRule(plan, earlier) : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}
@@ -193,8 +204,8 @@ public final class BatchRunner {
     if (batch.isPersisted()) {
       ResultsOut.write(batch, results, progress);
     }
-    if (plan.work().workflow().filter(workflow -> !workflow.edit()).isPresent()) {
-      ResultsOut.keepForForecasts(batch, results, environment);
+    if (raced != null) {
+      PastRaces.keep(batch.id(), raced, results, environment);
     }
     if (!whole) {
       String option = requireNonNull(plan.maxCost()).option();
@@ -210,14 +221,24 @@ public final class BatchRunner {
       batch.complete();
     }
     return new Ended(
-        plan, results, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : 1);
+        plan,
+        results,
+        PastRaces.comparable(earlier, results),
+        batch.directory(),
+        whole && tidy && !batch.hasFailures() ? 0 : 1);
   }
 
-  private static StoppingRule stoppingRule(Plan plan) {
-    Stopping stopping = Stopping.of(plan.design());
-    Stopping asked = isGated(plan) ? stopping.forGate() : stopping;
+  private StoppingRule stoppingRule(Plan plan, List<Results> earlier) {
     Duration limit = plan.work().compared().map(ComparedCommands::timeLimit).orElse(null);
-    return cell -> limit != null && isOutOfTime(cell, limit) ? Set.of() : asked.goingOn(cell);
+    return cell -> {
+      Stopping stopping =
+          Stopping.of(
+              plan.design(),
+              earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, results(true)));
+      return limit != null && isOutOfTime(cell, limit)
+          ? Set.of()
+          : (isGated(plan) ? stopping.forGate() : stopping).goingOn(cell);
+    };
   }
 
   private static boolean isOutOfTime(List<Measurement> cell, Duration limit) {

@@ -7,7 +7,6 @@ import furlong.model.Results;
 import furlong.store.results.ResultFile;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
-import furlong.support.process.Environment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,16 +55,6 @@ final class ResultsOut {
     }
     if (batch.plan().ledger() == null && !batch.plan().passesThrough()) {
       progress.say("Results: " + requireNonNullElse(out, ownCopy(batch).toString()));
-    }
-  }
-
-  /** Keeps a race of runners where {@code forecast} looks for measured ratios. */
-  static void keepForForecasts(Batch batch, Results results, Environment environment)
-      throws IOException {
-    if (!results.runs().isEmpty()) {
-      Path directory = Disk.privateDirectory(environment.stateDirectory().resolve("races"));
-      Disk.write(
-          directory.resolve(batch.id() + ".json"), true, out -> ResultFile.write(results, out));
     }
   }
 

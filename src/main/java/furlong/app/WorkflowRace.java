@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A race of the user's own workflow, from its plan to its results. */
@@ -76,7 +77,9 @@ public final class WorkflowRace {
             results == null ? null : environment.resolve(results).normalize().toString(),
             null,
             settings.maxCost(),
-            race.description().notes().stream()
+            Stream.concat(
+                    race.description().notes().stream(),
+                    Stream.ofNullable(request.change()).flatMap(change -> change.notes().stream()))
                 .map(note -> Secrets.redact(note, environment))
                 .toList());
     RacePlanReport report =
@@ -113,6 +116,8 @@ public final class WorkflowRace {
       throw new BadInputException(
           "this checkout has no remote on GitHub; name the repository with --repo OWNER/NAME");
     }
-    return name;
+    return name == null || settings.dryRun()
+        ? name
+        : GitHubRepository.currentName(environment, name);
   }
 }

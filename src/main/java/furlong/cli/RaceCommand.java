@@ -3,6 +3,7 @@ package furlong.cli;
 import furlong.app.BatchSettings;
 import furlong.app.WorkflowRace;
 import furlong.driver.github.race.RaceRequest;
+import furlong.driver.github.race.RacedChange;
 import furlong.suite.Arms;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  furlong race ci.yml --arms ubuntu-24.04-arm --dry-run",
       "  furlong race ci.yml --arms today,ubuntu-24.04-arm,depot-ubuntu-24.04 --job test",
-      "  furlong race ci.yml --edit 'git apply ~/add-cache.patch'"
+      "  furlong race ci.yml --patch add-cache.patch"
     })
 final class RaceCommand implements Action {
   /** As long as GitHub lets one hosted job run. */
@@ -90,6 +91,13 @@ final class RaceCommand implements Action {
   private @Nullable String edit;
 
   @Option(
+      names = "--patch",
+      paramLabel = "FILE",
+      description =
+          "Race a diff. The next audit takes the result, if the diff came from audit --patch.")
+  private @Nullable Path patch;
+
+  @Option(
       names = "--repo",
       paramLabel = "OWNER/NAME",
       description = "Where to run it. Default: the checkout's origin.")
@@ -128,7 +136,7 @@ final class RaceCommand implements Action {
             jobs.stream().map(String::strip).toList(),
             armNames,
             repo,
-            edit,
+            RacedChange.of(edit, patch, environment).orElse(null),
             secrets,
             inputs,
             keepPermissions,

@@ -99,7 +99,8 @@ final class PlanCodec {
         workflow.unpriced(),
         workflow.edit(),
         workflow.appToken(),
-        workflow.racedJobs().stream().map(StoredJob::of).toList());
+        workflow.racedJobs().stream().map(StoredJob::of).toList(),
+        workflow.fingerprint());
   }
 
   static Plan restore(StoredPlan plan) {
@@ -182,6 +183,7 @@ final class PlanCodec {
         Stream.ofNullable(workflow.racedJobs())
             .flatMap(List::stream)
             .map(StoredJob::toJob)
-            .toList());
+            .toList(),
+        workflow.fingerprint());
   }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param edit whether the arms differ by a change to the files, and not by runner
  * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
  * @param racedJobs those of the copies; a journal of 0.1.0 has none
+ * @param fingerprint equal for races that may be pooled; absent in a journal of 0.1.0
  */
 public record UserWorkflow(
     String path,
@@ -35,7 +36,8 @@ public record UserWorkflow(
     boolean unpriced,
     boolean edit,
     boolean appToken,
-    List<RacedJob> racedJobs)
+    List<RacedJob> racedJobs,
+    @Nullable String fingerprint)
     implements Workload {
   /** The scenario of the whole run; each job's is its name. */
   public static final String WHOLE = "workflow";

@@ -1,11 +1,15 @@
 package furlong.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import furlong.model.PatchedFile;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.support.process.Exit;
 import furlong.support.process.Program;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +19,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
-/** A throwaway copy of a commit in which an {@code --edit} command makes a patch. */
+/** A throwaway copy of a commit in which a command or a diff changes files. */
 public final class EditedCopy implements Closeable {
   private static final int MOST_FILES = 100;
   private static final int MOST_BYTES = 10 << 20;
@@ -52,6 +56,27 @@ public final class EditedCopy implements Closeable {
               + exit.code()
               + "; it runs in bash, at the top of a fresh copy of the commit");
     }
+    return files();
+  }
+
+  /** Applies a diff to the copy, and gives the files that it leaves. */
+  public Snapshot patch(String name, byte[] diff) throws IOException, InterruptedException {
+    CommitCopy.of(checkout, commit, directory);
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    Exit exit =
+        git.command("apply", "--whitespace=nowarn").stream(
+            new ByteArrayInputStream(diff), errors, errors);
+    if (!exit.succeeded()) {
+      throw new BadInputException(
+          name
+              + " does not apply to the raced commit ("
+              + errors.toString(UTF_8).strip().replace("error: ", "").replace("\n", "; ")
+              + "); make it with `git diff` or `furlong audit --patch`, and race a commit that lacks it");
+    }
+    return files();
+  }
+
+  private Snapshot files() throws IOException, InterruptedException {
     git.run("add", "--all");
     return new Snapshot(git, git.run("write-tree"));
   }
@@ -63,7 +88,7 @@ public final class EditedCopy implements Closeable {
         git.run("diff-tree", "-r", "-z", "--no-renames", commit, edited.tree()).split("\0", -1);
     if (fields.length < 2) {
       throw new BadInputException(
-          "the --edit command changed no file, so there is nothing to race; files that git ignores do not count");
+          "the edit changed no file, so there is nothing to race; files that git ignores do not count");
     }
     List<PatchedFile> changes = new ArrayList<>();
     long size = 0;
@@ -76,12 +101,12 @@ public final class EditedCopy implements Closeable {
       }
       if (change[1].equals("160000")) {
         throw new BadInputException(
-            "the --edit command changed the submodule " + path + "; only files can be raced");
+            "the edit changed the submodule " + path + "; only files can be raced");
       }
       size += Long.parseLong(git.run("cat-file", "-s", change[3]));
       if (size > MOST_BYTES || changes.size() >= MOST_FILES) {
         throw new BadInputException(
-            "the --edit command changed more than the limit of "
+            "the edit changed more than the limit of "
                 + MOST_FILES
                 + " files or 10 MiB, at "
                 + path

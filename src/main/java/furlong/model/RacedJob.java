@@ -40,7 +40,8 @@ public record RacedJob(
         .map(Map.Entry::getKey);
   }
 
-  private static boolean matches(String name, String shown) {
+  /** Whether a run lists a job of this name, which may hold {@link #ANY}, as {@code shown}. */
+  public static boolean matches(String name, String shown) {
     boolean cut = shown.length() >= LONGEST_NAME && shown.endsWith("...");
     var matcher =
         Pattern.compile(

@@ -50,7 +50,7 @@ final class CellRunReader {
       outcome = Outcome.ERROR;
       note = "the job failed before its first step; the run's page says why, such as billing";
     } else if (note == null && outcome == Outcome.FAILURE && job != null) {
-      note = failedStep(job).map(step -> "the step \"" + step + "\" failed").orElse(null);
+      note = job.failedStep().map(step -> "the step \"" + step + "\" failed").orElse(null);
     } else if (note == null && outcome == Outcome.ERROR) {
       note = "GitHub's conclusion is " + run.conclusion();
     }
@@ -71,13 +71,6 @@ final class CellRunReader {
                     facts.group(2) == null ? null : Long.parseLong(facts.group(2)) * 1024,
                     null,
                     false));
-  }
-
-  private static Optional<String> failedStep(RunJob job) {
-    return job.steps().stream()
-        .filter(step -> "failure".equals(step.conclusion()))
-        .map(RunJob.Step::name)
-        .findFirst();
   }
 
   /** A public repository gets 4 vCPUs under a label that is sold with 2. */

@@ -49,7 +49,8 @@ public sealed interface StoredWorkload {
       boolean unpriced,
       boolean edit,
       boolean appToken,
-      @Nullable List<StoredJob> racedJobs)
+      @Nullable List<StoredJob> racedJobs,
+      @Nullable String fingerprint)
       implements StoredWorkload {
     public static @Nullable String spell(@Nullable OperatingSystem system) {
       return system == null ? null : system.display().toUpperCase(Locale.ROOT);

@@ -37,6 +37,10 @@ public record Run(JsonNode json) {
     return ApiFields.text(json, "html_url");
   }
 
+  public boolean isPublic() {
+    return !json.at("/repository/private").asBoolean(true);
+  }
+
   /** From 1; a re-run counts up. */
   public int attempt() {
     return json.path("run_attempt").asInt(1);

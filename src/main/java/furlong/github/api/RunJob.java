@@ -6,6 +6,7 @@ import furlong.model.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,13 @@ public record RunJob(JsonNode json) {
                     ApiFields.time(step, "started_at"),
                     ApiFields.time(step, "completed_at")))
         .toList();
+  }
+
+  public Optional<String> failedStep() {
+    return steps().stream()
+        .filter(step -> "failure".equals(step.conclusion()))
+        .map(Step::name)
+        .findFirst();
   }
 
   /** The steps that ran to an end, with their times. */

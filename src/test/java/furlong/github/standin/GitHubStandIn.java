@@ -230,8 +230,8 @@ public final class GitHubStandIn implements AutoCloseable {
         : reply.with("ETag", etag);
   }
 
-  private static Reply describe() {
-    ObjectNode repository = Reply.object().put("full_name", REPO).put("private", true);
+  private Reply describe() {
+    ObjectNode repository = Reply.object().put("full_name", REPO).put("private", !runs.isPublic);
     repository.put("default_branch", DEFAULT_BRANCH).put("archived", false);
     repository.putObject("permissions").put("admin", false).put("push", true).put("pull", true);
     return Reply.of(200, repository);

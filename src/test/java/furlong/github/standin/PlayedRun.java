@@ -20,6 +20,7 @@ public final class PlayedRun {
   private final RunPlan plan;
   private final Trigger trigger;
   private final Instant created;
+  private final boolean isPublic;
   private final List<Job> jobs = new ArrayList<>();
   private Instant cancelled = Instant.MAX;
   private int attempts;
@@ -31,7 +32,8 @@ public final class PlayedRun {
     }
   }
 
-  PlayedRun(long id, RunPlan plan, Trigger trigger, Instant created) {
+  PlayedRun(long id, RunPlan plan, Trigger trigger, Instant created, boolean isPublic) {
+    this.isPublic = isPublic;
     this.id = id;
     this.plan = plan;
     this.trigger = trigger;
@@ -136,7 +138,7 @@ public final class PlayedRun {
     run.put("status", status).put("conclusion", conclusion(now));
     run.put("created_at", stamp(created));
     run.put("updated_at", stamp(status.equals("completed") ? end() : created));
-    run.putObject("repository").put("full_name", GitHubStandIn.REPO);
+    run.putObject("repository").put("full_name", GitHubStandIn.REPO).put("private", !isPublic);
     run.putObject("head_repository").put("full_name", GitHubStandIn.REPO);
     return run;
   }

@@ -23,6 +23,9 @@ public final class Runs {
   private final List<PlayedRun> active = new ArrayList<>();
   private int mostInFlight;
 
+  /** Whether the repository is. */
+  public boolean isPublic;
+
   /** How many jobs the account runs at once. */
   public int accountLimit = 20;
 
@@ -88,7 +91,8 @@ public final class Runs {
   }
 
   private PlayedRun add(Instant created, RunPlan plan, Trigger trigger) {
-    PlayedRun run = new PlayedRun(nextId(), plan, trigger, created.truncatedTo(ChronoUnit.SECONDS));
+    PlayedRun run =
+        new PlayedRun(nextId(), plan, trigger, created.truncatedTo(ChronoUnit.SECONDS), isPublic);
     all.add(run);
     return run;
   }

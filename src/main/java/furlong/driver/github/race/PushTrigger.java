@@ -17,21 +17,16 @@ import furlong.github.workflow.OtherWorkflows;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
-import furlong.model.PatchedFile;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Base64;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Runs a race. An arm keeps one branch throughout, because caches belong to a branch; each attempt
@@ -43,6 +38,8 @@ public final class PushTrigger implements RunTrigger {
   /** One run that never shows may be an outage. */
   private static final int MOST_SILENT_PUSHES = 2;
 
+  private static final Duration WHILE_BASELINE_RUNS = Duration.ofSeconds(10);
+
   private static final Tree.Changes NO_CHANGES =
       new Tree.Changes(Collections.emptySortedMap(), List.of());
 
@@ -50,15 +47,17 @@ public final class PushTrigger implements RunTrigger {
   private final UserWorkflow workflow;
   private final RunCaveats caveats;
   private final RunLeftovers leftovers;
-  private final Map<String, String> trees = new HashMap<>();
+  private final FirstRun firstRun;
+  private final ArmFiles files;
   private final Map<String, Integer> silentPushes = new HashMap<>();
   private final Map<String, Integer> jobsPerRun = new HashMap<>();
-  private boolean isPublic;
 
   public PushTrigger(BatchContext context, UserWorkflow workflow) {
     this.context = context;
     this.caveats = new RunCaveats(context.notes());
     this.leftovers = new RunLeftovers(context);
+    this.firstRun = new FirstRun(context, workflow);
+    this.files = new ArmFiles(workflow, firstRun);
     this.workflow = workflow;
   }
 
@@ -71,8 +70,8 @@ public final class PushTrigger implements RunTrigger {
           "the token looks like an Actions GITHUB_TOKEN, whose pushes trigger no workflow; set GH_TOKEN to a personal access token, or add --app-token if it is a GitHub App's own");
     }
     GitHubRepository.Facts facts = repository.checkWritable(true);
-    isPublic = !facts.isPrivate();
-    base(to);
+
+    files.base(to);
     for (UserWorkflow.Branch branch : workflow.branches().values()) {
       repository.rules().check(branch.name(), true);
     }
@@ -103,13 +102,11 @@ public final class PushTrigger implements RunTrigger {
   @Override
   public void start(Connection to, Attempt attempt) throws IOException, InterruptedException {
     String branch = branchOf(attempt.arm()).name();
-    if (isPublic) {
-      caveats.publicRepository();
-    }
     // The tip is read, not remembered, since a push may have worked although its answer was lost.
     Optional<String> tip = to.repository().git().head(branch);
     GitData.Commit parent =
-        new GitData.Commit(tip.orElse(workflow.commit()), tree(to, attempt.arm()), "");
+        new GitData.Commit(
+            tip.orElse(workflow.commit()), files.tree(to, attempt.arm(), branch), "");
     String sha =
         to.branches()
             .commit(attempt.key(), parent, NO_CHANGES, "Furlong race, attempt " + attempt.key());
@@ -131,7 +128,12 @@ public final class PushTrigger implements RunTrigger {
   @Override
   public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
     String arm = attempt.arm().name();
-    Status status = to.watch().poll(attempt, ended -> read(attempt, ended));
+    if (context.hasGivenUp(attempt.arm())) {
+      to.watch().cancel(attempt.key());
+      return new Status.Finished(
+          attempt.measurement().outcome(Outcome.CANCELLED).note("the race is stopped").build());
+    }
+    Status status = to.watch().poll(attempt, ended -> read(to, attempt, ended));
     if (status instanceof Status.Lost
         && silentPushes.merge(arm, 1, Integer::sum) >= MOST_SILENT_PUSHES) {
       throw new BadInputException(
@@ -142,27 +144,50 @@ public final class PushTrigger implements RunTrigger {
     return status;
   }
 
-  private Status read(Attempt attempt, EndedRun ended) throws IOException {
+  private Status read(Connection to, Attempt attempt, EndedRun ended) throws IOException {
     Arm arm = attempt.arm();
     silentPushes.remove(arm.name());
     leftovers.expectArtifacts(ended.run().id());
+    if (ended.run().isPublic()) {
+      caveats.publicRepository();
+    }
     if (ended.outcome() == Outcome.SUCCESS) {
       jobsPerRun.put(arm.name(), ended.jobs().size());
     }
-    RacedRun run = new RacedRun(workflow, attempt, ended);
+    RacedRun run = new RacedRun(workflow, attempt, ended, firstRun::hasDropped);
     if (!attempt.isWarmUp()) {
       caveats.learn(arm, run);
     } else if (ended.gotNoRunner()) {
-      giveUp(arm, run.finished().measurements().get(0));
+      giveUp(arm, run.whole());
+    } else if (arm.equals(baseline()) && !firstRun.isJudged()) {
+      firstRun.judge(arm, run, ArmFiles.copies(arm));
+    } else if (!run.failed().isEmpty()) {
+      if (!firstRun.isJudged() && to.watch().uses(branchOf(baseline()).name())) {
+        // The failure counts against this arm only if the baseline's run does not share it.
+        return new Status.Running(WHILE_BASELINE_RUNS);
+      }
+      context.caveat(
+          "first-run/" + arm.name(),
+          "The unmeasured first run failed on "
+              + arm.name()
+              + ": "
+              + run.whole().note()
+              + " ("
+              + ended.run().url()
+              + ").");
     }
     return run.finished();
+  }
+
+  private Arm baseline() {
+    return context.work().arms().get(0);
   }
 
   /** Where nothing would be left to compare, the race stops instead, and can be resumed. */
   private void giveUp(Arm arm, Measurement first) throws IOException {
     String why = first.note() + (first.url() == null ? "" : "; see " + first.url());
     List<Arm> arms = context.work().arms();
-    if (arm.equals(arms.get(0))
+    if (arm.equals(baseline())
         || arms.stream().filter(each -> !context.hasGivenUp(each)).count() <= 2) {
       throw new BadInputException(
           "no job ran on arm " + arm.name() + ", so more rounds would measure nothing: " + why);
@@ -202,56 +227,5 @@ public final class PushTrigger implements RunTrigger {
 
   private UserWorkflow.Branch branchOf(Arm arm) {
     return requireNonNull(workflow.branches().get(arm.name()));
-  }
-
-  private GitData.Commit base(Connection to) throws IOException, InterruptedException {
-    GitHubRepository repository = to.repository();
-    return repository
-        .git()
-        .commit(workflow.commit())
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    repository.name()
-                        + " does not have commit "
-                        + workflow.commit()
-                        + "; push it to any branch, or choose another with --ref"));
-  }
-
-  /** The id of the arm's files. The commit that is made to learn it is never pushed. */
-  private String tree(Connection to, Arm arm) throws IOException, InterruptedException {
-    UserWorkflow.Branch branch = branchOf(arm);
-    String tree = trees.get(branch.name());
-    if (tree == null) {
-      SortedMap<String, Tree.Entry> written = new TreeMap<>();
-      List<String> deleted = new ArrayList<>();
-      for (PatchedFile change : arm.variant().patch()) {
-        if (change.base64() == null) {
-          deleted.add(change.path());
-        } else {
-          Tree.Mode mode =
-              Stream.of(Tree.Mode.values())
-                  .filter(each -> each.git().equals(change.mode()))
-                  .findFirst()
-                  .orElse(Tree.Mode.FILE);
-          written.put(
-              change.path(), new Tree.Entry(mode, Base64.getDecoder().decode(change.base64())));
-        }
-      }
-      String sha =
-          to.branches()
-              .commit(branch.name(), base(to), new Tree.Changes(written, deleted), "Furlong race");
-      tree =
-          to.repository()
-              .git()
-              .commit(sha)
-              .orElseThrow(
-                  () ->
-                      new IOException(
-                          "GitHub cannot find commit " + sha + ", which it has just made"))
-              .tree();
-      trees.put(branch.name(), tree);
-    }
-    return tree;
   }
 }

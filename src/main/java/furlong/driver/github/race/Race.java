@@ -3,6 +3,7 @@ package furlong.driver.github.race;
 import static java.util.Objects.requireNonNull;
 
 import furlong.analysis.forecast.RaceEstimator;
+import furlong.analysis.history.RaceEvidence;
 import furlong.engine.UserWorkflow;
 import furlong.git.EditedCopy;
 import furlong.git.Snapshot;
@@ -35,18 +36,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A race that is ready to be shown and run. Preparing one changes nothing. */
 public final class Race {
-  private static final String UNCHANGED = "unchanged";
-  private static final String EDITED = "edited";
+  /** A commit's id, as copies state the pull request's. One that pins an action follows an @. */
+  private static final Pattern COMMIT = Pattern.compile("(?<!@)\\b[0-9a-f]{40}\\b");
 
   private final RaceRequest request;
   private final RacedCommit raced;
   private final List<RaceArm> sides;
+  private final String fileDigest;
   private final Arms known;
   private final @Nullable OperatingSystem system;
   private final RaceDescription description;
@@ -56,7 +60,9 @@ public final class Race {
       RacedCommit raced,
       List<RaceArm> sides,
       Arms known,
+      String fileDigest,
       boolean uncommitted) {
+    this.fileDigest = fileDigest;
     this.request = request;
     this.raced = raced;
     this.sides = sides;
@@ -106,7 +112,7 @@ public final class Race {
             .findFirst()
             .orElse(null);
     RemoteWorkflows remote = new RemoteWorkflows(environment, dryRun);
-    String edit = request.edit();
+    RacedChange edit = request.change();
     List<RaceArm> sides = new ArrayList<>();
     for (int i = 0; i < (edit == null ? runners.size() : 2); i++) {
       Arm runner = runners.get(edit == null ? i : 0);
@@ -114,7 +120,10 @@ public final class Race {
           edit == null
               ? runner
               : new Arm(
-                  i == 0 ? UNCHANGED : EDITED, runner.machine(), runner.variant(), runner.price());
+                  i == 0 ? RaceEvidence.UNCHANGED : edit.arm(),
+                  runner.machine(),
+                  runner.variant(),
+                  runner.price());
       CopyOptions options =
           new CopyOptions(
               new ProposedChange(
@@ -141,7 +150,7 @@ public final class Race {
                 workflows.keySet()));
       } else {
         try (EditedCopy copy = new EditedCopy(raced.checkout(), raced.commit())) {
-          Snapshot edited = copy.edit(edit);
+          Snapshot edited = edit.maker().makeIn(copy);
           sides.add(
               RaceArm.of(
                   arm,
@@ -164,6 +173,7 @@ public final class Race {
         raced,
         sides,
         known,
+        DigestUtils.sha256Hex(raced.snapshot().read(path).orElseThrow()),
         request.ref().equals("HEAD") && raced.checkout().differs(path, raced.commit()));
   }
 
@@ -212,9 +222,26 @@ public final class Race {
             .toList(),
         sides.stream().mapToInt(side -> Math.max(1, side.legs().size())).max().orElseThrow(),
         description.raced().stream().anyMatch(SurveyedJob::mayBeForeign),
-        request.edit() != null,
+        request.change() != null,
         request.appToken(),
-        described(description.raced()));
+        described(description.raced()),
+        fingerprint());
+  }
+
+  /** Equal at any commit while the workflow file, the arms and what each of them runs are. */
+  private String fingerprint() {
+    Stream<String> arms =
+        sides.stream()
+            .flatMap(
+                side ->
+                    Stream.concat(
+                        Stream.of(side.arm().name()),
+                        effect(side).stream()
+                            .filter(file -> !file.get(2).equals("null"))
+                            .map(file -> COMMIT.matcher(file.toString()).replaceAll(""))
+                            .sorted()));
+    return DigestUtils.sha256Hex(fileDigest + arms.collect(Collectors.joining("\0")))
+        .substring(0, 16);
   }
 
   /** The main work is the tests, or else the build, or else whatever is no plumbing. */
@@ -337,7 +364,7 @@ public final class Race {
     if (effect(unchanged).equals(effect(edited))) {
       problems.add(
           path,
-          "the --edit command changed only what the copies leave out, such as comments, triggers or other workflows, so the arms would not differ");
+          "the edit changed only what the copies leave out, such as comments, triggers or other workflows, so the arms would not differ");
     }
     problems.throwIfAny();
   }

@@ -63,9 +63,7 @@ record RaceArm(
             .files()
             .read(path)
             .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "the --edit command removed " + path + "; change it in place"));
+                () -> new BadInputException("the edit removed " + path + "; change it in place"));
     Copies copies = new Copies(source.files(), WorkflowFile.workflow(path, bytes), options);
     Map<String, String> files = copies.files(name);
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param workflow its path, file name or name
  * @param arms as they were named
  * @param repository as {@code owner/name}; a dry run may have none
- * @param edit the command that makes the other arm, where a change is raced
+ * @param change the other arm, where a change is raced
  * @param secrets those to pass, in upper case
  */
 public record RaceRequest(
@@ -24,7 +24,7 @@ public record RaceRequest(
     List<String> jobs,
     List<String> arms,
     @Nullable String repository,
-    @Nullable String edit,
+    @Nullable RacedChange change,
     Set<String> secrets,
     Map<String, String> inputs,
     boolean keepPermissions,
@@ -45,8 +45,13 @@ public record RaceRequest(
     secrets.remove("GITHUB_TOKEN");
   }
 
+  /** The command of {@code --edit}. */
+  public @Nullable String edit() {
+    return change == null ? null : change.command();
+  }
+
   public RaceRequest in(@Nullable String other) {
     return new RaceRequest(
-        workflow, ref, jobs, arms, other, edit, secrets, inputs, keepPermissions, appToken);
+        workflow, ref, jobs, arms, other, change, secrets, inputs, keepPermissions, appToken);
   }
 }

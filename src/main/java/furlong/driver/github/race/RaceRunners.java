@@ -25,14 +25,14 @@ final class RaceRunners {
    */
   static List<Arm> of(RaceRequest request, Arms known) {
     List<Arm> arms = named(request.arms(), known);
-    if (request.edit() != null && arms.size() > 1) {
+    if (request.change() != null && arms.size() > 1) {
       throw new BadInputException(
-          "--edit races a change instead of a runner; give --arms one runner for both sides, or none to keep today's");
-    } else if (request.edit() != null) {
+          "--edit and --patch race a change instead of a runner; give --arms one runner for both sides, or none to keep today's");
+    } else if (request.change() != null) {
       return arms.isEmpty() ? List.of(TODAY) : arms;
     } else if (arms.stream().allMatch(TODAY::equals)) {
       throw new BadInputException(
-          "nothing to compare; name a runner, as in --arms ubuntu-24.04-arm, or a change with --edit");
+          "nothing to compare; name a runner, as in --arms ubuntu-24.04-arm, or a change with --edit or --patch");
     }
     return arms.size() == 1 ? List.of(TODAY, arms.get(0)) : arms;
   }

@@ -9,10 +9,13 @@ import furlong.engine.UserWorkflow;
 import furlong.github.api.JobTimes;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
+import furlong.model.Hardware;
+import furlong.model.Machine;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.OperatingSystem;
 import furlong.model.Outcome;
+import furlong.model.Price;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +39,20 @@ final class RacedRun {
   private static final Set<Measure> MEASURES =
       Set.of(Measure.QUEUE, Measure.SETUP, Measure.POST, Measure.FIRST_STEP, Measure.TOTAL);
 
+  /** What GitHub documents for its standard Linux and Windows runners in a public repository. */
+  private static final int PUBLIC_VCPUS = 4;
+
   private final UserWorkflow workflow;
   private final Attempt attempt;
   private final EndedRun ended;
   private final RaceBill bill;
+  private final Predicate<String> dropped;
   private final List<RunJob> compared;
   private final Set<String> ambiguous = new TreeSet<>();
 
-  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended) {
+  /** {@code dropped} tells by its name whether a job is no longer raced, so that it cannot fail. */
+  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended, Predicate<String> dropped) {
+    this.dropped = dropped;
     this.workflow = workflow;
     this.attempt = attempt;
     this.ended = ended;
@@ -62,8 +72,7 @@ final class RacedRun {
         .map(this::measurement)
         .forEach(measurements::add);
     List<String> details =
-        ended.jobs().stream()
-            .filter(job -> !job.isSkipped() && job.outcome() != Outcome.SUCCESS)
+        failed().stream()
             .map(job -> job.name() + ": " + requireNonNullElse(job.conclusion(), "unfinished"))
             .toList();
     return new Status.Finished(measurements, details);
@@ -84,7 +93,7 @@ final class RacedRun {
     return ambiguous;
   }
 
-  private Measurement whole() {
+  Measurement whole() {
     Run run = ended.run();
     Measurement.Builder whole =
         attempt
@@ -114,18 +123,27 @@ final class RacedRun {
           Measure.TOTAL,
           sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
     }
+    describeRunners(whole, started);
     return whole.cost(bill.sum(started)).build();
   }
 
   /** A run succeeds although a job with {@code continue-on-error} fails, and so ends early. */
   private Outcome outcome() {
-    return ended.outcome() == Outcome.SUCCESS && !failed().isEmpty()
-        ? Outcome.FAILURE
-        : ended.outcome();
+    if (!failed().isEmpty()) {
+      return ended.outcome() == Outcome.SUCCESS ? Outcome.FAILURE : ended.outcome();
+    }
+    boolean onlyDroppedFailed = passed().size() < compared.size();
+    return onlyDroppedFailed ? Outcome.SUCCESS : ended.outcome();
   }
 
   List<RunJob> failed() {
-    return compared.stream().filter(job -> job.outcome() != Outcome.SUCCESS).toList();
+    return compared.stream()
+        .filter(job -> job.outcome() != Outcome.SUCCESS && !dropped.test(job.name()))
+        .toList();
+  }
+
+  List<RunJob> passed() {
+    return compared.stream().filter(job -> job.outcome() == Outcome.SUCCESS).toList();
   }
 
   private @Nullable String failures() {
@@ -148,6 +166,7 @@ final class RacedRun {
         .ifPresent(
             price ->
                 measurement.provider(price.provider()).arch(price.arch()).vcpus(price.vcpus()));
+    describeRunners(measurement, List.of(job));
     return measurement
         .outcome(job.outcome())
         .clock(Measurement.GITHUB_CLOCK)
@@ -157,6 +176,26 @@ final class RacedRun {
         .url(job.url())
         .headSha(workflow.commit())
         .build();
+  }
+
+  /** What the arm's own description cannot tell of where jobs ran. */
+  private void describeRunners(Measurement.Builder measurement, List<RunJob> jobs) {
+    if (workflow.edit()) {
+      // The change may be to runs-on, and different runners drift apart.
+      List<String> labels = jobs.stream().flatMap(job -> job.labels().stream()).distinct().toList();
+      measurement.host(new Machine.GitHub(labels, null, null).hostKey());
+    }
+    if (ended.run().isPublic()
+        && jobs.stream()
+            .flatMap(job -> bill.price(job).stream())
+            .anyMatch(RacedRun::isLargerInPublic)) {
+      measurement.machine(new Hardware(null, PUBLIC_VCPUS, null, null, false));
+    }
+  }
+
+  /** Such a runner is free there too, so its list price can show no saving. */
+  private static boolean isLargerInPublic(Price price) {
+    return price.provider().equals("github") && price.vcpus() == PUBLIC_VCPUS / 2;
   }
 
   /**

@@ -50,7 +50,9 @@ final class RunLeftovers {
   }
 
   void expectArtifacts(long run) throws IOException {
-    notes.put(ARTIFACTS_NOTE + run, "");
+    if (notes.get(ARTIFACTS_NOTE + run).isEmpty()) {
+      notes.put(ARTIFACTS_NOTE + run, "");
+    }
   }
 
   void deleteArtifacts(Connection to) throws IOException, InterruptedException {

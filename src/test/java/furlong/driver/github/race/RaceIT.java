@@ -109,7 +109,6 @@ class RaceIT extends RaceTrack {
                 each.path("arm").asText().equals("edited")
                     && each.path("finding").asText().equals("faster"));
     assertThat(github.runs().all()).hasSizeLessThan(14);
-    assertThat(home.resolve("state/furlong/races")).doesNotExist();
   }
 
   @Test
