@@ -39,8 +39,7 @@ public record StoredComparison(
       throws IOException, InterruptedException {
     List<Results> batches = read(environment);
     String typed = asked.baseline();
-    String baseline =
-        typed == null ? null : BatchSettings.baselineAmong(typed, Analysis.arms(batches));
+    String baseline = typed == null ? null : baseline(typed, batches);
     if (published) {
       Publication publication = new Publication(BundledNames.of(environment));
       batches = batches.stream().map(publication::of).toList();
@@ -49,6 +48,19 @@ public record StoredComparison(
     return Analysis.of(
         batches,
         new Question(baseline, asked.metric(), asked.margin(), asked.replay(), asked.mostRounds()));
+  }
+
+  private String baseline(String typed, List<Results> batches) {
+    try {
+      return BatchSettings.baselineAmong(typed, Analysis.arms(batches));
+    } catch (BadInputException unknown) {
+      throw store == null || commit != null
+          ? unknown
+          : new BadInputException(
+              unknown.getMessage()
+                  + "\nOnly each command's newest commit is read; --commit names another.",
+              unknown);
+    }
   }
 
   private List<Results> read(Environment environment) throws IOException, InterruptedException {

@@ -143,6 +143,8 @@ class JoinedStoresTest {
     assertThat(compare("--commit=all").succeeds().out().replaceAll("\\s+", " "))
         .contains("several commits");
     compare("--commit=d").refuses("no records of the commit");
+    store(List.of(run("shop", "c10", "b", 200, 100)));
+    compare().refuses("unknown arm", "--commit");
   }
 
   @Test
