@@ -49,15 +49,6 @@ public final class Stopwatch {
     return new Reading(seconds, Long.parseLong(Files.readString(memory).strip()) / 1024.0);
   }
 
-  public static Reading once(Cli user, String... words) throws IOException, InterruptedException {
-    return once(Exits.ZERO, user, words);
-  }
-
-  public static Reading median(int runs, Cli user, String... words)
-      throws IOException, InterruptedException {
-    return median(runs, Exits.ZERO, user, words);
-  }
-
   /** The median time and the greatest memory of several runs. */
   public static Reading median(int runs, Exits expected, Cli user, String... words)
       throws IOException, InterruptedException {

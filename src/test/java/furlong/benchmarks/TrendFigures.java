@@ -1,6 +1,7 @@
 package furlong.benchmarks;
 
 import furlong.analysis.trend.Simulations;
+import furlong.benchmarks.Stopwatch.Exits;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.store.ledger.Ledger;
@@ -32,10 +33,11 @@ final class TrendFigures {
       Cli user = new Cli(home);
       Path store = user.path("jobs.jsonl");
       writeHistory(new Ledger(store, warning -> {}), records, new Random(seed));
-      Stopwatch.once(user, Stopwatch.FURLONG, "bench", "report");
+      Stopwatch.once(Exits.ZERO, user, Stopwatch.FURLONG, "bench", "report");
       double report =
           Stopwatch.median(
                   3,
+                  Exits.ZERO,
                   user,
                   Stopwatch.FURLONG,
                   "bench",
@@ -48,6 +50,7 @@ final class TrendFigures {
         Stopwatch.Reading reading =
             Stopwatch.median(
                 3,
+                Exits.ZERO,
                 user,
                 Stopwatch.FURLONG,
                 command,
