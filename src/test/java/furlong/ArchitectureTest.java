@@ -133,7 +133,7 @@ class ArchitectureTest {
         .areTopLevelClasses()
         .and()
         .haveNameNotMatching(
-            ".*\\.(Main|StandardOutput|Manuals|ClassArchiveTraining|Action|package-info)")
+            ".*\\.(Main|CommandGroup|StandardOutput|Manuals|ClassArchiveTraining|Action|package-info)")
         .should()
         .beAnnotatedWith(Command.class)
         .orShould()

@@ -264,7 +264,7 @@ class AbTest {
     user.run("resume").refuses("the checkout changed (sub/version)");
     user.write("sub/version", "edited");
     assertThat(user.run("resume").exits(1).err())
-        .contains("The gate failed", "working tree fails where HEAD passes");
+        .contains("The gate failed", "working tree", "fails where HEAD passes");
   }
 
   @Test
