@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * PatchFigures}. {@code -Djobs=N} sets the size of the timed ledger, and 0 times nothing.
  */
 public final class AuditBenchmark {
-  private static final int MONTHS_A_KIND = 10;
+  private static final int MONTHS_A_KIND = 20;
   private static final int HEALTHY_MONTHS = 200;
 
   /** What one pull request a day makes in a month with all kinds planted. */

@@ -37,6 +37,7 @@ class GoldenTest {
     "bench-report-history, bench report --store history.jsonl",
     "bench-check, bench check --store history.jsonl --max-p95-runner-total 2m",
     "trend, trend --store history.jsonl --fail-if slower",
+    "audit, audit --example",
     "forecast, forecast --store history.jsonl"
   })
   void aReport(String name, String command) throws IOException {

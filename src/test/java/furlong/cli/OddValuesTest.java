@@ -56,8 +56,8 @@ class OddValuesTest {
       textBlock =
           """
           stored/0.1.0/results.json   | compare @ --format html; compare @ --replay --metric cost; compare @ --public --format json
-          stored/0.1.0/timings.jsonl  | bench report --store @; compare --store @; trend --store @; forecast --store @ --format html
-          inputs/jobs.json            | import @ --store out.jsonl; bench report --store out.jsonl; forecast --store out.jsonl
+          stored/0.1.0/timings.jsonl  | bench report --store @; compare --store @; trend --store @; forecast --store @ --format html; audit --store @ --format html
+          inputs/jobs.json            | import @ --store out.jsonl; bench report --store out.jsonl; forecast --store out.jsonl; audit --store out.jsonl
           inputs/hosted.json          | grade --results @ --scenario leaf_pass,go_mod --format html
           """)
   void inJson(String file, String commands) throws IOException {

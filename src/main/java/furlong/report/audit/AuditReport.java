@@ -263,7 +263,7 @@ public final class AuditReport implements Report {
       caveats.add(
           "The event is unknown for "
               + Units.count(audit.runsWithoutEvent(), "run")
-              + ", imported by 0.1.0 or from jobs alone. Those cannot show superseded, duplicate or scheduled runs, and any that is off the default branch counts as a pull request's. Import into a new --store to see all.");
+              + ", imported by 0.1.0 or from jobs alone. Those cannot show superseded, duplicate or scheduled runs, and any that is off the default branch counts as a pull request's. Run `furlong import` again to add their events.");
     }
     if (source.otherRepositories() > 0) {
       caveats.add("The ledger has other repositories too. Outside a checkout, all are audited.");
