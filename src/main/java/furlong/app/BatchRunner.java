@@ -275,7 +275,7 @@ public final class BatchRunner {
     if (batch.isPersisted()) {
       CommandSecrets.checkResumed(batch.plan().work());
     }
-    Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment, progress::say);
+    Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment);
     Map<String, String> facts = new LinkedHashMap<>();
     drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
     Problems problems = new Problems();

@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * batch resumes; those that run in the checkout itself need it after each attempt.
  *
  * <p>Nothing tells a user's edit from a command's output, so the first round shows what the command
- * writes. An untracked file that changes then is output. If one appears then, new files are output.
+ * writes. If an untracked file appears then, new files are output. So is one that changes then,
+ * unless it is text that the next round leaves alone.
  */
 final class CheckoutGuard {
   private static final String OUTPUT = "output";
@@ -50,17 +50,19 @@ final class CheckoutGuard {
 
   private final Batch batch;
   private final CheckoutChanges changes;
-  private final Consumer<String> say;
   private final List<Path> ownFiles = new ArrayList<>();
 
   /** The digest of each file that differed from the commit when the batch began. */
   private final Properties first = new Properties();
 
-  private CheckoutGuard(Batch batch, Checkout checkout, Environment user, Consumer<String> say)
-      throws IOException {
+  private final List<Doubt> doubts = new ArrayList<>();
+
+  /** A text file that an attempt on this arm changed, unless the user did. */
+  private record Doubt(String name, String was, String arm, String version) {}
+
+  private CheckoutGuard(Batch batch, Checkout checkout, Environment user) throws IOException {
     this.batch = batch;
     this.changes = new CheckoutChanges(checkout);
-    this.say = say;
     ownFiles.addAll(List.of(real(user.stateDirectory()), real(user.cacheDirectory())));
     Plan.Ledger ledger = batch.plan().ledger();
     if (ledger != null) {
@@ -73,7 +75,7 @@ final class CheckoutGuard {
   }
 
   /** Notes the tree of a new batch, or refuses to resume in another. Empty if it measures none. */
-  static Optional<CheckoutGuard> begin(Batch batch, Environment environment, Consumer<String> say)
+  static Optional<CheckoutGuard> begin(Batch batch, Environment environment)
       throws IOException, InterruptedException {
     Optional<String> directory = workingTreeOf(batch.plan());
     if (directory.isEmpty() || batch.plan().needsNoJournal()) {
@@ -91,7 +93,7 @@ final class CheckoutGuard {
     if (checkout.isEmpty()) {
       return Optional.empty();
     }
-    CheckoutGuard guard = new CheckoutGuard(batch, checkout.get(), environment, say);
+    CheckoutGuard guard = new CheckoutGuard(batch, checkout.get(), environment);
     guard.recall();
     return Optional.of(guard);
   }
@@ -109,12 +111,14 @@ final class CheckoutGuard {
   void confirm(Attempt attempt) throws IOException, InterruptedException {
     Plan plan = batch.plan();
     if (runsInPlace(attempt.arm()) && plan.attemptsPerArm() * plan.work().arms().size() > 1) {
+      settleDoubts(attempt.arm().name());
       refuseChanges(
+          attempt.arm().name(),
           attempt.round() <= 1,
           "during an attempt on "
               + attempt.arm().name()
               + ", which is not counted. A local arm runs in the checkout itself, so later rounds would measure other code."
-              + " Undo the change and resume, or start a new batch. A command that changes a tracked file must put it back");
+              + " Undo the change and resume, or start a new batch. If the command made the change, it must put the file back, or git must ignore it");
     }
   }
 
@@ -145,6 +149,7 @@ final class CheckoutGuard {
       Set<String> measured =
           batch.measurements().stream().map(Measurement::arm).collect(Collectors.toSet());
       refuseChanges(
+          "",
           batch.plan().work().arms().stream()
               .anyMatch(arm -> runsInPlace(arm) && !measured.contains(arm.name())),
           "since batch "
@@ -153,7 +158,7 @@ final class CheckoutGuard {
     }
   }
 
-  private void refuseChanges(boolean firstRound, String why)
+  private void refuseChanges(String arm, boolean firstRound, String why)
       throws IOException, InterruptedException {
     Map<String, Boolean> now = changes.list();
     Set<String> names = new TreeSet<>(now.keySet());
@@ -174,10 +179,9 @@ final class CheckoutGuard {
         first.setProperty(NEW_FILES, OUTPUT);
       } else {
         first.setProperty(name, OUTPUT);
-        say.accept(
-            "note: "
-                + FileNames.show(name)
-                + " changed in the first round, and is taken for output");
+        if (was != null && !preparesSources() && changes.isText(name)) {
+          doubts.add(new Doubt(name, was, arm, changes.version(name)));
+        }
       }
     }
     if (!edited.isEmpty()) {
@@ -186,6 +190,17 @@ final class CheckoutGuard {
     if (!first.equals(before)) {
       save();
     }
+  }
+
+  /** What the arm did not write a second time was edited, and so counts as changed again. */
+  private void settleDoubts(String arm) throws IOException {
+    for (Doubt doubt : doubts) {
+      if (doubt.arm().equals(arm) && doubt.version().equals(changes.version(doubt.name()))) {
+        first.setProperty(doubt.name(), TRACKED + doubt.was());
+        save();
+      }
+    }
+    doubts.removeIf(doubt -> doubt.arm().equals(arm));
   }
 
   private boolean hasChanged(String name, @Nullable String was, boolean tracked)

@@ -1,5 +1,6 @@
 package furlong.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
@@ -62,7 +63,7 @@ public final class CheckoutChanges {
       if (kind.size() == 0 || kind.size() > MOST_BYTES_READ || !Files.isReadable(file)) {
         return kind.size() == 0 ? EMPTY : kind.size() + " " + kind.lastModifiedTime();
       }
-      String version = name + Files.getAttribute(file, "unix:ctime") + kind.size();
+      String version = version(name);
       if (!digests.containsKey(version)) {
         try (InputStream in = Files.newInputStream(file)) {
           digests.put(version, DigestUtils.sha1Hex(in) + Files.isExecutable(file));
@@ -71,6 +72,24 @@ public final class CheckoutChanges {
       return digests.getOrDefault(version, "");
     } catch (FileSystemException deleted) {
       return "absent";
+    }
+  }
+
+  /** What differs after each write to the file, even of the same content. */
+  public String version(String name) throws IOException {
+    Path file = path(name);
+    return Files.exists(file, NOFOLLOW_LINKS)
+        ? name + new TreeMap<>(Files.readAttributes(file, "unix:ctime,size", NOFOLLOW_LINKS))
+        : name;
+  }
+
+  /** As git decides it: no NUL near its start. */
+  public boolean isText(String name) throws IOException {
+    if (!Files.isRegularFile(path(name)) || !Files.isReadable(path(name))) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(path(name))) {
+      return new String(in.readNBytes(8000), ISO_8859_1).indexOf(0) < 0;
     }
   }
 

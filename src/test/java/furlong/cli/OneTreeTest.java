@@ -43,6 +43,13 @@ class OneTreeTest {
   }
 
   @Test
+  void anUntrackedFileThatOnlyTheFirstRoundChangesWasEdited() {
+    batch(inRound(1, "echo 3 >new")).refuses("the checkout changed (new)");
+    user.run("resume").refuses("changed (new) since batch");
+    assertThat(stored()).isEqualTo(1);
+  }
+
+  @Test
   void resumeRefusesAChangedCheckoutUntilItIsPutBack() {
     batch(inRound(2, "echo 3 >clean")).exits(2);
     user.run("resume").refuses("changed (clean) since batch");

@@ -21,15 +21,18 @@ record OldBatch(Path sample, Cli user) {
 
   static OldBatch restore(String name, Path home) throws IOException {
     OldBatch batch = new OldBatch(SAMPLES.resolve(name), new Cli(home));
+    batch.user.git("init", "--quiet");
+    batch.user.git("commit", "--quiet", "--allow-empty", "--message=One");
+    String commit = "\"baseCommit\":\"" + batch.user.git("rev-parse", "HEAD");
     for (Path file : files(batch.sample)) {
       batch.user.write(
           home.resolve(batch.sample.relativize(file)).toString(),
-          Files.readString(file).replace("/HOME", home.toString()));
+          Files.readString(file)
+              .replace("/HOME", home.toString())
+              .replaceAll("\"baseCommit\":\"\\p{XDigit}{40}", commit));
     }
     // The work itself, which hung when the batch was stopped.
     batch.user.write("../step.sh", "true\n");
-    batch.user.git("init", "--quiet");
-    batch.user.git("commit", "--quiet", "--allow-empty", "--message=One");
     return batch;
   }
 
@@ -47,10 +50,16 @@ record OldBatch(Path sample, Cli user) {
 
     assertThat(after.subList(0, before.size())).isEqualTo(before);
     assertThat(after).allMatch(Measurement::succeeded);
+    // 0.1.0 did not note a lease's account, so one that is nowhere in sight is the user's to close.
+    for (Path file : files(user.home().resolve("state"))) {
+      if (file.getParent().endsWith("leases")) {
+        assertThat(sample.resolve(user.home().relativize(file))).exists();
+        assertThat(user.run("clean").exits(1).err()).contains("delete " + file);
+        Files.delete(file);
+      }
+    }
     assertThat(user.run("clean", "--dry-run").succeeds().out())
         .contains("Nothing was left behind.");
-    assertThat(files(user.home().resolve("state")))
-        .noneMatch(file -> file.getParent().endsWith("leases"));
     return after;
   }
 

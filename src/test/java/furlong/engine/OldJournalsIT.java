@@ -26,7 +26,7 @@ class OldJournalsIT {
     }
   }
 
-  /** Its machine has gone since, and the lease is closed before a new one is taken. */
+  /** Its machine has gone since, and a new one is taken. */
   @ParameterizedTest
   @CsvSource({"command-aws, aws", "cells-hetzner, hetzner"})
   void aBatchWithAnOpenLeaseResumes(String name, String provider) throws Exception {

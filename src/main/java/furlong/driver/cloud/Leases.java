@@ -209,6 +209,12 @@ public final class Leases {
     for (LeaseJournal.Entry entry : entries) {
       try {
         if (!open.containsKey(entry.name())) {
+          // A lease that names no account may never be claimed. It stays open, and holds up no
+          // batch.
+          if (entry.account().isEmpty()
+              && provider(entry).find(Resource.LEASE, entry.name()).isEmpty()) {
+            continue;
+          }
           book.claim(entry.abandoned(), provider(entry));
         }
         stopMachine(entry);

@@ -32,14 +32,14 @@ class UpstreamAsRootIT {
         "fixtures.toml",
         "[[fixture]]\nname = 'up'\nupstream = 'up'\ncommit = '%s'\ntest = 'sh who >%s'\n"
             .formatted(user.git("-C", "up", "rev-parse", "HEAD"), ran));
-    user.write(
-        "scenarios.toml",
-        "[[scenario]]\nfixture = 'up'\nname = 'leaf'\nclass = 'adversarial'\nexpect = 'pass'\nexplanation = 'Harmless.'\nedits = [{ create = 'new', text = '' }]\n");
   }
 
   @Test
   void rootIsRefusedHere() {
     run("local").refuses("fixture \"up\"", "as root", "run Furlong as another user");
+    user.write(
+        "scenarios.toml",
+        "[[scenario]]\nfixture = 'up'\nname = 'leaf'\nclass = 'adversarial'\nexpect = 'pass'\nexplanation = 'Harmless.'\nedits = [{ create = 'new', text = '' }]\n");
     Cli.Result proof = user.run("corpus", "--fixture", "up");
     assertThat(proof.out() + proof.err()).contains("as root");
     assertThat(ran).doesNotExist();
