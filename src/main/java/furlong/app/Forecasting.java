@@ -30,11 +30,13 @@ public record Forecasting(
   public ForecastReport forecast(Ledger ledger, Filter filter, Environment environment)
       throws IOException, InterruptedException {
     Billing billing = terms.billing(environment);
-    List<Results> races = PastRaces.read(raceFiles, environment);
+    List<List<Results>> races = PastRaces.read(raceFiles, environment);
     List<String> wanted =
         runners.stream().map(String::strip).filter(name -> !name.isEmpty()).toList();
     List<String> known =
-        Stream.concat(billing.runners().stream(), Analysis.arms(races).stream())
+        Stream.concat(
+                billing.runners().stream(),
+                races.stream().flatMap(race -> Analysis.arms(race).stream()))
             .distinct()
             .toList();
     for (String name : wanted) {

@@ -1,5 +1,7 @@
 package furlong.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.engine.UserWorkflow;
 import furlong.model.Measurement;
 import furlong.model.Results;
@@ -10,9 +12,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,11 +23,26 @@ import java.util.stream.Stream;
 final class PastRaces {
   private PastRaces() {}
 
-  /** Oldest first, and the named files last, so that they count most. */
-  static List<Results> read(List<Path> named, Environment environment) throws IOException {
-    List<Results> races = kept(name -> name.endsWith(".json"), environment);
+  /**
+   * Each race's batches, newest first. The race that ran last comes last, before the named files,
+   * so that they count most.
+   */
+  static List<List<Results>> read(List<Path> named, Environment environment) throws IOException {
+    Map<String, List<Results>> pools = new LinkedHashMap<>();
+    for (Path file : files(environment)) {
+      Results results = ResultFile.read(file, file.toString());
+      // A file of 0.1.0 has no fingerprint, and stands alone.
+      String race =
+          results.source().repo()
+              + file.getFileName().toString().replaceFirst("^[^.]*(?=\\.\\w+\\.json$)", "");
+      List<Results> batches = new ArrayList<>(List.of(results));
+      batches.addAll(requireNonNullElse(pools.remove(race), List.of()));
+      pools.put(race, batches);
+    }
+    List<List<Results>> races = new ArrayList<>();
+    pools.values().forEach(batches -> races.add(comparable(batches, batches.get(0))));
     for (Path file : named) {
-      races.add(ResultFile.read(environment.resolve(file), file.toString()));
+      races.add(List.of(ResultFile.read(environment.resolve(file), file.toString())));
     }
     return races;
   }
@@ -41,10 +59,14 @@ final class PastRaces {
   /** The other batches of the same race, oldest first. */
   static List<Results> sameAs(String batch, UserWorkflow workflow, Environment environment)
       throws IOException {
-    String suffix = suffix(workflow);
-    return workflow.fingerprint() == null
-        ? List.of()
-        : kept(name -> name.endsWith(suffix) && !name.startsWith(batch), environment);
+    List<Results> earlier = new ArrayList<>();
+    for (Path file : workflow.fingerprint() == null ? List.<Path>of() : files(environment)) {
+      String name = file.getFileName().toString();
+      if (name.endsWith(suffix(workflow)) && !name.startsWith(batch)) {
+        earlier.add(ResultFile.read(file, file.toString()));
+      }
+    }
+    return earlier;
   }
 
   /**
@@ -62,18 +84,14 @@ final class PastRaces {
     return race.runs().stream().map(Measurement::scenario).collect(Collectors.toSet());
   }
 
-  private static List<Results> kept(Predicate<String> names, Environment environment)
-      throws IOException {
-    List<Results> races = new ArrayList<>();
-    if (Files.isDirectory(directory(environment))) {
-      try (Stream<Path> files = Files.list(directory(environment))) {
-        for (Path file :
-            files.filter(path -> names.test(path.getFileName().toString())).sorted().toList()) {
-          races.add(ResultFile.read(file, file.toString()));
-        }
-      }
+  /** Oldest first, since a batch's id begins with its time. */
+  private static List<Path> files(Environment environment) throws IOException {
+    if (!Files.isDirectory(directory(environment))) {
+      return List.of();
     }
-    return races;
+    try (Stream<Path> files = Files.list(directory(environment))) {
+      return files.filter(file -> file.toString().endsWith(".json")).sorted().toList();
+    }
   }
 
   private static String suffix(UserWorkflow workflow) {

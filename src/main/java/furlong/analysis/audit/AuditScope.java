@@ -32,10 +32,10 @@ public record AuditScope(
 
   private static final int FEWEST_PUSHES = 5;
 
-  /** The races come oldest first. */
+  /** The races come as {@link RaceEvidence} takes them. */
   public static AuditScope of(
       History history,
-      List<Results> races,
+      List<List<Results>> races,
       String defaultBranch,
       String command,
       BinaryOperator<String> alias) {

@@ -57,8 +57,8 @@ public final class Forecaster {
     }
   }
 
-  /** The races come oldest first. */
-  public Forecaster(History history, List<Results> races) {
+  /** The races come as {@link RaceEvidence} takes them. */
+  public Forecaster(History history, List<List<Results>> races) {
     this.history = history;
     this.billing = history.billing();
     this.races = new RaceEvidence(races, billing);

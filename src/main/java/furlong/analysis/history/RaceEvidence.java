@@ -20,6 +20,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What races measured for each job, by the same statistics as {@code compare}. */
@@ -35,32 +37,36 @@ public final class RaceEvidence {
   private static final Set<String> NO_RUNNERS = Set.of(TODAY, UNCHANGED, PATCHED, "edited");
 
   private final Billing billing;
-  private final Map<List<String>, List<Results>> byJob = new HashMap<>();
+  private final Map<List<String>, List<List<Results>>> byJob = new HashMap<>();
 
-  /** The races come oldest first. */
-  public RaceEvidence(List<Results> races, Billing billing) {
+  /**
+   * The races come oldest first, each as the batches that are pooled, of which the newest leads.
+   */
+  public RaceEvidence(List<List<Results>> races, Billing billing) {
     this.billing = billing;
-    for (Results race : races) {
-      Map<List<String>, List<Measurement>> jobs = new HashMap<>();
-      for (Measurement run : race.runs()) {
-        jobs.computeIfAbsent(
-                key(race.source().repo(), run.fixture(), run.scenario()),
-                unseen -> new ArrayList<>())
-            .add(withRunningTime(run));
+    for (List<Results> race : races) {
+      Map<List<String>, List<Results>> jobs = new HashMap<>();
+      for (Results batch : race) {
+        batch.runs().stream()
+            .map(RaceEvidence::withRunningTime)
+            .collect(
+                Collectors.groupingBy(
+                    run -> key(batch.source().repo(), run.fixture(), run.scenario())))
+            .forEach(
+                (job, runs) ->
+                    jobs.computeIfAbsent(job, unseen -> new ArrayList<>())
+                        .add(
+                            new Results(
+                                batch.date(),
+                                batch.label(),
+                                batch.source(),
+                                batch.design(),
+                                batch.notes(),
+                                runs)));
       }
       jobs.forEach(
-          (job, runs) ->
-              byJob
-                  .computeIfAbsent(job, unseen -> new ArrayList<>())
-                  .add(
-                      0,
-                      new Results(
-                          race.date(),
-                          race.label(),
-                          race.source(),
-                          race.design(),
-                          race.notes(),
-                          runs)));
+          (job, batches) ->
+              byJob.computeIfAbsent(job, unseen -> new ArrayList<>()).add(0, batches));
     }
   }
 
@@ -72,7 +78,7 @@ public final class RaceEvidence {
   /** The names of the runners on which a job has been raced. */
   public Set<String> arms(JobSeries job) {
     Set<String> arms = new LinkedHashSet<>();
-    racesOf(job).forEach(race -> race.runs().forEach(run -> arms.add(run.arm())));
+    racesOf(job).forEach(race -> runs(race).forEach(run -> arms.add(run.arm())));
     arms.removeAll(NO_RUNNERS);
     return arms;
   }
@@ -90,22 +96,22 @@ public final class RaceEvidence {
   /** What is known of the effect on a job of the patch of an audit's action. */
   public Optional<RaceVerdict> ofPatch(JobSeries job, String action) {
     return racesOf(job).stream()
-        .filter(race -> race.notes().contains(note(action)))
+        .filter(race -> race.get(0).notes().contains(note(action)))
         .flatMap(race -> verdict(race, UNCHANGED, PATCHED).stream())
         .findFirst();
   }
 
-  private List<Results> racesOf(JobSeries job) {
+  private List<List<Results>> racesOf(JobSeries job) {
     PastWorkflow workflow = job.workflow();
     return byJob.getOrDefault(key(workflow.repository(), workflow.name(), job.name()), List.of());
   }
 
   /** A race with too few rounds for an interval tells nothing. */
   private static Optional<RaceVerdict> verdict(
-      Results race, @Nullable String baseline, @Nullable String arm) {
+      List<Results> race, @Nullable String baseline, @Nullable String arm) {
     if (baseline == null
         || arm == null
-        || !Analysis.arms(List.of(race)).containsAll(List.of(baseline, arm))) {
+        || !Analysis.arms(race).containsAll(List.of(baseline, arm))) {
       return Optional.empty();
     }
     if (failsOften(race, arm) && !failsOften(race, baseline)) {
@@ -116,16 +122,17 @@ public final class RaceEvidence {
     return running == null || waiting == null
         ? Optional.empty()
         : Optional.of(
-            new RaceVerdict.Timed(running.ratio(), waiting.ratio(), running.rounds(), race.date()));
+            new RaceVerdict.Timed(
+                running.ratio(), waiting.ratio(), running.rounds(), race.get(0).date()));
   }
 
   /**
    * A job that kept a runner of its own in a race carries that one's price, and tells nothing of
    * the arm.
    */
-  private @Nullable String armOn(Tariff runner, String otherName, Results race) {
+  private @Nullable String armOn(Tariff runner, String otherName, List<Results> race) {
     Price price = runner.price();
-    return race.runs().stream()
+    return runs(race)
         .filter(
             run ->
                 run.arm().equals(otherName)
@@ -143,17 +150,20 @@ public final class RaceEvidence {
         .orElse(null);
   }
 
-  private static boolean failsOften(Results race, String arm) {
-    List<Measurement> runs = race.runs().stream().filter(run -> run.arm().equals(arm)).toList();
+  private static Stream<Measurement> runs(List<Results> race) {
+    return race.stream().flatMap(batch -> batch.runs().stream());
+  }
+
+  private static boolean failsOften(List<Results> race, String arm) {
+    List<Measurement> runs = runs(race).filter(run -> run.arm().equals(arm)).toList();
     return runs.stream().filter(run -> !run.succeeded()).count() * 10 > runs.size();
   }
 
   private record Measured(RaceVerdict.Ratio ratio, int rounds) {}
 
   private static @Nullable Measured compare(
-      Results race, String baseline, String arm, Measure measure) {
-    return Analysis.of(
-            List.of(race), new Question(baseline, Metric.named(measure.key()), null, false, null))
+      List<Results> race, String baseline, String arm, Measure measure) {
+    return Analysis.of(race, new Question(baseline, Metric.named(measure.key()), null, false, null))
         .cells()
         .stream()
         .flatMap(cell -> cell.times().stream())
@@ -180,6 +190,7 @@ public final class RaceEvidence {
         .provider(run.provider())
         .arch(run.arch())
         .vcpus(run.vcpus())
+        .host(run.host())
         .outcome(run.outcome())
         .time(Measure.TOTAL, total)
         .time(

@@ -68,7 +68,7 @@ class RaceAgainIT extends RaceTrack {
   }
 
   @Test
-  void forecastFindsTheRaceOfARenamedRepository() {
+  void forecastPoolsTheRacesOfARenamedRepository() {
     importHistory();
     shop.user
         .run(
@@ -83,7 +83,12 @@ class RaceAgainIT extends RaceTrack {
             "--yes")
         .succeeds();
 
-    assertThat(shop.user.run("forecast", "--format", "json").succeeds().out()).contains("measured");
+    clock.advance(Duration.ofDays(1));
+    race("--arms", OTHER);
+
+    assertThat(shop.user.run("forecast", "--format", "json").succeeds().json().findValues("rounds"))
+        .isNotEmpty()
+        .allMatch(rounds -> rounds.asInt() == 6);
   }
 
   @Test
