@@ -8,6 +8,7 @@ import furlong.github.workflow.expression.Template;
 import furlong.github.workflow.yaml.Yaml;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,6 +48,34 @@ public final class Pruner {
     leftOut.forEach((id, why) -> dependents.put(id, why.reason()));
     dependents.keySet().removeAll(failed);
     return new Pruned(rest.jobs().isEmpty() ? Map.of() : rest.write(), dependents);
+  }
+
+  /** The ids of the jobs that need one of these, directly or through others. */
+  public static Set<String> after(Map<String, String> copies, Set<String> ids) {
+    Set<String> found = new HashSet<>();
+    addThoseAfter(JobTree.read(UserWorkflow.COPY, copies), "", ids, found);
+    return found;
+  }
+
+  private static void addThoseAfter(
+      JobTree tree, String prefix, Set<String> ids, Set<String> found) {
+    WorkflowFile file = new WorkflowFile(tree.path(), tree.root());
+    for (String key : file.order()) {
+      if (file.needs(tree.root().get("jobs").get(key)).stream()
+          .map(prefix::concat)
+          .anyMatch(
+              need ->
+                  found.contains(need)
+                      || ids.stream().anyMatch(id -> (id + "/").startsWith(need + "/")))) {
+        found.add(prefix + key);
+      }
+      JobTree inner = tree.called().get(key);
+      if (inner != null && found.contains(prefix + key)) {
+        inner.all().keySet().forEach(id -> found.add(prefix + key + "/" + id));
+      } else if (inner != null) {
+        addThoseAfter(inner, prefix + key + "/", ids, found);
+      }
+    }
   }
 
   JobTree prune(JobTree tree, String prefix) {

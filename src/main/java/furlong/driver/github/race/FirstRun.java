@@ -32,6 +32,9 @@ final class FirstRun {
 
   private static final String JOB_NOTE = "race/dropped-job/";
 
+  /** A job that stays, since it failed only for those that were dropped. */
+  private static final String EXCUSED_NOTE = "race/excused-job/";
+
   /** Its value is the names of the job's dropped legs, one a line. */
   private static final String LEGS_NOTE = "race/dropped-legs/";
 
@@ -53,12 +56,13 @@ final class FirstRun {
     return isJudged() && !(noted(JOB_NOTE).isEmpty() && noted(LEGS_NOTE).isEmpty());
   }
 
-  /** Whether a job that a run lists under this name has been dropped since. */
-  boolean hasDropped(String shown) {
+  /** Whether the failure of a job that a first run lists under this name counts against no arm. */
+  boolean excuses(String shown) {
     return planned(shown)
         .filter(
             job ->
                 noted(JOB_NOTE).containsKey(job.id())
+                    || noted(EXCUSED_NOTE).containsKey(job.id())
                     || noted(LEGS_NOTE).getOrDefault(job.id(), "").lines().anyMatch(shown::equals))
         .isPresent();
   }
@@ -88,7 +92,10 @@ final class FirstRun {
             .flatMap(leg -> planned(leg.name()).stream())
             .map(RacedJob::id)
             .collect(Collectors.toSet());
-    Set<String> failedIds = failed.keySet().stream().map(RacedJob::id).collect(Collectors.toSet());
+    // One that gathers results fails whenever another does, and will pass without that one.
+    Set<String> following = Pruner.after(copies, ids(failed));
+    failed.keySet().removeIf(job -> following.contains(job.id()));
+    Set<String> failedIds = ids(failed);
     Map<String, String> dependents =
         new LinkedHashMap<>(Pruner.withoutFailed(copies, failedIds).dependents());
     // After a leg that may fail, those that need it have run, and can stay.
@@ -118,12 +125,28 @@ final class FirstRun {
       stop(baseline, whole, failed);
       return;
     }
+    explain(baseline, failed, legs, dependents);
+    for (Map.Entry<String, Set<String>> job : legs.entrySet()) {
+      notes.put(LEGS_NOTE + job.getKey(), String.join("\n", job.getValue()));
+    }
+    for (String id : jobs) {
+      notes.put(JOB_NOTE + id, "");
+    }
+    for (String id : following) {
+      notes.put(EXCUSED_NOTE + id, "");
+    }
+    notes.put(JUDGED_NOTE, "");
+  }
+
+  private void explain(
+      Arm baseline,
+      Map<RacedJob, List<RunJob>> failed,
+      Map<String, Set<String>> legs,
+      Map<String, String> dependents)
+      throws IOException {
     for (Map.Entry<RacedJob, List<RunJob>> job : failed.entrySet()) {
       String id = job.getKey().id();
       Set<String> names = legs.get(id);
-      if (names != null) {
-        notes.put(LEGS_NOTE + id, String.join("\n", names));
-      }
       context.caveat(
           "dropped/" + id,
           "Job "
@@ -137,10 +160,6 @@ final class FirstRun {
           "dropped/" + job.getKey(),
           "Job " + job.getKey() + " is left out: it " + job.getValue() + ".");
     }
-    for (String id : jobs) {
-      notes.put(JOB_NOTE + id, "");
-    }
-    notes.put(JUDGED_NOTE, "");
   }
 
   private void stop(Arm baseline, Measurement whole, Map<RacedJob, List<RunJob>> failed)
@@ -177,6 +196,10 @@ final class FirstRun {
             : " It reads a secret that the copies leave empty; if it needs that, add --secret "
                 + String.join(" --secret ", secrets)
                 + ".");
+  }
+
+  private static Set<String> ids(Map<RacedJob, ?> jobs) {
+    return jobs.keySet().stream().map(RacedJob::id).collect(Collectors.toSet());
   }
 
   private Optional<RacedJob> planned(String shown) {

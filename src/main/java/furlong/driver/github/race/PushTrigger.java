@@ -154,7 +154,8 @@ public final class PushTrigger implements RunTrigger {
     if (ended.outcome() == Outcome.SUCCESS) {
       jobsPerRun.put(arm.name(), ended.jobs().size());
     }
-    RacedRun run = new RacedRun(workflow, attempt, ended, firstRun::hasDropped);
+    RacedRun run =
+        new RacedRun(workflow, attempt, ended, job -> attempt.isWarmUp() && firstRun.excuses(job));
     if (!attempt.isWarmUp()) {
       caveats.learn(arm, run);
     } else if (ended.gotNoRunner()) {

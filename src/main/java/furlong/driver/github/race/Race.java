@@ -230,18 +230,18 @@ public final class Race {
 
   /** Equal at any commit while the workflow file, the arms and what each of them runs are. */
   private String fingerprint() {
-    Stream<String> arms =
-        sides.stream()
-            .flatMap(
-                side ->
-                    Stream.concat(
-                        Stream.of(side.arm().name()),
-                        effect(side).stream()
-                            .filter(file -> !file.get(2).equals("null"))
-                            .map(file -> COMMIT.matcher(file.toString()).replaceAll(""))
-                            .sorted()));
-    return DigestUtils.sha256Hex(fileDigest + arms.collect(Collectors.joining("\0")))
-        .substring(0, 16);
+    List<String> parts = new ArrayList<>(List.of(fileDigest));
+    for (RaceArm side : sides) {
+      parts.add(side.arm().name());
+      // The commit's other workflows are deleted from the branch, whichever they are.
+      effect(side).stream()
+          .filter(
+              file -> !Snapshot.isWorkflow(file.get(0)) || side.files().containsKey(file.get(0)))
+          .map(file -> COMMIT.matcher(file.toString()).replaceAll(""))
+          .sorted()
+          .forEach(parts::add);
+    }
+    return DigestUtils.sha256Hex(String.join("\0", parts)).substring(0, 16);
   }
 
   /** The main work is the tests, or else the build, or else whatever is no plumbing. */

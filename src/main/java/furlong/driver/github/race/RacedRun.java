@@ -46,13 +46,13 @@ final class RacedRun {
   private final Attempt attempt;
   private final EndedRun ended;
   private final RaceBill bill;
-  private final Predicate<String> dropped;
+  private final Predicate<String> excused;
   private final List<RunJob> compared;
   private final Set<String> ambiguous = new TreeSet<>();
 
-  /** {@code dropped} tells by its name whether a job is no longer raced, so that it cannot fail. */
-  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended, Predicate<String> dropped) {
-    this.dropped = dropped;
+  /** {@code excused} tells by its name whether a job may fail without failing the whole. */
+  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended, Predicate<String> excused) {
+    this.excused = excused;
     this.workflow = workflow;
     this.attempt = attempt;
     this.ended = ended;
@@ -132,13 +132,13 @@ final class RacedRun {
     if (!failed().isEmpty()) {
       return ended.outcome() == Outcome.SUCCESS ? Outcome.FAILURE : ended.outcome();
     }
-    boolean onlyDroppedFailed = passed().size() < compared.size();
-    return onlyDroppedFailed ? Outcome.SUCCESS : ended.outcome();
+    boolean onlyExcusedFailed = passed().size() < compared.size();
+    return onlyExcusedFailed ? Outcome.SUCCESS : ended.outcome();
   }
 
   List<RunJob> failed() {
     return compared.stream()
-        .filter(job -> job.outcome() != Outcome.SUCCESS && !dropped.test(job.name()))
+        .filter(job -> job.outcome() != Outcome.SUCCESS && !excused.test(job.name()))
         .toList();
   }
 

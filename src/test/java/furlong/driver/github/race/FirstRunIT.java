@@ -64,6 +64,26 @@ class FirstRunIT extends RaceTrack {
   }
 
   @Test
+  void aJobThatGathersResultsStaysAndIsNotBlamed() {
+    String gatherer =
+        """
+          all-green:
+            if: always()
+            needs: [test, assets]
+            runs-on: ubuntu-latest
+            steps: [{uses: re-actors/alls-green@v1, with: {jobs: "${{ toJSON(needs) }}"}}]
+        """;
+    github.push(shop.workflow("ci", CI + gatherer).commit().user);
+    course =
+        (job, onBaseline) ->
+            failing(github.runs().all().size() < 2 ? failing(job, "all-green") : job, "assets");
+
+    assertThat(race().succeeds().out()).doesNotContain("Job all-green");
+
+    assertThat(measuredJobs()).contains("all-green").doesNotContain("assets");
+  }
+
+  @Test
   void oneLegThatFailsIsDroppedAlone() {
     course = (job, onBaseline) -> failing(job, "test (nightly)");
 
