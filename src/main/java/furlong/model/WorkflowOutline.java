@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,6 +37,7 @@ public record WorkflowOutline(
    * @param name as written, with its expressions; its id if it has none
    * @param timeout its {@code timeout-minutes} as written; empty if it has none
    * @param runsOn its one label as written; empty if it has several or a group
+   * @param labels in lower case, all that it may run on: the words of its runs-on and its matrix
    * @param needsDocker whether it cannot run in a container without Docker
    * @param uncached its set-up action whose cache could be turned on; empty if none
    * @param installSteps the names under which GitHub shows its steps that install dependencies
@@ -49,6 +51,7 @@ public record WorkflowOutline(
       List<String> needs,
       String timeout,
       String runsOn,
+      Set<String> labels,
       boolean cancelsInProgress,
       boolean deploys,
       boolean needsDocker,
@@ -57,12 +60,18 @@ public record WorkflowOutline(
       boolean calls,
       @Nullable WorkflowOutline called) {}
 
-  /** The entry of this file behind a job as GitHub shows it, unless two fit equally well. */
-  public Optional<Job> entry(String shown) {
+  /**
+   * The entry of this file behind a job as GitHub shows it. Where two names fit equally well, the
+   * runner must tell them apart.
+   */
+  public Optional<Job> entry(String shown, List<String> ranOn) {
     Job best = null;
     int most = -1;
     for (Job job : jobs) {
-      int fit = job.calls() ? fit(job, caller(job, shown)) : fit(job, shown);
+      int byName = job.calls() ? fit(job, caller(job, shown)) : fit(job, shown);
+      boolean byRunner =
+          ranOn.stream().anyMatch(label -> job.labels().contains(label.toLowerCase(Locale.ROOT)));
+      int fit = 2 * byName + (byRunner ? 1 : 0);
       if (fit >= 0 && fit >= most) {
         best = fit > most ? job : null;
         most = fit;
@@ -72,8 +81,8 @@ public record WorkflowOutline(
   }
 
   /** The job that has its steps, which is in another file if the entry calls one. */
-  public Optional<Job> definition(String shown) {
-    return entry(shown)
+  public Optional<Job> definition(String shown, List<String> ranOn) {
+    return entry(shown, ranOn)
         .flatMap(
             job ->
                 job.calls()
@@ -81,7 +90,8 @@ public record WorkflowOutline(
                         .flatMap(
                             called ->
                                 called.definition(
-                                    shown.substring(caller(job, shown).length() + " / ".length())))
+                                    shown.substring(caller(job, shown).length() + " / ".length()),
+                                    ranOn))
                     : Optional.of(job));
   }
 

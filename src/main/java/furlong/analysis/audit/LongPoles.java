@@ -89,7 +89,7 @@ final class LongPoles implements ActionFinder {
     List<String> race = new ArrayList<>();
     leg.workflow()
         .outline()
-        .flatMap(file -> file.entry(leg.name()))
+        .flatMap(file -> file.entry(leg.name(), leg.labels()))
         .ifPresent(job -> race.addAll(List.of("--job", job.id())));
     race.addAll(
         List.of("--arms", leg.tariff().runner() + "," + larger(leg.tariff(), scope.billing())));

@@ -58,9 +58,9 @@ public record JobFamily(String name, List<JobSeries> series) {
     if (names.size() == 1) {
       return names.get(0);
     }
-    return bare.size() == 1
-        ? bare.get(0)
-        : series.get(0).definition().map(WorkflowOutline.Job::id).orElseGet(() -> common(bare));
+    return bare.stream().map(JobFamily::withoutNumbers).distinct().count() == 1
+        ? common(bare)
+        : series.get(0).definition().orElseThrow().id();
   }
 
   private static String withoutNumbers(String name) {

@@ -70,12 +70,14 @@ public final class PastWorkflow {
         .collect(groupingBy(JobSeries::name))
         .forEach(
             (job, sameName) -> {
-              WorkflowOutline.Job inFile =
-                  outline().flatMap(all -> all.definition(job)).orElse(null);
               List<JobSeries> rivals =
                   sameName.size() > MOST_RUNNERS_OF_A_JOB ? List.of() : sameName;
               sameName.forEach(
-                  each -> each.finish(billing.tariff(each.labels(), waiver), inFile, rivals));
+                  each ->
+                      each.finish(
+                          billing.tariff(each.labels(), waiver),
+                          file == null ? null : file.definition(job, each.labels()).orElse(null),
+                          rivals));
             });
   }
 

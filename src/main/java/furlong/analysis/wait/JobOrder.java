@@ -73,7 +73,7 @@ public final class JobOrder {
   }
 
   private static void read(WorkflowOutline file, JobSeries series, Facts known) {
-    file.entry(series.name())
+    file.entry(series.name(), series.labels())
         .ifPresent(
             entry -> {
               known.id = entry.id();

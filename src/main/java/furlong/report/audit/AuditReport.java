@@ -141,7 +141,10 @@ public final class AuditReport implements Report {
               + "."
               + (audit.isBilled() && audit.total().month().signum() > 0 ? "" : " " + today());
     } else if (actions.isEmpty()) {
-      answer = "Nothing to do: this history shows no waste worth a change. " + today();
+      answer =
+          "Nothing to do: this history shows no waste worth a change"
+              + (bill.isShort() ? ", though a longer one may. " : ". ")
+              + today();
     } else {
       answer =
           "No saving is certain yet, but "

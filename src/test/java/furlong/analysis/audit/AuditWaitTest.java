@@ -72,7 +72,8 @@ class AuditWaitTest {
         jobs:
           docs: {runs-on: x}
           build: {runs-on: x}
-          test: {runs-on: x, needs: build, name: "Test on ${{ matrix.python }}"}
+          on-mac: {runs-on: macos-14, needs: docs, name: "Test on ${{ matrix.python }}"}
+          test: {runs-on: ubuntu-latest, needs: build, name: "Test on ${{ matrix.python }}"}
         """);
     assertThat(ci.json().at("/wait/criticalPath").findValuesAsText("job"))
         .containsExactly("Test on 3.12", "build (x)");

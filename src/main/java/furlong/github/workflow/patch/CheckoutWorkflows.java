@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -127,6 +128,10 @@ public final class CheckoutWorkflows {
     List<String> labels = job.get("runs-on").texts();
     MissingCache cache = MissingCache.of(file, job, this::has).orElse(null);
     Set<String> ids = file.get("jobs").entries().keySet();
+    Set<String> words = new HashSet<>();
+    for (String key : List.of("runs-on", "strategy")) {
+      job.get(key).visit(key, (under, word) -> words.add(word.text().toLowerCase(Locale.ROOT)));
+    }
     return new WorkflowOutline.Job(
         path,
         id,
@@ -136,6 +141,7 @@ public final class CheckoutWorkflows {
             .toList(),
         job.get("timeout-minutes").text(),
         labels.size() == 1 ? labels.get(0) : "",
+        words,
         cancels(job),
         deploys(job),
         job.has("container") || job.has("services") || mentions(job, NEEDS_DOCKER),
