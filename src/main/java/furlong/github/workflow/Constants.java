@@ -28,8 +28,7 @@ final class Constants {
           "max-parallel",
           "working-directory",
           "shell",
-          "container",
-          "environment");
+          "container");
 
   private Constants() {}
 

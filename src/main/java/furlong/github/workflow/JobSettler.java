@@ -129,7 +129,7 @@ final class JobSettler {
     if (called != null) {
       Yaml with =
           WorkflowInputs.typedFor(
-              called.declared("inputs"), original.get("with"), body.get("with"));
+              called.declared("inputs"), original.get("with"), StepSettler.switchedOff(body).get("with"));
       return call(body.has("with") ? body.with("with", with) : body, called, events, each, legs);
     }
     List<RunsOn> runners =
@@ -225,7 +225,8 @@ final class JobSettler {
   private Yaml.Mapping harmless(Yaml.Mapping settled) {
     Yaml.Mapping body =
         Permissions.harmless(Yaml.Mapping.from(survey.occasion.withoutFork(settled)));
-    if (body.has("services")) {
+    body = Shipping.isEnvironment(body.get("environment")) ? body : body.without("environment");
+ if (body.has("services")) {
       Map<String, Yaml> services = new LinkedHashMap<>(body.get("services").entries());
       services.replaceAll((name, service) -> withoutEmptyLogin(service));
       body = services.isEmpty() ? body : body.with("services", new Yaml.Mapping(services, 0));

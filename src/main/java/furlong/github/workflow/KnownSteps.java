@@ -77,26 +77,22 @@ final class KnownSteps {
     return new Match(StepKind.OTHER, command, null);
   }
 
-  /** The input with which an action publishes, if it does so only with one. */
-  static Optional<String> switchOf(String action) {
-    return entry("switches", action);
+  /** The inputs with which an action or a called workflow publishes. */
+  static List<String> switches() {
+    return DATA.get("publish").get("switches").texts();
   }
 
   /** The program that an action runs with the arguments that it is given. */
   static Optional<String> programOf(String action) {
-    return entry("wrappers", action);
+    return DATA.get("publish").get("wrappers").entries().entrySet().stream()
+        .filter(entry -> action.equals(entry.getKey()))
+        .map(entry -> entry.getValue().text())
+        .findFirst();
   }
 
   /** The inputs that decide whether a cache is saved, each with the value that saves it. */
   static Map<String, Yaml> saving() {
     return DATA.get("saving").entries();
-  }
-
-  private static Optional<String> entry(String table, String action) {
-    return DATA.get("publish").get(table).entries().entrySet().stream()
-        .filter(entry -> action.matches(entry.getKey()))
-        .map(entry -> entry.getValue().text())
-        .findFirst();
   }
 
   private static StepKind first(Map<StepKind, List<Pattern>> kinds, Predicate<Pattern> test) {

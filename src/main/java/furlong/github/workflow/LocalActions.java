@@ -64,8 +64,9 @@ final class LocalActions {
 
   private Optional<StepSettler> settle(String directory, int level)
       throws IOException, InterruptedException {
-    for (String name : List.of("action.yml", "action.yaml")) {
-      String path = directory + name;
+    // A job may check the repository out into a folder, whose name then comes first.
+    String inner = directory.replaceFirst("^[^/]+/(?=\\.github/)", "");
+    for (String path : List.of(inner + "action.yml", inner + "action.yaml")) {
       Optional<byte[]> bytes = snapshot.read(path);
       if (bytes.isPresent()) {
         WorkflowFile action = WorkflowFile.action(path, bytes.get());

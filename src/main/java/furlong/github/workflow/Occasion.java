@@ -1,5 +1,6 @@
 package furlong.github.workflow;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -68,6 +69,7 @@ final class Occasion {
 
   private final ProposedChange change;
   private final String trigger;
+  private final List<String> requests;
   private final Yaml filters;
   private final Scope inputs;
 
@@ -79,7 +81,8 @@ final class Occasion {
   Occasion(WorkflowFile file, ProposedChange change, Map<String, String> given) {
     this.change = change;
     this.trigger = EVENTS.stream().filter(file.events()::containsKey).findFirst().orElse("push");
-    this.filters = file.events().getOrDefault(trigger, Yaml.Mapping.EMPTY);
+    this.requests = Stream.concat(Stream.of(event()), file.events().keySet().stream()).filter(EVENTS.subList(0, 2)::contains).distinct().toList();
+ this.filters = file.events().getOrDefault(trigger, Yaml.Mapping.EMPTY);
     this.inputs = WorkflowInputs.atStart(file, trigger, given);
   }
 
@@ -99,9 +102,9 @@ final class Occasion {
 
   /** The ways in which it can happen: a fork's pull request, then a branch's. */
   List<Scope> scopes() {
-    return event().startsWith("pull_request")
-        ? List.of(pullRequest(true), pullRequest(false))
-        : List.of(on(event(), change.branch()));
+    return requests.isEmpty()
+        ? List.of(on(event(), change.branch()))
+        : requests.stream().flatMap(event -> Stream.of(pullRequest(event, true), pullRequest(event, false))).toList();
   }
 
   /** The workflow's own push, if its trigger keeps that to branches that it names. */
@@ -174,7 +177,7 @@ final class Occasion {
         .settling("github.base_ref", "");
   }
 
-  private Scope pullRequest(boolean fromFork) {
+  private Scope pullRequest(String event, boolean fromFork) {
     List<String> types = filters.get("types").texts();
     ObjectNode payload = Json.MAPPER.createObjectNode().put("number", NUMBER);
     payload.put(
@@ -200,7 +203,7 @@ final class Occasion {
         .put("ref", change.branch())
         .put("sha", change.commit())
         .set("repo", repository(fromFork ? fork() : change.repository()).put("fork", fromFork));
-    return common(event(), payload)
+    return common(event, payload)
         .settling("github.ref", "refs/pull/" + NUMBER + "/merge")
         .settling("github.ref_name", NUMBER + "/merge")
         .settling("github.head_ref", change.branch())

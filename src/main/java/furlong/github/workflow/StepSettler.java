@@ -1,5 +1,6 @@
 package furlong.github.workflow;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
 final class StepSettler implements Constants.StepRule {
   private static final Pattern OWN_CLUSTER =
       Pattern.compile("(?i)\\b(kind|minikube|k3d|k3s|microk8s)\\b");
+
+  private static final Pattern PUSHING_OUTPUT = Pattern.compile("(?m)push=true|(^|output=)type=registry");
 
   /** The variables in which the runner would tell a script of the race's push. */
   private static final Pattern EVENT_VARIABLE =
@@ -154,23 +157,17 @@ final class StepSettler implements Constants.StepRule {
     if (composite.isPresent()) {
       kept.addAll(composite.get().kept);
       dropped.putAll(composite.get().dropped);
-      return Optional.of(step);
+ return Optional.of(switchedOff(step));
     } else if (name.endsWith("/checkout")) {
       kept.add(StepKind.SETUP);
       return Optional.of(checkout(original, step));
     }
     List<KnownSteps.Match> does = new ArrayList<>();
-    Optional<String> publishing = KnownSteps.switchOf(name);
+    
     Optional<String> program = KnownSteps.programOf(name);
-    if (publishing.isPresent()) {
-      Yaml input = with.get(publishing.get());
-      boolean on = !input.text().matches("(?i)|false|never") && !input.text().contains("${{");
-      on |=
-          (with.get("outputs").text() + with.get("set").text())
-              .matches("(?s).*(push=true|output=type=registry|^type=registry).*");
-      does.add(new KnownSteps.Match(on ? StepKind.PUBLISH : StepKind.BUILD, name, null));
-      step =
-          input.text().contains("${{") ? step.with("with", with.without(publishing.get())) : step;
+    if (KnownSteps.switches().stream().anyMatch(key -> with.get(key).text().matches("(?i)true|always"))
+ || PUSHING_OUTPUT.matcher(with.get("outputs").text() + "\n" + with.get("set").text()).find()) {
+      does.add(new KnownSteps.Match(StepKind.PUBLISH, name, null));
     } else if (program.isPresent()) {
       String arguments =
           Stream.of("command", "args", "arguments")
@@ -190,7 +187,22 @@ final class StepSettler implements Constants.StepRule {
       return Optional.empty();
     }
     does.forEach(each -> kept.add(each.kind()));
-    return Optional.of(step);
+    return Optional.of(switchedOff(step));
+  }
+
+  /** A step or a call, with false for each input that is or may be an order to publish. */
+  static Yaml.Mapping switchedOff(Yaml.Mapping user) {
+    Map<String, Yaml> inputs = new LinkedHashMap<>(user.get("with").entries());
+    inputs.replaceAll(
+        (key, value) -> {
+          if (KnownSteps.switches().contains(key) && value.text().matches("(?is)true|\\$\\{\\{.*")) {
+            return Constants.of(BooleanNode.FALSE);
+          }
+          return key.matches("outputs|set") && value instanceof Yaml.Scalar text
+              ? text.with(text.text().replaceAll("\\bpush=\\$\\{\\{.*?\\}\\}", "push=false"))
+              : value;
+        });
+    return inputs.isEmpty() ? user : user.with("with", new Yaml.Mapping(inputs, 0));
   }
 
   /** The change is on the arm's branch, and the workflow's own token can read it. */
@@ -210,7 +222,7 @@ final class StepSettler implements Constants.StepRule {
   private List<KnownSteps.Match> commands(String script) {
     Template template = Template.parse("", script);
     return (template.hasExpressions()
-            ? legs.stream().map(leg -> template.text(leg, "X")).distinct()
+            ? legs.stream().map(leg -> template.guess(leg)).distinct()
             : Stream.of(script))
         .flatMap(text -> Script.commands(text).stream())
         .toList();

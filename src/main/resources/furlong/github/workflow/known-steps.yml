@@ -54,12 +54,9 @@ report:
 
 # Publishes, deploys or changes the repository. Always dropped.
 publish:
-  # These do so only with one of their inputs, and not where it is false.
-  switches:
-    docker/(build-push|bake)-action|depot/(build-push|bake)-action|useblacksmith/build-push-action: push
-    devcontainers/ci: push
-    tauri-apps/tauri-action: tagName
-    samuelmeuli/action-electron-builder: release
+  # Inputs with which any action or called workflow publishes. Where one is true, a remote action is
+  # dropped. Everywhere else it is turned off.
+  switches: [push, publish, deploy]
   # These are as their arguments say.
   wrappers:
     goreleaser/goreleaser-action: goreleaser
@@ -78,13 +75,14 @@ publish:
     - mvnw? ... (?<goal>deploy|\S+:(deploy\S*|publish\S*|push|perform|release)|site-deploy|jib:build)
     - gradlew? ... (?<goal>(\S*:)?(publish(?!\w*(Local|TestRepo))\w*|uploadArchives|artifactoryPublish|bintrayUpload|closeAndRelease\w*|jib|dockerPush\w*|deploy\w*))
     - sbt ... (?<goal>["']?\+?(publish|publishSigned|ci-release)["']?)
-    - (docker|podman|buildah|depot|buildx|nerdctl) ... (push|--push(=true)?|\S*push=true\S*|(-o|--output|--cache-to)[ =]\S*type=registry\S*|imagetools create)
+    - (docker|podman|buildah|depot|buildx|nerdctl) ... (push|--push|\S*push=(?!false)\S*|(-o|--output|--cache-to)[ =]\S*type=registry\S*|imagetools create)
     - (helm|gem|git|nuget|oras|crane|cachix|attic|pod trunk|buf) ... push
     - (skopeo copy|cosign (sign|attest)|ko (publish|apply)|twine upload|maturin upload|anaconda upload|(cabal|stack|luarocks) upload)
     - goreleaser release(?!.*(snapshot|skip[-= ]\S*publish))
     - gh (release (create|upload|edit|delete)|workflow run|cache delete|api ... (-X|--method)[ =]?(POST|PUT|PATCH|DELETE))
     - (terraform|tofu|terragrunt) ... (apply|destroy)
-    - (pulumi (up|destroy)|mkdocs gh-deploy|vercel ... --prod|railway up|eas (submit|update)|sentry-cli (releases|sourcemaps))
+    - ^(?!dotnet)\S+ (deploy|publish)
+    - (smokeshow upload|pulumi (up|destroy)|mkdocs gh-deploy|vercel ... --prod|railway up|eas (submit|update)|sentry-cli (releases|sourcemaps))
     - (cdk|firebase|fly|flyctl|netlify|serverless|sls|sst|sam|vercel|wrangler|gcloud|az|aws|mike|kamal|cap|eb|docusaurus)(@\S+)? ... (deploy|publish)
     - (aws s3|gsutil|gcloud storage) ... (cp|sync|rsync|mv|rm) ... (s3|gs)://\S+(?=( +-.*)?$)
     - aws (ecs update-service|lambda update-function-code|cloudfront create-invalidation)
@@ -114,6 +112,8 @@ test:
     - ^((bash|sh|node|python3?) )?[\w./-]*[/_-](test|tests|runtests?)([-_.]\S*)?
 
 build:
+  actions:
+    - .*/(build-push|bake)-action
   commands:
     - (npm|pnpm|yarn|bun|npx|turbo|nx|go|cargo|cross|dotnet|swift|flutter|bazel|zig|docker|buildx|uv|poetry|maturin|mix|sbt|just|nix|python3? -m) ... (build|compile)([-:]\S*)?
     - ^(\S*/)?(make|cmake|ninja|meson|mvnw?|gradlew?|msbuild|xcodebuild|tsc|gcc|clang)

@@ -44,7 +44,7 @@ record RacedCommit(Checkout checkout, String commit) {
         checkout.root().relativize(Files.exists(given) ? given.toRealPath() : given);
     String inFolder = Snapshot.WORKFLOWS + typed;
     for (String path :
-        List.of(inRepository.toString(), inFolder, inFolder + ".yml", inFolder + ".yaml")) {
+        List.of(inFolder, inFolder + ".yml", inFolder + ".yaml", inRepository.toString())) {
       if (snapshot().read(path).isPresent()) {
         return path;
       }

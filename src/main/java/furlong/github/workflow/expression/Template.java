@@ -181,19 +181,33 @@ public final class Template {
   public String text(Contexts contexts) {
     return text(
         expression ->
-            Optional.ofNullable(Evaluator.evaluate(expression, contexts).asText().json())
-                .map(JsonNode::asText)
-                .filter(
+            certain(expression, contexts).filter(
                     text -> !text.contains("{{") && !text.endsWith("$") && !text.startsWith("{")));
   }
 
   /** The same, with a placeholder for the rest. */
   public String text(Contexts contexts, String placeholder) {
-    return text(
-        expression -> {
-          JsonNode value = Evaluator.evaluate(expression, contexts).asText().json();
-          return Optional.of(value == null ? placeholder : value.asText());
-        });
+    return text(expression -> certain(expression, contexts).or(() -> Optional.of(placeholder)));
+  }
+
+  /** The same, with the words that each uncertain expression may come to, as far as it spells them. */
+  public String guess(Contexts contexts) {
+    return text(expression -> certain(expression, contexts).or(() -> Optional.of(choices(expression))));
+  }
+
+  private static String choices(Expression expression) {
+    if (expression instanceof Expression.Literal literal) {
+      return Operations.text(literal.value());
+    } else if (expression instanceof Expression.Call call && call.name().equals("&&")) {
+      return choices(call.operands().get(1));
+    } else if (expression instanceof Expression.Call call && call.name().equals("||")) {
+      return choices(call.operands().get(0)) + " " + choices(call.operands().get(1));
+    }
+    return "X";
+  }
+
+  private static Optional<String> certain(Expression expression, Contexts contexts) {
+    return Optional.ofNullable(Evaluator.evaluate(expression, contexts).asText().json()).map(JsonNode::asText);
   }
 
   private String text(Function<Expression, Optional<String>> plain) {

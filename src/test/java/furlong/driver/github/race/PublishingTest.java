@@ -34,6 +34,9 @@ class PublishingTest {
       run: ./scripts/deploy.sh                                       =>
       run: gh pr comment 1 --body done                               =>
       run: "npm ${{ matrix.verb }}"                                  =>
+      run: "docker buildx build ${{ vars.A && '--push' || '' }} ."   =>
+      run: tools/site deploy                                         =>
+      {uses: someone/image-builder@v1, with: {push: true}}           =>
       uses: codecov/codecov-action@v5                                =>
       uses: someone/coveralls-python-action@v1                       =>
       uses: someone/sticky-pull-request-comment@v2                   =>
@@ -51,6 +54,7 @@ class PublishingTest {
       run: cargo llvm-cov --codecov --output-path codecov.json       => same
       run: ./gradlew publishToMavenLocal                             => same
       run: pip install coveralls                                     => same
+      run: dotnet publish -c Release                                 => same
       run: make release                                              => same
       run: docker push localhost:5000/shop                           => same
       run: git stash push                                            => same
@@ -60,7 +64,8 @@ class PublishingTest {
       run: make test && codecov -f out.xml                           => run: "make test && echo skipped "
       run: "npm test\\nif true; then npm publish; fi"                => run: "npm test\\nif true; then echo skipped ; fi"
       {uses: docker/build-push-action@v6, with: {push: "${{ github.event_name == 'push' }}"}} => {uses: docker/build-push-action@v6, with: {push: false}}
-      {uses: docker/build-push-action@v6, with: {file: a, push: "${{ vars.PUSH }}"}} => {uses: docker/build-push-action@v6, with: {file: a}}
+      {uses: docker/build-push-action@v6, with: {file: a, push: "${{ vars.PUSH }}"}} => {uses: docker/build-push-action@v6, with: {file: a, push: false}}
+      {uses: docker/build-push-action@v6, with: {outputs: "type=image,push=${{ vars.PUSH }}"}} => {uses: docker/build-push-action@v6, with: {outputs: "type=image,push=false"}}
       """;
 
   @TempDir private Path home;

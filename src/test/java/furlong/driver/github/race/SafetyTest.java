@@ -122,6 +122,10 @@ class SafetyTest {
     assertThat(Shop.copy(shop.dryRun("saved").succeeds().json()).path("jobs"))
         .isEqualTo(Shop.copy(plain.json()).path("jobs"));
     shop.dryRun(Shop.WORKFLOWS + "new.yml").refuses("is not in commit");
+    shop.user.write("node.yml", "another: file");
+    shop.user.git("add", "node.yml");
+    shop.user.git("commit", "--quiet", "--message", "Add a namesake");
+    shop.dryRun("node.yml").succeeds();
     shop.dryRun("nod.yml").refuses("did you mean \"node.yml\"");
     shop.dryRun("node", "--ref", "nowhere").refuses("no commit \"nowhere\"");
   }
