@@ -1,5 +1,6 @@
 package furlong.report;
 
+import furlong.model.Arm;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.forecast.RaceEstimator;
 import furlong.driver.github.race.Race;
@@ -46,9 +47,8 @@ public record RacePlanReport(Race race, Plan plan, RaceCost cost) {
             + Units.count(plan.design().repeats(), "round")
             + " and the first run";
     if (cost.round().isEmpty()) {
-      return "Cost: unknown, since a runner has no price, for "
-          + rounds
-          + "; --price LABEL=USD_PER_MINUTE gives one.";
+      String arms = plan.work().arms().stream().filter(arm -> arm.price() == null).map(Arm::name).collect(Collectors.joining(" and "));
+      return "Cost: unknown for " + rounds + ", since a runner " + (arms.isEmpty() ? "" : "of arm " + arms + " ") + "has no price; --price LABEL=USD_PER_MINUTE gives one.";
     }
     return cost.history() == null
         ? "Cost: at least "

@@ -11,6 +11,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,9 @@ final class KnownSteps {
       patterns(
           "commands",
           regex -> "(?<![^\\s/\"'])(?:" + regex.replace(" ... ", "(?: .*?)? ") + ")(?![^\\s\"')])");
+
+  /** Each command is asked about for every arm and leg, and the patterns are most of a plan's time. */
+  private static final Map<String, Match> RECOGNISED = new ConcurrentHashMap<>();
 
   private KnownSteps() {}
 
@@ -60,6 +64,10 @@ final class KnownSteps {
   }
 
   static Match ofCommand(String command) {
+    return RECOGNISED.computeIfAbsent(command, KnownSteps::recognise);
+  }
+
+  private static Match recognise(String command) {
     boolean harmless = false;
     for (Map.Entry<StepKind, List<Pattern>> kind : COMMANDS.entrySet()) {
       for (Pattern pattern : kind.getValue()) {

@@ -1,5 +1,7 @@
 package furlong.driver.github.race;
 
+import java.util.function.UnaryOperator;
+import static java.util.Objects.requireNonNull;
 import furlong.engine.Work;
 import furlong.github.workflow.Copies;
 import furlong.github.workflow.RunsOn;
@@ -52,15 +54,16 @@ public final class RaceDescription {
         id ->
             id.contains("/")
                 && copies().leftOut().containsKey(id.substring(0, id.lastIndexOf('/'))));
-    List<String> parts = new ArrayList<>(left.isEmpty() ? List.of() : List.of(list(left)));
+    List<String> parts = new ArrayList<>(left.isEmpty() ? List.of() : List.of(list(byCaller(left, id -> id))));
     if (raced().stream().anyMatch(job -> !job.foreign().isEmpty())) {
       parts.add("legs for other systems");
     }
     if (raced().stream().anyMatch(job -> !job.droppedSteps().isEmpty())) {
       parts.add("steps that publish or report");
     }
-    return List.of(
-        "Race "
+    Map<String, String> legs = new LinkedHashMap<>();
+    raced().stream().sorted(Comparator.comparing(SurveyedJob::role)).forEach(job -> legs.put(job.id(), withLegs(job)));
+    return List.of("Race "
             + copies().file().path()
             + " at "
             + commit
@@ -71,11 +74,7 @@ public final class RaceDescription {
             + sides.stream().map(side -> side.arm().name()).collect(Collectors.joining(" against "))
             + ".",
         "Raced: "
-            + list(
-                raced().stream()
-                    .sorted(Comparator.comparing(SurveyedJob::role))
-                    .map(RaceDescription::withLegs)
-                    .toList())
+            + list(byCaller(List.copyOf(legs.keySet()), id -> requireNonNull(legs.get(id))))
             + ".",
         "Left out: " + (parts.isEmpty() ? "nothing" : String.join("; ", parts)) + ".");
   }
@@ -83,8 +82,10 @@ public final class RaceDescription {
   /** What else the user must know before the first push, one thing a line. */
   public List<String> details() {
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
+    if (sides.get(0).target() == null && !sides.get(0).legs().isEmpty()) {
+      lines.add("Today these jobs run on " + RunsOn.display(sides.get(0).legs()) + ".");
+    }
+    lines.add("The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
             + (request.secrets().isEmpty() && !request.keepPermissions()
                 ? "."
                 : ", except as follows."));
@@ -275,6 +276,15 @@ public final class RaceDescription {
     int legs = job.runners().size();
     return job.id()
         + (job.computed() ? " (the run makes its legs)" : legs > 1 ? " (" + legs + " legs)" : "");
+  }
+
+  /** Where there are too many to list, the jobs of one call are counted instead. */
+  private static List<String> byCaller(List<String> ids, UnaryOperator<String> alone) {
+    Map<String, List<String>> calls = new LinkedHashMap<>();
+    ids.forEach(id -> calls.computeIfAbsent(ids.size() > MOST_LISTED ? id.replaceFirst("/.*", "") : id, unused -> new ArrayList<>()).add(id));
+    return calls.entrySet().stream()
+        .map(call -> call.getValue().size() == 1 ? alone.apply(call.getValue().get(0)) : call.getValue().size() + " jobs of " + call.getKey())
+        .toList();
   }
 
   private static String list(List<String> items) {

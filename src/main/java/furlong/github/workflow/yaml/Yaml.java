@@ -1,5 +1,6 @@
 package furlong.github.workflow.yaml;
 
+import java.util.regex.Pattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +13,16 @@ import org.snakeyaml.engine.v2.common.ScalarStyle;
  * 3.10} is still {@code 3.10}.
  */
 public sealed interface Yaml {
+  /** What YAML reads as a string even without quotes. */
+  Pattern WORD = Pattern.compile("(?i)(?!(true|false|null|\\.(\\d.*|inf|nan))$)[a-z$./][^\\n]*");
+
   /** Where it begins in its file, from 1; 0 for what Furlong made. */
   int line();
 
   /** A string that no reader takes for anything else. */
   static Scalar of(String text) {
-    boolean word =
-        text.matches("(?i)(?!(true|false|null)$)[a-z$./][^\\n]*")
-            && !text.matches("(?i)\\.(\\d.*|inf|nan)");
-    return new Scalar(text, word ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED, 0);
+    boolean word = WORD.matcher(text).matches();
+return new Scalar(text, word ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED, 0);
   }
 
   static Sequence of(List<String> texts) {
