@@ -104,8 +104,8 @@ final class JobSettler {
           List.of());
     }
     WorkflowFile called = original.has("uses") ? survey.calls.of(file, original).file() : null;
-    Placement placement = new Placement(survey.options, file, key, head, called);
-    Legs legs = every.keepingFewest(leg -> placement.foreign(calls, leg), called != null);
+    JobRunners placing = new JobRunners(survey.options, file, key, head, called);
+    Legs legs = every.keepingFewest(leg -> placing.foreign(calls, leg), called != null);
     if (legs.kept().isEmpty()) {
       return leaveOut(
           LeftOut.Kind.BYPASSED, "is for another operating system" + at("runs-on"), legs.foreign());
@@ -133,7 +133,7 @@ final class JobSettler {
       return call(body.has("with") ? body.with("with", with) : body, called, events, each, legs);
     }
     List<RunsOn> runners =
-        original.has("uses") ? List.of() : each.stream().map(placement::today).toList();
+        original.has("uses") ? List.of() : each.stream().map(placing::today).toList();
     Optional<LeftOut> objection =
         original.has("uses")
             ? unread()
@@ -157,13 +157,13 @@ final class JobSettler {
             runners,
             legs.foreign(),
             Matrix.isComputed(legs.matrix()),
-            placement.mayBeForeign(runners),
+            placing.mayBeForeign(runners),
             secrets,
             Stream.concat(
                     steps.dropped().keySet().stream(), Shipping.snapshot(file, original).stream())
                 .toList(),
             ships));
-    body = original.has("uses") ? body : placement.move(body, runners);
+    body = original.has("uses") ? body : placing.move(body, runners);
     return new Settled(
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param job settled, apart from its steps
  * @param called the workflow that it calls, if it does
  */
-record Placement(
+record JobRunners(
     CopyOptions options, WorkflowFile file, String key, Yaml job, @Nullable WorkflowFile called) {
   RunsOn today(Scope leg) {
     return new RunsOn(leg.evaluate(job.get("runs-on")).json());
@@ -42,10 +42,10 @@ record Placement(
         .jobs()
         .forEach(
             (name, inner) -> {
-              Placement placement = new Placement(options, called, name, inner, null);
+              JobRunners runners = new JobRunners(options, called, name, inner, null);
               Legs.of(inner, inside, called.where(inner))
                   .all()
-                  .forEach(each -> found.addAll(placement.foreign(List.of(inside), each)));
+                  .forEach(each -> found.addAll(runners.foreign(List.of(inside), each)));
             });
     return found;
   }
