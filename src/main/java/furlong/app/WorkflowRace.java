@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A race of the user's own workflow, from its plan to its results. */
@@ -77,9 +76,7 @@ public final class WorkflowRace {
             results == null ? null : environment.resolve(results).normalize().toString(),
             null,
             settings.maxCost(),
-            Stream.concat(
-                    race.description().notes().stream(),
-                    Stream.ofNullable(request.change()).flatMap(change -> change.notes().stream()))
+            race.description().notes().stream()
                 .map(note -> Secrets.redact(note, environment))
                 .toList());
     RacePlanReport report =

@@ -1,12 +1,12 @@
 package furlong.report;
 
-import furlong.model.Arm;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.forecast.RaceEstimator;
 import furlong.driver.github.race.Race;
 import furlong.driver.github.race.RaceCost;
 import furlong.engine.Plan;
 import furlong.engine.UserWorkflow;
+import furlong.model.Arm;
 import furlong.support.input.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -47,8 +47,16 @@ public record RacePlanReport(Race race, Plan plan, RaceCost cost) {
             + Units.count(plan.design().repeats(), "round")
             + " and the first run";
     if (cost.round().isEmpty()) {
-      String arms = plan.work().arms().stream().filter(arm -> arm.price() == null).map(Arm::name).collect(Collectors.joining(" and "));
-      return "Cost: unknown for " + rounds + ", since a runner " + (arms.isEmpty() ? "" : "of arm " + arms + " ") + "has no price; --price LABEL=USD_PER_MINUTE gives one.";
+      String arms =
+          plan.work().arms().stream()
+              .filter(arm -> arm.price() == null)
+              .map(Arm::name)
+              .collect(Collectors.joining(" and "));
+      return "Cost: unknown for "
+          + rounds
+          + ", since a runner "
+          + (arms.isEmpty() ? "" : "of arm " + arms + " ")
+          + "has no price; --price LABEL=USD_PER_MINUTE gives one.";
     }
     return cost.history() == null
         ? "Cost: at least "

@@ -24,3 +24,4 @@ jobs:
       - run: echo "${{ needs.linux.outputs.address }}"
   audit:
     uses: acme/policies/.github/workflows/audit.yml@v2
+    secrets: inherit

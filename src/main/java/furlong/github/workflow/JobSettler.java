@@ -7,18 +7,12 @@ import furlong.github.workflow.yaml.Yaml;
 import furlong.model.RacedJob;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,12 +80,12 @@ final class JobSettler {
    * @param said the outputs of earlier jobs that are settled
    */
   Settled settle(Scope said) throws IOException, InterruptedException {
-    List<Scope> events = events(said);
+    List<Scope> events = call.eventsFor(original, said, survey);
     if (events.isEmpty()) {
       return leaveOut(
           LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
     }
-    Scope scope = events.get(0).with(call.inputs()).with(call.secrets().scope()).with(said);
+    Scope scope = call.scope(events.get(0)).with(said);
     List<Scope> calls = call.eachInputs().stream().map(scope::with).toList();
     Yaml.Mapping head =
         Constants.inOwner(original.without("steps").without("if"), scope).orElseThrow();
@@ -125,11 +119,18 @@ final class JobSettler {
     }
     boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
     Yaml.Mapping body =
-        harmless(legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where));
+        legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where);
+    body = Disarming.of(Yaml.Mapping.from(survey.occasion.withoutFork(body)));
+    if (original.has("uses")) {
+      Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
+      body =
+          StepSettler.switchedOff(
+              passed.entries().isEmpty() ? body.without("secrets") : body.with("secrets", passed));
+    }
     if (called != null) {
       Yaml with =
           WorkflowInputs.typedFor(
-              called.declared("inputs"), original.get("with"), StepSettler.switchedOff(body).get("with"));
+              called.declared("inputs"), original.get("with"), body.get("with"));
       return call(body.has("with") ? body.with("with", with) : body, called, events, each, legs);
     }
     List<RunsOn> runners =
@@ -168,36 +169,6 @@ final class JobSettler {
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
   }
 
-  /**
-   * The ways in which the event runs this job, the best first. That is a fork's, which has no
-   * secrets either, unless the job is given one, or a fork would wait for approval or skip the
-   * tests.
-   */
-  private List<Scope> events(Scope said) {
-    UnaryOperator<Scope> whole =
-        event -> event.with(call.inputs()).with(call.secrets().scope()).with(said);
-    Predicate<Scope> runs = event -> whole.apply(event).condition(original).mayBeTrue();
-    List<Scope> events = new ArrayList<>(call.events().stream().filter(runs).toList());
-    if (!Collections.disjoint(call.secrets().readBy(original), survey.options.secrets())) {
-      Collections.reverse(events);
-    }
-    events.sort(
-        Comparator.comparing(
-            whole, Comparator.comparing(this::hasEnvironment).thenComparing(this::skipsTests)));
-    return survey.occasion.ownPush().filter(runs.negate()).isPresent() ? List.of() : events;
-  }
-
-  private boolean hasEnvironment(Scope scope) {
-    return Shipping.isEnvironment(Constants.in(original.get("environment"), scope));
-  }
-
-  private boolean skipsTests(Scope scope) {
-    return original.get("steps").items().stream()
-        .noneMatch(
-            step ->
-                scope.condition(step).mayBeTrue() && JobRole.kinds(step).contains(StepKind.TEST));
-  }
-
   private boolean hadPower() {
     Yaml permissions = permissions();
     return call.secrets().withholdsFrom(original)
@@ -222,20 +193,6 @@ final class JobSettler {
     return new Settled(original, null, Map.of());
   }
 
-  private Yaml.Mapping harmless(Yaml.Mapping settled) {
-    Yaml.Mapping body =
-        Permissions.harmless(Yaml.Mapping.from(survey.occasion.withoutFork(settled)));
-    body = Shipping.isEnvironment(body.get("environment")) ? body : body.without("environment");
- if (body.has("services")) {
-      Map<String, Yaml> services = new LinkedHashMap<>(body.get("services").entries());
-      services.replaceAll((name, service) -> withoutEmptyLogin(service));
-      body = services.isEmpty() ? body : body.with("services", new Yaml.Mapping(services, 0));
-    }
-    return body.has("container")
-        ? body.with("container", withoutEmptyLogin(body.get("container")))
-        : body;
-  }
-
   /** Those that the job has today; none where the repository's default holds. */
   private @Nullable Yaml permissions() {
     Yaml owner = original.has("permissions") ? original : file.root();
@@ -254,14 +211,6 @@ final class JobSettler {
         : body;
   }
 
-  /** GitHub refuses empty credentials, and a public image needs none. */
-  private static Yaml withoutEmptyLogin(Yaml container) {
-    return container.get("credentials").entries().values().stream()
-            .anyMatch(value -> value.text().isEmpty())
-        ? Yaml.Mapping.from(container).without("credentials")
-        : container;
-  }
-
   private Settled call(
       Yaml.Mapping body, WorkflowFile called, List<Scope> events, List<Scope> each, Legs legs)
       throws IOException, InterruptedException {
@@ -278,7 +227,7 @@ final class JobSettler {
             .toList();
     Function<JsonNode, Scope> given =
         values -> survey.occasion.inputs().with("inputs", PartialValue.of(values));
-    Yaml.Mapping secrets = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
+
     WorkflowSettler.Settled inner =
         WorkflowSettler.settle(
             survey,
@@ -288,7 +237,7 @@ final class JobSettler {
                 events,
                 given.apply(WorkflowInputs.shared(inputs)),
                 inputs.stream().map(given).toList(),
-                call.secrets().inCall(original.get("secrets"), secrets),
+                call.secrets().inCall(original.get("secrets"), body.get("secrets")),
                 names(each).stream().map(name -> name + " / ").toList(),
                 permissions(),
                 trusted));
@@ -301,16 +250,18 @@ final class JobSettler {
               + RunsOn.display(legs.foreign())
               + " are for another operating system, and do not run.");
     }
-    return new Settled(
-        withKeptPermissions(
-            secrets.entries().isEmpty() ? body.without("secrets") : body.with("secrets", secrets)),
-        inner.tree(),
-        inner.outputs());
+    return new Settled(withKeptPermissions(body), inner.tree(), inner.outputs());
   }
 
   /** A remote workflow that was not read is never run. A dry run only shows the call. */
   private Optional<LeftOut> unread() throws IOException, InterruptedException {
     String uses = original.get("uses").text();
+    if (JobRole.isNamedForShipping(key, original) && !JobRole.isNamedForWork(key, original)) {
+      return Optional.of(
+          new LeftOut(
+              LeftOut.Kind.BLOCKED,
+              "calls " + uses + ", which was not read, and is named for publishing" + at("uses")));
+    }
     if (survey.calls.of(file, original).failure()
         instanceof CalledWorkflows.Remote.Unasked unasked) {
       survey.note(

@@ -11,8 +11,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -30,7 +30,9 @@ final class KnownSteps {
           "commands",
           regex -> "(?<![^\\s/\"'])(?:" + regex.replace(" ... ", "(?: .*?)? ") + ")(?![^\\s\"')])");
 
-  /** Each command is asked about for every arm and leg, and the patterns are most of a plan's time. */
+  /**
+   * Each command is asked about for every arm and leg, and the patterns are most of a plan's time.
+   */
   private static final Map<String, Match> RECOGNISED = new ConcurrentHashMap<>();
 
   private KnownSteps() {}

@@ -1,6 +1,5 @@
 package furlong.github.workflow;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -11,6 +10,7 @@ import furlong.support.input.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,8 +81,12 @@ final class Occasion {
   Occasion(WorkflowFile file, ProposedChange change, Map<String, String> given) {
     this.change = change;
     this.trigger = EVENTS.stream().filter(file.events()::containsKey).findFirst().orElse("push");
-    this.requests = Stream.concat(Stream.of(event()), file.events().keySet().stream()).filter(EVENTS.subList(0, 2)::contains).distinct().toList();
- this.filters = file.events().getOrDefault(trigger, Yaml.Mapping.EMPTY);
+    this.requests =
+        Stream.concat(Stream.of(event()), file.events().keySet().stream())
+            .filter(EVENTS.subList(0, 2)::contains)
+            .distinct()
+            .toList();
+    this.filters = file.events().getOrDefault(trigger, Yaml.Mapping.EMPTY);
     this.inputs = WorkflowInputs.atStart(file, trigger, given);
   }
 
@@ -104,7 +108,9 @@ final class Occasion {
   List<Scope> scopes() {
     return requests.isEmpty()
         ? List.of(on(event(), change.branch()))
-        : requests.stream().flatMap(event -> Stream.of(pullRequest(event, true), pullRequest(event, false))).toList();
+        : requests.stream()
+            .flatMap(event -> Stream.of(pullRequest(event, true), pullRequest(event, false)))
+            .toList();
   }
 
   /** The workflow's own push, if its trigger keeps that to branches that it names. */

@@ -5,7 +5,6 @@ import furlong.model.OperatingSystem;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,8 @@ public record RunsOn(@Nullable JsonNode json) {
   }
 
   public static String display(List<RunsOn> runners) {
-    return runners.stream().map(RunsOn::display).distinct().collect(Collectors.joining(" and "));
+    List<String> names = runners.stream().map(RunsOn::display).distinct().toList();
+    return String.join(names.size() > 2 ? ", " : " and ", names);
   }
 
   public String display() {

@@ -1,9 +1,9 @@
 package furlong.github.workflow;
 
-import com.fasterxml.jackson.databind.node.BooleanNode;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import furlong.github.workflow.expression.Template;
 import furlong.github.workflow.yaml.Yaml;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ final class StepSettler implements Constants.StepRule {
   private static final Pattern OWN_CLUSTER =
       Pattern.compile("(?i)\\b(kind|minikube|k3d|k3s|microk8s)\\b");
 
-  private static final Pattern PUSHING_OUTPUT = Pattern.compile("(?m)push=true|(^|output=)type=registry");
+  private static final Pattern PUSHING_OUTPUT =
+      Pattern.compile("(?m)push=true|(^|output=)type=registry");
 
   /** The variables in which the runner would tell a script of the race's push. */
   private static final Pattern EVENT_VARIABLE =
@@ -157,16 +158,19 @@ final class StepSettler implements Constants.StepRule {
     if (composite.isPresent()) {
       kept.addAll(composite.get().kept);
       dropped.putAll(composite.get().dropped);
- return Optional.of(switchedOff(step));
+      return Optional.of(switchedOff(step));
     } else if (name.endsWith("/checkout")) {
       kept.add(StepKind.SETUP);
       return Optional.of(checkout(original, step));
     }
     List<KnownSteps.Match> does = new ArrayList<>();
-    
+
     Optional<String> program = KnownSteps.programOf(name);
-    if (KnownSteps.switches().stream().anyMatch(key -> with.get(key).text().matches("(?i)true|always"))
- || PUSHING_OUTPUT.matcher(with.get("outputs").text() + "\n" + with.get("set").text()).find()) {
+    if (KnownSteps.switches().stream()
+            .anyMatch(key -> with.get(key).text().matches("(?i)true|always"))
+        || PUSHING_OUTPUT
+            .matcher(with.get("outputs").text() + "\n" + with.get("set").text())
+            .find()) {
       does.add(new KnownSteps.Match(StepKind.PUBLISH, name, null));
     } else if (program.isPresent()) {
       String arguments =
@@ -195,7 +199,8 @@ final class StepSettler implements Constants.StepRule {
     Map<String, Yaml> inputs = new LinkedHashMap<>(user.get("with").entries());
     inputs.replaceAll(
         (key, value) -> {
-          if (KnownSteps.switches().contains(key) && value.text().matches("(?is)true|\\$\\{\\{.*")) {
+          if (KnownSteps.switches().contains(key)
+              && value.text().matches("(?is)true|\\$\\{\\{.*")) {
             return Constants.of(BooleanNode.FALSE);
           }
           return key.matches("outputs|set") && value instanceof Yaml.Scalar text

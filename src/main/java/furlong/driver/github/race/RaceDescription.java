@@ -1,7 +1,7 @@
 package furlong.driver.github.race;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
+
 import furlong.engine.Work;
 import furlong.github.workflow.Copies;
 import furlong.github.workflow.RunsOn;
@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A race in words: what it will do, and what its results will and will not mean. */
@@ -54,7 +55,8 @@ public final class RaceDescription {
         id ->
             id.contains("/")
                 && copies().leftOut().containsKey(id.substring(0, id.lastIndexOf('/'))));
-    List<String> parts = new ArrayList<>(left.isEmpty() ? List.of() : List.of(list(byCaller(left, id -> id))));
+    List<String> parts =
+        new ArrayList<>(left.isEmpty() ? List.of() : List.of(list(byCaller(left, id -> id))));
     if (raced().stream().anyMatch(job -> !job.foreign().isEmpty())) {
       parts.add("legs for other systems");
     }
@@ -62,8 +64,11 @@ public final class RaceDescription {
       parts.add("steps that publish or report");
     }
     Map<String, String> legs = new LinkedHashMap<>();
-    raced().stream().sorted(Comparator.comparing(SurveyedJob::role)).forEach(job -> legs.put(job.id(), withLegs(job)));
-    return List.of("Race "
+    raced().stream()
+        .sorted(Comparator.comparing(SurveyedJob::role))
+        .forEach(job -> legs.put(job.id(), withLegs(job)));
+    return List.of(
+        "Race "
             + copies().file().path()
             + " at "
             + commit
@@ -85,7 +90,8 @@ public final class RaceDescription {
     if (sides.get(0).target() == null && !sides.get(0).legs().isEmpty()) {
       lines.add("Today these jobs run on " + RunsOn.display(sides.get(0).legs()) + ".");
     }
-    lines.add("The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
+    lines.add(
+        "The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
             + (request.secrets().isEmpty() && !request.keepPermissions()
                 ? "."
                 : ", except as follows."));
@@ -146,8 +152,8 @@ public final class RaceDescription {
         "This measures warm reruns of one commit, "
             + commit
             + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more, and a command that looks for changed files by itself may find none.");
-    if (request.edit() != null) {
-      notes.add("Arm edited is the commit after: " + request.edit());
+    if (request.change() != null) {
+      notes.addAll(request.change().notes());
     }
     if (uncommitted) {
       notes.add(
@@ -281,9 +287,19 @@ public final class RaceDescription {
   /** Where there are too many to list, the jobs of one call are counted instead. */
   private static List<String> byCaller(List<String> ids, UnaryOperator<String> alone) {
     Map<String, List<String>> calls = new LinkedHashMap<>();
-    ids.forEach(id -> calls.computeIfAbsent(ids.size() > MOST_LISTED ? id.replaceFirst("/.*", "") : id, unused -> new ArrayList<>()).add(id));
+    ids.forEach(
+        id ->
+            calls
+                .computeIfAbsent(
+                    ids.size() > MOST_LISTED ? id.replaceFirst("/.*", "") : id,
+                    unused -> new ArrayList<>())
+                .add(id));
     return calls.entrySet().stream()
-        .map(call -> call.getValue().size() == 1 ? alone.apply(call.getValue().get(0)) : call.getValue().size() + " jobs of " + call.getKey())
+        .map(
+            call ->
+                call.getValue().size() == 1
+                    ? alone.apply(call.getValue().get(0))
+                    : call.getValue().size() + " jobs of " + call.getKey())
         .toList();
   }
 

@@ -45,11 +45,6 @@ public record RaceRequest(
     secrets.remove("GITHUB_TOKEN");
   }
 
-  /** The command of {@code --edit}. */
-  public @Nullable String edit() {
-    return change == null ? null : change.command();
-  }
-
   public RaceRequest in(@Nullable String other) {
     return new RaceRequest(
         workflow, ref, jobs, arms, other, change, secrets, inputs, keepPermissions, appToken);

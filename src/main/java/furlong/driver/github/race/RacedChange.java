@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param arm the name of the arm that has it
  * @param notes what the results say of it
  */
-public record RacedChange(String arm, @Nullable String command, List<String> notes, Maker maker) {
+public record RacedChange(String arm, List<String> notes, Maker maker) {
   private static final int LARGEST_PATCH = 10 << 20;
 
   /** How {@code audit --patch} names the actions above its diff, perhaps after a BOM. */
@@ -44,7 +44,11 @@ public record RacedChange(String arm, @Nullable String command, List<String> not
     if (edit != null && patch != null) {
       throw new BadInputException("a race takes one change; give --edit or --patch");
     } else if (edit != null) {
-      return Optional.of(new RacedChange("edited", edit, List.of(), copy -> copy.edit(edit)));
+      return Optional.of(
+          new RacedChange(
+              "edited",
+              List.of("Arm edited is the commit after: " + edit),
+              copy -> copy.edit(edit)));
     }
     return patch == null ? Optional.empty() : Optional.of(ofPatch(patch, environment));
   }
@@ -70,7 +74,6 @@ public record RacedChange(String arm, @Nullable String command, List<String> not
     ACTION.matcher(text).results().forEach(action -> notes.add(RaceEvidence.note(action.group(1))));
     byte[] diff =
         (CONVERTED.matcher(text).find() ? text.replace("\r\n", "\n") : text).getBytes(ISO_8859_1);
-    return new RacedChange(
-        RaceEvidence.PATCHED, null, notes, copy -> copy.patch(file.toString(), diff));
+    return new RacedChange(RaceEvidence.PATCHED, notes, copy -> copy.patch(file.toString(), diff));
   }
 }

@@ -181,7 +181,8 @@ public final class Template {
   public String text(Contexts contexts) {
     return text(
         expression ->
-            certain(expression, contexts).filter(
+            certain(expression, contexts)
+                .filter(
                     text -> !text.contains("{{") && !text.endsWith("$") && !text.startsWith("{")));
   }
 
@@ -190,9 +191,12 @@ public final class Template {
     return text(expression -> certain(expression, contexts).or(() -> Optional.of(placeholder)));
   }
 
-  /** The same, with the words that each uncertain expression may come to, as far as it spells them. */
+  /**
+   * The same, with the words that each uncertain expression may come to, as far as it spells them.
+   */
   public String guess(Contexts contexts) {
-    return text(expression -> certain(expression, contexts).or(() -> Optional.of(choices(expression))));
+    return text(
+        expression -> certain(expression, contexts).or(() -> Optional.of(choices(expression))));
   }
 
   private static String choices(Expression expression) {
@@ -207,7 +211,8 @@ public final class Template {
   }
 
   private static Optional<String> certain(Expression expression, Contexts contexts) {
-    return Optional.ofNullable(Evaluator.evaluate(expression, contexts).asText().json()).map(JsonNode::asText);
+    return Optional.ofNullable(Evaluator.evaluate(expression, contexts).asText().json())
+        .map(JsonNode::asText);
   }
 
   private String text(Function<Expression, Optional<String>> plain) {

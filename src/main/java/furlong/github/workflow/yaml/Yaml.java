@@ -1,11 +1,11 @@
 package furlong.github.workflow.yaml;
 
-import java.util.regex.Pattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 
 /**
@@ -22,7 +22,7 @@ public sealed interface Yaml {
   /** A string that no reader takes for anything else. */
   static Scalar of(String text) {
     boolean word = WORD.matcher(text).matches();
-return new Scalar(text, word ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED, 0);
+    return new Scalar(text, word ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED, 0);
   }
 
   static Sequence of(List<String> texts) {
