@@ -58,7 +58,7 @@ final class CompareCommand implements Action {
       names = "--metric",
       paramLabel = "M",
       description =
-          "cost, or a time: verdict (the default), total, start, first_step or a phase such as test.")
+          "cost, memory, or a time: verdict (the default), total, cpu, start, first_step or a phase such as test.")
   private @Nullable String metric;
 
   @Option(

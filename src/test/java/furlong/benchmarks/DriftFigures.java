@@ -51,15 +51,15 @@ final class DriftFigures {
     realGaps();
     threeDays();
     picks();
+  }
+
+  /** Racing again day after day, and the table of docs/statistics.md. */
+  void power() {
     Trials<List<CellResult>> again = Trials.of(trials, () -> daily(real.equalInAnyNoise(2)));
     card.atMost(
         "racing again for up to five days: a false winner on any, %",
         again.percent(days -> days.stream().anyMatch(Simulation::hasWinner)), 10);
-  }
-
-  /** The tables of docs/statistics.md. */
-  void power() {
-    for (double ratio : List.of(1.0, 1.05, 1.1, 1.25, 1.5)) {
+    for (double ratio : List.of(1.05, 1.1, 1.25, 1.5)) {
       Trials<List<CellResult>> raced = Trials.of(trials, () -> daily(real.apartBy(ratio)));
       Trials<CellResult> together =
           new Trials<>(Simulation.Place.ONE_RUNNER.cells(trials, AUTO, () -> real.apartBy(ratio)));

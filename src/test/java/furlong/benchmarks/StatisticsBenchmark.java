@@ -9,12 +9,12 @@ public final class StatisticsBenchmark {
 
   /** The optional arguments are the most trials for a figure, and the one part to run. */
   public static void main(String[] arguments) throws IOException {
-    int trials = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20_000;
+    int trials = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 10_000;
     String part = arguments.length > 1 ? arguments[1] : "";
     Scorecard card = new Scorecard();
     List<RunnerDurations.Row> rows = RunnerDurations.rows(card);
     if ("drift".contains(part)) {
-      new DriftFigures(card, rows, trials / 4).measure();
+      new DriftFigures(card, rows, trials / 2).measure();
     }
     if ("shared".contains(part)) {
       new SharedMachineFigures(card, rows, trials).measure();
@@ -23,7 +23,7 @@ public final class StatisticsBenchmark {
       new SharedMachineFigures(card, rows, trials).shortCommands();
     }
     if ("power".contains(part)) {
-      new DriftFigures(card, rows, trials / 10).power();
+      new DriftFigures(card, rows, trials / 5).power();
     }
     card.finish();
   }

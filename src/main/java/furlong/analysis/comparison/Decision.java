@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The answer to one question, of time or of cost, in one repository.
  *
  * @param main the comparison that the answer rests on: the pick against the baseline or, if that is
- *     the pick or cannot win, the next best arm against the pick
+ *     the pick or cannot win, the next best arm against the pick; without a pick, one that says why
  * @param open the pick against the nearest arm that more evidence may part from it
  */
 public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable Comparison open) {
@@ -15,7 +15,7 @@ public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable
     Pick pick = Pick.of(ranking);
     List<Comparison> all = ranking.againstBaselines();
     if (pick == null) {
-      return new Decision(null, all.isEmpty() ? null : all.get(0), null);
+      return new Decision(null, all.stream().filter(each -> each.reason() != null).findFirst().orElse(null), null);
     }
     List<String> contenders = ranking.contenders();
     Comparison main =

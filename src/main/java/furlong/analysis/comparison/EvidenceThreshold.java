@@ -91,10 +91,10 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
 
   /**
    * The two-sided level of the allowance for drift. A day's drift is the same in all its rounds, so
-   * it gets a new try only when someone races again.
+   * it gets a new try only when someone races again, and that try shares its earlier days.
    */
   double driftLevel() {
-    return each() / Math.max(1, looks.batches());
+    return each() / Math.sqrt(Math.max(1, looks.batches()));
   }
 
   private double each() {

@@ -38,10 +38,9 @@ final class Headline {
     otherSide().ifPresent(sentences::add);
     if (!overview.times().isEmpty()) {
       overview.failing().stream().limit(MOST_FAILING).map(this::failure).forEach(sentences::add);
-    }
     if (overview.failing().size() > MOST_FAILING) {
       sentences.add(overview.failing().size() - MOST_FAILING + " more failed too often");
-    }
+    }}
     return words.repository(overview) + String.join(". ", sentences) + ".";
   }
 
@@ -49,7 +48,7 @@ final class Headline {
     Pick pick = decision.pick();
     Comparison main = decision.main();
     if (pick == null) {
-      return main == null || main.reason() == null ? "No pick" : "No pick: " + Wording.reason(main);
+      return main == null ? "No pick" : "No pick: " + Wording.reason(main);
     } else if (main == null) {
       return quoted(pick.arm()) + " is the pick";
     } else if (main.matters()) {
