@@ -15,7 +15,8 @@ public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable
     Pick pick = Pick.of(ranking);
     List<Comparison> all = ranking.againstBaselines();
     if (pick == null) {
-      return new Decision(null, all.stream().filter(each -> each.reason() != null).findFirst().orElse(null), null);
+      return new Decision(
+          null, all.stream().filter(each -> each.reason() != null).findFirst().orElse(null), null);
     }
     List<String> contenders = ranking.contenders();
     Comparison main =

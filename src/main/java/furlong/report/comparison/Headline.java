@@ -38,9 +38,10 @@ final class Headline {
     otherSide().ifPresent(sentences::add);
     if (!overview.times().isEmpty()) {
       overview.failing().stream().limit(MOST_FAILING).map(this::failure).forEach(sentences::add);
-    if (overview.failing().size() > MOST_FAILING) {
-      sentences.add(overview.failing().size() - MOST_FAILING + " more failed too often");
-    }}
+      if (overview.failing().size() > MOST_FAILING) {
+        sentences.add(overview.failing().size() - MOST_FAILING + " more failed too often");
+      }
+    }
     return words.repository(overview) + String.join(". ", sentences) + ".";
   }
 
