@@ -8,7 +8,6 @@ import furlong.analysis.comparison.Stopping;
 import furlong.engine.Batch;
 import furlong.engine.BatchCleanup;
 import furlong.engine.BatchContext;
-import furlong.engine.Cell;
 import furlong.engine.ComparedCommands;
 import furlong.engine.Driver;
 import furlong.engine.Drivers;
@@ -21,14 +20,11 @@ import furlong.engine.UserWorkflow;
 import furlong.engine.WakeSignal;
 import furlong.engine.Work;
 import furlong.model.Arm;
-import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.report.comparison.ComparisonReport;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
-import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Problems;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
@@ -36,12 +32,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,9 +45,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its plan to its results, for every command that runs one. */
 public final class BatchRunner {
-  private static final String BASE_COMMIT = Batch.OWN_NOTE + "base-commit";
-  private static final String TREE = Batch.OWN_NOTE + "tree/";
-
   private final Batch batch;
   private final Environment environment;
   private final WakeSignal wake = new WakeSignal();
@@ -230,24 +221,15 @@ public final class BatchRunner {
 
   private StoppingRule stoppingRule(Plan plan, List<Results> earlier) {
     Duration limit = plan.work().compared().map(ComparedCommands::timeLimit).orElse(null);
-    return cell -> {
-      Stopping stopping =
-          Stopping.of(
-              plan.design(),
-              earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, results(true)));
-      return limit != null && isOutOfTime(cell, limit)
-          ? Set.of()
-          : (isGated(plan) ? stopping.forGate() : stopping).goingOn(cell);
-    };
-  }
-
-  private static boolean isOutOfTime(List<Measurement> cell, Duration limit) {
-    Measurement last = cell.get(cell.size() - 1);
-    Instant from = cell.get(0).startedAt();
-    return last.repeat() >= Analysis.USUAL_MOST_ROUNDS
-        && from != null
-        && last.startedAt() != null
-        && last.startedAt().isAfter(from.plus(limit));
+    StoppingRule rule =
+        cell -> {
+          Stopping stopping =
+              Stopping.of(
+                  plan.design(),
+                  earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, results(true)));
+          return (isGated(plan) ? stopping.forGate() : stopping).goingOn(cell);
+        };
+    return limit == null ? rule : rule.within(limit, Analysis.USUAL_MOST_ROUNDS);
   }
 
   private static boolean isGated(Plan plan) {
@@ -276,33 +258,13 @@ public final class BatchRunner {
       CommandSecrets.checkResumed(batch.plan().work());
     }
     Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment);
-    Map<String, String> facts = new LinkedHashMap<>();
-    drivers.check().ifPresent(commit -> facts.put(BASE_COMMIT, commit));
-    Problems problems = new Problems();
-    for (Cell cell : batch.plan().work().cells()) {
-      Tree base = suite().tree(cell.fixture());
-      String digest = facts.computeIfAbsent(TREE + cell.fixtureName(), name -> base.digest());
-      if (!batch.get(TREE + cell.fixtureName()).orElse(digest).equals(digest)) {
-        problems.add(
-            "fixture \""
-                + cell.fixtureName()
-                + "\" has changed since batch "
-                + batch.id()
-                + " began, so its rounds would not compare; undo the change, or start a new batch");
-      }
-      problems.check(() -> base.apply(cell.scenario().edits()));
-    }
-    problems.throwIfAny();
+    MeasuredCode code = MeasuredCode.of(batch, drivers.check(), this::suite);
     if (consent != null) {
       consent.ask();
     }
     if (!batch.plan().needsNoJournal()) {
       batch.persist();
-      for (Map.Entry<String, String> fact : facts.entrySet()) {
-        if (batch.get(fact.getKey()).isEmpty()) {
-          batch.put(fact.getKey(), fact.getValue());
-        }
-      }
+      code.note();
     }
     if (guard.isEmpty()) {
       return attempt -> {};
@@ -337,13 +299,7 @@ public final class BatchRunner {
     if (!whole) {
       notes.add("This batch was stopped before all its rounds had run.");
     }
-    Results.Source planned = plan.source();
-    Results.Source source =
-        new Results.Source(
-            planned.tool(),
-            planned.version(),
-            planned.repo(),
-            batch.get(BASE_COMMIT).orElse(planned.baseCommit()));
+    Results.Source source = MeasuredCode.source(batch);
     return new Results(
         LocalDate.ofInstant(batch.plannedAt(), ZoneOffset.UTC),
         plan.label(),

@@ -1,6 +1,8 @@
 package furlong.engine;
 
 import furlong.model.Measurement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
@@ -12,4 +14,15 @@ public interface StoppingRule {
    * cell's whole rounds so far. With none, the cell stops.
    */
   Set<String> goingOn(List<Measurement> cellSoFar);
+
+  /** This rule, which also stops once so many rounds are done and the cell has run for so long. */
+  default StoppingRule within(Duration limit, int fewestRounds) {
+    return cell -> {
+      Measurement last = cell.get(cell.size() - 1);
+      Instant from = cell.get(0).startedAt();
+      Instant to = last.startedAt();
+      boolean late = from != null && to != null && to.isAfter(from.plus(limit));
+      return late && last.repeat() >= fewestRounds ? Set.of() : goingOn(cell);
+    };
+  }
 }
