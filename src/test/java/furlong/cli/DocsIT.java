@@ -45,9 +45,18 @@ class DocsIT {
         Files.createDirectories(home.resolve("bin")).resolve("furlong"),
         Path.of("furlong").toAbsolutePath());
     user.env("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
+    for (String role : List.of("AUTHOR", "COMMITTER")) {
+      user.env("GIT_" + role + "_NAME", "Test").env("GIT_" + role + "_EMAIL", "test@example.com");
+    }
+    String printed = "";
     for (MatchResult block : blocks) {
       if (block.group(2).equals("test")) {
-        user.exec("bash", "-eo", "pipefail", "-c", block.group(3)).succeeds();
+        Cli.Result result = user.exec("bash", "-eo", "pipefail", "-c", block.group(3)).succeeds();
+        printed = result.out() + result.err();
+      } else if (block.group(2).equals("output")) {
+        for (String paragraph : block.group(3).split("\n\n")) {
+          assertThat(shape(printed)).contains(shape(paragraph));
+        }
       } else if (block.group(1).equals("sh")) {
         block
             .group(3)
@@ -57,6 +66,11 @@ class DocsIT {
             .forEach(line -> parse(user, line));
       }
     }
+  }
+
+  /** Times differ from run to run, and lines break where the page or the terminal ends. */
+  private static String shape(String text) {
+    return text.replaceAll("\\d[\\d.,]*", "N").replaceAll("\\s+", " ").strip();
   }
 
   private static void parse(Cli user, String line) {
