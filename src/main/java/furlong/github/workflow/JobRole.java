@@ -19,6 +19,9 @@ public enum JobRole {
   private static final Pattern BUILD_WORDS = words("build|builds|compile|ci");
   private static final Pattern SHIP_WORDS =
       words("deploy\\w*|publish\\w*|release|preview|upload|push");
+  private static final Pattern GATE_WORDS =
+      words(
+          "chang\\w*|filter\\w*|plan|matrix|detect\\w*|determine|select\\w*|list|setup|prepare|pre|should|skip|check|context");
   private static final Pattern GATHER_WORDS =
       words(
           "all|alls|green|success\\w*|pass\\w*|done|required|complete\\w*|status|gate|results?|summary|ok|conclusion|finish\\w*|final\\w*");
@@ -48,10 +51,7 @@ public enum JobRole {
       return PLUMBING;
     } else if (kinds.contains(StepKind.TEST)) {
       return TESTS;
-    } else if (decides(job, kinds)
-        && !(names(TEST_WORDS, key, job)
-            && kinds.contains(StepKind.OTHER)
-            && job.has("strategy"))) {
+    } else if (decides(job, kinds) && (names(GATE_WORDS, key, job) || !isNamedForWork(key, job))) {
       return PLUMBING;
     } else if (names(TEST_WORDS, key, job)) {
       return TESTS;

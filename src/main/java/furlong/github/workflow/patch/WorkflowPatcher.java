@@ -3,6 +3,7 @@ package furlong.github.workflow.patch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.analysis.audit.Fix;
+import furlong.github.workflow.TopicBranches;
 import furlong.github.workflow.yaml.Yaml;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -111,7 +112,8 @@ public final class WorkflowPatcher {
   /** Naming branches would stop the runs for tags, unless those are named too. */
   private static Optional<String> narrowPush(String text, Yaml file, List<String> branches) {
     Yaml push = file.get("on").get("push");
-    if (!branches.stream().allMatch(name -> name.matches("\\w[\\w./-]*"))) {
+    if (!branches.stream().allMatch(name -> name.matches("\\w[\\w./-]*"))
+        || TopicBranches.needTheirPush(file)) {
       return Optional.empty();
     } else if (push.has("branches-ignore")) {
       boolean keptAreRun =

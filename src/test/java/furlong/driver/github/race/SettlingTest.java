@@ -186,6 +186,20 @@ class SettlingTest {
   }
 
   @Test
+  void aTestJobThatAlsoGatesAnotherIsStillRaced() {
+    JsonNode plan =
+        plan(
+            """
+            on: pull_request
+            jobs:
+              test: {runs-on: ubuntu-latest, outputs: {ok: "${{ steps.t.outputs.ok }}"}, steps: [{id: t, run: ./all}]}
+              after: {needs: test, if: needs.test.outputs.ok == 'true', runs-on: ubuntu-latest, steps: [{run: ./after}]}
+            """);
+
+    assertThat(keys(copy(plan).path("jobs"))).containsExactly("test", "after");
+  }
+
+  @Test
   void aJobThatGathersResultsDoesNotMissThoseThatAreGone() {
     JsonNode plan =
         plan(

@@ -113,6 +113,18 @@ class WorkflowPatcherTest {
   }
 
   @Test
+  void aPushThatDoesTheWorkForOwnPullRequestsIsNotNarrowed() {
+    String job = "on: [push, pull_request]\n" + JOBS + "    if: github.event_name == 'push' %s\n";
+    assertThat(
+            patch(
+                job.formatted(
+                    "|| github.event.pull_request.head.repo.full_name != github.repository"),
+                NARROW))
+        .isEmpty();
+    assertThat(patch(job.formatted("&& github.ref == 'refs/heads/main'"), NARROW)).isPresent();
+  }
+
+  @Test
   void anEditThatWouldReachFurtherIsDeclined() {
     assertThat(patch("jobs:\n  a: &job\n    runs-on: x\n  b: *job\n", TIMEOUT)).isEmpty();
     assertThat(patch("jobs:\n  a:\n    runs-on: ${{ matrix.os }}\n", RUNNER)).isEmpty();
