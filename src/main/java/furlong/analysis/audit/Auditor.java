@@ -137,13 +137,12 @@ public final class Auditor {
   }
 
   private Saving saving(Proposal proposal, End end) {
-    WhatIf change = proposal.change(end);
     Costs saved =
         proposal.waitAlone
             ? Costs.NONE
             : Costs.of(proposal.jobs.stream(), WhatIf.NOTHING)
-                .minus(Costs.of(proposal.jobs.stream(), change));
-    return saving(saved, scope.waits().monthSecondsSaved(change, proposal.runs()));
+                .minus(Costs.of(proposal.jobs.stream(), proposal.effect(end)));
+    return saving(saved, scope.waits().monthSecondsSaved(proposal.change(end), proposal.runs()));
   }
 
   private Saving saving(Costs saved, double waitSeconds) {
@@ -190,25 +189,31 @@ public final class Auditor {
         proposal.details);
   }
 
-  /** The runs that lose the most time; of equals, the newest. */
+  /** The runs in which a job loses the most time; of equals, the newest. */
   private static List<String> evidence(Proposal proposal) {
-    WhatIf change = proposal.change(End.MIDDLE);
-    Map<PastRun, Double> lost = new HashMap<>();
+    record Loss(PastRun run, double seconds) {}
+    Comparator<Loss> largestFirst =
+        Comparator.comparingDouble(Loss::seconds)
+            .thenComparingLong(loss -> loss.run().id())
+            .reversed();
+    WhatIf change = proposal.effect(End.MIDDLE);
+    List<Loss> largest = List.of();
     for (PastJob job : proposal.jobs) {
       ReplayedJob then = change.apply(ReplayedJob.asItRan(job));
-      lost.merge(
-          job.run(),
-          job.queueSeconds() + job.seconds() - then.queueSeconds() - then.seconds(),
-          Double::sum);
+      Loss loss =
+          new Loss(
+              job.run(), job.queueSeconds() + job.seconds() - then.queueSeconds() - then.seconds());
+      if (largest.size() < MOST_EVIDENCE
+          || largestFirst.compare(loss, largest.get(MOST_EVIDENCE - 1)) < 0) {
+        Set<PastRun> seen = new HashSet<>();
+        largest =
+            Stream.concat(largest.stream(), Stream.of(loss))
+                .sorted(largestFirst)
+                .filter(each -> seen.add(each.run()))
+                .limit(MOST_EVIDENCE)
+                .toList();
+      }
     }
-    return lost.entrySet().stream()
-        .sorted(
-            Map.Entry.<PastRun, Double>comparingByValue()
-                .thenComparing(each -> each.getKey().id())
-                .reversed())
-        .map(each -> each.getKey().url())
-        .filter(url -> !url.isEmpty())
-        .limit(MOST_EVIDENCE)
-        .toList();
+    return largest.stream().map(loss -> loss.run().url()).filter(url -> !url.isEmpty()).toList();
   }
 }

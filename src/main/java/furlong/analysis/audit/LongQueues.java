@@ -68,6 +68,7 @@ final class LongQueues implements ActionFinder {
                     + Math.round(100 * queued / wait)
                     + "% of the wait. Add runners, raise the limit on concurrent jobs, or move jobs elsewhere. The figures take the whole queue away.")
             .atBest(jobs, job -> job.queuedFor(0))
+            .forTheWaitAlone()
             .settledBy(List.of("--arms", label + "," + rival)));
   }
 

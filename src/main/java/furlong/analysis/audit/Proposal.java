@@ -1,6 +1,10 @@
 package furlong.analysis.audit;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import furlong.analysis.history.JobFamily;
+import furlong.analysis.history.JobSeries;
 import furlong.analysis.history.PastJob;
 import furlong.analysis.history.PastRun;
 import furlong.analysis.history.PastWorkflow;
@@ -143,11 +147,27 @@ final class Proposal {
     return this;
   }
 
+  /** The change, for its own jobs alone. */
+  WhatIf effect(RaceVerdict.End end) {
+    return effect.apply(end);
+  }
+
+  /** The change, for any job. Most take in whole series, which are quicker to look up than jobs. */
   WhatIf change(RaceVerdict.End end) {
-    Set<PastJob> changed = Collections.newSetFromMap(new IdentityHashMap<>(jobs.size()));
-    changed.addAll(jobs);
-    WhatIf change = effect.apply(end);
-    return replayed -> changed.contains(replayed.past()) ? change.apply(replayed) : replayed;
+    Map<JobSeries, Long> counts = jobs.stream().collect(groupingBy(PastJob::series, counting()));
+    Set<PastJob> some = Collections.newSetFromMap(new IdentityHashMap<>());
+    jobs.stream().filter(job -> !isWhole(job.series(), counts)).forEach(some::add);
+    WhatIf change = effect(end);
+    return job -> {
+      JobSeries series = job.past().series();
+      boolean changed =
+          counts.containsKey(series) && (isWhole(series, counts) || some.contains(job.past()));
+      return changed ? change.apply(job) : job;
+    };
+  }
+
+  private static boolean isWhole(JobSeries series, Map<JobSeries, Long> counts) {
+    return counts.getOrDefault(series, 0L) == series.jobs().size();
   }
 
   Stream<PastRun> runs() {

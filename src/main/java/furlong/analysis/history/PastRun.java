@@ -149,7 +149,10 @@ public final class PastRun {
 
   /** Its jobs, in a list for each attempt that has any. */
   public List<List<PastJob>> attempts() {
-    List<List<PastJob>> attempts = new ArrayList<>(1);
+    if (jobs.get(0).attempt() == jobs.get(jobs.size() - 1).attempt()) {
+      return List.of(jobs);
+    }
+    List<List<PastJob>> attempts = new ArrayList<>();
     int from = 0;
     for (int i = 1; i <= jobs.size(); i++) {
       if (i == jobs.size() || jobs.get(i).attempt() != jobs.get(from).attempt()) {
