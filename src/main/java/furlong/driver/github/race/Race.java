@@ -23,7 +23,6 @@ import furlong.model.Price;
 import furlong.model.RacedJob;
 import furlong.store.ledger.Ledger;
 import furlong.suite.Arms;
-import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -36,7 +35,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -44,9 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A race that is ready to be shown and run. Preparing one changes nothing. */
 public final class Race {
-  /** A commit's id, as copies state the pull request's. One that pins an action follows an @. */
-  private static final Pattern COMMIT = Pattern.compile("(?<!@)\\b[0-9a-f]{40}\\b");
-
   private final RaceRequest request;
   private final RacedCommit raced;
   private final List<RaceArm> sides;
@@ -162,7 +157,7 @@ public final class Race {
       }
     }
     if (edit != null) {
-      checkEdit(path, sides.get(0), sides.get(1));
+      ArmContents.checkEdit(path, sides.get(0), sides.get(1));
     }
     OtherWorkflows.check(
         workflows,
@@ -225,23 +220,7 @@ public final class Race {
         request.change() != null,
         request.appToken(),
         described(description.raced()),
-        fingerprint());
-  }
-
-  /** Equal at any commit while the workflow file, the arms and what each of them runs are. */
-  private String fingerprint() {
-    List<String> parts = new ArrayList<>(List.of(fileDigest));
-    for (RaceArm side : sides) {
-      parts.add(side.arm().name());
-      // The commit's other workflows are deleted from the branch, whichever they are.
-      effect(side).stream()
-          .filter(
-              file -> !Snapshot.isWorkflow(file.get(0)) || side.files().containsKey(file.get(0)))
-          .map(file -> COMMIT.matcher(file.toString()).replaceAll(""))
-          .sorted()
-          .forEach(parts::add);
-    }
-    return DigestUtils.sha256Hex(String.join("\0", parts)).substring(0, 16);
+        ArmContents.fingerprint(fileDigest, sides));
   }
 
   /** The main work is the tests, or else the build, or else whatever is no plumbing. */
@@ -338,49 +317,5 @@ public final class Race {
     return labels.size() == 1
         ? known.prices().runner(labels.get(0), known.today())
         : Optional.empty();
-  }
-
-  /**
-   * An edit may add and remove jobs, but a job that one side leaves out would flatter that side.
-   */
-  private static void checkEdit(String path, RaceArm unchanged, RaceArm edited) {
-    Problems problems = new Problems();
-    for (RaceArm side : List.of(unchanged, edited)) {
-      for (SurveyedJob job : (side.equals(edited) ? unchanged : edited).copies().raced()) {
-        String why = side.copies().leftOut().get(job.id());
-        if (why != null) {
-          problems.add(
-              path,
-              "job "
-                  + job.id()
-                  + " would be left out on arm "
-                  + side.arm().name()
-                  + " alone, which would then seem faster, since there it "
-                  + why
-                  + "; name the jobs to race with --job");
-        }
-      }
-    }
-    if (effect(unchanged).equals(effect(edited))) {
-      problems.add(
-          path,
-          "the edit changed only what the copies leave out, such as comments, triggers or other workflows, so the arms would not differ");
-    }
-    problems.throwIfAny();
-  }
-
-  /** All that is on a side's branch, less its names. */
-  private static Set<List<String>> effect(RaceArm side) {
-    return side.arm().variant().patch().stream()
-        .map(
-            change ->
-                List.of(
-                    change.path(),
-                    change.mode(),
-                    side.files()
-                        .getOrDefault(change.path(), String.valueOf(change.base64()))
-                        .replace(side.branch().name(), "")
-                        .replace(side.branch().workflowName(), "")))
-        .collect(Collectors.toSet());
   }
 }
