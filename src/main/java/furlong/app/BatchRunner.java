@@ -35,7 +35,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,7 +99,7 @@ public final class BatchRunner {
             progress::say,
             wake::ring);
     List<DriverFactory> factories = DriverFactory.all(environment);
-    Map<DriverFactory, Driver> opened = new HashMap<>();
+    IdentityHashMap<DriverFactory, Driver> opened = new IdentityHashMap<>();
     this.drivers =
         new Drivers(
             work.arms(),

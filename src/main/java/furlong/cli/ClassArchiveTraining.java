@@ -32,6 +32,7 @@ public final class ClassArchiveTraining {
           "bench check --max-p95-runner-total 1m --json",
           "bench record --timing-json timing.json -- true",
           "trend",
+          "audit --example",
           "validate --suite suite",
           "run --suite suite --scenario baseline --arms local,other --repeats 3 --out results.json",
           "compare results.json --format json",
@@ -41,6 +42,7 @@ public final class ClassArchiveTraining {
   private ClassArchiveTraining() {}
 
   public static void main(String[] args) throws IOException {
+    Main.run("--version");
     Path home = Files.createTempDirectory("furlong-");
     try {
       rehearse(home);

@@ -3,6 +3,7 @@ package furlong.cli;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Help;
+import picocli.CommandLine.IHelpSectionRenderer;
 
 /** The commands for one task, as {@code --help} lists them. */
 record CommandGroup(String task, List<Class<?>> commands) {
@@ -33,17 +34,20 @@ record CommandGroup(String task, List<Class<?>> commands) {
   }
 
   /** The list of all commands, under their tasks. */
-  static String render(Help help) {
-    Map<String, Help> listed = help.subcommands();
-    String text = "\n" + help.commandList(listed);
-    for (CommandGroup group : ALL) {
-      for (Map.Entry<String, Help> command : listed.entrySet()) {
-        if (group.commands().get(0).isInstance(command.getValue().commandSpec().userObject())) {
-          String row = "\n  " + command.getKey() + " ";
-          text = text.replace(row, "\n\n" + group.task() + ":" + row);
+  static final class Listing implements IHelpSectionRenderer {
+    @Override
+    public String render(Help help) {
+      Map<String, Help> listed = help.subcommands();
+      String text = "\n" + help.commandList(listed);
+      for (CommandGroup group : ALL) {
+        for (Map.Entry<String, Help> command : listed.entrySet()) {
+          if (group.commands().get(0).isInstance(command.getValue().commandSpec().userObject())) {
+            String row = "\n  " + command.getKey() + " ";
+            text = text.replace(row, "\n\n" + group.task() + ":" + row);
+          }
         }
       }
+      return text.substring(1);
     }
-    return text.substring(1);
   }
 }

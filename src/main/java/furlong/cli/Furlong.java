@@ -21,7 +21,10 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The whole program as one call. */
+/**
+ * The whole program as one call. It has no lambdas: with one here, Java 17 leaves picocli's largest
+ * class out of the launcher's archive.
+ */
 @Command(
     name = "furlong",
     description = "Tells you, with evidence, how to make your CI faster and cheaper.",
@@ -78,16 +81,18 @@ public final class Furlong {
 
   private static int execute(List<String> arguments, Environment environment)
       throws IOException, InterruptedException {
-    ParseResult parsed = commandLine(arguments).parseArgs(arguments.toArray(String[]::new));
+    ParseResult parsed = commandLine(arguments).parseArgs(arguments.toArray(new String[0]));
     List<CommandLine> chain = parsed.asCommandLineList();
     CommandLine last = chain.get(chain.size() - 1);
     if (parsed.isVersionHelpRequested()) {
       environment.out().println("furlong " + Release.version());
       return 0;
     }
-    if (chain.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
-      environment.out().print(last.getUsageMessage(Ansi.OFF));
-      return 0;
+    for (CommandLine command : chain) {
+      if (command.isUsageHelpRequested()) {
+        environment.out().print(last.getUsageMessage(Ansi.OFF));
+        return 0;
+      }
     }
     if (last.getCommand() instanceof Action action) {
       Cleaner.warnOfOpenLeases(environment);
@@ -104,11 +109,13 @@ public final class Furlong {
     for (CommandGroup group : CommandGroup.ALL) {
       commands.addAll(group.commands());
     }
-    commandLine.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, CommandGroup::render);
+    commandLine.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, new CommandGroup.Listing());
     for (Class<?> command : named(commands, arguments, 0)) {
       CommandLine subcommand = new CommandLine(command);
       if (command == BenchCommand.class) {
-        named(BENCH_COMMANDS, arguments, 1).forEach(subcommand::addSubcommand);
+        for (Class<?> inner : named(BENCH_COMMANDS, arguments, 1)) {
+          subcommand.addSubcommand(inner);
+        }
       }
       commandLine.addSubcommand(subcommand);
     }
@@ -122,6 +129,9 @@ public final class Furlong {
   /** The command that the argument at this place names; all of them if it names none. */
   private static List<Class<?>> named(List<Class<?>> commands, List<String> arguments, int place) {
     String word = place < arguments.size() ? arguments.get(place) : "";
+    if (place == 0 && word.equals("--version")) {
+      return List.of();
+    }
     for (Class<?> command : commands) {
       // Its annotation has the name too, but reading that is the slow part.
       if (command

@@ -20,6 +20,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.exit(run(args));
+  }
+
+  static int run(String... args) {
     // Left to itself, picocli searches every jar for Groovy and loads converters that no option
     // uses.
     System.setProperty("picocli.disable.closures", "true");
@@ -39,7 +43,7 @@ public final class Main {
     } finally {
       finished.countDown();
     }
-    System.exit(code);
+    return code;
   }
 
   private static void stop(Thread worker, CountDownLatch finished) {

@@ -43,7 +43,8 @@ public record ImportReport(Tally tally, Path store, boolean fromFiles) implement
     blocks.add(new Block.Paragraph("Ledger: " + store));
     if (tally.imported() > 0) {
       blocks.add(
-          new Block.Paragraph("Next: furlong forecast, furlong trend or furlong bench report."));
+          new Block.Paragraph(
+              "Next: furlong audit says what to change. See also furlong forecast and furlong trend."));
     }
     List<String> caveats = new ArrayList<>();
     tally.shortLists().stream().limit(MOST_NAMED).map(ImportReport::missing).forEach(caveats::add);

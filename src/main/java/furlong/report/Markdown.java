@@ -127,7 +127,7 @@ final class Markdown {
 
   private static String entry(TableEntry value) {
     String url = Text.link(value.url());
-    String text = value.equals(TableEntry.ABSENT) ? value.text() : value(value.text());
+    String text = value.isAbsent() ? value.text() : value(value.text());
     return url == null ? text : "[" + text + "](<" + url + ">)";
   }
 

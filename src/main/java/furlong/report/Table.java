@@ -33,8 +33,7 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
   public Table withoutEmptyColumns() {
     List<Integer> kept =
         IntStream.range(0, columns.size())
-            .filter(
-                i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).equals(TableEntry.ABSENT)))
+            .filter(i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).isAbsent()))
             .boxed()
             .toList();
     return new Table(

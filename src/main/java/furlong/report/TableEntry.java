@@ -46,6 +46,10 @@ public record TableEntry(String text, @Nullable Double number, Tone tone, @Nulla
     return amount == null ? ABSENT : number(Units.money(amount, currency), amount.doubleValue());
   }
 
+  boolean isAbsent() {
+    return text.equals(ABSENT.text) && tone == ABSENT.tone && number == null && url == null;
+  }
+
   public TableEntry toned(Tone value) {
     return new TableEntry(text, number, value, url);
   }

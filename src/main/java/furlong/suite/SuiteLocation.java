@@ -6,6 +6,7 @@ import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.FileSystemAlreadyExistsException;
 import java.nio.file.FileSystems;
@@ -17,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a suite's files are.
  *
- * @param root a directory on disk, or within the jar for the bundled suite
+ * @param directory absent for the bundled suite
  * @param prefix what goes before a file's name in a message
  */
-public record SuiteLocation(Path root, boolean bundled, String prefix) {
+public record SuiteLocation(@Nullable Path directory, String prefix) {
   /** What {@code --suite} calls the bundled suite. */
   public static final String BUNDLED = "bundled";
 
@@ -40,7 +41,7 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
       throws IOException {
     if (given == null) {
       return Files.exists(environment.directory().resolve(FIXTURES))
-          ? new SuiteLocation(environment.directory(), false, "")
+          ? new SuiteLocation(environment.directory(), "")
           : ofBundled();
     }
     Path root = environment.resolve(given).normalize();
@@ -55,10 +56,23 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
               + enough
               + "; give --suite the directory that holds that file");
     }
-    return new SuiteLocation(root, false, root.equals(environment.directory()) ? "" : given + "/");
+    return new SuiteLocation(root, root.equals(environment.directory()) ? "" : given + "/");
   }
 
-  public static synchronized SuiteLocation ofBundled() throws IOException {
+  public static SuiteLocation ofBundled() {
+    return new SuiteLocation(null, "(bundled) ");
+  }
+
+  public boolean bundled() {
+    return directory == null;
+  }
+
+  /** The directory on disk, or within the jar, which is opened only when this is asked. */
+  public Path root() {
+    return directory != null ? directory : rootInJar();
+  }
+
+  private static synchronized Path rootInJar() {
     URI uri =
         URI.create(
             requireNonNull(SuiteLocation.class.getResource("/suite/" + FIXTURES)).toString());
@@ -69,8 +83,10 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
       }
     } catch (FileSystemAlreadyExistsException open) {
       // An earlier call opened it.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return new SuiteLocation(Path.of(uri).resolve("..").normalize(), true, "(bundled) ");
+    return Path.of(uri).resolve("..").normalize();
   }
 
   /** The suite that {@link #stored} described. */
@@ -81,11 +97,11 @@ public record SuiteLocation(Path root, boolean bundled, String prefix) {
 
   /** How a journal refers to this suite: its absolute path, or nothing for the bundled one. */
   public @Nullable String stored() {
-    return bundled ? null : root.toString();
+    return directory == null ? null : directory.toString();
   }
 
   /** One of the suite's TOML files; empty if it is absent. */
   public Section read(String file, Problems problems) throws IOException {
-    return TomlFile.read(root.resolve(file), prefix + file, problems);
+    return TomlFile.read(root().resolve(file), prefix + file, problems);
   }
 }

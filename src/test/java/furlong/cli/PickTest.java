@@ -111,7 +111,7 @@ class PickTest {
             .arm("b", costing("0.01", "USD"), times(1.01));
 
     assertThat(json(batch).get("next").asText())
-        .startsWith("use b, which is cheaper and not shown to be slower");
+        .startsWith("use b, which is cheaper, if you can risk its taking up to 1.16 times as long");
   }
 
   @Test

@@ -130,7 +130,7 @@ class HostedResultsTest {
 
     cli.run(grade).exits(1);
 
-    assertThat(cli.read("grid.html").replaceAll("(\\s|<[^>]*>)+", " "))
+    assertThat(cli.read("grid.html").replaceAll("(\\s|<(\"[^\"]*\"|[^>\"]+)*>)+", " "))
         .contains(
             "1 of 2 selectors", "Why acme &lt;rival&gt; tiny/data fail unmapped ok wrong_green");
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What every format leads with: the decision, how sure it is, and what to do next. */
 record Answer(String decision, String certainty, String next) {
@@ -96,6 +97,20 @@ record Answer(String decision, String certainty, String next) {
     return String.join(". ", sentences);
   }
 
+  /** Why an arm that won on the other measure is chosen, and how much worse it may yet be. */
+  private static String tradeOff(String choice, @Nullable Comparison open, boolean cost) {
+    String gain = ", which is " + (cost ? "faster" : "cheaper");
+    Double low = open == null || !open.baseline().equals(choice) ? null : open.low();
+    return low == null
+        ? gain + " and not shown to be " + (cost ? "dearer" : "slower")
+        : gain
+            + ", if you can risk its "
+            + (cost ? "costing" : "taking")
+            + " up to "
+            + Units.ratio(1 / low)
+            + (cost ? " times as much" : " times as long");
+  }
+
   private static String next(Overview overview, boolean cost) {
     Decision decision = overview.decision(cost);
     Pick pick = decision.pick();
@@ -114,11 +129,7 @@ record Answer(String decision, String certainty, String next) {
           (current ? "keep " : "use ")
               + quoted(choice)
               + (open != null && current && !decision.hasWinner() ? " for now" : "")
-              + (byOther
-                  ? cost
-                      ? ", which is faster and not shown to be dearer"
-                      : ", which is cheaper and not shown to be slower"
-                  : ""));
+              + (byOther ? tradeOff(choice, open, cost) : ""));
     }
     if (open != null && open.moreRounds() != null) {
       steps.add("about " + Units.count(open.moreRounds(), "more round") + " may settle it");
