@@ -295,6 +295,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 ${test.jvm.args}</argLine>
+          <forkCount>2</forkCount>
         </configuration>
         <executions>
           <execution>
@@ -304,6 +305,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>1</forkCount>
               <includes>
                 <include>**/*Fuzz.java</include>
               </includes>

@@ -8,7 +8,7 @@ import furlong.analysis.audit.AuditScope;
 import furlong.analysis.audit.Auditor;
 import furlong.analysis.audit.Fix;
 import furlong.analysis.billing.Billing;
-import furlong.git.Git;
+import furlong.git.Checkout;
 import furlong.git.TextDiff;
 import furlong.github.workflow.patch.WorkflowPatcher;
 import furlong.model.Filter;
@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -106,18 +105,11 @@ public record AuditRequest(
         fixes -> patcher.apply(fixes).isPresent());
   }
 
-  /** The branch that a clone checked out; else the only one here with a usual name. */
+  /** Empty if it is unknown. */
   private static String defaultBranch(Environment environment)
       throws IOException, InterruptedException {
-    Git git = new Git(environment, environment.directory());
-    Optional<String> cloned = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
-    if (cloned.isPresent()) {
-      return cloned.get().replaceFirst("^refs/remotes/origin/", "");
-    }
-    return git.ask(
-            "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/main", "refs/heads/master")
-        .filter(List.of("main", "master")::contains)
-        .orElse("");
+    Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
+    return checkout == null ? "" : checkout.defaultBranch().orElse("");
   }
 
   private static List<AuditAction> chosen(List<String> ids, Audit audit) {

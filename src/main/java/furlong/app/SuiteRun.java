@@ -6,7 +6,7 @@ import furlong.engine.Cell;
 import furlong.engine.Plan;
 import furlong.engine.Work;
 import furlong.engine.Workload;
-import furlong.git.Git;
+import furlong.git.WorkingPlace;
 import furlong.github.api.Access;
 import furlong.github.api.GitHubRepository;
 import furlong.model.Arm;
@@ -100,15 +100,13 @@ public record SuiteRun(
     if (suite.bundled()) {
       return BatchRunner.source(requireNonNullElse(repository, "furlong/suite"), Release.version());
     }
-    Git git = new Git(environment, suite.root());
+    WorkingPlace place = WorkingPlace.of(environment, suite.root());
     // The last two parts of the address, which can hold no credential.
-    Matcher origin =
-        Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$")
-            .matcher(git.ask("config", "--get", "remote.origin.url").orElse(""));
+    Matcher origin = Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$").matcher(place.origin());
     String name = origin.find() ? origin.group(1) : "local/" + suite.root().getFileName();
     return BatchRunner.source(
         requireNonNullElse(repository, name),
-        git.ask("rev-parse", "--verify", "HEAD").orElse(Measurement.UNKNOWN));
+        place.head().isEmpty() ? Measurement.UNKNOWN : place.head());
   }
 
   /** Where the suite, or else the current directory, is pushed. */

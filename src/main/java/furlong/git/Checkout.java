@@ -74,18 +74,20 @@ public record Checkout(Git git, Path root) {
         .orElse(commit);
   }
 
-  /** As the clone recorded it, or else the usual name that it has a branch of. */
-  public String defaultBranch() throws IOException, InterruptedException {
+  /** As the clone recorded it, or else the only usual name that it has a branch of. */
+  public Optional<String> defaultBranch() throws IOException, InterruptedException {
     Optional<String> recorded = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
     if (recorded.isPresent()) {
-      return recorded.get().replaceFirst("^refs/remotes/origin/", "");
+      return recorded.map(ref -> ref.replaceFirst("^refs/remotes/origin/", ""));
     }
-    String usual =
-        git.run("for-each-ref", "--format=%(refname)", "refs/heads/ma*", "refs/remotes/origin/ma*");
-    return usual.lines().anyMatch(ref -> ref.endsWith("/master"))
-            && usual.lines().noneMatch(ref -> ref.endsWith("/main"))
-        ? "master"
-        : "main";
+    List<String> usual =
+        git.run("for-each-ref", "--format=%(refname)", "refs/heads/ma*", "refs/remotes/origin/ma*")
+            .lines()
+            .map(ref -> ref.substring(ref.lastIndexOf('/') + 1))
+            .filter(List.of("main", "master")::contains)
+            .distinct()
+            .toList();
+    return usual.size() == 1 ? Optional.of(usual.get(0)) : Optional.empty();
   }
 
   /** Whether the file in the working directory is not the commit's. */

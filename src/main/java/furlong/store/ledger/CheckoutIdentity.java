@@ -14,7 +14,7 @@ public record CheckoutIdentity(RepositoryId repository, String origin) {
   /** The checkout that holds the working directory; outside any, the directory itself. */
   public static CheckoutIdentity of(Environment environment)
       throws IOException, InterruptedException {
-    WorkingPlace here = WorkingPlace.of(environment);
+    WorkingPlace here = WorkingPlace.of(environment, environment.directory());
     String remote = here.origin();
     String name = lastPart(remote).replaceFirst("\\.git$", "");
     if (name.isEmpty()) {

@@ -58,8 +58,7 @@ public final class Log extends OutputStream {
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) {
     if (size < HEAD_BYTES) {
-      unfinished.append(new String(bytes, offset, length, ISO_8859_1));
-      storeFinished();
+      storeFinished(new String(bytes, offset, length, ISO_8859_1));
       inHead = size + length - unfinished.length();
     }
     for (int done = 0; done < length; ) {
@@ -90,10 +89,13 @@ public final class Log extends OutputStream {
     out.close();
   }
 
-  private void storeFinished() {
-    int end = unfinished.lastIndexOf("\n") + 1;
-    store(secrets.hide(unfinished.substring(0, end)));
-    unfinished.delete(0, end);
+  private void storeFinished(String piece) {
+    int end = piece.lastIndexOf('\n') + 1;
+    if (end > 0) {
+      store(secrets.hide(unfinished + piece.substring(0, end)));
+      unfinished.setLength(0);
+    }
+    unfinished.append(piece, end, piece.length());
     if (unfinished.length() > TAIL_BYTES) {
       String hidden = secrets.hide(unfinished.toString());
       int kept = Math.max(0, hidden.length() - LONGEST_SECRET);

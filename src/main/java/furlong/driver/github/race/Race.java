@@ -99,7 +99,7 @@ public final class Race {
     String path = raced.workflow(request.workflow(), environment);
     Map<String, byte[]> workflows = raced.snapshot().workflowFiles();
     String parent = raced.checkout().parent(raced.commit());
-    String defaultBranch = raced.checkout().defaultBranch();
+    String defaultBranch = raced.checkout().defaultBranch().orElse("main");
     OperatingSystem system =
         runners.stream()
             .flatMap(arm -> RaceRunners.target(arm).stream())
