@@ -111,7 +111,7 @@ class DistributionIT {
     Cli.Result demo = user.exec(launcher, "demo", "--out", "demo.json").succeeds();
     assertThat(demo.err())
         .contains("Building Furlong", "furlong run --fixture sample", "report.html");
-    assertThat(demo.out()).startsWith("On sample / leaf");
+    assertThat(demo.out()).startsWith("local-no-jit is slower than local");
     assertThat(user.path("demo.json")).exists();
     assertThat(user.exec(launcher, "--version").succeeds().err()).isEmpty();
     assertThat(clone.git("status", "--porcelain")).isEmpty();

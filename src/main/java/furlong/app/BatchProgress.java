@@ -70,6 +70,9 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   public void finished(Attempt attempt, Status.Finished result, long skipped) {
     Measurement own = result.measurements().get(0);
     String note = own.note() == null || own.succeeded() ? "" : ": " + own.note();
+    if (plan.passesThrough() && own.succeeded()) {
+      return;
+    }
     Duration time = own.times().getOrDefault(Measure.VERDICT, own.time(Measure.TOTAL));
     String line =
         name(attempt)

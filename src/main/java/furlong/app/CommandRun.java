@@ -4,6 +4,7 @@ import furlong.engine.Plan;
 import furlong.engine.UserCommand;
 import furlong.engine.Work;
 import furlong.model.Arm;
+import furlong.model.CommandId;
 import furlong.model.Design;
 import furlong.model.Machine;
 import furlong.model.Measurement;
@@ -18,6 +19,7 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +35,22 @@ public final class CommandRun {
     this.suite = suite;
     this.settings = settings;
     this.environment = environment;
+  }
+
+  /**
+   * Loads, on another CPU, what recording a command needs, while the command line is still being
+   * parsed. Every wrapped command waits for both.
+   */
+  public static void prepare() {
+    Thread loader =
+        new Thread(
+            () -> {
+              ProcessHandle.current();
+              CommandId.ofWords(List.of(Instant.now().toString()));
+            },
+            "loader");
+    loader.setDaemon(true);
+    loader.start();
   }
 
   /** Runs it once, with its streams passed through, and gives its exit code. */

@@ -42,7 +42,7 @@ public final class ClassArchiveTraining {
   private ClassArchiveTraining() {}
 
   public static void main(String[] args) throws IOException {
-    Main.run("--version");
+    Main.run("run", "--help");
     Path home = Files.createTempDirectory("furlong-");
     try {
       rehearse(home);

@@ -43,7 +43,7 @@ final class LocalHost implements Host {
     checked = true;
     Environment user = context.environment();
     for (Arm guest : context.work().arms()) {
-      if (context.work().hostOf(guest).equals(arm)) {
+      if (context.work().hostOf(guest).name().equals(arm.name())) {
         machine
             .facts()
             .refusal(guest.cpus())

@@ -34,6 +34,9 @@ public final class ShellDriver implements Driver {
     this.checkout = new SentCheckout(context);
     this.copies = new ArmCopies(context);
     this.localMachine = new LocalMachine(context.environment());
+    if (context.work().command().isPresent()) {
+      localMachine.probeAhead();
+    }
   }
 
   public static boolean serves(Machine machine) {
@@ -43,7 +46,7 @@ public final class ShellDriver implements Driver {
   @Override
   public Optional<String> check(List<Arm> arms) throws IOException, InterruptedException {
     Problems problems = new Problems();
-    for (Arm arm : arms.stream().map(context.work()::hostOf).distinct().toList()) {
+    for (Arm arm : arms.stream().filter(this::hasOwnHost).toList()) {
       List<String> missing = Requirements.missingPrograms(context.environment(), arm);
       missing.forEach(what -> problems.add("arm " + arm.name(), what));
       if (missing.isEmpty()) {
@@ -148,6 +151,10 @@ public final class ShellDriver implements Driver {
     } catch (IOException | BadInputException e) {
       left.add(String.valueOf(e.getMessage()));
     }
+  }
+
+  private boolean hasOwnHost(Arm arm) {
+    return context.work().hostOf(arm).name().equals(arm.name());
   }
 
   private Host host(Arm arm) {

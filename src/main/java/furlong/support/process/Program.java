@@ -88,8 +88,8 @@ public final class Program {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Exit exit = stream(new ByteArrayInputStream(input), out, err);
-    return new Output(
-        words, exit, out.toByteArray(), Secrets.redact(err.toString(UTF_8), environment).strip());
+    String said = err.size() == 0 ? "" : Secrets.redact(err.toString(UTF_8), environment).strip();
+    return new Output(words, exit, out.toByteArray(), said);
   }
 
   /**
