@@ -72,6 +72,9 @@ final class Workloads {
               (user, size) -> history(user, size, "")),
           new Row("trend", "records", 20, 20_000, (user, size) -> history(user, size, "")),
           new Row("forecast", "records", 20, 20_000, (user, size) -> history(user, size, "")),
+          new Row("audit", "records", 20, 20_000, (user, size) -> history(user, size, "")),
+          new Row("ab", "rounds", 4, 20, (user, size) -> "--repeats " + size + " true :"),
+          new Row("grade --here", "cases", 1, 4, Workloads::repository),
           new Row("import", "jobs", 10, 5000, Workloads::savedJobs),
           new Row("race", "jobs, dry run", 2, 20, Workloads::workflow),
           new Row("corpus", "cases", 1, 10, (user, size) -> cases(user, size, "")),
@@ -154,6 +157,14 @@ final class Workloads {
     user.git("add", ".");
     user.git("commit", "-qm", "first");
     return "ci.yml --repo acme/shop --arms ubuntu-latest,ubuntu-24.04-arm --dry-run";
+  }
+
+  private static String repository(Cli user, int size) {
+    IntStream.range(0, size).forEach(i -> user.write("src/" + i + ".txt", "fine\n"));
+    user.git("init", "-q");
+    user.git("add", ".");
+    user.git("commit", "-qm", "first");
+    return "--full true --command true --cases " + size;
   }
 
   private static String cases(Cli user, int size, String arguments) {

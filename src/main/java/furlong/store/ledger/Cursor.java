@@ -36,7 +36,10 @@ public final class Cursor {
   private final StringPool texts;
   private @Nullable WorkflowRun lastRun;
   private String text = "";
-  private Shape.Key key = Shape.RECORD.key("");
+  private Shape.Key key = Shape.RECORD.start;
+
+  /** The last key of the object at each depth. No shape lies deeper. */
+  private final Shape.Key[] lastKeys = new Shape.Key[8];
 
   /** The parser must stand on the value to be read. */
   Cursor(JsonParser json) {
@@ -50,19 +53,29 @@ public final class Cursor {
 
   /** Moves to the value of the object's next key; false at its end. */
   boolean nextKey(Shape shape) throws IOException {
-    String spelling = json.nextFieldName();
-    if (spelling == null) {
+    int depth = json.getParsingContext().getNestingDepth();
+    Shape.Key last = json.hasToken(JsonToken.START_OBJECT) ? shape.start : lastKeys[depth];
+    Shape.Key guess = last.next;
+    // Keys come in the same order line after line, and a right guess costs the parser no look-up.
+    if (json.nextFieldName((guess == null ? last : guess).encoded) && guess != null) {
+      key = guess;
+    } else if (json.hasToken(JsonToken.END_OBJECT)) {
       return false;
+    } else {
+      key = shape.key(json.currentName());
+      if (guess == null && shape.has(key)) {
+        last.next = key;
+      }
     }
-    key = shape.key(spelling);
-    if (json.nextToken() == JsonToken.VALUE_STRING && key.type() != Shape.Type.TEXT) {
+    lastKeys[depth] = key;
+    if (json.nextToken() == JsonToken.VALUE_STRING && key.type != Shape.Type.TEXT) {
       takeText();
     }
     return true;
   }
 
   String key() {
-    return key.name();
+    return key.name;
   }
 
   /** Moves to the list's next item; false at its end. */
@@ -102,7 +115,7 @@ public final class Cursor {
     if (isNull()) {
       return null;
     }
-    Instant time = Rfc3339.parse(key.type() == Shape.Type.TEXT ? id() : text());
+    Instant time = Rfc3339.parse(key.type == Shape.Type.TEXT ? id() : text());
     if (time == null) {
       throw wrong("an RFC 3339 time such as 2026-03-01T10:00:00Z");
     }
@@ -185,13 +198,13 @@ public final class Cursor {
 
   /** Checks the value of a key that is not kept, and passes it. */
   void pass() throws IOException {
-    switch (key.type()) {
+    switch (key.type) {
       case TEXT -> is(JsonToken.VALUE_STRING, "a string");
       case TEXTS -> texts();
       case INTEGER -> integer();
       case FLAG -> flag();
       case OBJECT -> isObject();
-      case OBJECTS -> passObjects(requireNonNull(key.items()));
+      case OBJECTS -> passObjects(requireNonNull(key.items));
       case KEPT, ANY -> {}
     }
     json.skipChildren();

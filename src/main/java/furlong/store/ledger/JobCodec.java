@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * as a timing in crabbox.
  */
 final class JobCodec {
+  private static final Shape JOB = Shape.open();
+
   private final WorkflowRun.Builder run = new WorkflowRun.Builder();
   private long id;
   private String name = "";
@@ -27,7 +29,7 @@ final class JobCodec {
   static JobCodec read(Cursor in) throws IOException {
     JobCodec job = new JobCodec();
     WorkflowRun.Builder run = job.run;
-    while (in.nextKey(Shape.OPEN)) {
+    while (in.nextKey(JOB)) {
       switch (in.key()) {
         case "id" -> job.id = in.integer();
         case "runId" -> run.id = in.integer();

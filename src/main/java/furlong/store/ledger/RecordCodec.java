@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class RecordCodec {
   static final int SCHEMA_VERSION = 1;
 
+  private static final Shape OURS = Shape.open();
+
   private long version;
   private @Nullable Instant recordedAt;
   private String source = "";
@@ -192,7 +194,7 @@ final class RecordCodec {
   /** Keys that a later version adds are passed over. */
   private void readOurs(Cursor in) throws IOException {
     boolean given = in.isObject();
-    while (given && in.nextKey(Shape.OPEN)) {
+    while (given && in.nextKey(OURS)) {
       switch (in.key()) {
         case "attempt" -> attempt = in.isObject() ? AttemptCodec.read(in) : null;
         case "job" -> job = in.isObject() ? JobCodec.read(in) : null;

@@ -102,7 +102,7 @@ public final class SavedTiming {
   private static void refuseNegativeTime(JsonParser source) throws IOException {
     if (source.getParsingContext().getNestingDepth() == 1 && source.getDoubleValue() < 0) {
       String key = source.currentName();
-      if (key.endsWith("Ms") || Shape.TIMING.key(key).name().endsWith("Ms")) {
+      if (key.endsWith("Ms") || Shape.TIMING.key(key).name.endsWith("Ms")) {
         throw new Cursor(source).wrong("0 or more, since no time is negative");
       }
     }

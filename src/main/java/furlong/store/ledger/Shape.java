@@ -1,9 +1,10 @@
 package furlong.store.ledger;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,12 +55,14 @@ final class Shape {
           .with(Type.TEXT, "reason provider leaseId slug runId machineType")
           .with(Type.INTEGER, "transferCount transferBytes");
 
-  /** Any object, with its keys as they are spelt. */
-  static final Shape OPEN = new Shape();
+  /** An open shape learns no more keys than this, whatever a store holds. */
+  private static final int MOST_LEARNT = 64;
 
-  private static final Key UNKNOWN = new Key("", Type.ANY, OPEN);
+  /** What stands before an object's first key. */
+  final Key start = new Key("", Type.ANY, null);
 
-  private final Map<String, Key> keys = new HashMap<>();
+  private final Map<String, Key> keys = new ConcurrentHashMap<>();
+  private boolean open;
 
   /** How a value is checked. One that is kept is checked by whoever reads it. */
   enum Type {
@@ -74,18 +77,54 @@ final class Shape {
   }
 
   /** A key in its proper spelling; {@code items} is the shape of the objects in its list. */
-  record Key(String name, Type type, @Nullable Shape items) {}
+  static final class Key {
+    final String name;
+    final Type type;
+    final @Nullable Shape items;
+    final SerializedString encoded;
+
+    /**
+     * The key that first followed it. It is only a guess at the next, so threads may race to set
+     * it.
+     */
+    @Nullable Key next;
+
+    private Key(String name, Type type, @Nullable Shape items) {
+      this.name = name;
+      this.type = type;
+      this.items = items;
+      this.encoded = new SerializedString(name);
+    }
+  }
 
   private Shape() {}
 
+  /**
+   * That of one of Furlong's own objects, whose keys are as they are spelt and whose reader checks
+   * them.
+   */
+  static Shape open() {
+    Shape shape = new Shape();
+    shape.open = true;
+    return shape;
+  }
+
   Key key(String spelling) {
     Key key = keys.get(spelling);
-    if (key != null) {
-      return key;
+    if (key == null && !open) {
+      key = keys.get(spelling.toLowerCase(Locale.ROOT));
     }
-    return keys.isEmpty()
-        ? new Key(spelling, Type.ANY, null)
-        : keys.getOrDefault(spelling.toLowerCase(Locale.ROOT), UNKNOWN);
+    if (key == null) {
+      key = new Key(spelling, Type.ANY, null);
+      if (open && keys.size() < MOST_LEARNT) {
+        keys.put(spelling, key);
+      }
+    }
+    return key;
+  }
+
+  boolean has(Key key) {
+    return key.equals(keys.get(key.name));
   }
 
   private Shape with(Type type, String names) {
@@ -100,7 +139,7 @@ final class Shape {
   }
 
   private void add(Key key) {
-    keys.put(key.name(), key);
-    keys.putIfAbsent(key.name().toLowerCase(Locale.ROOT), key);
+    keys.put(key.name, key);
+    keys.putIfAbsent(key.name.toLowerCase(Locale.ROOT), key);
   }
 }
