@@ -63,7 +63,7 @@ final class Workloads {
               "records",
               20,
               20_000,
-              (user, size) -> history(user, size, "--max-p95-runner-total 1h")),
+              (user, size) -> history(user, size, "--max-p95-runner-total 1h --min-samples 1")),
           new Row(
               "compare --store default",
               "records",

@@ -23,6 +23,9 @@ public final class Waits {
   private static final Quantile QUANTILE =
       Quantile.withDefaults().with(Quantile.EstimationMethod.HF7).withCopy(true);
 
+  /** Below this many pushes, starting threads costs more than replaying does. */
+  private static final int MANY = 2000;
+
   private final History history;
   private final Map<PastWorkflow, JobOrder> orders = new HashMap<>();
   private final List<PullRequestPush> pushes;
@@ -83,15 +86,15 @@ public final class Waits {
 
   /** The wait after a change that touches only these runs, which is quicker. */
   public Optional<Wait> after(WhatIf change, Stream<PastRun> touched) {
-    double[] changed = seconds.clone();
-    pushesOf(touched).forEach(i -> changed[i] = schedule(i, change).seconds());
-    return summary(changed);
+    return summary(replay(change, touched));
   }
 
   /** The seconds a month by which a change to these runs shortens the waits; below 0 if it adds. */
   public double monthSecondsSaved(WhatIf change, Stream<PastRun> touched) {
-    return pushesOf(touched)
-        .mapToDouble(i -> (seconds[i] - schedule(i, change).seconds()) * pushes.get(i).toMonth())
+    double[] changed = replay(change, touched);
+    return IntStream.range(0, seconds.length)
+        .filter(i -> changed[i] != seconds[i])
+        .mapToDouble(i -> (seconds[i] - changed[i]) * pushes.get(i).toMonth())
         .sum();
   }
 
@@ -128,10 +131,14 @@ public final class Waits {
     return orders.computeIfAbsent(workflow, JobOrder::new);
   }
 
-  private IntStream pushesOf(Stream<PastRun> runs) {
+  /** Each push's wait. The constructor has made every order, so the threads only read. */
+  private double[] replay(WhatIf change, Stream<PastRun> touched) {
     BitSet found = new BitSet();
-    runs.map(pushOf::get).filter(Objects::nonNull).forEach(found::set);
-    return found.stream();
+    touched.map(pushOf::get).filter(Objects::nonNull).forEach(found::set);
+    double[] changed = seconds.clone();
+    (found.cardinality() < MANY ? found.stream() : found.stream().parallel())
+        .forEach(i -> changed[i] = schedule(i, change).seconds());
+    return changed;
   }
 
   private Schedule schedule(int push, WhatIf change) {
