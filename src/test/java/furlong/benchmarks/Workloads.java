@@ -61,9 +61,9 @@ final class Workloads {
           new Row(
               "bench check",
               "records",
-              20,
+              60,
               20_000,
-              (user, size) -> history(user, size, "--max-p95-runner-total 1h --min-samples 1")),
+              (user, size) -> history(user, size, "--max-p95-runner-total 1h")),
           new Row(
               "compare --store default",
               "records",
