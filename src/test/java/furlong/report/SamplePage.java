@@ -28,6 +28,7 @@ enum SamplePage {
   AWKWARD_NAMES(user -> compare(user, FormatsTest.awkward())),
   TREND(user -> history(user, "trend")),
   FORECAST(user -> history(user, "forecast")),
+  AUDIT(user -> user.run("audit", "--example", "--out", SamplePage.PAGE).succeeds()),
   GRADE(SamplePage::grade);
 
   private static final String PAGE = "page.html";
