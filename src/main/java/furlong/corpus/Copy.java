@@ -106,7 +106,7 @@ final class Copy implements AutoCloseable {
     Path answer = directory.resolveSibling(step + ".txt");
     must(step, "{ " + command + "\n} > " + Words.quote(answer.toString()));
     String text = new String(Files.readAllBytes(answer), UTF_8);
-    return redact(text.strip().lines().findFirst().orElse(""));
+    return Secrets.redact(text.strip().lines().findFirst().orElse(""), workspaces.environment());
   }
 
   /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
@@ -149,12 +149,7 @@ final class Copy implements AutoCloseable {
   }
 
   LogExcerpt evidence() {
-    return new LogExcerpt(
-        log.file().toString(), log.tail(TAIL_LINES).stream().map(this::redact).toList());
-  }
-
-  private String redact(String text) {
-    return Secrets.redact(text, workspaces.environment());
+    return new LogExcerpt(log.file().toString(), log.tail(TAIL_LINES));
   }
 
   @Override
