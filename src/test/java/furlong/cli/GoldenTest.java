@@ -3,6 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import furlong.corpus.TinySuite;
+import furlong.engine.OldBatch;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import furlong.testing.VirtualPacer;
@@ -58,6 +59,40 @@ class GoldenTest {
     }
   }
 
+  /** Times differ from run to run, so the report is that of a batch which is stored. */
+  @Test
+  void theReportOfAb() throws IOException {
+    Cli user = OldBatch.restore("0.2.0/ab-completed", home).user();
+    check(
+        "ab",
+        transcript(user, "ab --dry-run --prepare true true false", "ab --dry-run --cpus 1,2 true"));
+    for (String format : FORMATS) {
+      check(
+          "ab." + format, transcript(user, "resume --out " + format + ".json --format " + format));
+    }
+  }
+
+  @Test
+  void theGradeOfARepository() throws IOException {
+    Cli user = new Cli(home);
+    user.write("test.sh", "#!/bin/sh -e\n. src/lib.sh\ngrep -q EUR data/rates.json\n")
+        .toFile()
+        .setExecutable(true);
+    user.write("select.sh", "#!/bin/sh\ngit diff --quiet $1 -- src || ./test.sh\n")
+        .toFile()
+        .setExecutable(true);
+    user.write("src/lib.sh", "true\n");
+    user.write("data/rates.json", "EUR\n");
+    user.write("docs/index.md", "A shop.\n");
+    user.write(
+        "selectors.toml", "[[selector]]\nname = 'sources'\ncommand = './select.sh {base}'\n");
+    commit(user, ".");
+    String grade = "grade --here --full ./test.sh --selector sources --files */* --format ";
+    for (String format : FORMATS) {
+      check("grade-here." + format, transcript(user, grade + format));
+    }
+  }
+
   @Test
   void whatImportAndRecordStore() throws IOException {
     Cli user = withInputs();
@@ -74,13 +109,9 @@ class GoldenTest {
   @Test
   void thePlanOfARace() throws IOException {
     Cli user = withInputs().env("GITHUB_API_URL", "http://127.0.0.1:1");
-    user.env("GIT_AUTHOR_DATE", "2026-11-01T00:00:00Z");
-    user.env("GIT_COMMITTER_DATE", "2026-11-01T00:00:00Z");
     user.write(".github/workflows/ci.yml", user.read("ci.yml"));
     Files.delete(user.path("ci.yml"));
-    user.git("init", "--quiet");
-    user.git("add", ".github");
-    user.git("commit", "--quiet", "--message", "Start");
+    commit(user, ".github");
     String race = "race ci.yml --repo acme/shop --arms ubuntu-latest,ubuntu-24.04-arm --dry-run";
     check("race", transcript(user, race, race + " --format json"));
   }
@@ -123,6 +154,15 @@ class GoldenTest {
             "resume",
             "clean --dry-run");
     check("batch", commands);
+  }
+
+  /** The dates are fixed, so that the commit's id is. */
+  private static void commit(Cli user, String path) {
+    user.env("GIT_AUTHOR_DATE", "2026-11-01T00:00:00Z");
+    user.env("GIT_COMMITTER_DATE", "2026-11-01T00:00:00Z");
+    user.git("init", "--quiet");
+    user.git("add", path);
+    user.git("commit", "--quiet", "--message", "Start");
   }
 
   private Cli withInputs() throws IOException {

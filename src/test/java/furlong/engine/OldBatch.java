@@ -9,18 +9,20 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What 0.1.0 left on disk of a batch, restored to a user's home. The samples were written against
- * the stand-ins, and say {@code /HOME} for that directory.
+ * What a released version left on disk of a batch, restored to a user's home. The samples were
+ * written against the stand-ins, and say {@code /HOME} for that directory.
  */
-record OldBatch(Path sample, Cli user) {
-  static final Path SAMPLES = Path.of("src/test/resources/stored/0.1.0/batches");
+public record OldBatch(Path sample, Cli user) {
+  static final Path SAMPLES = Path.of("src/test/resources/stored");
 
-  static OldBatch restore(String name, Path home) throws IOException {
-    OldBatch batch = new OldBatch(SAMPLES.resolve(name), new Cli(home));
+  /** The name is a version and a batch, such as {@code 0.2.0/ab-local}. */
+  public static OldBatch restore(String name, Path home) throws IOException {
+    OldBatch batch = new OldBatch(SAMPLES.resolve(name.replace("/", "/batches/")), new Cli(home));
     batch.user.git("init", "--quiet");
     batch.user.git("commit", "--quiet", "--allow-empty", "--message=One");
     String commit = "\"baseCommit\":\"" + batch.user.git("rev-parse", "HEAD");
@@ -66,7 +68,8 @@ record OldBatch(Path sample, Cli user) {
   private List<Measurement> measurements() throws IOException {
     Environment environment =
         user.environment(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
-    try (Batch batch = Batch.open(environment, Batch.ids(environment).get(0)).orElseThrow()) {
+    try (Batch batch =
+        Batch.open(environment, Collections.max(Batch.ids(environment))).orElseThrow()) {
       return batch.measurements();
     }
   }

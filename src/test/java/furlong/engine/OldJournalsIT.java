@@ -17,7 +17,7 @@ class OldJournalsIT {
   @ParameterizedTest
   @CsvSource({"command-local-ssh, 4, 4", "cells-local-ssh, 6, 0"})
   void aBatchOnAnSshHostResumes(String name, int measurements, int records) throws Exception {
-    OldBatch batch = OldBatch.restore(name, home);
+    OldBatch batch = OldBatch.restore("0.1.0/" + name, home);
     try (Sshd unused = Sshd.box(batch.user(), "")) {
       assertThat(batch.resume()).hasSize(measurements);
     }
@@ -30,7 +30,7 @@ class OldJournalsIT {
   @ParameterizedTest
   @CsvSource({"command-aws, aws", "cells-hetzner, hetzner"})
   void aBatchWithAnOpenLeaseResumes(String name, String provider) throws Exception {
-    OldBatch batch = OldBatch.restore(name, home);
+    OldBatch batch = OldBatch.restore("0.1.0/" + name, home);
     try (CloudStandIn cloud = CloudStandIn.start(provider, batch.user())) {
       assertThat(batch.user().run("bench", "report").err())
           .contains("the " + provider + " lease", "is still open");

@@ -35,7 +35,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Journals that 0.1.0 wrote open whole, and those of this machine and of GitHub resume. */
+/**
+ * Journals that released versions wrote open whole, and those of this machine and of GitHub resume.
+ */
 class OldJournalsTest {
   private static final String COPY = ".github/workflows/furlong-race.yml";
 
@@ -43,8 +45,7 @@ class OldJournalsTest {
   @TempDir private Path home;
 
   static Stream<Path> journals() throws IOException {
-    return OldBatch.files(OldBatch.SAMPLES.getParent()).stream()
-        .filter(file -> file.endsWith("journal.jsonl"));
+    return OldBatch.files(OldBatch.SAMPLES).stream().filter(file -> file.endsWith("journal.jsonl"));
   }
 
   @ParameterizedTest
@@ -78,12 +79,12 @@ class OldJournalsTest {
 
     assertThat(String.join(" ", seen))
         .isEqualTo(
-            "cancelled cell cloud command completed dropped finished github local noted planned recorded released ssh started tidied workflow");
+            "ab cancelled cell cloud command completed dropped finished github local noted planned recorded released ssh started tidied workflow");
   }
 
   @Test
   void aFinishedBatchGivesItsResultsAgain() throws IOException {
-    Cli user = OldBatch.restore("command-local-completed", home).user();
+    Cli user = OldBatch.restore("0.1.0/command-local-completed", home).user();
 
     user.run("resume", "--out", "later.json").succeeds();
 
@@ -97,7 +98,11 @@ class OldJournalsTest {
    * anew.
    */
   @ParameterizedTest
-  @CsvSource({"cells-github, 4, 6", "workflow-runners, 8, 6", "workflow-edit, 8, 10"})
+  @CsvSource({
+    "0.1.0/cells-github, 4, 6",
+    "0.1.0/workflow-runners, 8, 6",
+    "0.1.0/workflow-edit, 8, 10"
+  })
   void aBatchOnGitHubResumes(String name, int measurements, int runs) throws IOException {
     OldBatch batch = OldBatch.restore(name, home);
     try (GitHubStandIn github = new GitHubStandIn(home.resolve("github"), clock)) {
@@ -107,6 +112,26 @@ class OldJournalsTest {
       assertThat(batch.resume()).hasSize(measurements);
 
       assertThat(github.runs().all()).hasSize(runs);
+      assertThat(github.git().branches()).containsExactly("main");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.2.0/ab-local, 8", "0.2.0/cells-euros, 4"})
+  void aBatchOnThisMachineResumes(String name, int measurements) throws IOException {
+    assertThat(OldBatch.restore(name, home).resume()).hasSize(measurements);
+  }
+
+  /** The race ran three rounds on one day, and was killed in its second round on the next. */
+  @Test
+  void aResumedRaceIsPooledWithTheOneBeforeIt() throws IOException {
+    OldBatch batch = OldBatch.restore("0.2.0/workflow-pooled", home);
+    try (GitHubStandIn github = new GitHubStandIn(home.resolve("github"), clock)) {
+      github.connect(batch.user());
+      restore(github, batch);
+
+      assertThat(batch.user().run("resume").succeeds().out()).contains("6 rounds on 2 days");
+      assertThat(github.runs().all()).hasSize(16);
       assertThat(github.git().branches()).containsExactly("main");
     }
   }

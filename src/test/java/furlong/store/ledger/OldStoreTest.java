@@ -15,9 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * A store that version 0.1 wrote, which every later version must read alike. Never make it again.
- */
+/** Stores that released versions wrote, which every later version must read alike. */
 class OldStoreTest {
   private static final Path STORE =
       Path.of("src/test/resources/stored/0.1.0/timings.jsonl").toAbsolutePath();
@@ -46,6 +44,22 @@ class OldStoreTest {
                 .at("/today/runs")
                 .asInt())
         .isEqualTo(1);
+  }
+
+  /** Its first three jobs were imported without their runs, which a later import described. */
+  @Test
+  void theLateRunsBesideAStoreAreRead(@TempDir Path home) {
+    String store =
+        Path.of("src/test/resources/stored/0.2.0/timings.jsonl").toAbsolutePath().toString();
+
+    JsonNode forecast =
+        new Cli(home)
+            .run("forecast", "--store", store, "--by", "event", "--format", "json")
+            .succeeds()
+            .json();
+
+    assertThat(forecast.at("/today/runs").asInt()).isEqualTo(6);
+    assertThat(forecast.findValuesAsText("name")).containsExactly("push");
   }
 
   @Test
