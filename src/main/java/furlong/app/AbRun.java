@@ -83,7 +83,8 @@ public record AbRun(
                 : LedgerRecorder.destination(ledger, Subject.AB, checkout, machines.get(0).name()),
             settings.maxCost(),
             variants.caveats(environment));
-    Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, settings, null, environment);
+    Optional<BatchRunner.Ended> ended =
+        BatchRunner.start(plan, settings, null, Machines.drivers(environment), environment);
     if (ledger != null) {
       ended.ifPresent(done -> LedgerRecorder.summarize(plan, done.results(), environment));
     }

@@ -8,8 +8,11 @@ import furlong.analysis.audit.AuditScope;
 import furlong.analysis.audit.Auditor;
 import furlong.analysis.audit.Fix;
 import furlong.analysis.billing.Billing;
+import furlong.analysis.history.HistoryCollector;
+import furlong.app.example.ExampleRepository;
 import furlong.git.Checkout;
 import furlong.git.TextDiff;
+import furlong.github.workflow.patch.CheckoutWorkflows;
 import furlong.github.workflow.patch.WorkflowPatcher;
 import furlong.model.Filter;
 import furlong.report.Aliases;
@@ -86,7 +89,7 @@ public record AuditRequest(
   private OwnHistory read(Environment environment) throws IOException, InterruptedException {
     Billing billing = terms.billing(environment);
     return ledger == null
-        ? OwnHistory.example(billing)
+        ? example(billing)
         : OwnHistory.read(ledger, filter, billing, true, environment);
   }
 
@@ -143,5 +146,14 @@ public record AuditRequest(
     }
     problems.throwIfAny();
     return chosen;
+  }
+
+  /** The bundled, made-up history. */
+  private static OwnHistory example(Billing billing) throws IOException {
+    HistoryCollector collector = new HistoryCollector(new Filter("", null, List.of(), ""));
+    ExampleRepository.history(collector);
+    CheckoutWorkflows workflows = CheckoutWorkflows.of(ExampleRepository.workflows());
+    return new OwnHistory(
+        collector.finish(billing, name -> true, name -> workflows.outlines()), workflows, 0);
   }
 }

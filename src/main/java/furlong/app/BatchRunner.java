@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Question;
 import furlong.analysis.comparison.Stopping;
+import furlong.cli.GateOption;
+import furlong.cli.ReportOptions;
 import furlong.engine.Batch;
 import furlong.engine.BatchCleanup;
 import furlong.engine.BatchContext;
@@ -81,7 +83,8 @@ public final class BatchRunner {
     void ask() throws IOException;
   }
 
-  BatchRunner(Batch batch, @Nullable Suite suite, Environment environment) {
+  BatchRunner(
+      Batch batch, @Nullable Suite suite, List<DriverFactory> factories, Environment environment) {
     this.batch = batch;
     this.suite = suite;
     this.environment = environment;
@@ -98,7 +101,7 @@ public final class BatchRunner {
             this::suite,
             progress::say,
             wake::ring);
-    List<DriverFactory> factories = DriverFactory.all(environment);
+
     IdentityHashMap<DriverFactory, Driver> opened = new IdentityHashMap<>();
     this.drivers =
         new Drivers(
@@ -120,9 +123,13 @@ public final class BatchRunner {
    * @param suite the plan's suite if it is loaded already
    */
   static Optional<Ended> start(
-      Plan plan, BatchSettings settings, @Nullable Suite suite, Environment environment)
+      Plan plan,
+      BatchSettings settings,
+      @Nullable Suite suite,
+      List<DriverFactory> factories,
+      Environment environment)
       throws IOException, InterruptedException {
-    return start(Batch.newId(environment), plan, settings, suite, null, environment);
+    return start(Batch.newId(environment), plan, settings, suite, factories, null, environment);
   }
 
   /**
@@ -134,12 +141,13 @@ public final class BatchRunner {
       Plan listed,
       BatchSettings settings,
       @Nullable Suite suite,
+      List<DriverFactory> factories,
       @Nullable Consent consent,
       Environment environment)
       throws IOException, InterruptedException {
     List<Arm> arms = new ArrayList<>();
     for (Arm arm : listed.work().arms()) {
-      arms.add(DriverFactory.serving(arm, DriverFactory.all(environment)).quote(arm));
+      arms.add(DriverFactory.serving(arm, factories).quote(arm));
     }
     Plan plan = listed.on(arms);
     Spending.checkLimit(plan.work(), plan.maxCost());
@@ -159,7 +167,8 @@ public final class BatchRunner {
     }
     try (Batch batch = Batch.create(environment, id, plan)) {
       return Optional.of(
-          new BatchRunner(batch, suite, environment).run(settings.yes() ? null : consent));
+          new BatchRunner(batch, suite, factories, environment)
+              .run(settings.yes() ? null : consent));
     }
   }
 
@@ -168,7 +177,7 @@ public final class BatchRunner {
     Plan plan = batch.plan();
     UserWorkflow raced = plan.work().workflow().orElse(null);
     List<Results> earlier =
-        raced == null ? List.of() : PastRaces.sameAs(batch.id(), raced, environment);
+        raced == null ? List.of() : PastRaces.sameAs(batch.id(), raced.fingerprint(), environment);
     StoppingRule rule = plan.design().sequential() ? stoppingRule(plan, earlier) : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
@@ -196,7 +205,7 @@ public final class BatchRunner {
       ResultsOut.write(batch, results, progress);
     }
     if (raced != null) {
-      PastRaces.keep(batch.id(), raced, results, environment);
+      PastRaces.keep(batch.id(), raced.fingerprint(), results, environment);
     }
     if (!whole) {
       String option = requireNonNull(plan.maxCost()).option();
@@ -320,5 +329,18 @@ public final class BatchRunner {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Writes a batch's comparison if it has one, and gives its exit code. A dry run has neither. */
+  public static int conclude(Optional<Ended> batch, ReportOptions output, Environment environment)
+      throws IOException {
+    if (batch.isPresent() && batch.get().compares()) {
+      ComparisonReport report = batch.get().report();
+      output.write(report, environment);
+      if (report.gated()) {
+        return GateOption.verdict(report, environment);
+      }
+    }
+    return batch.map(Ended::code).orElse(0);
   }
 }

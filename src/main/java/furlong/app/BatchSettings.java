@@ -1,13 +1,12 @@
 package furlong.app;
 
+import furlong.analysis.comparison.Question;
 import furlong.engine.CostLimit;
 import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Names;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,18 +39,9 @@ public record BatchSettings(
     return new Design(
         sequential,
         rounds,
-        baseline == null ? names.get(0) : baselineAmong(baseline, names),
+        baseline == null ? names.get(0) : Question.baselineAmong(baseline, names),
         metric,
         margin,
         seed);
-  }
-
-  /** The arm that {@code --baseline} names. Letter case counts only where two arms differ by it. */
-  static String baselineAmong(String typed, List<String> arms) {
-    return Stream.concat(
-            arms.stream().filter(typed::equals), arms.stream().filter(typed::equalsIgnoreCase))
-        .findFirst()
-        .orElseThrow(
-            () -> new BadInputException("--baseline: " + Names.unknown("arm", typed, arms)));
   }
 }

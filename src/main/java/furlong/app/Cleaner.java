@@ -7,26 +7,15 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Removes what batches left behind: first what their journals name, then what each driver finds.
  */
 public record Cleaner(Environment environment) {
-  /**
-   * Where else to look.
-   *
-   * @param suite as typed; its cloud arms name the regions
-   * @param repo a GitHub repository
-   * @param expired whether other owners' expired machines go too
-   */
-  public record Request(
-      @Nullable Path suite, @Nullable String repo, boolean expired, boolean dryRun) {}
 
   @FunctionalInterface
   private interface Step {
@@ -45,14 +34,15 @@ public record Cleaner(Environment environment) {
   }
 
   /** Says what it removes as it goes, and tells whether all of it worked. */
-  public boolean clean(Request request) throws IOException, InterruptedException {
+  public boolean clean(DriverFactory.SweepRequest request)
+      throws IOException, InterruptedException {
     List<Step> steps = new ArrayList<>();
     for (String id : Batch.ids(environment)) {
       if (!Batch.isCompleted(environment, id)) {
         steps.add(() -> clean(id, request.dryRun()));
       }
     }
-    for (DriverFactory driver : DriverFactory.all(environment)) {
+    for (DriverFactory driver : Machines.drivers(environment)) {
       steps.add(() -> driver.sweep(request, id -> Batch.isLive(environment, id)));
     }
     int removed = 0;
@@ -84,7 +74,9 @@ public record Cleaner(Environment environment) {
       if (!BatchCleanup.isNeeded(batch)) {
         return List.of();
       }
-      if (!dryRun && !new BatchRunner(batch, null, environment).tearDown(Map.of())) {
+      if (!dryRun
+          && !new BatchRunner(batch, null, RaceDrivers.all(environment), environment)
+              .tearDown(Map.of())) {
         throw new BadInputException("batch " + id + " is not cleaned up");
       }
       return List.of(

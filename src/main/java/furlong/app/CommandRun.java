@@ -65,7 +65,12 @@ public final class CommandRun {
     }
     UserCommand command = new UserCommand(words, environment.directory().toString(), null, true);
     Optional<BatchRunner.Ended> ended =
-        BatchRunner.start(plan(command, arms, ledger), settings, null, environment);
+        BatchRunner.start(
+            plan(command, arms, ledger),
+            settings,
+            null,
+            Machines.drivers(environment),
+            environment);
     if (ended.isEmpty()) {
       return 0;
     }
@@ -83,7 +88,8 @@ public final class CommandRun {
       throws IOException, InterruptedException {
     UserCommand command = new UserCommand(words, environment.directory().toString(), cold, false);
     Plan plan = plan(command, arms(providers, suite, environment), ledger);
-    Optional<BatchRunner.Ended> ended = BatchRunner.start(plan, settings, null, environment);
+    Optional<BatchRunner.Ended> ended =
+        BatchRunner.start(plan, settings, null, Machines.drivers(environment), environment);
     ended.ifPresent(done -> LedgerRecorder.summarize(plan, done.results(), environment));
     return ended;
   }

@@ -33,7 +33,7 @@ public final class Doctor {
       throws IOException, InterruptedException {
     boolean everything = armNames.isEmpty() && fixtureNames.isEmpty();
     List<Diagnosis> found = new ArrayList<>(List.of(machine(environment)));
-    List<DriverFactory> drivers = DriverFactory.all(environment);
+    List<DriverFactory> drivers = Machines.drivers(environment);
     for (Arm arm : everything ? suite.arms().all() : suite.arms().named(armNames)) {
       found.add(
           new Diagnosis(

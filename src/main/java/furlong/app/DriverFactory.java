@@ -4,13 +4,24 @@ import furlong.engine.BatchContext;
 import furlong.engine.Driver;
 import furlong.model.Arm;
 import furlong.model.Machine;
-import furlong.support.process.Environment;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** All that the commands need of one driver. {@link #all} is the only list of them. */
-interface DriverFactory {
+/** All that the commands need of one driver. */
+public interface DriverFactory {
+  /**
+   * Where {@code clean} looks for leftovers.
+   *
+   * @param suite as typed; its cloud arms name the regions
+   * @param repo a GitHub repository
+   * @param expired whether other owners' expired machines go too
+   */
+  record SweepRequest(
+      @Nullable Path suite, @Nullable String repo, boolean expired, boolean dryRun) {}
+
   boolean serves(Machine machine);
 
   /** The arm at the price that it would be billed at today. */
@@ -25,12 +36,8 @@ interface DriverFactory {
   List<String> missing(Arm arm) throws IOException, InterruptedException;
 
   /** Removes the leftovers that no journal knows of, and gives a line for each thing found. */
-  List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
+  List<String> sweep(SweepRequest request, Predicate<String> batchIsLive)
       throws IOException, InterruptedException;
-
-  static List<DriverFactory> all(Environment environment) {
-    return List.of(new ShellDriverFactory(environment), new GitHubDriverFactory(environment));
-  }
 
   static DriverFactory serving(Arm arm, List<DriverFactory> all) {
     return all.stream().filter(factory -> factory.serves(arm.machine())).findFirst().orElseThrow();

@@ -2,7 +2,6 @@ package furlong.app;
 
 import furlong.driver.github.GitHubDriver;
 import furlong.driver.github.Sweep;
-import furlong.driver.github.race.PushTrigger;
 import furlong.engine.Batch;
 import furlong.engine.BatchContext;
 import furlong.engine.Driver;
@@ -18,17 +17,20 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** GitHub Actions runners: a suite's cells are dispatched, and the user's workflow is pushed. */
+/** GitHub Actions runners. */
 final class GitHubDriverFactory implements DriverFactory {
   private final Environment environment;
+  private final Function<BatchContext, GitHubDriver> driver;
 
   /** Every runner needs the same credential, and looking for it may start gh. */
   private @Nullable List<String> missing;
 
-  GitHubDriverFactory(Environment environment) {
+  GitHubDriverFactory(Environment environment, Function<BatchContext, GitHubDriver> driver) {
+    this.driver = driver;
     this.environment = environment;
   }
 
@@ -39,11 +41,7 @@ final class GitHubDriverFactory implements DriverFactory {
 
   @Override
   public Driver open(BatchContext batch) {
-    return batch
-        .work()
-        .workflow()
-        .map(workflow -> new GitHubDriver(batch, new PushTrigger(batch, workflow)))
-        .orElseGet(() -> GitHubDriver.dispatching(batch));
+    return driver.apply(batch);
   }
 
   @Override
@@ -61,7 +59,7 @@ final class GitHubDriverFactory implements DriverFactory {
 
   /** Sweeps the named repository, or else the benchmark repository that the user is in. */
   @Override
-  public List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
+  public List<String> sweep(SweepRequest request, Predicate<String> batchIsLive)
       throws IOException, InterruptedException {
     Optional<String> name = Optional.ofNullable(request.repo());
     if (name.isEmpty() && SuiteWorkflowFiles.areKeptAt(SuiteLocation.choose(null, environment))) {

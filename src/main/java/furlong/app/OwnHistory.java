@@ -3,7 +3,6 @@ package furlong.app;
 import furlong.analysis.billing.Billing;
 import furlong.analysis.history.History;
 import furlong.analysis.history.HistoryCollector;
-import furlong.app.example.ExampleRepository;
 import furlong.git.Checkout;
 import furlong.github.api.GitHubRepository;
 import furlong.github.workflow.patch.CheckoutWorkflows;
@@ -48,15 +47,6 @@ record OwnHistory(History history, CheckoutWorkflows workflows, int otherReposit
             name -> !onlyHere || here == null || name.equals(here),
             name -> name.equals(here) ? workflows.outlines() : List.of());
     return new OwnHistory(history, workflows, repositories.size() - history.repositories().size());
-  }
-
-  /** The bundled, made-up one. */
-  static OwnHistory example(Billing billing) throws IOException {
-    HistoryCollector collector = new HistoryCollector(new Filter("", null, List.of(), ""));
-    ExampleRepository.history(collector);
-    CheckoutWorkflows workflows = CheckoutWorkflows.of(ExampleRepository.workflows());
-    return new OwnHistory(
-        collector.finish(billing, name -> true, name -> workflows.outlines()), workflows, 0);
   }
 
   /** A fork's remote has another owner. A checkout with no remote can be of a ledger's only one. */

@@ -2,7 +2,6 @@ package furlong.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.engine.UserWorkflow;
 import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.store.results.ResultFile;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The results of the races that a user has run, or been given. */
 final class PastRaces {
@@ -48,21 +48,23 @@ final class PastRaces {
   }
 
   /** Keeps a race for {@code forecast}, {@code audit} and the next time that it is run. */
-  static void keep(String batch, UserWorkflow workflow, Results results, Environment environment)
+  static void keep(
+      String batch, @Nullable String fingerprint, Results results, Environment environment)
       throws IOException {
     if (!results.runs().isEmpty()) {
-      Path file = Disk.privateDirectory(directory(environment)).resolve(batch + suffix(workflow));
+      Path file =
+          Disk.privateDirectory(directory(environment)).resolve(batch + suffix(fingerprint));
       Disk.write(file, true, out -> ResultFile.write(results, out));
     }
   }
 
   /** The other batches of the same race, oldest first. */
-  static List<Results> sameAs(String batch, UserWorkflow workflow, Environment environment)
+  static List<Results> sameAs(String batch, @Nullable String fingerprint, Environment environment)
       throws IOException {
     List<Results> earlier = new ArrayList<>();
-    for (Path file : workflow.fingerprint() == null ? List.<Path>of() : files(environment)) {
+    for (Path file : fingerprint == null ? List.<Path>of() : files(environment)) {
       String name = file.getFileName().toString();
-      if (name.endsWith(suffix(workflow)) && !name.startsWith(batch)) {
+      if (name.endsWith(suffix(fingerprint)) && !name.startsWith(batch)) {
         earlier.add(ResultFile.read(file, file.toString()));
       }
     }
@@ -94,8 +96,8 @@ final class PastRaces {
     }
   }
 
-  private static String suffix(UserWorkflow workflow) {
-    return workflow.fingerprint() == null ? ".json" : "." + workflow.fingerprint() + ".json";
+  private static String suffix(@Nullable String fingerprint) {
+    return fingerprint == null ? ".json" : "." + fingerprint + ".json";
   }
 
   private static Path directory(Environment environment) {

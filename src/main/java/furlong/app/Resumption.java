@@ -64,7 +64,8 @@ public record Resumption(@Nullable String id, @Nullable Path out, @Nullable Cost
         Spending.checkLimit(batch.plan().work(), limit);
         batch.amend(file, limit);
       }
-      BatchRunner.Ended ended = new BatchRunner(batch, null, environment).run(null);
+      BatchRunner.Ended ended =
+          new BatchRunner(batch, null, RaceDrivers.all(environment), environment).run(null);
       Plan plan = batch.plan();
       if (plan.ledger() != null) {
         LedgerRecorder.summarize(plan, ended.results(), environment);

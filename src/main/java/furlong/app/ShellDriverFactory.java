@@ -49,7 +49,7 @@ record ShellDriverFactory(Environment environment) implements DriverFactory {
   }
 
   @Override
-  public List<String> sweep(Cleaner.Request request, Predicate<String> batchIsLive)
+  public List<String> sweep(SweepRequest request, Predicate<String> batchIsLive)
       throws IOException, InterruptedException {
     Arms arms = Arms.load(SuiteLocation.choose(request.suite(), environment), environment);
     return new CloudSweep(

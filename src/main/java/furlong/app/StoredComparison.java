@@ -52,7 +52,7 @@ public record StoredComparison(
 
   private String baseline(String typed, List<Results> batches) {
     try {
-      return BatchSettings.baselineAmong(typed, Analysis.arms(batches));
+      return Question.baselineAmong(typed, Analysis.arms(batches));
     } catch (BadInputException unknown) {
       throw store == null || commit != null
           ? unknown

@@ -80,7 +80,7 @@ public record SuiteRun(
             null,
             settings.maxCost(),
             List.of());
-    return BatchRunner.start(plan, settings, suite, environment);
+    return BatchRunner.start(plan, settings, suite, Machines.drivers(environment), environment);
   }
 
   private List<Workload> cells(Suite suite) throws IOException, InterruptedException {

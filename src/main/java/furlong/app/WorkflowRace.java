@@ -99,7 +99,8 @@ public final class WorkflowRace {
         () ->
             Spending.confirm(
                 "This pushes to " + plan.work().repo() + " and starts paid runs.", environment);
-    return BatchRunner.start(id, plan, settings, null, consent, environment);
+    return BatchRunner.start(
+        id, plan, settings, null, RaceDrivers.all(environment), consent, environment);
   }
 
   private static @Nullable String repository(

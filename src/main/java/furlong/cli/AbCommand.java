@@ -2,6 +2,7 @@ package furlong.cli;
 
 import furlong.app.AbRun;
 import furlong.app.AbVariants;
+import furlong.app.BatchRunner;
 import furlong.store.ledger.Ledger;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
@@ -124,16 +125,17 @@ final class AbCommand implements Action {
             new AbVariants(commands(), refs, cpus, names),
             setup.isEmpty() ? null : setup.get(0),
             prepare,
-            BenchCommand.atLeast(0, "--warmup", warmUps),
+            Arguments.atLeast(0, "--warmup", warmUps),
             showOutput,
             options.limitsRepeats() ? null : TIME_LIMIT,
             gate.isOn(),
             provider,
             store == null ? null : Ledger.named(store, environment),
             results);
-    return report.conclude(
+    return BatchRunner.conclude(
         run.run(
             suite.location(environment), options.settings("auto", MOST_ROUNDS, null), environment),
+        report,
         environment);
   }
 

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.analysis.comparison.Analysis;
 import furlong.analysis.comparison.Metric;
 import furlong.app.BatchSettings;
-import furlong.model.Measure;
 import furlong.support.input.BadInputException;
 import furlong.support.time.Durations;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
@@ -99,8 +97,8 @@ final class BatchOptions {
         auto,
         rounds,
         baseline,
-        metric == null ? null : metric(metric).key(),
-        margin(margin),
+        metric == null ? null : Metric.typed(metric).key(),
+        Arguments.margin(margin),
         seed != null ? seed : new Random().nextInt(Integer.MAX_VALUE),
         timeout(usualTimeout),
         cost.limit(),
@@ -110,31 +108,6 @@ final class BatchOptions {
 
   boolean limitsRepeats() {
     return maxRepeats != null;
-  }
-
-  /** The wall time goes by its everyday names too. */
-  static Metric metric(String typed) {
-    return Metric.named(typed.matches("(?i)wall|time") ? Measure.VERDICT.key() : typed);
-  }
-
-  /**
-   * A margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. But {@code
-   * 0.5} is as likely to be half a percent as a half, and a wrong guess would open a gate.
-   */
-  static double margin(String typed) {
-    String number = typed.strip().replaceFirst("\\s*%$", "");
-    double value =
-        number.matches("\\d{1,3}(\\.\\d{1,9})?|\\.\\d{1,9}") ? Double.parseDouble(number) : -1;
-    double share = typed.contains("%") || value >= 1 ? value / 100 : value;
-    if (share < 0 || share >= 1) {
-      throw new BadInputException(
-          "--margin is \"" + typed + "\"; give a percentage below 100, such as 5%");
-    } else if (!typed.contains("%") && value >= 0.2 && value < 1) {
-      throw new BadInputException(
-          "--margin %s is ambiguous; write %s%% or %s%%"
-              .formatted(number, number, new BigDecimal(number).movePointRight(2).toPlainString()));
-    }
-    return share;
   }
 
   private @Nullable Duration timeout(@Nullable Duration otherwise) {

@@ -47,8 +47,8 @@ final class BenchCheck implements Action {
     Duration most = Durations.limit("--max-p95-runner-total", limit);
     Policy policy =
         new Policy(
-            BenchCommand.atLeast(1, "--min-samples", minSamples),
-            BenchCommand.atLeast(0, "--max-failures", maxFailures),
+            Arguments.atLeast(1, "--min-samples", minSamples),
+            Arguments.atLeast(0, "--max-failures", maxFailures),
             most);
     LedgerReview.Checked checked = options.review(environment).check(policy, environment);
     options.print(checked.report(), environment);

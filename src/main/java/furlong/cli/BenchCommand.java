@@ -1,6 +1,5 @@
 package furlong.cli;
 
-import furlong.support.input.BadInputException;
 import java.util.Map;
 import java.util.Stack;
 import picocli.CommandLine.Command;
@@ -23,13 +22,6 @@ import picocli.CommandLine.Model.CommandSpec;
     })
 final class BenchCommand {
   private BenchCommand() {}
-
-  static int atLeast(int least, String option, int value) {
-    if (value < least) {
-      throw new BadInputException(option + " is " + value + ", but must be " + least + " or more");
-    }
-    return value;
-  }
 
   /**
    * As in crabbox, the options end at the first word of the user's command, with or without {@code

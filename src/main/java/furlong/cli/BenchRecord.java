@@ -62,7 +62,7 @@ final class BenchRecord implements Action {
           "the command is given twice; use either --command or the words after --");
     }
     Boolean cold = warmth.cold();
-    BenchCommand.atLeast(0, "--repeat-index", repeatIndex);
+    Arguments.atLeast(0, "--repeat-index", repeatIndex);
     Ledger ledger = store.toWrite(environment);
     CommandId command = words.isEmpty() ? CommandId.ofText(text) : CommandId.ofWords(words);
     new TimingRecording(input, source, command, cold, repeatIndex).into(ledger, environment);

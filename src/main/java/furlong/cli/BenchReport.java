@@ -26,7 +26,7 @@ final class BenchReport implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    BenchCommand.atLeast(1, "--min-samples", minSamples);
+    Arguments.atLeast(1, "--min-samples", minSamples);
     options.print(options.review(environment).report(minSamples, environment), environment);
     return 0;
   }

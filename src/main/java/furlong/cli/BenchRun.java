@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.app.BatchRunner;
 import furlong.app.CommandRun;
 import furlong.report.Format;
 import furlong.support.process.Environment;
@@ -51,8 +52,9 @@ final class BenchRun implements Action {
   public int run(Environment environment) throws IOException, InterruptedException {
     CommandRun run =
         new CommandRun(suite.location(environment), options.settings("1", null), environment);
-    return new ReportOptions(format, null)
-        .conclude(
-            run.inRounds(words, providers, warmth.cold(), store.toWrite(environment)), environment);
+    return BatchRunner.conclude(
+        run.inRounds(words, providers, warmth.cold(), store.toWrite(environment)),
+        new ReportOptions(format, null),
+        environment);
   }
 }

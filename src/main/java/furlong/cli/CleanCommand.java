@@ -1,6 +1,7 @@
 package furlong.cli;
 
 import furlong.app.Cleaner;
+import furlong.app.DriverFactory;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class CleanCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     return new Cleaner(environment)
-            .clean(new Cleaner.Request(suiteOption.directory(), repo, expired, dryRun))
+            .clean(new DriverFactory.SweepRequest(suiteOption.directory(), repo, expired, dryRun))
         ? 0
         : FAILED;
   }

@@ -96,8 +96,8 @@ final class CompareCommand implements Action {
   public int run(Environment environment) throws IOException, InterruptedException {
     checkOptions();
     output.check(environment);
-    Metric asked = metric == null ? null : BatchOptions.metric(metric);
-    Double within = margin == null ? null : BatchOptions.margin(margin);
+    Metric asked = metric == null ? null : Metric.typed(metric);
+    Double within = margin == null ? null : Arguments.margin(margin);
     Analysis analysis =
         new StoredComparison(files, store, commit, published)
             .answer(new Question(baseline, asked, within, replay, maxRepeats), environment);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --fail-if} option of a comparison. */
-final class GateOption {
+public final class GateOption {
   /** What it can fail on. */
   enum Condition {
     SLOWER
@@ -26,7 +26,7 @@ final class GateOption {
   }
 
   /** Says why the gate failed, if it did, and gives the exit code. */
-  static int verdict(ComparisonReport report, Environment environment) {
+  public static int verdict(ComparisonReport report, Environment environment) {
     if (!report.gated()) {
       return 0;
     }

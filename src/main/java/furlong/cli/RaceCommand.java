@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.app.BatchRunner;
 import furlong.app.BatchSettings;
 import furlong.app.WorkflowRace;
 import furlong.driver.github.race.RaceRequest;
@@ -149,6 +150,6 @@ final class RaceCommand implements Action {
       environment.out().print(race.copies(report.format(), environment));
       return 0;
     }
-    return report.conclude(race.run(environment), environment);
+    return BatchRunner.conclude(race.run(environment), report, environment);
   }
 }

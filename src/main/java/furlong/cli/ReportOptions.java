@@ -1,22 +1,19 @@
 package furlong.cli;
 
-import furlong.app.BatchRunner;
 import furlong.report.Format;
 import furlong.report.Report;
 import furlong.report.Reports;
 import furlong.report.Screen;
-import furlong.report.comparison.ComparisonReport;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --format} and {@code --out} options of every command that writes a report. */
-final class ReportOptions {
+public final class ReportOptions {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
@@ -65,7 +62,7 @@ final class ReportOptions {
     }
   }
 
-  void write(Report report, Environment environment) throws IOException {
+  public void write(Report report, Environment environment) throws IOException {
     if (out == null) {
       Reports.write(report, format(), Screen.of(environment), environment.out());
       return;
@@ -83,19 +80,5 @@ final class ReportOptions {
     } else {
       Disk.write(environment.resolve(out), false, stream -> stream.write(content));
     }
-  }
-
-  /**
-   * Writes the batch's comparison if it has one, and gives its exit code. A dry run has neither.
-   */
-  int conclude(Optional<BatchRunner.Ended> batch, Environment environment) throws IOException {
-    if (batch.isPresent() && batch.get().compares()) {
-      ComparisonReport report = batch.get().report();
-      write(report, environment);
-      if (report.gated()) {
-        return GateOption.verdict(report, environment);
-      }
-    }
-    return batch.map(BatchRunner.Ended::code).orElse(0);
   }
 }

@@ -1,5 +1,6 @@
 package furlong.cli;
 
+import furlong.app.BatchRunner;
 import furlong.app.Resumption;
 import furlong.report.Format;
 import furlong.support.process.Environment;
@@ -37,7 +38,9 @@ final class ResumeCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    return new ReportOptions(format, null)
-        .conclude(new Resumption(id, out, cost.limit()).run(environment), environment);
+    return BatchRunner.conclude(
+        new Resumption(id, out, cost.limit()).run(environment),
+        new ReportOptions(format, null),
+        environment);
   }
 }

@@ -128,7 +128,7 @@ final class RunCommand implements Action {
         throw new BadInputException(
             "--provider and --timing-record need a command after --; for a suite's cells, use --arms and --out");
       }
-      return new ReportOptions(format, null).conclude(race(environment), environment);
+      return BatchRunner.conclude(race(environment), new ReportOptions(format, null), environment);
     }
     Set<String> forCommands =
         Set.of(

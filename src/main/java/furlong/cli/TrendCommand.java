@@ -77,9 +77,9 @@ final class TrendCommand implements Action {
             now,
             time,
             branch,
-            BatchOptions.margin(margin),
+            Arguments.margin(margin),
             inRuns
-                ? BenchCommand.atLeast(
+                ? Arguments.atLeast(
                     Trends.FEWEST_RUNS / 2, "--recent", Integer.parseInt(recent.strip()))
                 : 0,
             inRuns ? null : Since.parse("--recent", recent, now));

@@ -42,12 +42,6 @@ public record UserWorkflow(
   /** The scenario of the whole run; each job's is its name. */
   public static final String WHOLE = "workflow";
 
-  /**
-   * Where the copy is. A path of its own keeps it out of the real workflow's history and run
-   * numbers.
-   */
-  public static final String COPY = ".github/workflows/furlong-race.yml";
-
   /** GitHub's limit for one matrix. */
   private static final int MOST_LEGS = 256;
 

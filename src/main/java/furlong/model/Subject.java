@@ -47,4 +47,11 @@ public record Subject(
             round)
         .subject(this);
   }
+
+  /** The word for {@link #coldRun}, which is empty where neither was said. */
+  public
+  /** How a series or a group was run: {@code cold}, {@code warm} or nothing. */
+  static String warmth(@Nullable Boolean cold) {
+    return cold == null ? "" : cold ? "cold" : "warm";
+  }
 }

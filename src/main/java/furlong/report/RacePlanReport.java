@@ -6,6 +6,7 @@ import furlong.driver.github.race.Race;
 import furlong.driver.github.race.RaceCost;
 import furlong.engine.Plan;
 import furlong.engine.UserWorkflow;
+import furlong.github.workflow.WorkflowFile;
 import furlong.model.Arm;
 import furlong.support.input.Json;
 import java.math.BigDecimal;
@@ -87,7 +88,7 @@ public record RacePlanReport(Race race, Plan plan, RaceCost cost) {
           .forEach(
               (path, text) -> {
                 out.append("---\n").append(comment("Arm " + copy.arm() + ": " + path));
-                if (path.equals(UserWorkflow.COPY) && !copy.edited().isEmpty()) {
+                if (path.equals(WorkflowFile.RACE_COPY) && !copy.edited().isEmpty()) {
                   out.append(comment("Edited on its branch: " + String.join(", ", copy.edited())));
                 }
                 out.append(text);

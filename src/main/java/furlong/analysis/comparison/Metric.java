@@ -36,6 +36,11 @@ public record Metric(List<Measure> measures, boolean isMemory) {
                     Names.unknown("metric", name, known.stream().map(Metric::key).toList())));
   }
 
+  /** The metric that an option names, where the wall time goes by its everyday names too. */
+  public static Metric typed(String name) {
+    return named(name.matches("(?i)wall|time") ? Measure.VERDICT.key() : name);
+  }
+
   static Metric of(Measure measure) {
     return new Metric(List.of(measure), false);
   }

@@ -1,5 +1,9 @@
 package furlong.analysis.comparison;
 
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +21,13 @@ public record Question(
     @Nullable Integer mostRounds) {
   /** Asks what the batch itself set out to answer. */
   public static final Question AS_DESIGNED = new Question(null, null, null, false, null);
+
+  /** The arm that {@code --baseline} names. Letter case counts only where two arms differ by it. */
+  public static String baselineAmong(String typed, List<String> arms) {
+    return Stream.concat(
+            arms.stream().filter(typed::equals), arms.stream().filter(typed::equalsIgnoreCase))
+        .findFirst()
+        .orElseThrow(
+            () -> new BadInputException("--baseline: " + Names.unknown("arm", typed, arms)));
+  }
 }

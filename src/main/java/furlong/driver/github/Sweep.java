@@ -2,11 +2,11 @@ package furlong.driver.github;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.engine.UserWorkflow;
 import furlong.github.api.Actions;
 import furlong.github.api.GitHubRepository;
 import furlong.github.api.Run;
 import furlong.github.scaffold.SuiteWorkflow;
+import furlong.github.workflow.WorkflowFile;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
 import java.io.IOException;
@@ -113,7 +113,7 @@ public final class Sweep {
     Actions actions = repository.actions();
     List<Long> raced =
         Stream.concat(recent.stream(), actions.runs(null, Map.of("branch", branch)).rest().stream())
-            .filter(run -> branch.equals(run.branch()) && run.path().equals(UserWorkflow.COPY))
+            .filter(run -> branch.equals(run.branch()) && run.path().equals(WorkflowFile.RACE_COPY))
             .map(Run::id)
             .distinct()
             .toList();

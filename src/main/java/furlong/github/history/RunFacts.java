@@ -3,9 +3,9 @@ package furlong.github.history;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.api.Run;
 import furlong.github.api.RunJob;
+import furlong.github.workflow.WorkflowFile;
 import furlong.model.WorkflowRun;
 import furlong.support.time.Days;
 import java.util.regex.Matcher;
@@ -128,7 +128,7 @@ record RunFacts(WorkflowRun run, boolean completed) {
 
   /** Whether {@code race} made it. Such runs would pass for a workflow of the repository's own. */
   boolean isRace() {
-    return run.workflowPath().equals(UserWorkflow.COPY)
+    return run.workflowPath().equals(WorkflowFile.RACE_COPY)
         || run.branch().matches("bench/[\\w-]+-race-\\d+-[\\w-]*");
   }
 }

@@ -2,7 +2,6 @@ package furlong.github.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.engine.UserWorkflow;
 import furlong.git.Snapshot;
 import furlong.github.workflow.yaml.Yaml;
 import furlong.support.input.BadInputException;
@@ -79,7 +78,7 @@ public final class Copies {
         tree.root().without("name").without("on").entries().entrySet()) {
       root = root.with(entry.getKey(), entry.getValue());
     }
-    Map<String, String> files = new JobTree(UserWorkflow.COPY, root, tree.called()).write();
+    Map<String, String> files = new JobTree(WorkflowFile.RACE_COPY, root, tree.called()).write();
     files.putAll(survey.actions.changed());
     return files;
   }

@@ -1,7 +1,6 @@
 package furlong.github.workflow;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.workflow.expression.Template;
 import furlong.github.workflow.yaml.Yaml;
 import furlong.model.RacedJob;
@@ -23,7 +22,7 @@ public final class FailedLegs {
    */
   public static Optional<Map<String, String>> without(
       Map<String, String> copies, String id, Set<String> shown) {
-    return without(JobTree.read(UserWorkflow.COPY, copies), id, shown).map(JobTree::write);
+    return without(JobTree.read(WorkflowFile.RACE_COPY, copies), id, shown).map(JobTree::write);
   }
 
   private static Optional<JobTree> without(JobTree tree, String id, Set<String> shown) {

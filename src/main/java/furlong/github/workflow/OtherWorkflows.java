@@ -121,7 +121,7 @@ public final class OtherWorkflows {
             .map(name -> name.startsWith("!") ? name : name.toLowerCase(Locale.ROOT))
             .toList();
     return (workflows.isEmpty()
-            || workflows.contains(UserWorkflow.COPY)
+            || workflows.contains(WorkflowFile.RACE_COPY)
             || matches(names, branch.workflowName(), where))
         && (only.isEmpty() || matches(only, branch.name(), where))
         && !matches(filters.get("branches-ignore").texts(), branch.name(), where);

@@ -2,7 +2,6 @@ package furlong.github.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.engine.UserWorkflow;
 import furlong.github.workflow.expression.Contexts;
 import furlong.github.workflow.expression.Template;
 import furlong.github.workflow.yaml.Yaml;
@@ -43,7 +42,7 @@ public final class Pruner {
   public static Pruned withoutFailed(Map<String, String> copies, Set<String> failed) {
     Map<String, LeftOut> leftOut = new LinkedHashMap<>();
     failed.forEach(id -> leftOut.put(id, new LeftOut(LeftOut.Kind.FAILED, "failed")));
-    JobTree rest = new Pruner(leftOut).prune(JobTree.read(UserWorkflow.COPY, copies), "");
+    JobTree rest = new Pruner(leftOut).prune(JobTree.read(WorkflowFile.RACE_COPY, copies), "");
     Map<String, String> dependents = new LinkedHashMap<>();
     leftOut.forEach((id, why) -> dependents.put(id, why.reason()));
     dependents.keySet().removeAll(failed);
@@ -53,7 +52,7 @@ public final class Pruner {
   /** The ids of the jobs that need one of these, directly or through others. */
   public static Set<String> after(Map<String, String> copies, Set<String> ids) {
     Set<String> found = new HashSet<>();
-    addThoseAfter(JobTree.read(UserWorkflow.COPY, copies), "", ids, found);
+    addThoseAfter(JobTree.read(WorkflowFile.RACE_COPY, copies), "", ids, found);
     return found;
   }
 

@@ -19,6 +19,12 @@ import java.util.stream.Collectors;
 
 /** A workflow or an action's definition, all of whose expressions can be read. */
 public record WorkflowFile(String path, Yaml root) {
+  /**
+   * Where a race puts its copy of a workflow. A path of its own keeps it out of the real workflow's
+   * history and run numbers.
+   */
+  public static final String RACE_COPY = ".github/workflows/furlong-race.yml";
+
   private static final List<String> EVALUATED =
       List.of("run-name", "permissions", "env", "defaults", "jobs", "runs");
 

@@ -3,6 +3,7 @@ package furlong.report.history;
 import furlong.analysis.summary.GroupSummary;
 import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
+import furlong.model.Subject;
 import furlong.report.Sheet;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ final class BenchSheets {
                               group.provider(),
                               group.machineType(),
                               group.command().display(),
-                              BenchTables.state(group.coldRun()),
+                              Subject.warmth(group.coldRun()),
                               group.successes(),
                               group.failures(),
                               group.runnerTotal().n(),

@@ -6,6 +6,7 @@ import furlong.analysis.summary.LedgerSummary;
 import furlong.analysis.summary.Policy;
 import furlong.analysis.summary.Spread;
 import furlong.model.CommandId;
+import furlong.model.Subject;
 import furlong.report.Block;
 import furlong.report.Document;
 import furlong.report.Table;
@@ -18,7 +19,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** {@code bench report} and {@code bench check} for people. */
 final class BenchTables {
@@ -106,16 +106,16 @@ final class BenchTables {
       rows.add(
           row(
               group,
-              optional(group.repository()),
-              optional(group.command().display()),
+              TableEntry.optional(group.repository()),
+              TableEntry.optional(group.command().display()),
               TableEntry.count(group.successes()),
               TableEntry.count(group.failures()),
               TableEntry.count(group.runnerTotal().n()),
-              time(group.runnerTotal().p95Ms()),
+              TableEntry.millis(group.runnerTotal().p95Ms()),
               reasons.isEmpty()
                   ? TableEntry.text("passed").toned(TableEntry.Tone.GOOD)
                   : TableEntry.text("failed").toned(TableEntry.Tone.BAD),
-              optional(String.join(", ", reasons))));
+              TableEntry.optional(String.join(", ", reasons))));
     }
     String groups = Units.count(summary.groups().size(), "group");
     String headline =
@@ -143,11 +143,6 @@ final class BenchTables {
     return new Document("Timing check", headline, blocks, List.of());
   }
 
-  /** How a series or a group was run: {@code cold}, {@code warm} or nothing. */
-  static String state(@Nullable Boolean cold) {
-    return cold == null ? "" : cold ? "cold" : "warm";
-  }
-
   private static void section(List<GroupSummary> groups, int minSamples, List<Block> blocks) {
     List<List<TableEntry>> times = new ArrayList<>();
     List<List<TableEntry>> phases = new ArrayList<>();
@@ -158,12 +153,12 @@ final class BenchTables {
               group,
               TableEntry.count(group.successes()),
               TableEntry.count(group.failures()),
-              time(group.total().medianMs()),
-              time(group.total().p95Ms()),
-              time(group.sync().medianMs()),
-              time(group.commandTime().medianMs()),
-              time(group.runnerTotal().medianMs()),
-              time(group.runnerTotal().p95Ms()),
+              TableEntry.millis(group.total().medianMs()),
+              TableEntry.millis(group.total().p95Ms()),
+              TableEntry.millis(group.sync().medianMs()),
+              TableEntry.millis(group.commandTime().medianMs()),
+              TableEntry.millis(group.runnerTotal().medianMs()),
+              TableEntry.millis(group.runnerTotal().p95Ms()),
               group.successes() < minSamples ? evidence.toned(TableEntry.Tone.BAD) : evidence));
       for (PhaseSummary phase : group.runnerPhases()) {
         phases.add(
@@ -198,29 +193,21 @@ final class BenchTables {
         group,
         TableEntry.text(name),
         TableEntry.count(times.n()),
-        time(times.medianMs()),
-        time(times.p95Ms()),
+        TableEntry.millis(times.medianMs()),
+        TableEntry.millis(times.p95Ms()),
         skipped == 0 ? TableEntry.ABSENT : TableEntry.count(skipped));
   }
 
   private static List<TableEntry> row(GroupSummary group, TableEntry... figures) {
     List<TableEntry> row = new ArrayList<>(figures.length + 3);
     row.add(
-        optional(
+        TableEntry.optional(
             group.machineType().isEmpty()
                 ? group.provider()
                 : group.provider() + " " + group.machineType()));
     row.add(TableEntry.text(group.source()));
-    row.add(optional(state(group.coldRun())));
+    row.add(TableEntry.optional(Subject.warmth(group.coldRun())));
     Collections.addAll(row, figures);
     return row;
-  }
-
-  static TableEntry optional(String text) {
-    return text.isEmpty() ? TableEntry.ABSENT : TableEntry.text(text);
-  }
-
-  static TableEntry time(@Nullable Long ms) {
-    return ms == null ? TableEntry.ABSENT : TableEntry.seconds(ms / 1000.0);
   }
 }

@@ -1,6 +1,7 @@
 package furlong.report.history;
 
 import furlong.analysis.trend.Trends;
+import furlong.model.Subject;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +23,7 @@ final class SeriesNames {
     Trends.Subject subject = series.subject();
     String marks =
         Stream.of(
-                BenchTables.state(subject.coldRun()),
+                Subject.warmth(subject.coldRun()),
                 byRepository ? subject.repository() : "",
                 bySource ? subject.source() : "")
             .filter(mark -> !mark.isEmpty())

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.analysis.trend.Trends;
 import furlong.analysis.trend.Trends.Change;
 import furlong.analysis.trend.Trends.Series;
+import furlong.model.Subject;
 import furlong.report.Sheet;
 import furlong.support.input.Json;
 import java.util.ArrayList;
@@ -130,7 +131,7 @@ final class TrendData {
                 subject.command().display(),
                 subject.provider(),
                 subject.machineType(),
-                BenchTables.state(subject.coldRun()),
+                Subject.warmth(subject.coldRun()),
                 series.runs(),
                 series.failures()));
     row.addAll(rest);

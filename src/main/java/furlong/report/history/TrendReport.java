@@ -174,7 +174,7 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
         TableEntry.text(name),
         TableEntry.count(stopped.runs()).toned(TableEntry.Tone.BAD),
         TableEntry.number(Units.moment(stopped.since()), (double) stopped.since().getEpochSecond()),
-        BenchTables.optional(commits(stopped.commitBefore(), stopped.commitAfter())));
+        TableEntry.optional(commits(stopped.commitBefore(), stopped.commitAfter())));
   }
 
   private static List<TableEntry> row(String name, Change change) {
@@ -197,13 +197,13 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
                 !change.stands()
                     ? TableEntry.Tone.MUTED
                     : change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD),
-        BenchTables.time(change.beforeMs()),
-        BenchTables.time(change.afterMs()),
+        TableEntry.millis(change.beforeMs()),
+        TableEntry.millis(change.afterMs()),
         TableEntry.number(
             Units.moment(change.after().at()), (double) change.after().at().getEpochSecond()),
-        BenchTables.optional(
+        TableEntry.optional(
             range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")"),
-        BenchTables.optional(moved));
+        TableEntry.optional(moved));
   }
 
   private static List<TableEntry> row(String name, Series series) {
@@ -218,8 +218,8 @@ public record TrendReport(Trends trends, boolean gated) implements Report {
         TableEntry.text(name),
         TableEntry.count(series.runs()),
         TableEntry.count(series.failures()),
-        BenchTables.time(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
-        BenchTables.optional(TrendPictures.sparkline(series.outline())),
+        TableEntry.millis(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
+        TableEntry.optional(TrendPictures.sparkline(series.outline())),
         TableEntry.number(changes, series.changes().size()));
   }
 

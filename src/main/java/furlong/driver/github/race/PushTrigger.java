@@ -14,6 +14,7 @@ import furlong.engine.UserWorkflow;
 import furlong.github.api.GitData;
 import furlong.github.api.GitHubRepository;
 import furlong.github.workflow.OtherWorkflows;
+import furlong.github.workflow.WorkflowFile;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
@@ -114,7 +115,7 @@ public final class PushTrigger implements RunTrigger {
     to.watch()
         .start(
             attempt.key(),
-            new Origin(UserWorkflow.COPY, branch, sha),
+            new Origin(WorkflowFile.RACE_COPY, branch, sha),
             () -> {
               if (tip.isPresent()) {
                 to.branches().move(branch, sha);

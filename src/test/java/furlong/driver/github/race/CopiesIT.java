@@ -3,7 +3,7 @@ package furlong.driver.github.race;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
+import furlong.github.workflow.WorkflowFile;
 import furlong.testing.Act;
 import furlong.testing.Cli;
 import java.io.IOException;
@@ -101,7 +101,7 @@ class CopiesIT {
             branch,
             "push",
             "-W",
-            UserWorkflow.COPY,
+            WorkflowFile.RACE_COPY,
             "-e",
             "../push.json",
             "-P",

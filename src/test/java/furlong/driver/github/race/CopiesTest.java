@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import furlong.engine.UserWorkflow;
+import furlong.github.workflow.WorkflowFile;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ class CopiesTest {
             "write", "concurrency", "environment", "inherit", "API_KEY }}", "CHAT_HOOK");
     assertThat(copy.path("name"))
         .isNotEqualTo(
-            Shop.parse(plan.at("/copies/0/workflows").path(UserWorkflow.COPY).asText())
+            Shop.parse(plan.at("/copies/0/workflows").path(WorkflowFile.RACE_COPY).asText())
                 .path("name"));
   }
 
@@ -100,7 +100,8 @@ class CopiesTest {
   @Test
   void oneArmRacesToday() {
     JsonNode plan = shop.dryRun("chosen", "--arms", OTHER).succeeds().json();
-    JsonNode today = Shop.parse(plan.at("/copies/0/workflows").path(UserWorkflow.COPY).asText());
+    JsonNode today =
+        Shop.parse(plan.at("/copies/0/workflows").path(WorkflowFile.RACE_COPY).asText());
 
     assertThat(plan.path("copies"))
         .map(copy -> copy.path("arm").asText())

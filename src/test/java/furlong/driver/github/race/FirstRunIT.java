@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Request;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
+import furlong.github.workflow.WorkflowFile;
 import furlong.model.Measurement;
 import furlong.testing.Cli;
 import java.io.IOException;
@@ -179,7 +179,7 @@ class FirstRunIT extends RaceTrack {
           return List.of(
               new RunPlan(
                   "copy",
-                  UserWorkflow.COPY,
+                  WorkflowFile.RACE_COPY,
                   Stream.concat(Stream.of(job("plan", label(push), 0, 10)), legs).toList()));
         };
 
@@ -229,7 +229,7 @@ class FirstRunIT extends RaceTrack {
             .flatMap(FirstRunIT::names)
             .map(name -> course.apply(job(name, label(push), 0, onBaseline ? 200 : 40), onBaseline))
             .toList();
-    return List.of(new RunPlan("copy", UserWorkflow.COPY, jobs));
+    return List.of(new RunPlan("copy", WorkflowFile.RACE_COPY, jobs));
   }
 
   private static Stream<String> names(Map.Entry<String, JsonNode> job) {
@@ -244,6 +244,7 @@ class FirstRunIT extends RaceTrack {
   }
 
   private JsonNode copy(Trigger push) {
-    return Shop.parse(github.git().texts(push.sha(), UserWorkflow.COPY).get(UserWorkflow.COPY));
+    return Shop.parse(
+        github.git().texts(push.sha(), WorkflowFile.RACE_COPY).get(WorkflowFile.RACE_COPY));
   }
 }

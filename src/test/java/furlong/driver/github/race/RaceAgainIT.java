@@ -5,11 +5,11 @@ import static furlong.driver.github.race.Shop.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
+import furlong.github.workflow.WorkflowFile;
 import furlong.testing.Cli;
 import java.time.Duration;
 import java.util.List;
@@ -44,12 +44,13 @@ class RaceAgainIT extends RaceTrack {
     github.push(shop.workflow("ci", CI).commit().user);
     github.runs().onPush =
         push -> {
-          String copy = github.git().texts(push.sha(), UserWorkflow.COPY).get(UserWorkflow.COPY);
+          String copy =
+              github.git().texts(push.sha(), WorkflowFile.RACE_COPY).get(WorkflowFile.RACE_COPY);
           boolean quick = copy.contains(OTHER + "\n    steps") || copy.contains("cache:");
           return List.of(
               new RunPlan(
                   "copy",
-                  UserWorkflow.COPY,
+                  WorkflowFile.RACE_COPY,
                   List.of(test(Shop.parse(copy).findPath("runs-on").asText(), quick ? 20 : 400))));
         };
   }

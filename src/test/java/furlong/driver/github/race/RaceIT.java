@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Reply;
 import furlong.github.standin.Request;
 import furlong.github.standin.RunPlan;
+import furlong.github.workflow.WorkflowFile;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
@@ -77,7 +77,7 @@ class RaceIT extends RaceTrack {
 
     assertThat(github.runs().all())
         .hasSize(8)
-        .allMatch(run -> run.plan().path().equals(UserWorkflow.COPY));
+        .allMatch(run -> run.plan().path().equals(WorkflowFile.RACE_COPY));
     assertThat(github.runs().all().stream().map(run -> run.trigger().branch()).distinct())
         .hasSize(2);
     assertThat(github.git().branches()).containsExactly("main");
@@ -118,7 +118,7 @@ class RaceIT extends RaceTrack {
             List.of(
                 new RunPlan(
                     "copy",
-                    UserWorkflow.COPY,
+                    WorkflowFile.RACE_COPY,
                     List.of(job("linux", TODAY, 0, 10), job("windows", "windows-latest", 0, 500))));
 
     shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json")
@@ -138,7 +138,7 @@ class RaceIT extends RaceTrack {
             List.of(
                 new RunPlan(
                     "copy",
-                    UserWorkflow.COPY,
+                    WorkflowFile.RACE_COPY,
                     List.of(job("twin", TODAY, 0, 10), job("twin", TODAY, 0, 20))));
 
     shop.race("deploy", "--arms", TODAY, "--repeats", "1", "--yes", "--results", "../out.json")
@@ -160,7 +160,7 @@ class RaceIT extends RaceTrack {
           return List.of(
               new RunPlan(
                   "copy",
-                  UserWorkflow.COPY,
+                  WorkflowFile.RACE_COPY,
                   List.of(push.branch().endsWith(TODAY) ? build : failing)));
         };
 
@@ -236,7 +236,7 @@ class RaceIT extends RaceTrack {
   void aRaceThatStartsNoJobStopsEarly() {
     github.runs().onPush = push -> List.of();
     shop.race("deploy", "--arms", ARMS, "--yes").refuses("start no run");
-    github.runs().onPush = push -> List.of(new RunPlan("copy", UserWorkflow.COPY, List.of()));
+    github.runs().onPush = push -> List.of(new RunPlan("copy", WorkflowFile.RACE_COPY, List.of()));
     shop.race("deploy", "--arms", ARMS, "--yes").refuses("no job ran", "startup_failure");
 
     assertThat(github.runs().all()).hasSize(2);

@@ -7,8 +7,8 @@ import static furlong.driver.github.race.Shop.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.workflow.Pruner;
+import furlong.github.workflow.WorkflowFile;
 import furlong.testing.Cli;
 import java.nio.file.Path;
 import java.util.List;
@@ -225,9 +225,10 @@ class SettlingTest {
     Pruner.Pruned later =
         Pruner.withoutFailed(
             Map.of(
-                UserWorkflow.COPY, plan.at("/copies/1/workflows").path(UserWorkflow.COPY).asText()),
+                WorkflowFile.RACE_COPY,
+                plan.at("/copies/1/workflows").path(WorkflowFile.RACE_COPY).asText()),
             Set.of("lint"));
-    JsonNode green = parse(later.copies().get(UserWorkflow.COPY)).at("/jobs/green");
+    JsonNode green = parse(later.copies().get(WorkflowFile.RACE_COPY)).at("/jobs/green");
 
     assertThat(keys(plan.path("leftOut"))).containsExactly("windows", "nightly", "by-name");
     assertThat(later.dependents()).containsOnlyKeys("docs");

@@ -1,8 +1,8 @@
 package furlong.driver.github.race;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.engine.UserWorkflow;
 import furlong.github.standin.GitHubStandIn;
+import furlong.github.workflow.WorkflowFile;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import java.io.IOException;
@@ -106,7 +106,7 @@ final class Shop {
   }
 
   static JsonNode copy(JsonNode plan) {
-    return copy(plan, UserWorkflow.COPY);
+    return copy(plan, WorkflowFile.RACE_COPY);
   }
 
   /** By the library's own loader, so that Furlong's reader does not check itself. */

@@ -1,0 +1,22 @@
+package furlong.app;
+
+import furlong.driver.github.GitHubDriver;
+import furlong.driver.github.race.PushTrigger;
+import furlong.support.process.Environment;
+import java.util.List;
+
+/** The drivers of any batch that may be a race, whose runs are started by a push. */
+public final class RaceDrivers {
+  private RaceDrivers() {}
+
+  public static List<DriverFactory> all(Environment environment) {
+    return Machines.drivers(
+        environment,
+        batch ->
+            batch
+                .work()
+                .workflow()
+                .map(workflow -> new GitHubDriver(batch, new PushTrigger(batch, workflow)))
+                .orElseGet(() -> GitHubDriver.dispatching(batch)));
+  }
+}
