@@ -1,8 +1,8 @@
-@import furlong.report.Block
-@import furlong.report.Chart
-@import furlong.report.Page
-@import furlong.report.Table
-@import furlong.report.Text
+@import furlong.output.Block
+@import furlong.output.Chart
+@import furlong.output.Page
+@import furlong.output.Table
+@import furlong.output.Text
 @import java.util.List
 @param Page page
 @param List<Block> blocks

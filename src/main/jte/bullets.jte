@@ -1,4 +1,4 @@
-@import furlong.report.Page
+@import furlong.output.Page
 @import java.util.List
 @param Page page
 @param List<String> items

@@ -1,6 +1,6 @@
-@import furlong.report.Block
-@import furlong.report.Page
-@import furlong.report.Text
+@import furlong.output.Block
+@import furlong.output.Page
+@import furlong.output.Text
 @param Block.Card card
 <article class="card">
 <h3>${Page.text(card.title())}</h3>

@@ -1,7 +1,7 @@
-@import furlong.report.Axis
-@import furlong.report.Chart
-@import furlong.report.Drawing
-@import furlong.report.Page
+@import furlong.output.Axis
+@import furlong.output.Chart
+@import furlong.output.Drawing
+@import furlong.output.Page
 @param Page page
 @param Chart chart
 !{var drawings = page.drawings(chart);}

@@ -1,5 +1,5 @@
-@import furlong.report.Chart
-@import furlong.report.Drawing
+@import furlong.output.Chart
+@import furlong.output.Drawing
 @param Drawing drawing
 @param Chart.Dot dot
 !{String colour = Drawing.colour(dot.series());}

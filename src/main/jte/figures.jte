@@ -1,5 +1,5 @@
-@import furlong.report.Block
-@import furlong.report.Page
+@import furlong.output.Block
+@import furlong.output.Page
 @param Block.Figures figures
 <dl class="figures">
 @for(Block.Figures.Figure figure : figures.figures())

@@ -1,8 +1,8 @@
-@import furlong.report.Axis
-@import furlong.report.Chart
-@import furlong.report.Drawing
-@import furlong.report.Page
-@import furlong.report.Text
+@import furlong.output.Axis
+@import furlong.output.Chart
+@import furlong.output.Drawing
+@import furlong.output.Page
+@import furlong.output.Text
 @param Drawing drawing
 !{var lane = drawing.lane();}
 <div class="lane">

@@ -1,4 +1,4 @@
-@import furlong.report.Page
+@import furlong.output.Page
 @param Page page
 !{var document = page.document();}
 !{var script = Page.resource("sort.js");}

@@ -1,7 +1,7 @@
-@import furlong.report.Page
-@import furlong.report.Table
-@import furlong.report.Text
-@import furlong.report.TableEntry
+@import furlong.output.Page
+@import furlong.output.Table
+@import furlong.output.Text
+@import furlong.output.TableEntry
 @param Page page
 @param Table table
 !{var caption = Page.text(table.caption());}

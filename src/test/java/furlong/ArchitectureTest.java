@@ -5,12 +5,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import furlong.batch.plan.Workload;
 import furlong.cli.Furlong;
-import furlong.engine.Driver;
-import furlong.engine.Workload;
 import furlong.model.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +19,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine.Command;
 
 /** Holds the direction in which data flows, as CONTRIBUTING.md draws it. */
 class ArchitectureTest {
@@ -29,22 +26,34 @@ class ArchitectureTest {
       new ClassFileImporter()
           .importUrl(Furlong.class.getProtectionDomain().getCodeSource().getLocation());
 
-  /** Each may use only those before it. */
+  /** A package may use only those before it. */
   private static final List<String> PACKAGES =
       List.of(
           "support",
           "model",
           "git",
+          "output",
           "suite",
-          "store",
-          "analysis",
-          "engine",
+          "ledger",
           "github",
-          "driver",
-          "corpus",
-          "report",
-          "app",
+          "workflow",
+          "compare",
+          "history",
+          "batch",
+          "machines",
+          "ab",
+          "audit",
+          "bench",
+          "forecast",
+          "grade",
+          "race",
+          "run",
+          "trend",
+          "upkeep",
           "cli");
+
+  private static final List<String> FEATURES =
+      PACKAGES.subList(PACKAGES.indexOf("ab"), PACKAGES.indexOf("upkeep"));
 
   @Test
   void aPackageUsesOnlyThoseBeforeIt() {
@@ -70,13 +79,18 @@ class ArchitectureTest {
   }
 
   @Test
-  void noNameIsUsedTwice() {
-    assertThat(
-            SOURCE.stream()
-                .filter(JavaClass::isTopLevelClass)
-                .map(JavaClass::getSimpleName)
-                .filter(name -> !name.equals("package-info")))
-        .doesNotHaveDuplicates();
+  void noFeatureUsesAnother() {
+    for (String feature : FEATURES) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(patterns(FEATURES))
+          .and()
+          .resideOutsideOfPackage("furlong." + feature + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("furlong." + feature + "..")
+          .check(SOURCE);
+    }
   }
 
   private static String[] patterns(List<String> packages) {
@@ -112,43 +126,6 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyItsFactoryKnowsADriver() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("furlong.driver..")
-        .and()
-        .haveSimpleNameNotEndingWith("DriverFactory")
-        .should()
-        .dependOnClassesThat()
-        .implement(Driver.class)
-        .check(SOURCE);
-  }
-
-  @Test
-  void cliHoldsOnlyCommandsOptionsAndEntryPoints() {
-    classes()
-        .that()
-        .resideInAPackage("furlong.cli")
-        .and()
-        .areTopLevelClasses()
-        .and()
-        .haveNameNotMatching(
-            ".*\\.(Main|CommandGroup|StandardOutput|Manuals|ClassArchiveTraining|Action|package-info)")
-        .should()
-        .beAnnotatedWith(Command.class)
-        .orShould()
-        .haveNameMatching(".*Options?")
-        .check(SOURCE);
-    noClasses()
-        .that()
-        .resideInAPackage("furlong.cli")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("furlong.git..")
-        .check(SOURCE);
-  }
-
-  @Test
   void onlyOnePackageStartsPrograms() {
     noClasses()
         .that()
@@ -160,24 +137,19 @@ class ArchitectureTest {
   }
 
   @Test
-  void analysisReadsOnlyTheModel() {
+  void analysisDoesNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAPackage("furlong.analysis..")
+        .resideInAPackage("furlong..analysis..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(patterns(List.of("git", "suite", "store")))
-        .check(SOURCE);
-  }
-
-  @Test
-  void analysisTouchesNoFileOrNetwork() {
-    noClasses()
-        .that()
-        .resideInAPackage("furlong.analysis..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("java.nio.file..", "java.net..")
+        .resideInAnyPackage(
+            "java.nio.file..",
+            "java.net..",
+            "furlong.git..",
+            "furlong.suite..",
+            "furlong.ledger..",
+            "furlong.github..")
         .check(SOURCE);
   }
 

@@ -2,7 +2,7 @@ package furlong;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.driver.shell.Sshd;
+import furlong.machines.shell.Sshd;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.Suites;

@@ -1,5 +1,24 @@
 package furlong.cli;
 
+import furlong.ab.AbCommand;
+import furlong.audit.AuditCommand;
+import furlong.bench.BenchCommand;
+import furlong.compare.CompareCommand;
+import furlong.forecast.ForecastCommand;
+import furlong.grade.CorpusCommand;
+import furlong.grade.GradeCommand;
+import furlong.history.importing.ImportCommand;
+import furlong.race.RaceCommand;
+import furlong.run.ApplyCommand;
+import furlong.run.DemoCommand;
+import furlong.run.InitCommand;
+import furlong.run.RunCommand;
+import furlong.run.ValidateCommand;
+import furlong.run.WorkflowsCommand;
+import furlong.trend.TrendCommand;
+import furlong.upkeep.CleanCommand;
+import furlong.upkeep.DoctorCommand;
+import furlong.upkeep.ResumeCommand;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Help;

@@ -2,11 +2,17 @@ package furlong.cli;
 
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
 
-import furlong.app.Cleaner;
-import furlong.app.Errors;
-import furlong.app.Release;
+import furlong.bench.BenchCheck;
+import furlong.bench.BenchCommand;
+import furlong.bench.BenchRecord;
+import furlong.bench.BenchReport;
+import furlong.bench.BenchRun;
+import furlong.support.command.Action;
+import furlong.support.command.Errors;
+import furlong.support.command.Release;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
+import furlong.upkeep.Cleaner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

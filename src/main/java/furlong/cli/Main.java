@@ -2,7 +2,8 @@ package furlong.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.app.CommandRun;
+import furlong.machines.CommandRun;
+import furlong.support.command.Action;
 import furlong.support.process.Environment;
 import furlong.support.process.Streams;
 import furlong.support.time.Pacer;

@@ -1,6 +1,6 @@
 /**
- * The commands: thin, and all reached through one call that takes arguments, environment and
- * streams.
+ * The entry points and the list of commands. The whole program is one call that takes arguments,
+ * variables and streams.
  */
 @NullMarked
 package furlong.cli;

@@ -87,7 +87,7 @@ public final class CheckoutFiles {
   }
 
   /** The top of each repository whose history may go too, with a slash at its end. */
-  public List<String> repositories() {
+  List<String> repositories() {
     return repositories;
   }
 

@@ -23,7 +23,7 @@ public record Breakdown(
     List<Span> syncPhases,
     boolean syncSkipped,
     @Nullable String leaseId) {
-  public static final String ACQUIRE = "provider.acquire";
+  static final String ACQUIRE = "provider.acquire";
   public static final String COMMAND = "command";
 
   public Breakdown {

@@ -23,7 +23,7 @@ public record Subject(
   public static final String BENCH_RUN = "bench-run";
   public static final String AB = "ab";
   public static final String BENCH_RECORD = "bench-record";
-  public static final String GITHUB_IMPORT = "github-import";
+  static final String GITHUB_IMPORT = "github-import";
 
   /** That of a measurement that is in no ledger. */
   public static final Subject NONE = of(Measurement.UNKNOWN, "", CommandId.NONE, RepositoryId.NONE);
@@ -49,9 +49,7 @@ public record Subject(
   }
 
   /** The word for {@link #coldRun}, which is empty where neither was said. */
-  public
-  /** How a series or a group was run: {@code cold}, {@code warm} or nothing. */
-  static String warmth(@Nullable Boolean cold) {
+  public static String warmth(@Nullable Boolean cold) {
     return cold == null ? "" : cold ? "cold" : "warm";
   }
 }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads fixtures.toml. */
-public final class FixturesFile {
+final class FixturesFile {
   private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{7,40}");
   static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
@@ -37,7 +37,7 @@ public final class FixturesFile {
   }
 
   /** Reads the {@code report} of a fixture or a selector. */
-  public static @Nullable TestReport report(Section owner) {
+  static @Nullable TestReport report(Section owner) {
     Section report = owner.section("report");
     if (report == null) {
       return null;

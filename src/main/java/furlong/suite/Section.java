@@ -22,7 +22,7 @@ import org.tomlj.TomlTable;
  * line, and reading goes on with a stand-in value. {@link #finish} then reports the keys that
  * nobody asked for.
  */
-public final class Section {
+final class Section {
   /** Names become directories, branches and workflow files. */
   private static final Pattern NAME =
       Pattern.compile("(?!.*\\.\\.)[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]{0,99}");
@@ -45,27 +45,27 @@ public final class Section {
   }
 
   /** The file and line where the table begins. */
-  public String where() {
+  String where() {
     return file + ":" + line;
   }
 
   /** Reports a problem on the key's line, or on the table's if it has no such key. */
-  public void problem(String key, String what) {
+  void problem(String key, String what) {
     problems.add(file + ":" + lineOf(key), what);
   }
 
-  public Set<String> keys() {
+  Set<String> keys() {
     return table.keySet();
   }
 
   /** The key's value, whatever its type. */
-  public @Nullable Object value(String key) {
+  @Nullable Object value(String key) {
     known.add(key);
     return table.get(List.of(key));
   }
 
   /** Reports the key if it is absent. */
-  public boolean require(String key) {
+  boolean require(String key) {
     boolean present = value(key) != null;
     if (!present) {
       problem(key, "the key \"" + key + "\" is missing; add it to this table");
@@ -73,12 +73,12 @@ public final class Section {
     return present;
   }
 
-  public @Nullable String optionalString(String key) {
+  @Nullable String optionalString(String key) {
     return typed(key, String.class, "text in quotes");
   }
 
   /** A text that must be there, and not blank. */
-  public String string(String key) {
+  String string(String key) {
     String text = require(key) ? optionalString(key) : null;
     if (text != null && text.isBlank()) {
       problem(key, "\"" + key + "\" is empty; give it a value");
@@ -91,7 +91,7 @@ public final class Section {
   }
 
   /** A name that is safe in a path and in a branch. */
-  public String name(String key) {
+  String name(String key) {
     String name = string(key);
     if (!name.isBlank() && !NAME.matcher(name).matches()) {
       problem(
@@ -104,13 +104,13 @@ public final class Section {
     return name;
   }
 
-  public boolean flag(String key, boolean otherwise) {
+  boolean flag(String key, boolean otherwise) {
     return requireNonNullElse(
         typed(key, Boolean.class, "true or false, without quotes"), otherwise);
   }
 
   /** A whole number of at least {@code least}. */
-  public @Nullable Integer integer(String key, int least) {
+  @Nullable Integer integer(String key, int least) {
     Long number = typed(key, Long.class, "a whole number, without quotes");
     if (number != null && (number < least || number > Integer.MAX_VALUE)) {
       problem(
@@ -129,7 +129,7 @@ public final class Section {
   }
 
   /** One of an enum's values, spelt as {@code spelling} gives it but in any letter case. */
-  public <T> @Nullable T choice(String key, List<T> choices, Function<T, String> spelling) {
+  <T> @Nullable T choice(String key, List<T> choices, Function<T, String> spelling) {
     String text = optionalString(key);
     if (text == null) {
       return null;
@@ -145,7 +145,7 @@ public final class Section {
   }
 
   /** A list of texts; empty if the key is absent. */
-  public List<String> strings(String key) {
+  List<String> strings(String key) {
     TomlArray array = typed(key, TomlArray.class, "a list such as [\"a\", \"b\"]");
     List<Object> items = array == null ? List.of() : array.toList();
     if (!items.stream().allMatch(String.class::isInstance)) {
@@ -155,13 +155,13 @@ public final class Section {
     return items.stream().map(String.class::cast).toList();
   }
 
-  public @Nullable Section section(String key) {
+  @Nullable Section section(String key) {
     TomlTable inner = typed(key, TomlTable.class, "a table such as { key = \"value\" }");
     return inner == null ? null : new Section(file, lineOf(key), inner, problems);
   }
 
   /** A list of tables; empty if the key is absent. */
-  public List<Section> sections(String key) {
+  List<Section> sections(String key) {
     TomlArray array = typed(key, TomlArray.class, "a list of tables, such as [[" + key + "]]");
     List<Section> sections = new ArrayList<>();
     for (int i = 0; array != null && i < array.size(); i++) {
@@ -175,7 +175,7 @@ public final class Section {
   }
 
   /** Reports each key that was not read. */
-  public void finish() {
+  void finish() {
     table.keySet().stream()
         .filter(key -> !known.contains(key))
         .forEach(key -> problem(key, Names.unknown("key", key, known)));

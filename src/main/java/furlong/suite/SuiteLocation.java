@@ -101,7 +101,7 @@ public record SuiteLocation(@Nullable Path directory, String prefix) {
   }
 
   /** One of the suite's TOML files; empty if it is absent. */
-  public Section read(String file, Problems problems) throws IOException {
+  Section read(String file, Problems problems) throws IOException {
     return TomlFile.read(root().resolve(file), prefix + file, problems);
   }
 }

@@ -11,7 +11,7 @@ import org.tomlj.Toml;
 import org.tomlj.TomlParseResult;
 
 /** Opens a suite's TOML files. */
-public final class TomlFile {
+final class TomlFile {
   private static final long MOST_BYTES = 8 << 20;
 
   private TomlFile() {}
@@ -20,7 +20,7 @@ public final class TomlFile {
    * The file's top table. A file that is absent, or that has a problem with its syntax, reads as
    * empty.
    */
-  public static Section read(Path path, String shownAs, Problems problems) throws IOException {
+  static Section read(Path path, String shownAs, Problems problems) throws IOException {
     try {
       if (Files.exists(path) && Files.size(path) > MOST_BYTES) {
         problems.add(shownAs, "larger than the limit of 8 MiB; split the suite");

@@ -1,14 +1,14 @@
 package furlong.benchmarks;
 
-import static furlong.analysis.comparison.Simulation.Place.APART;
+import static furlong.compare.analysis.Simulation.Place.APART;
 
-import furlong.analysis.comparison.Analysis;
-import furlong.analysis.comparison.CellResult;
-import furlong.analysis.comparison.Comparison;
-import furlong.analysis.comparison.Finding;
-import furlong.analysis.comparison.Question;
-import furlong.analysis.comparison.Simulation;
-import furlong.analysis.comparison.Simulation.Rounds;
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.CellResult;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Finding;
+import furlong.compare.analysis.Question;
+import furlong.compare.analysis.Simulation;
+import furlong.compare.analysis.Simulation.Rounds;
 import furlong.model.Design;
 import furlong.model.Results;
 import java.util.ArrayList;

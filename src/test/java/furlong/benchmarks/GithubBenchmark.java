@@ -2,7 +2,7 @@ package furlong.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.engine.TestingBatch;
+import furlong.batch.TestingBatch;
 import furlong.github.standin.BenchSuite;
 import furlong.github.standin.Chaos;
 import furlong.github.standin.GitHubStandIn;

@@ -1,5 +1,6 @@
 package furlong.benchmarks;
 
+import furlong.ledger.results.ResultFile;
 import furlong.model.Cost;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -7,7 +8,6 @@ import furlong.model.Outcome;
 import furlong.model.Price;
 import furlong.model.Results;
 import furlong.model.Rounding;
-import furlong.store.results.ResultFile;
 import furlong.support.process.Disk;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,12 +1,12 @@
 package furlong.benchmarks;
 
-import furlong.analysis.audit.Fix;
+import furlong.audit.WorkflowPatcher;
+import furlong.audit.analysis.Fix;
 import furlong.git.TextDiff;
-import furlong.github.workflow.patch.CheckoutWorkflows;
-import furlong.github.workflow.patch.WorkflowPatcher;
-import furlong.model.WorkflowOutline;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
+import furlong.workflow.CheckoutWorkflows;
+import furlong.workflow.WorkflowOutline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

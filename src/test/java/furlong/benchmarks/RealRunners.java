@@ -1,8 +1,8 @@
 package furlong.benchmarks;
 
-import furlong.analysis.comparison.Simulation;
-import furlong.analysis.comparison.Simulation.Noise;
-import furlong.analysis.comparison.Simulation.Rounds;
+import furlong.compare.analysis.Simulation;
+import furlong.compare.analysis.Simulation.Noise;
+import furlong.compare.analysis.Simulation.Rounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,10 +2,10 @@ package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.benchmarks.Stopwatch.Exits;
-import furlong.driver.cloud.CloudStandIn;
-import furlong.driver.cloud.KillDrill;
-import furlong.driver.shell.Sshd;
-import furlong.driver.shell.Watch;
+import furlong.machines.cloud.CloudStandIn;
+import furlong.machines.cloud.KillDrill;
+import furlong.machines.shell.Sshd;
+import furlong.machines.shell.Watch;
 import furlong.support.process.Disk;
 import furlong.support.process.Words;
 import furlong.testing.Cli;

@@ -2,13 +2,13 @@ package furlong.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.analysis.comparison.Analysis;
-import furlong.analysis.comparison.Simulation;
 import furlong.benchmarks.Stopwatch.Exits;
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.Simulation;
 import furlong.model.Cost;
 import furlong.model.Design;
-import furlong.report.Recording;
-import furlong.report.Units;
+import furlong.output.Recording;
+import furlong.output.Units;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.io.IOException;

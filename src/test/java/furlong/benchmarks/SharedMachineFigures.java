@@ -1,15 +1,15 @@
 package furlong.benchmarks;
 
-import static furlong.analysis.comparison.Simulation.Place.ONE_MACHINE;
-import static furlong.analysis.comparison.Simulation.Place.ONE_RUNNER;
+import static furlong.compare.analysis.Simulation.Place.ONE_MACHINE;
+import static furlong.compare.analysis.Simulation.Place.ONE_RUNNER;
 
-import furlong.analysis.comparison.Analysis;
-import furlong.analysis.comparison.Comparison;
-import furlong.analysis.comparison.Finding;
-import furlong.analysis.comparison.Simulation;
-import furlong.analysis.comparison.Simulation.Noise;
-import furlong.analysis.comparison.Simulation.Place;
-import furlong.analysis.comparison.Simulation.Rounds;
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Finding;
+import furlong.compare.analysis.Simulation;
+import furlong.compare.analysis.Simulation.Noise;
+import furlong.compare.analysis.Simulation.Place;
+import furlong.compare.analysis.Simulation.Rounds;
 import furlong.model.Design;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package furlong.benchmarks;
 
-import furlong.analysis.trend.Simulations;
 import furlong.benchmarks.Stopwatch.Exits;
+import furlong.ledger.Ledger;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
-import furlong.store.ledger.Ledger;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
+import furlong.trend.analysis.Simulations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package furlong.benchmarks;
 
-import furlong.analysis.comparison.Simulation;
-import furlong.analysis.trend.Simulations;
-import furlong.analysis.trend.Trends.Change;
+import furlong.compare.analysis.Simulation;
+import furlong.trend.analysis.Simulations;
+import furlong.trend.analysis.Trends.Change;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** How often {@code trend} raises a false alarm or finds a step, on seeded series. */
-final class TrendSimulations {
+public final class TrendSimulations {
   private static final int TRIALS = Integer.getInteger("trials", 4000);
   private static final int RUNS = 200;
   private static final int LATE = 150;

@@ -2,8 +2,8 @@ package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.corpus.TinySuite;
-import furlong.engine.OldBatch;
+import furlong.batch.OldBatch;
+import furlong.grade.TinySuite;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import furlong.testing.VirtualPacer;

@@ -2,6 +2,7 @@ package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.support.command.Action;
 import furlong.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Path;

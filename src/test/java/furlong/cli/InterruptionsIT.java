@@ -3,7 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.driver.shell.Sshd;
+import furlong.machines.shell.Sshd;
 import furlong.support.process.Words;
 import furlong.testing.Cli;
 import furlong.testing.Records;

@@ -2,7 +2,9 @@ package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.engine.journal.StoredMeasurement;
+import furlong.batch.journal.StoredMeasurement;
+import furlong.ledger.Ledger;
+import furlong.ledger.results.ResultFile;
 import furlong.model.BatchAttempt;
 import furlong.model.CommandId;
 import furlong.model.Measure;
@@ -12,8 +14,6 @@ import furlong.model.Quantity;
 import furlong.model.RepositoryId;
 import furlong.model.Results;
 import furlong.model.Subject;
-import furlong.store.ledger.Ledger;
-import furlong.store.results.ResultFile;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
 import java.math.BigDecimal;

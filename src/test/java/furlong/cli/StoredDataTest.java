@@ -3,7 +3,7 @@ package furlong.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.store.results.ResultFile;
+import furlong.ledger.results.ResultFile;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import furlong.testing.Suites;

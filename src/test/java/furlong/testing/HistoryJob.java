@@ -1,11 +1,11 @@
 package furlong.testing;
 
+import furlong.ledger.Ledger;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Span;
 import furlong.model.WorkflowRun;
-import furlong.store.ledger.Ledger;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

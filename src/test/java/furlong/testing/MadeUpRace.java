@@ -1,11 +1,11 @@
 package furlong.testing;
 
-import furlong.app.example.MadeUpRun;
+import furlong.audit.example.MadeUpRun;
+import furlong.ledger.results.ResultFile;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Results;
-import furlong.store.results.ResultFile;
 import furlong.support.process.Disk;
 import java.io.IOException;
 import java.time.Duration;

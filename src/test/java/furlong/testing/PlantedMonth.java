@@ -1,12 +1,12 @@
 package furlong.testing;
 
-import static furlong.app.example.MadeUpRun.step;
+import static furlong.audit.example.MadeUpRun.step;
 
-import furlong.app.example.MadeUpRun;
-import furlong.app.example.MadeUpRun.Trigger;
+import furlong.audit.example.MadeUpRun;
+import furlong.audit.example.MadeUpRun.Trigger;
+import furlong.ledger.Ledger;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
-import furlong.store.ledger.Ledger;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

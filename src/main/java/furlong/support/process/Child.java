@@ -28,7 +28,7 @@ public final class Child implements AutoCloseable {
     return process.getErrorStream();
   }
 
-  public boolean isAlive() {
+  boolean isAlive() {
     return process.isAlive();
   }
 

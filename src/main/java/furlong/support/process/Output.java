@@ -33,7 +33,7 @@ public final class Output {
   }
 
   /** Its stderr, with credentials hidden. */
-  public String stderr() {
+  String stderr() {
     return stderr;
   }
 

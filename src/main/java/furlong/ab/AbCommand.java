@@ -1,0 +1,157 @@
+package furlong.ab;
+
+import furlong.batch.BatchOptions;
+import furlong.batch.BatchRunner;
+import furlong.compare.GateOption;
+import furlong.ledger.Ledger;
+import furlong.output.ReportOptions;
+import furlong.suite.SuiteOption;
+import furlong.support.command.Action;
+import furlong.support.command.Arguments;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Is B faster than A? */
+@Command(
+    name = "ab",
+    sortOptions = false,
+    description =
+        "Say which of two commands, commits or CPU counts is faster. The first is the baseline.",
+    customSynopsis = {
+      "furlong ab [OPTIONS] 'COMMAND' 'COMMAND'...",
+      "       furlong ab (--refs A,B | --cpus N,M) [OPTIONS] -- COMMAND..."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  furlong ab 'pytest' 'pytest -n 2'",
+      "  furlong ab --refs main,. --setup make -- make test",
+      "  furlong ab --refs origin/main,HEAD --fail-if slower --margin 10%% -- ./bench",
+      "  furlong ab --cpus 1,2 --prepare 'make clean' -- make -j2"
+    })
+public final class AbCommand implements Action {
+  private static final int MOST_ROUNDS = 1000;
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "Lines of bash; or, after --, the words of one command.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(
+      names = {"--refs", "--ref"},
+      split = ",",
+      paramLabel = "REF",
+      description = "Run in a copy of each commit. A dot is your working tree as it is.")
+  private List<String> refs = new ArrayList<>();
+
+  @Option(
+      names = "--cpus",
+      split = ",",
+      paramLabel = "N",
+      description = "Run on only this many CPUs.")
+  private List<Integer> cpus = new ArrayList<>();
+
+  @Option(
+      names = {"-s", "--setup"},
+      paramLabel = "CMD",
+      description = "Run this once for each arm, first and untimed.")
+  private List<String> setup = new ArrayList<>();
+
+  @Option(
+      names = {"-p", "--prepare"},
+      paramLabel = "CMD",
+      description = "Run this before each run, untimed. Give it once, or once for each arm.")
+  private List<String> prepare = new ArrayList<>();
+
+  @Option(
+      names = {"-w", "--warmup"},
+      paramLabel = "N",
+      description = "Unmeasured first runs of each arm. Default: 1.")
+  private int warmUps = 1;
+
+  @Option(
+      names = {"-n", "--name"},
+      paramLabel = "NAME",
+      description = "Label the arms, in order.")
+  private List<String> names = new ArrayList<>();
+
+  @Option(
+      names = "--provider",
+      paramLabel = "ARM",
+      description = "Run it all on this SSH or cloud machine. Default: local.")
+  private @Nullable String provider;
+
+  @Option(
+      names = "--show-output",
+      description = "Show the commands' output on standard error, and not only a failure's.")
+  private boolean showOutput;
+
+  @Option(
+      names = "--store",
+      paramLabel = "default|PATH",
+      description = "Also append each run to this ledger.")
+  private @Nullable String store;
+
+  @Option(
+      names = "--results",
+      paramLabel = "FILE",
+      description = "The new result file, for compare. Default: one in the state directory.")
+  private @Nullable Path results;
+
+  @Mixin private GateOption gate;
+  @Mixin private ReportOptions report;
+  @Mixin private BatchOptions options;
+  @Mixin private SuiteOption suite;
+  @Spec private CommandSpec spec;
+
+  @Override
+  public int run(Environment environment) throws IOException, InterruptedException {
+    report.check(environment);
+    if (setup.size() > 1) {
+      throw new BadInputException(
+          "--setup is given twice, but all arms share it; join the two with &&, or use --prepare for each arm");
+    }
+    AbRun run =
+        new AbRun(
+            new AbVariants(commands(), refs, cpus, names),
+            setup.isEmpty() ? null : setup.get(0),
+            prepare,
+            Arguments.atLeast(0, "--warmup", warmUps),
+            showOutput,
+            options.limitsRepeats() ? null : TIME_LIMIT,
+            gate.isOn(),
+            provider,
+            store == null ? null : Ledger.named(store, environment),
+            results);
+    return BatchRunner.conclude(
+        run.run(
+            suite.location(environment), options.settings("auto", MOST_ROUNDS, null), environment),
+        report,
+        environment);
+  }
+
+  /** Each word before {@code --} is a line, and so is a single word after it. */
+  private List<String> commands() {
+    List<String> typed = spec.commandLine().getParseResult().originalArgs();
+    int after = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
+    if (after < 2) {
+      return words;
+    }
+    List<String> lines = new ArrayList<>(words.subList(0, words.size() - after));
+    lines.add(Words.join(words.subList(lines.size(), words.size())));
+    return lines;
+  }
+}

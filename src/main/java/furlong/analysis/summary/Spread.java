@@ -1,9 +1,0 @@
-package furlong.analysis.summary;
-
-import org.jspecify.annotations.Nullable;
-
-/** The median and the 95th percentile of {@code n} times, where there are enough of them. */
-public record Spread(int n, @Nullable Long medianMs, @Nullable Long p95Ms) {
-  static final int FEWEST_FOR_P95 = 3;
-  static final Spread NONE = new Spread(0, null, null);
-}

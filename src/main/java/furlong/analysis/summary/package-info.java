@@ -1,5 +1,0 @@
-/** A ledger's records summed up by group, and the policy that gates on them, by crabbox's rules. */
-@NullMarked
-package furlong.analysis.summary;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A made-up repository, with which a newcomer can try an audit. */
-@NullMarked
-package furlong.app.example;
-
-import org.jspecify.annotations.NullMarked;

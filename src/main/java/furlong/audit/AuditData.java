@@ -1,0 +1,137 @@
+package furlong.audit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.audit.analysis.ActionBasis;
+import furlong.audit.analysis.Audit;
+import furlong.audit.analysis.AuditAction;
+import furlong.audit.analysis.Saving;
+import furlong.history.WaitReport;
+import furlong.history.analysis.Spend;
+import furlong.output.Sheet;
+import furlong.support.input.Json;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** An audit for programs and spreadsheets. */
+final class AuditData {
+  private AuditData() {}
+
+  static ObjectNode json(Audit audit, List<AuditAction> actions, BinaryOperator<String> alias) {
+    Spend month = audit.costs().month();
+    ObjectNode json = Json.MAPPER.createObjectNode().put("schema", "furlong-audit/1");
+    ArrayNode repositories = json.putArray("repositories");
+    audit
+        .history()
+        .repositories()
+        .forEach(name -> repositories.add(alias.apply("repository", name)));
+    json.put("currency", audit.history().billing().currency())
+        .put("jobs", audit.history().jobCount())
+        .put("historyCost", month.isUnpriced() ? null : plain(audit.costs().history().cost()))
+        .put("monthlyCost", month.isUnpriced() ? null : plain(audit.monthlyCost()))
+        .put("monthlyListValue", month.isUnpriced() ? null : plain(month.listValue()))
+        .put("monthlyRunnerSeconds", Math.round(month.seconds()))
+        .put("monthlyUnpricedSeconds", Math.round(month.unpricedSeconds()));
+    ObjectNode waived = json.putObject("monthlyNotBilled");
+    month.waived().forEach((waiver, value) -> waived.put(waiver.key(), plain(value)));
+    put(json, audit.total());
+    json.set("wait", WaitReport.of(audit.waits(), alias).map(WaitReport::json).orElse(null));
+    json.set("waitAfter", audit.waitAfter() == null ? null : WaitReport.json(audit.waitAfter()));
+    ArrayNode list = json.putArray("actions");
+    actions.forEach(action -> list.add(json(action)));
+    ArrayNode spending = json.putArray("spending");
+    for (Audit.Part part : audit.spending()) {
+      spending
+          .addObject()
+          .put("repository", alias.apply("repository", part.job().workflow().repository()))
+          .put("workflow", alias.apply("workflow", part.job().workflow().name()))
+          .put("job", alias.apply("job", part.job().name()))
+          .put("monthlyCost", part.today().isUnpriced() ? null : plain(part.today().cost()))
+          .put("monthlyRunnerSeconds", Math.round(part.today().seconds()));
+    }
+    return json;
+  }
+
+  static Sheet sheet(List<AuditAction> actions, String currency) {
+    return new Sheet(
+        List.of(
+            "id",
+            "kind",
+            "repository",
+            "workflow",
+            "job",
+            "basis",
+            "action",
+            "currency",
+            "history_saving",
+            "monthly_saving",
+            "monthly_saving_low",
+            "monthly_saving_high",
+            "wait_saved_s",
+            "runner_saved_s",
+            "patch",
+            "evidence"),
+        actions.stream()
+            .map(
+                action ->
+                    Sheet.row(
+                        action.id(),
+                        action.kind(),
+                        action.repository(),
+                        action.workflow(),
+                        action.job(),
+                        action.basis().key(),
+                        action.advice(),
+                        currency,
+                        plain(action.saving().history()),
+                        plain(action.saving().month()),
+                        action.basis() == ActionBasis.RACED ? plain(action.least().month()) : null,
+                        action.basis() == ActionBasis.RACED ? plain(action.most().month()) : null,
+                        Math.round(action.saving().waitSeconds()),
+                        Math.round(action.saving().runnerSeconds()),
+                        !action.fixes().isEmpty(),
+                        String.join(" ", action.evidence()))));
+  }
+
+  private static ObjectNode json(AuditAction action) {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("id", action.id())
+            .put("kind", action.kind())
+            .put("repository", action.repository())
+            .put("workflow", action.workflow());
+    if (action.job() != null) {
+      json.put("job", action.job());
+    }
+    json.put("basis", action.basis().key())
+        .put("action", action.advice())
+        .put("reason", action.reason());
+    put(json, action.saving());
+    if (action.basis() == ActionBasis.RACED) {
+      json.put("monthlySavingLow", plain(action.least().month()))
+          .put("monthlySavingHigh", plain(action.most().month()))
+          .put("waitSavedSecondsLow", Math.round(action.least().waitSeconds()))
+          .put("waitSavedSecondsHigh", Math.round(action.most().waitSeconds()));
+    }
+    action.details().forEach(json::putPOJO);
+    action.evidence().forEach(json.putArray("evidence")::add);
+    json.put("patch", !action.fixes().isEmpty());
+    return action.race() == null ? json : json.put("race", action.race());
+  }
+
+  private static void put(ObjectNode json, Saving saving) {
+    json.put("historySaving", plain(saving.history()))
+        .put("monthlySaving", plain(saving.month()))
+        .put("monthlyListValueSaved", plain(saving.listValue()))
+        .put("runnerSavedSeconds", Math.round(saving.runnerSeconds()))
+        .put("waitSavedSeconds", Math.round(saving.waitSeconds()));
+  }
+
+  /** Without trailing zeros, and without an exponent. */
+  private static BigDecimal plain(BigDecimal amount) {
+    BigDecimal stripped = amount.stripTrailingZeros();
+    return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+}

@@ -1,0 +1,276 @@
+package furlong.audit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.audit.analysis.ActionBasis;
+import furlong.audit.analysis.Audit;
+import furlong.audit.analysis.AuditAction;
+import furlong.audit.analysis.Saving;
+import furlong.history.BillWording;
+import furlong.history.WaitReport;
+import furlong.history.analysis.Spend;
+import furlong.history.analysis.Wait;
+import furlong.output.Block;
+import furlong.output.Block.Figures.Figure;
+import furlong.output.Document;
+import furlong.output.Format;
+import furlong.output.Report;
+import furlong.output.Sheet;
+import furlong.output.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
+/** An audit as a report. */
+final class AuditReport implements Report {
+  private static final int MOST_SHOWN = 8;
+
+  private final Audit audit;
+  private final Source source;
+  private final List<AuditAction> actions;
+  private final BillWording bill;
+  private final Optional<WaitReport> wait;
+
+  /**
+   * Where an audit's history came from, and who may read it.
+   *
+   * @param otherRepositories how many of the ledger's were left out
+   * @param alias gives the name to show for a user's name of some kind
+   */
+  record Source(
+      boolean madeUp, int otherRepositories, boolean published, BinaryOperator<String> alias) {}
+
+  AuditReport(Audit audit, Source source) {
+    this.audit = audit;
+    this.source = source;
+    this.actions =
+        IntStream.range(0, audit.actions().size())
+            .mapToObj(
+                i ->
+                    source.published()
+                        ? audit.actions().get(i).published(i + 1)
+                        : audit.actions().get(i))
+            .toList();
+    this.bill = new BillWording(audit.history(), audit.costs().month(), source.alias());
+    this.wait = WaitReport.of(audit.waits(), source.alias());
+  }
+
+  @Override
+  public Object json() {
+    ObjectNode json = AuditData.json(audit, actions, source.alias());
+    json.put("headline", headline());
+    caveats().forEach(json.putArray("caveats")::add);
+    return source.madeUp() ? json.put("madeUp", true) : json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return AuditData.sheet(actions, audit.history().billing().currency());
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<String> repositories = audit.history().repositories();
+    String title =
+        "CI audit"
+            + (repositories.size() == 1 && !source.published() ? " of " + repositories.get(0) : "");
+    if (repositories.isEmpty()) {
+      return new Document(title, headline(), List.of(), List.of());
+    }
+    boolean page = format == Format.HTML;
+    List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(basis()), figures()));
+    if (page && !actions.isEmpty()) {
+      blocks.add(new Block.Heading("What to change"));
+    }
+    ActionCards cards = new ActionCards(bill, audit.isBilled());
+    List<Block> all =
+        IntStream.range(0, actions.size())
+            .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i)))
+            .toList();
+    blocks.addAll(all.subList(0, Math.min(MOST_SHOWN, all.size())));
+    if (all.size() > MOST_SHOWN) {
+      String more = Units.count(all.size() - MOST_SHOWN, "more action");
+      blocks.add(
+          format == Format.TABLE
+              ? new Block.Paragraph("And " + more + ", which every other format lists.")
+              : new Block.Details(more, all.subList(MOST_SHOWN, all.size())));
+    }
+    List<Block> background = background(page);
+    blocks.addAll(
+        format == Format.MARKDOWN
+            ? List.of(new Block.Details("The bill and the wait today", background))
+            : background);
+    return new Document(title, headline(), blocks, caveats());
+  }
+
+  private List<Block> background(boolean page) {
+    SpendingBlocks spending = new SpendingBlocks(audit, bill);
+    List<Block> blocks = new ArrayList<>();
+    blocks.addAll(
+        page
+            ? List.of(
+                new Block.Heading(spending.heading()),
+                spending.chart(),
+                new Block.Details("As a table", List.of(spending.table(""))))
+            : List.of(spending.table(spending.heading())));
+    spending.runners().ifPresent(blocks::add);
+    wait.ifPresent(
+        report -> {
+          Block sentence = new Block.Paragraph(report.sentence());
+          blocks.addAll(
+              page
+                  ? List.of(new Block.Heading("The wait"), sentence, report.timeline())
+                  : List.of(sentence));
+          blocks.add(report.criticalPath());
+        });
+    return blocks;
+  }
+
+  private String headline() {
+    if (audit.history().workflows().isEmpty()) {
+      return "There are no imported jobs to audit. Add them with `furlong import`, or try `furlong audit --example`.";
+    }
+    long firm = actions.stream().filter(action -> action.basis() != ActionBasis.NEEDS_RACE).count();
+    String answer;
+    if (firm > 0) {
+      answer =
+          Units.count(firm, "change")
+              + " would "
+              + gains()
+              + "."
+              + (audit.isBilled() && audit.total().month().signum() > 0 ? "" : " " + today());
+    } else if (actions.isEmpty()) {
+      answer =
+          "Nothing to do: this history shows no waste worth a change"
+              + (bill.isShort() ? ", though a longer one may. " : ". ")
+              + today();
+    } else {
+      answer =
+          "No saving is certain yet, but "
+              + Units.count(actions.size(), "change")
+              + (actions.size() == 1 ? " is" : " are")
+              + " worth a race. "
+              + today();
+    }
+    return (source.madeUp() ? "In this made-up example: " : "")
+        + answer
+        + bill.unpricedWarning()
+        + (bill.isShort() ? " The month is scaled from only " + bill.covered() + "." : "");
+  }
+
+  /** Completes "these changes would". */
+  private String gains() {
+    Saving total = audit.total();
+    List<String> gains = new ArrayList<>();
+    if (total.month().signum() > 0) {
+      gains.add(
+          "save "
+              + bill.money(total.month())
+              + " of "
+              + bill.money(audit.monthlyCost())
+              + " a month");
+    } else if (total.month().signum() < 0) {
+      gains.add("cost " + bill.money(total.month().negate()) + " more a month");
+    } else if (total.runnerSeconds() >= 60) {
+      gains.add("save " + ActionCards.hours(total.runnerSeconds()) + " of runner time a month");
+    }
+    if (Math.abs(total.waitSeconds()) >= 60) {
+      gains.add(
+          (total.waitSeconds() > 0 ? "cut" : "lengthen")
+              + " the wait for pull requests by "
+              + ActionCards.hours(total.waitSeconds())
+              + " a month");
+    }
+    return gains.isEmpty() ? "cancel each other out" : String.join(", and ", gains);
+  }
+
+  private String today() {
+    Spend month = audit.costs().month();
+    if (month.isUnpriced()) {
+      return "No runner has a price, so the bill is unknown.";
+    }
+    return audit.isBilled() || month.listValue().signum() == 0
+        ? "These jobs cost " + bill.money(audit.monthlyCost()) + " a month."
+        : "Nothing is billed for what would be "
+            + bill.money(month.listValue())
+            + " a month at list price.";
+  }
+
+  private String basis() {
+    boolean bounds = actions.stream().anyMatch(action -> action.basis() == ActionBasis.NEEDS_RACE);
+    return "This rests on "
+        + Units.count(audit.history().jobCount(), "job")
+        + " over "
+        + bill.covered()
+        + "."
+        + (actions.size() < 2
+            ? ""
+            : " The total counts no minute twice"
+                + (bounds ? ", and leaves out upper bounds." : "."));
+  }
+
+  private Block figures() {
+    Spend month = audit.costs().month();
+    Saving total = audit.total();
+    List<Figure> figures = new ArrayList<>();
+    figures.add(
+        new Figure(
+            month.isUnpriced() ? "unknown" : bill.money(audit.monthlyCost()),
+            "Bill a month",
+            ActionCards.hours(month.seconds()) + " of runner time"));
+    if (total.month().signum() > 0) {
+      figures.add(
+          new Figure(
+              bill.money(total.month()),
+              "Saving a month",
+              Units.percent(total.month().doubleValue() / audit.monthlyCost().doubleValue())
+                  + " of the bill"));
+    } else if (total.runnerSeconds() >= 60) {
+      figures.add(
+          new Figure(
+              ActionCards.hours(total.runnerSeconds()),
+              "Saving a month",
+              Units.percent(total.runnerSeconds() / month.seconds()) + " of the runner time"));
+    }
+    Wait after = audit.waitAfter();
+    if (wait.isPresent() && after != null) {
+      Wait today = wait.get().today();
+      figures.add(waitFigure("Median wait", today.medianSeconds(), after.medianSeconds()));
+      figures.add(waitFigure("One push in ten waits", today.p90Seconds(), after.p90Seconds()));
+    }
+    return new Block.Figures(figures);
+  }
+
+  private static Figure waitFigure(String name, double today, double after) {
+    String then = WaitReport.time(after);
+    return new Figure(
+        WaitReport.time(today),
+        name,
+        then.equals(WaitReport.time(today)) ? "" : then + " after the changes");
+  }
+
+  private List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    if (source.madeUp()) {
+      caveats.add(
+          "This repository and its history are made up. For your own, run `furlong import` and then `furlong audit` in its checkout.");
+    }
+    caveats.addAll(bill.caveats());
+    if (audit.history().workflows().stream().noneMatch(workflow -> workflow.outline().isPresent())
+        && !audit.history().workflows().isEmpty()) {
+      caveats.add(
+          "No workflow file was read. Run this in the repository's checkout to get patches, to find missing caches, and to skip what is fixed already.");
+    }
+    if (audit.runsWithoutEvent() > 0) {
+      caveats.add(
+          "The event is unknown for "
+              + Units.count(audit.runsWithoutEvent(), "run")
+              + ", imported by 0.1.0 or from jobs alone. Those cannot show superseded, duplicate or scheduled runs, and any that is off the default branch counts as a pull request's. Run `furlong import` again to add their events.");
+    }
+    if (source.otherRepositories() > 0) {
+      caveats.add("The ledger has other repositories too. Outside a checkout, all are audited.");
+    }
+    return caveats;
+  }
+}

@@ -1,0 +1,129 @@
+package furlong.audit;
+
+import furlong.audit.analysis.Audit;
+import furlong.history.BillWording;
+import furlong.history.analysis.Spend;
+import furlong.output.Axis;
+import furlong.output.Block;
+import furlong.output.Chart;
+import furlong.output.Table;
+import furlong.output.Table.Column;
+import furlong.output.TableEntry;
+import furlong.output.Units;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Where the money goes, job by job. Where nothing is billed, it is the runner time. */
+record SpendingBlocks(Audit audit, BillWording bill) {
+  private static final int MOST_ROWS = 5;
+  private static final int MOST_LANES = 8;
+
+  private record Row(String name, Spend today, Spend after) {}
+
+  String heading() {
+    return "Where the " + (audit.isBilled() ? "money" : "runner time") + " goes";
+  }
+
+  Table table(String caption) {
+    return new Table(
+            caption,
+            List.of(
+                Column.text("Job"),
+                Column.number("A month"),
+                Column.number("Share"),
+                Column.number("Runner time")),
+            rows(MOST_ROWS).stream().map(this::entries).toList())
+        .withoutEmptyColumns();
+  }
+
+  /** The largest runners' shares; nothing if one has it all. */
+  Optional<Block> runners() {
+    List<String> shares =
+        audit.runners().stream()
+            .filter(runner -> size(runner.getValue()) > 0)
+            .limit(MOST_ROWS)
+            .map(
+                runner ->
+                    bill.alias().apply("runner", runner.getKey()) + " " + share(runner.getValue()))
+            .toList();
+    return shares.size() < 2
+        ? Optional.empty()
+        : Optional.of(new Block.Paragraph("By runner: " + String.join(", ", shares) + "."));
+  }
+
+  private List<TableEntry> entries(Row row) {
+    Spend today = row.today();
+    return List.of(
+        TableEntry.text(row.name()),
+        audit.isBilled() && hasSize(row)
+            ? TableEntry.money(today.cost(), audit.history().billing().currency())
+            : TableEntry.ABSENT,
+        size(today) > 0 ? TableEntry.number(share(today), size(today)) : TableEntry.ABSENT,
+        TableEntry.number(ActionCards.hours(today.seconds()), today.seconds()));
+  }
+
+  private String share(Spend part) {
+    return Units.percent(size(part) / size(audit.costs().month()));
+  }
+
+  Chart chart() {
+    List<Row> rows = rows(MOST_LANES);
+    double most = rows.stream().mapToDouble(row -> size(row.today())).max().orElse(0);
+    boolean saves = rows.stream().anyMatch(row -> size(row.after()) < size(row.today()));
+    return new Chart(
+        "A month of each job, with all the legs of its matrix.",
+        audit.isBilled()
+            ? Axis.fromZero("A month", most, amount -> shown(amount).replaceFirst("\\.00$", ""))
+            : Axis.seconds("Runner time a month", most),
+        rows.stream().map(this::lane).toList(),
+        saves ? List.of("Left after these changes", "Saved by them") : List.of());
+  }
+
+  private Chart.Lane lane(Row row) {
+    if (!hasSize(row)) {
+      return new Chart.Lane(row.name(), "no price", null, List.of());
+    }
+    double today = size(row.today());
+    double left = Math.min(today, size(row.after()));
+    return new Chart.Lane(
+        row.name(),
+        shown(today) + (left < today ? ", less " + shown(today - left) : ""),
+        null,
+        List.of(
+            new Chart.Bar(0, left, 0, "Left: " + shown(left)),
+            new Chart.Bar(left, today, 1, "Saved: " + shown(today - left))));
+  }
+
+  private List<Row> rows(int most) {
+    List<Audit.Part> parts = audit.spending();
+    int named = parts.size() > most + 1 ? most : parts.size();
+    List<Row> rows = new ArrayList<>();
+    for (Audit.Part part : parts.subList(0, named)) {
+      String name = audit.history().show(part.job().workflow(), part.job().name(), bill.alias());
+      rows.add(new Row(name, part.today(), part.after()));
+    }
+    List<Audit.Part> rest = parts.subList(named, parts.size());
+    if (!rest.isEmpty()) {
+      rows.add(
+          new Row(
+              Units.count(rest.size(), "other job"),
+              rest.stream().map(Audit.Part::today).reduce(Spend.NONE, Spend::plus),
+              rest.stream().map(Audit.Part::after).reduce(Spend.NONE, Spend::plus)));
+    }
+    return rows;
+  }
+
+  private boolean hasSize(Row row) {
+    return !audit.isBilled() || !row.today().isUnpriced();
+  }
+
+  private double size(Spend spend) {
+    return audit.isBilled() ? spend.cost().doubleValue() : spend.seconds();
+  }
+
+  private String shown(double size) {
+    return audit.isBilled() ? bill.money(BigDecimal.valueOf(size)) : ActionCards.hours(size);
+  }
+}

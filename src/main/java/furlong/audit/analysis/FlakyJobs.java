@@ -1,0 +1,93 @@
+package furlong.audit.analysis;
+
+import static furlong.audit.analysis.AuditScope.count;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import furlong.history.analysis.JobFamily;
+import furlong.history.analysis.JobSeries;
+import furlong.history.analysis.PastJob;
+import furlong.history.analysis.PastRun;
+import furlong.history.analysis.ReplayedJob;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A job failed, then passed on the same commit. */
+final class FlakyJobs implements ActionFinder {
+  /** One failure may be an outage. */
+  private static final int FEWEST_FAILURES = 2;
+
+  @Override
+  public Stream<Proposal> find(AuditScope scope) {
+    return scope.jobs().flatMap(family -> find(family, scope).stream());
+  }
+
+  private static Optional<Proposal> find(JobFamily family, AuditScope scope) {
+    List<PastJob> flakes =
+        family.series().stream().flatMap(series -> flakes(series, scope)).toList();
+    if (flakes.size() < FEWEST_FAILURES) {
+      return Optional.empty();
+    }
+    Proposal proposal = Proposal.ofJob("flaky", family.workflow(), family.name(), scope);
+    String reason =
+        "It failed "
+            + count(flakes.size(), "time")
+            + " in "
+            + count(family.jobs().count(), "run")
+            + ", and then passed on the same commit.";
+    Map<String, Long> steps =
+        flakes.stream()
+            .flatMap(job -> Stream.ofNullable(job.failedStep()))
+            .collect(groupingBy(step -> step, TreeMap::new, counting()));
+    if (!steps.isEmpty()) {
+      Map.Entry<String, Long> most =
+          Collections.max(steps.entrySet(), Map.Entry.comparingByValue());
+      String step = scope.alias().apply("step", most.getKey());
+      reason += " The step \"" + step + "\" failed in " + most.getValue() + " of them.";
+      proposal.detail("failingStep", step);
+    }
+    return Optional.of(
+        proposal
+            .saying("Fix the flaky job " + scope.show(family), reason)
+            .replaying(flakes, ReplayedJob::dropped));
+  }
+
+  private static Stream<PastJob> flakes(JobSeries series, AuditScope scope) {
+    Map<Object, Long> lastPass = new HashMap<>();
+    series.jobs().stream()
+        .filter(PastJob::failed)
+        .forEach(job -> lastPass.put(code(job.run()), Long.MIN_VALUE));
+    if (lastPass.isEmpty()) {
+      return Stream.empty();
+    }
+    series.jobs().stream()
+        .filter(PastJob::succeeded)
+        .forEach(
+            job ->
+                lastPass.computeIfPresent(
+                    code(job.run()), (code, last) -> Math.max(last, job.started())));
+    return series.jobs().stream()
+        .filter(
+            job -> job.failed() && requireNonNull(lastPass.get(code(job.run()))) > job.started())
+        .filter(job -> scope.waits().order(series.workflow()).failedFirst(job, attemptOf(job)));
+  }
+
+  /**
+   * What runs of the same code share. Only a push or a schedule has no input but its commit: a pull
+   * request's base and labels change, and a dispatch has inputs.
+   */
+  private static Object code(PastRun run) {
+    boolean commitAlone = (run.isOn("push") || run.isOn("schedule")) && !run.commit().isEmpty();
+    return commitAlone ? List.of(requireNonNull(run.event()), run.branch(), run.commit()) : run;
+  }
+
+  private static List<PastJob> attemptOf(PastJob job) {
+    return job.run().jobs().stream().filter(other -> other.attempt() == job.attempt()).toList();
+  }
+}

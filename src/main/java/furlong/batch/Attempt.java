@@ -1,0 +1,62 @@
+package furlong.batch;
+
+import furlong.batch.plan.Cell;
+import furlong.batch.plan.ComparedCommands;
+import furlong.batch.plan.UserWorkflow;
+import furlong.batch.plan.Workload;
+import furlong.model.Arm;
+import furlong.model.Measurement;
+import furlong.model.Price;
+import furlong.support.process.Secrets;
+import java.util.Optional;
+
+/**
+ * One workload on one arm in one round.
+ *
+ * @param key unique among all batches, of lower-case letters, digits and dashes, and at most 48
+ *     long. It begins with the batch's id. An attempt that is run again gets a new key, so a key
+ *     starts at most one thing.
+ * @param round from 1; 0 is the unmeasured run that warms the arm
+ */
+public record Attempt(String key, Arm arm, Workload workload, int round) {
+  public boolean isWarmUp() {
+    return round == 0;
+  }
+
+  /** The workload, in a batch of cells. */
+  public Cell cell() {
+    return workload
+        .<Optional<Cell>>match(
+            Optional::of,
+            command -> Optional.empty(),
+            compared -> Optional.empty(),
+            workflow -> Optional.empty())
+        .orElseThrow();
+  }
+
+  /** A measurement of this attempt, with what the plan knows filled in. */
+  public Measurement.Builder measurement() {
+    return measurement(workload.fixtureName(), workload.scenarioName());
+  }
+
+  /** The same where the workload may be a command, whose name is its words. */
+  public Measurement.Builder measurement(Secrets secrets) {
+    String fixture =
+        workload.match(
+            Cell::fixtureName,
+            command -> secrets.hide(command.fixtureName()),
+            ComparedCommands::fixtureName,
+            UserWorkflow::fixtureName);
+    return measurement(fixture, workload.scenarioName());
+  }
+
+  /** The same for one part of the attempt, such as a job of a workflow. */
+  public Measurement.Builder measurement(String fixture, String scenario) {
+    Measurement.Builder builder =
+        Measurement.builder(arm.name(), fixture, scenario, round)
+            .provider(arm.provider())
+            .host(arm.machine().hostKey());
+    Price price = arm.price();
+    return price == null ? builder : builder.arch(price.arch()).vcpus(price.vcpus());
+  }
+}

@@ -1,0 +1,321 @@
+package furlong.batch;
+
+import furlong.batch.journal.Event;
+import furlong.batch.journal.Journal;
+import furlong.batch.journal.Slot;
+import furlong.batch.plan.CostLimit;
+import furlong.batch.plan.Plan;
+import furlong.batch.plan.Work;
+import furlong.batch.plan.Workload;
+import furlong.model.Measurement;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch's directory, held by this process alone. A new batch touches no disk until {@link
+ * #persist}, so that one refused before it starts leaves nothing, and a single local command pays
+ * for no journal.
+ */
+public final class Batch implements Notes, AutoCloseable {
+  /**
+   * Begins the names of notes that are about the batch itself, and not about something that a
+   * driver holds.
+   */
+  static final String OWN_NOTE = "batch/";
+
+  private static final String JOURNAL = "journal.jsonl";
+  private static final String LOCK = "lock";
+
+  private final String id;
+  private final Path directory;
+  private final JournalState history;
+  private final Secrets secrets;
+  private final List<Workload> warmUps;
+  private final List<Event> unwritten = new ArrayList<>();
+  private @Nullable FileChannel lock;
+  private @Nullable Journal journal;
+
+  private Batch(String id, Path directory, JournalState history, Secrets secrets) {
+    this.secrets = secrets;
+    this.id = id;
+    this.directory = directory;
+    this.history = history;
+    this.warmUps = plan().warmUps();
+  }
+
+  /** The UTC time and six random digits. */
+  public static String newId(Environment environment) {
+    String time =
+        environment
+            .pacer()
+            .now()
+            .toString()
+            .substring(0, 19)
+            .replace("-", "")
+            .replace(":", "")
+            .replace('T', '-');
+    return time + "-" + HexFormat.of().toHexDigits(new Random().nextInt()).substring(2);
+  }
+
+  static Batch create(Environment environment, String id, Plan plan) {
+    JournalState history = new JournalState();
+    history.plan(environment.pacer().now(), plan);
+    return new Batch(id, root(environment).resolve(id), history, Secrets.of(environment));
+  }
+
+  /** Takes over a batch from its journal; empty if another process is running it. */
+  public static Optional<Batch> open(Environment environment, String id) throws IOException {
+    Path directory = root(environment).resolve(id);
+    FileChannel lock = tryLock(directory);
+    if (lock == null) {
+      return Optional.empty();
+    }
+    try {
+      JournalState history = new JournalState();
+      Secrets secrets = Secrets.of(environment);
+      Journal.read(directory.resolve(JOURNAL), secrets, history::add);
+      if (history.isEmpty()) {
+        throw new BadInputException(
+            "batch " + id + " was stopped before it began; run its command again");
+      }
+      Batch batch = new Batch(id, directory, history, secrets);
+      batch.lock = lock;
+      batch.journal = new Journal(directory.resolve(JOURNAL), secrets);
+      return Optional.of(batch);
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  /** The ids of this user's batches, with the one that was last at work last. */
+  public static List<String> ids(Environment environment) throws IOException {
+    if (!Files.isDirectory(root(environment))) {
+      return List.of();
+    }
+    try (Stream<Path> directories = Files.list(root(environment))) {
+      return directories
+          .map(directory -> directory.resolve(JOURNAL).toFile())
+          .filter(journal -> journal.length() > 0)
+          .map(journal -> Map.entry(journal.getParentFile().getName(), journal.lastModified()))
+          .sorted(
+              Map.Entry.<String, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+          .map(Map.Entry::getKey)
+          .toList();
+    }
+  }
+
+  public static boolean isCompleted(Environment environment, String id) throws IOException {
+    return Journal.isCompleted(root(environment).resolve(id).resolve(JOURNAL));
+  }
+
+  /** Whether a process on this machine is running the batch now. */
+  public static boolean isLive(Environment environment, String id) {
+    if (!id.matches("[0-9a-z-]+") || !Files.isDirectory(root(environment).resolve(id))) {
+      return false;
+    }
+    try (FileChannel lock = tryLock(root(environment).resolve(id))) {
+      return lock == null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path root(Environment environment) {
+    return environment.stateDirectory().resolve("batches");
+  }
+
+  /** The system drops this lock when its process ends, however it ends. */
+  private static @Nullable FileChannel tryLock(Path directory) throws IOException {
+    FileChannel channel = new RandomAccessFile(directory.resolve(LOCK).toFile(), "rw").getChannel();
+    try {
+      if (channel.tryLock() != null) {
+        return channel;
+      }
+    } catch (OverlappingFileLockException heldHere) {
+      // This very process has it.
+    }
+    channel.close();
+    return null;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public Plan plan() {
+    return history.planned().plan();
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  Path scratch() {
+    return directory.resolve("scratch");
+  }
+
+  /** Replaces where the results go and how much may be spent. */
+  public void amend(@Nullable String out, @Nullable CostLimit maxCost) throws IOException {
+    Plan old = plan();
+    Plan plan =
+        new Plan(
+            old.work(),
+            old.design(),
+            old.label(),
+            old.source(),
+            out,
+            old.ledger(),
+            maxCost,
+            old.notes());
+    write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
+  }
+
+  /** The measurements so far, warm-ups aside, in the order in which they finished. */
+  List<Measurement> measurements() {
+    return history.finished().entrySet().stream()
+        .filter(attempt -> attempt.getKey().round() > 0)
+        .flatMap(attempt -> attempt.getValue().measurements().stream())
+        .toList();
+  }
+
+  /** Whether any attempt failed, warm-ups included. */
+  boolean hasFailures() {
+    return history.finished().values().stream()
+        .anyMatch(attempt -> !attempt.measurements().get(0).succeeded());
+  }
+
+  int attemptsFinished() {
+    return history.finished().size();
+  }
+
+  Instant plannedAt() {
+    return history.planned().at();
+  }
+
+  synchronized boolean isPersisted() {
+    return journal != null;
+  }
+
+  /** Starts the journal on disk. From here on, every event is written as it happens. */
+  synchronized void persist() throws IOException {
+    if (journal == null) {
+      if (!Disk.canWriteIn(directory)) {
+        throw new BadInputException(
+            "cannot keep a journal in "
+                + directory
+                + "; change the permissions, or set XDG_STATE_HOME to a writable directory");
+      }
+      Disk.privateDirectory(directory);
+      lock = lock == null ? tryLock(directory) : lock;
+      journal = new Journal(directory.resolve(JOURNAL), secrets);
+      unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan())));
+    }
+    if (!unwritten.isEmpty()) {
+      journal.append(unwritten);
+      unwritten.clear();
+    }
+  }
+
+  /** Marks the batch as one that {@code resume} and {@code clean} have nothing more to do for. */
+  void complete() throws IOException {
+    write(new Event.Completed());
+  }
+
+  @Override
+  public synchronized void put(String name, String value) throws IOException {
+    write(new Event.Noted(name, value));
+    persist();
+  }
+
+  @Override
+  public void remove(String name) throws IOException {
+    if (history.notes().containsKey(name)) {
+      write(new Event.Noted(name, null));
+    }
+  }
+
+  @Override
+  public SortedMap<String, String> startingWith(String prefix) {
+    return new TreeMap<>(history.notes().subMap(prefix, prefix + Character.MAX_VALUE));
+  }
+
+  @Override
+  public Optional<String> get(String name) {
+    return Optional.ofNullable(history.notes().get(name));
+  }
+
+  /** An event that the disk refuses is kept, and goes out with the next one that it takes. */
+  synchronized void write(Event event) throws IOException {
+    history.add(event);
+    unwritten.add(event);
+    if (journal != null) {
+      try {
+        persist();
+      } catch (IOException e) {
+        throw new IOException(
+            "cannot write the journal in "
+                + directory
+                + ": "
+                + e.getMessage()
+                + "; free some space",
+            e);
+      }
+    }
+  }
+
+  Secrets secrets() {
+    return secrets;
+  }
+
+  JournalState history() {
+    return history;
+  }
+
+  Attempt attempt(String key) {
+    return attempt(key, history.start(key).slot());
+  }
+
+  Attempt attempt(String key, Slot slot) {
+    Work work = plan().work();
+    return new Attempt(
+        key,
+        work.arms().get(slot.arm()),
+        (slot.round() == 0 ? warmUps : work.workloads()).get(slot.workload()),
+        slot.round());
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    Journal open = journal;
+    FileChannel held = lock;
+    try (held;
+        open) {
+      if (open == null && !Files.exists(directory.resolve(JOURNAL))) {
+        Disk.remove(directory);
+      }
+      journal = null;
+      lock = null;
+    }
+  }
+}

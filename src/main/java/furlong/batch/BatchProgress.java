@@ -1,0 +1,149 @@
+package furlong.batch;
+
+import furlong.batch.plan.Plan;
+import furlong.batch.plan.Workload;
+import furlong.compare.analysis.Analysis;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells the user, on stderr, how a batch is going. */
+final class BatchProgress implements Scheduler.Listener, AutoCloseable {
+  private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
+
+  private final Plan plan;
+  private final Environment environment;
+  private volatile Progress progress;
+  private final Set<String> failedArms = new HashSet<>();
+  private long total;
+  private Duration lastLine = Duration.ZERO;
+
+  BatchProgress(Plan plan, Environment environment) {
+    this.plan = plan;
+    this.environment = environment;
+    this.progress = linesOnly();
+  }
+
+  /** Starts counting. A command's own output has the terminal, so it gets no bar. */
+  BatchProgress begin(Batch batch, long remaining) {
+    long done = batch.attemptsFinished();
+    total = done + remaining;
+    lastLine = environment.pacer().ticks();
+    if (isBrief()) {
+      progress = new Progress(environment, "Runs", done, likelyTotal(0, 0), isOnTerminal());
+    } else if (!plan.passesThrough()) {
+      say(
+          "Batch "
+              + batch.id()
+              + ": "
+              + (plan.design().sequential() ? "up to " : "")
+              + remaining
+              + (remaining == 1 ? " attempt" : " attempts")
+              + " to run");
+      progress =
+          new Progress(
+              environment,
+              "Attempts",
+              done,
+              total,
+              plan.work().workloads().stream().noneMatch(Workload::showsOutput));
+    }
+    return this;
+  }
+
+  void say(String line) {
+    progress.say(line);
+  }
+
+  @Override
+  public void finished(Attempt attempt, Status.Finished result, long skipped) {
+    Measurement own = result.measurements().get(0);
+    String note = own.note() == null || own.succeeded() ? "" : ": " + own.note();
+    if (plan.passesThrough() && own.succeeded()) {
+      return;
+    }
+    Duration time = own.times().getOrDefault(Measure.VERDICT, own.time(Measure.TOTAL));
+    String line =
+        name(attempt)
+            + ": "
+            + own.outcome().key()
+            + (time == null ? "" : String.format(Locale.ROOT, " in %.2f s", time.toNanos() / 1e9))
+            + note;
+    boolean explain = !own.succeeded() && (!isBrief() || failedArms.add(attempt.arm().name()));
+    if (isBrief()) {
+      countBriefly(line, explain, likelyTotal(attempt.round(), skipped));
+    } else if (!plan.passesThrough()) {
+      progress.total(total - skipped);
+      progress.step(line, explain);
+    } else if (!own.succeeded() && own.outcome() != Outcome.FAILURE) {
+      say("furlong: " + attempt.arm().name() + ": " + own.outcome().key() + note);
+    }
+    if (explain) {
+      Stream.concat(result.details().stream(), Stream.ofNullable(own.url()))
+          .forEach(detail -> say("    " + detail));
+    }
+  }
+
+  @Override
+  public void lost(Attempt attempt, String reason) {
+    say(name(attempt) + " will run again: " + reason);
+  }
+
+  @Override
+  public void close() {
+    progress.close();
+    progress = linesOnly();
+  }
+
+  /**
+   * Short commands make hundreds of runs. A pipe gets a line now and then, and each arm's first
+   * failure.
+   */
+  private boolean isBrief() {
+    return plan.work().compared().isPresent();
+  }
+
+  private void countBriefly(String line, boolean notable, long likelyTotal) {
+    Duration now = environment.pacer().ticks();
+    if (isOnTerminal()) {
+      progress.total(likelyTotal);
+      progress.step(line, notable);
+    } else if (notable || now.minus(lastLine).compareTo(BETWEEN_LINES) >= 0) {
+      lastLine = now;
+      say(line);
+    }
+  }
+
+  private boolean isOnTerminal() {
+    return environment.streams().terminal().err()
+        && plan.work().workloads().stream().noneMatch(Workload::showsOutput);
+  }
+
+  /** The bar looks no further ahead than the next usual number of rounds. */
+  private long likelyTotal(int round, long skipped) {
+    long rounds = (round / Analysis.USUAL_MOST_ROUNDS + 1L) * Analysis.USUAL_MOST_ROUNDS;
+    long all = total - skipped;
+    return plan.design().sequential()
+        ? Math.min(all, (rounds + 1) * plan.work().arms().size())
+        : all;
+  }
+
+  private Progress linesOnly() {
+    return new Progress(environment, "", 0, 0, false);
+  }
+
+  private static String name(Attempt attempt) {
+    String label = attempt.workload().label();
+    return (label.isEmpty() ? "" : label + " ")
+        + (attempt.isWarmUp() ? "warm-up" : "round " + attempt.round())
+        + " on "
+        + attempt.arm().name();
+  }
+}

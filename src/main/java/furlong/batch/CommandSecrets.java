@@ -1,0 +1,56 @@
+package furlong.batch;
+
+import furlong.batch.plan.ComparedCommands;
+import furlong.batch.plan.Work;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The batches that cannot run because of a secret in a command. */
+final class CommandSecrets {
+  /** A shorter secret is taken for a test database's password. */
+  private static final int TOKEN_LENGTH = 16;
+
+  private CommandSecrets() {}
+
+  /** Refuses to hand a token to another machine, or one of Furlong's own to a batch. */
+  static void checkNew(Work work, Environment environment) {
+    Secrets secrets = Secrets.of(environment);
+    boolean remote = work.arms().stream().anyMatch(arm -> arm.machine().isRemote());
+    for (String word : words(work)) {
+      boolean token = word.length() - secrets.hide(word).length() + "***".length() >= TOKEN_LENGTH;
+      if (Secrets.holdsCredential(word, environment) || (remote && token)) {
+        throw new BadInputException(
+            "the command's words hold one of your tokens, which would be sent to each arm; let the command read the variable itself");
+      }
+    }
+  }
+
+  /** Refuses to go on with a secret that the journal left out, and that is not at hand. */
+  static void checkResumed(Work work) {
+    Secrets.stillConcealed(work.toString())
+        .ifPresent(
+            variable -> {
+              throw new BadInputException(
+                  "this batch's command holds a secret, which its journal does not keep; "
+                      + (variable.isEmpty()
+                          ? "start a new batch, and let the command read it from a variable"
+                          : "set " + variable + " and resume again"));
+            });
+  }
+
+  private static List<String> words(Work work) {
+    List<String> words = new ArrayList<>();
+    work.command().ifPresent(command -> words.addAll(command.words()));
+    work.arms().stream()
+        .map(arm -> arm.variant().command())
+        .filter(Objects::nonNull)
+        .forEach(words::add);
+    work.compared().map(ComparedCommands::setup).ifPresent(words::add);
+    work.compared().ifPresent(compared -> words.addAll(compared.prepare().values()));
+    return words;
+  }
+}

@@ -1,0 +1,28 @@
+package furlong.batch;
+
+import furlong.model.Measurement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** Decides when an arm, in a cell of a sequential batch, has had enough rounds. */
+@FunctionalInterface
+interface StoppingRule {
+  /**
+   * The names of the arms that run another round, given each attempt's own measurement from the
+   * cell's whole rounds so far. With none, the cell stops.
+   */
+  Set<String> goingOn(List<Measurement> cellSoFar);
+
+  /** This rule, which also stops once so many rounds are done and the cell has run for so long. */
+  default StoppingRule within(Duration limit, int fewestRounds) {
+    return cell -> {
+      Measurement last = cell.get(cell.size() - 1);
+      Instant from = cell.get(0).startedAt();
+      Instant to = last.startedAt();
+      boolean late = from != null && to != null && to.isAfter(from.plus(limit));
+      return late && last.repeat() >= fewestRounds ? Set.of() : goingOn(cell);
+    };
+  }
+}

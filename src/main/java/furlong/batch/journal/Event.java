@@ -1,0 +1,56 @@
+package furlong.batch.journal;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a journal. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Event.Planned.class, name = "planned"),
+  @JsonSubTypes.Type(value = Event.Started.class, name = "started"),
+  @JsonSubTypes.Type(value = Event.Cancelled.class, name = "cancelled"),
+  @JsonSubTypes.Type(value = Event.Finished.class, name = "finished"),
+  @JsonSubTypes.Type(value = Event.Dropped.class, name = "dropped"),
+  @JsonSubTypes.Type(value = Event.Recorded.class, name = "recorded"),
+  @JsonSubTypes.Type(value = Event.Released.class, name = "released"),
+  @JsonSubTypes.Type(value = Event.Noted.class, name = "noted"),
+  @JsonSubTypes.Type(value = Event.Tidied.class, name = "tidied"),
+  @JsonSubTypes.Type(value = Event.Completed.class, name = "completed")
+})
+public sealed interface Event {
+  int FORMAT = 1;
+
+  /** The first line, and again whenever {@code resume} changes the plan. */
+  record Planned(int format, Instant at, StoredPlan plan) implements Event {}
+
+  /** Written before the driver hears of the key. */
+  record Started(String key, Slot slot, Instant at) implements Event {}
+
+  /**
+   * We are about to stop this attempt, which is therefore no failure. In its arm's currency, it had
+   * cost about {@code usd} by then.
+   */
+  record Cancelled(String key, BigDecimal usd) implements Event {}
+
+  record Finished(String key, List<StoredMeasurement> observations) implements Event {}
+
+  /** The attempt gave no result, so its slot is open again. */
+  record Dropped(String key) implements Event {}
+
+  record Recorded(String key) implements Event {}
+
+  record Released(String key) implements Event {}
+
+  /** A driver's note; no value removes it. */
+  record Noted(String name, @Nullable String value) implements Event {}
+
+  /** The drivers held nothing more at this point. */
+  record Tidied() implements Event {}
+
+  /** Every result is where it belongs, and nothing is left to remove. */
+  record Completed() implements Event {}
+}

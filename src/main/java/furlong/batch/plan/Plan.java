@@ -1,0 +1,81 @@
+package furlong.batch.plan;
+
+import furlong.model.Arm;
+import furlong.model.Design;
+import furlong.model.Results;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a batch was asked to do. It is the first line of the journal, so a batch resumes with
+ * nothing else.
+ *
+ * @param out the result file, as an absolute path
+ * @param ledger the store that each measurement is appended to
+ * @param notes caveats that go into the results
+ */
+public record Plan(
+    Work work,
+    Design design,
+    String label,
+    Results.Source source,
+    @Nullable String out,
+    @Nullable Ledger ledger,
+    @Nullable CostLimit maxCost,
+    List<String> notes) {
+  public Plan {
+    notes = List.copyOf(notes);
+  }
+
+  /**
+   * Where a {@link Recorder} puts measurements.
+   *
+   * @param store an absolute path
+   * @param context what else the records need that only the first process knew, such as their
+   *     source and repository
+   */
+  public record Ledger(String store, Map<String, String> context) {}
+
+  /**
+   * Whether this is one command that owns the user's terminal, so that Furlong says nothing of its
+   * own.
+   */
+  public boolean passesThrough() {
+    return work.workloads().get(0).withInput();
+  }
+
+  /**
+   * Whether it can do without a journal, since nothing of it could be left behind or is worth
+   * resuming.
+   */
+  public boolean needsNoJournal() {
+    return passesThrough() && !work.arms().get(0).machine().isRemote();
+  }
+
+  /** The same plan with these arms, as at other prices. */
+  public Plan on(List<Arm> arms) {
+    Work moved =
+        new Work(
+            arms,
+            work.workloads(),
+            work.suite(),
+            work.warm(),
+            work.timeout(),
+            work.repo(),
+            work.accountLimit());
+    return new Plan(moved, design, label, source, out, ledger, maxCost, notes);
+  }
+
+  /** The distinct unmeasured workloads that come first. */
+  public List<Workload> warmUps() {
+    return work.warm()
+        ? work.workloads().stream().map(Workload::warmUp).distinct().toList()
+        : List.of();
+  }
+
+  /** How many attempts each arm makes, warm-ups included, if no cell stops early. */
+  public long attemptsPerArm() {
+    return (long) work.workloads().size() * design.repeats() + warmUps().size();
+  }
+}

@@ -1,0 +1,80 @@
+package furlong.batch.plan;
+
+import furlong.model.OperatingSystem;
+import furlong.model.Price;
+import furlong.workflow.RacedJob;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workflow of the user's own, raced at one commit. Each arm's patch holds the copies that the
+ * user agreed to, so a resumed race pushes those and needs no checkout.
+ *
+ * @param name as GitHub shows it, and as {@code import} records it
+ * @param system jobs for any other are left out of the figures; absent where no job changes runner
+ * @param branches by arm
+ * @param prices those of the runners that jobs have today
+ * @param jobs how many one run has, counting each leg, as far as is known before it
+ * @param unpriced whether some of them run at a cost that no measurement counts
+ * @param edit whether the arms differ by a change to the files, and not by runner
+ * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
+ * @param racedJobs those of the copies; a journal of 0.1.0 has none
+ * @param fingerprint equal for races that may be pooled; absent in a journal of 0.1.0
+ */
+public record UserWorkflow(
+    String path,
+    String name,
+    String commit,
+    @Nullable OperatingSystem system,
+    Map<String, Branch> branches,
+    List<Price> prices,
+    int jobs,
+    boolean unpriced,
+    boolean edit,
+    boolean appToken,
+    List<RacedJob> racedJobs,
+    @Nullable String fingerprint)
+    implements Workload {
+  /** The scenario of the whole run; each job's is its name. */
+  public static final String WHOLE = "workflow";
+
+  /** GitHub's limit for one matrix. */
+  private static final int MOST_LEGS = 256;
+
+  public UserWorkflow {
+    branches = Collections.unmodifiableMap(new LinkedHashMap<>(branches));
+    prices = List.copyOf(prices);
+    racedJobs = List.copyOf(racedJobs);
+  }
+
+  /** An arm's throwaway branch. */
+  public record Branch(String name, String workflowName) {}
+
+  @Override
+  public int mostJobs() {
+    return jobs + (MOST_LEGS - 1) * (int) racedJobs.stream().filter(RacedJob::legsUnknown).count();
+  }
+
+  @Override
+  public String fixtureName() {
+    return name;
+  }
+
+  @Override
+  public String scenarioName() {
+    return WHOLE;
+  }
+
+  @Override
+  public <T> T match(
+      Function<Cell, T> cell,
+      Function<UserCommand, T> command,
+      Function<ComparedCommands, T> compared,
+      Function<UserWorkflow, T> workflow) {
+    return workflow.apply(this);
+  }
+}

@@ -1,0 +1,64 @@
+package furlong.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import furlong.bench.analysis.LedgerSummary;
+import furlong.bench.analysis.Policy;
+import furlong.output.Document;
+import furlong.output.Format;
+import furlong.output.Report;
+import furlong.output.Sheet;
+import furlong.support.process.Disk;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/**
+ * What {@code bench report} or {@code bench check} prints. Its JSON is crabbox's, written as it is
+ * made and with no object mapper, which is slow to load.
+ */
+record BenchOutput(
+    Supplier<Document> forPeople, Supplier<Sheet> forSpreadsheets, Disk.Content crabboxJson)
+    implements Report {
+  static BenchOutput report(LedgerSummary summary, int minSamples, Path store, Instant now) {
+    return new BenchOutput(
+        () -> BenchTables.report(summary, minSamples),
+        () -> BenchSheets.report(summary, minSamples),
+        out -> BenchJson.report(summary, minSamples, store, now, out));
+  }
+
+  static BenchOutput check(LedgerSummary summary, Policy policy) {
+    return new BenchOutput(
+        () -> BenchTables.check(summary, policy),
+        () -> BenchSheets.check(summary, policy),
+        out -> BenchJson.check(summary, policy, out));
+  }
+
+  /** With only the keys that anyone may read. Its summary must be {@link PublicBench#anonymous}. */
+  BenchOutput published() {
+    return new BenchOutput(
+        forPeople,
+        forSpreadsheets,
+        out -> {
+          ByteArrayOutputStream whole = new ByteArrayOutputStream();
+          crabboxJson.writeTo(whole);
+          PublicBench.project(whole.toString(UTF_8), out);
+        });
+  }
+
+  @Override
+  public Document document(Format format) {
+    return forPeople.get();
+  }
+
+  @Override
+  public Object json() {
+    return crabboxJson;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return forSpreadsheets.get();
+  }
+}

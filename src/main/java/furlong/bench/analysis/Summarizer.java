@@ -1,0 +1,139 @@
+package furlong.bench.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.model.Filter;
+import furlong.model.Measurement;
+import furlong.model.ProviderClass;
+import furlong.model.RepositoryName;
+import furlong.model.Subject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Takes a ledger's records one by one, and keeps only their times. */
+public final class Summarizer implements Consumer<Measurement> {
+  /** Below this many records, starting threads costs more than sorting does. */
+  private static final int MANY = 50_000;
+
+  /** How many parts of a key are crabbox's. The repository's name and origin follow. */
+  private static final int GROUP_PARTS = 8;
+
+  private final Filter filter;
+  private final boolean byRepository;
+  private final Columns columns = new Columns();
+  private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
+  private long seen;
+  private long matched;
+
+  /** It groups as crabbox does, without regard to repositories. */
+  public Summarizer(Filter filter) {
+    this(filter, false);
+  }
+
+  private Summarizer(Filter filter, boolean byRepository) {
+    this.filter = filter;
+    this.byRepository = byRepository;
+  }
+
+  /**
+   * It splits a group that holds several repositories, so that a fast one cannot hide a slow one.
+   */
+  public static Summarizer byRepository(Filter filter) {
+    return new Summarizer(filter, true);
+  }
+
+  @Override
+  public void accept(Measurement record) {
+    seen++;
+    if (filter.accepts(record)) {
+      matched++;
+      tallies
+          .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
+          .add(record);
+    }
+  }
+
+  /** The summary of all that was taken. Nothing more may be added. */
+  public LedgerSummary finish() {
+    Map<List<String>, List<List<String>>> groups = new TreeMap<>(Summarizer::compareKeys);
+    for (List<String> key : tallies.keySet()) {
+      groups.computeIfAbsent(key.subList(0, GROUP_PARTS), unseen -> new ArrayList<>(1)).add(key);
+    }
+    Stream<List<List<String>>> each = List.copyOf(groups.values()).stream();
+    return new LedgerSummary(
+        filter,
+        seen,
+        matched,
+        (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList());
+  }
+
+  /** Records that name no repository stay with the group's only one. */
+  private Stream<GroupSummary> summaries(List<List<String>> keys) {
+    if (keys.size() == 1) {
+      return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary(""));
+    }
+    Map<RepositoryName, GroupTally> parts = new LinkedHashMap<>();
+    keys.forEach(
+        key ->
+            parts.put(
+                new RepositoryName(key.get(GROUP_PARTS), key.get(GROUP_PARTS + 1)),
+                tallies.get(key)));
+    Map<RepositoryName, String> labels = RepositoryName.labels(parts.keySet());
+    boolean several =
+        parts.keySet().stream()
+                .filter(each -> !each.name().isEmpty())
+                .map(labels::get)
+                .distinct()
+                .count()
+            > 1;
+    Map<String, GroupTally> joined = new TreeMap<>();
+    parts.forEach(
+        (repository, tally) ->
+            joined.merge(several ? labels.get(repository) : "", tally, GroupTally::merge));
+    return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey()));
+  }
+
+  /** A list, since a record's own {@code hashCode} is slow to link, and start-up counts. */
+  private List<String> key(Measurement record) {
+    Subject subject = record.subject();
+    ProviderClass sort = subject.providerClass();
+    RepositoryName repository = byRepository ? RepositoryName.of(record) : RepositoryName.NONE;
+    return List.of(
+        subject.source(),
+        Subject.providerKey(subject.provider()),
+        sort.family(),
+        sort.category(),
+        sort.kind(),
+        subject.machineType(),
+        subject.command().fingerprint(),
+        Objects.toString(subject.coldRun(), "unknown"),
+        repository.name(),
+        repository.origin());
+  }
+
+  /** The order of UTF-8 bytes is that of code points, which Java's order of strings is not. */
+  static int compareAsUtf8(String one, String other) {
+    int shorter = Math.min(one.length(), other.length());
+    for (int i = 0; i < shorter; i++) {
+      if (one.charAt(i) != other.charAt(i)) {
+        return Integer.compare(one.codePointAt(i), other.codePointAt(i));
+      }
+    }
+    return Integer.compare(one.length(), other.length());
+  }
+
+  private static int compareKeys(List<String> one, List<String> other) {
+    for (int part = 0; part < one.size(); part++) {
+      if (!one.get(part).equals(other.get(part))) {
+        return compareAsUtf8(one.get(part), other.get(part));
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,183 @@
+package furlong.compare.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.compare.analysis.Judgement.Objection;
+import furlong.model.Cost;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares arms over some cells of one repository. Time is the geometric mean of the cells' ratios.
+ * Cost is the ratio of the sums over the cells: the bill for running each once.
+ */
+final class AcrossCells {
+  private final List<JudgedCell> cells;
+  private final boolean cost;
+  private final List<Pair> pairs;
+
+  private record Pair(String arm, String baseline) {}
+
+  private record Entry(
+      CellMeasurements cell, ArmMeasurements arm, ArmMeasurements baseline, Judgement judgement) {
+    RatioEvidence evidence() {
+      return judgement.evidence();
+    }
+
+    LogRatio estimate() {
+      return requireNonNull(evidence().estimate());
+    }
+  }
+
+  AcrossCells(List<JudgedCell> cells, boolean cost) {
+    this.cells = cells;
+    this.cost = cost;
+    this.pairs =
+        cells.stream()
+            .flatMap(
+                cell ->
+                    cell.on(cost).keySet().stream()
+                        .map(arm -> new Pair(arm, cell.trials().baseline())))
+            .distinct()
+            .toList();
+  }
+
+  List<Comparison> againstBaselines() {
+    return pairs.stream()
+        .flatMap(
+            pair ->
+                compare(
+                    cells.stream()
+                        .filter(c -> c.trials().baseline().equals(pair.baseline))
+                        .toList(),
+                    pair)
+                    .stream())
+        .toList();
+  }
+
+  /** Any two arms, over the cells that both ran. */
+  Optional<Comparison> between(String arm, String other) {
+    return compare(cells, new Pair(arm, other));
+  }
+
+  private Optional<Comparison> compare(List<JudgedCell> over, Pair pair) {
+    List<Entry> entries = new ArrayList<>();
+    for (JudgedCell cell : over) {
+      ArmMeasurements arm = cell.trials().arm(pair.arm);
+      ArmMeasurements other = cell.trials().arm(pair.baseline);
+      if (!arm.all().isEmpty()
+          && (!other.all().isEmpty() || pair.baseline.equals(cell.trials().baseline()))) {
+        entries.add(new Entry(cell.trials(), arm, other, cell.judge(arm, other, cost)));
+      }
+    }
+    return entries.isEmpty() ? Optional.empty() : Optional.of(combine(pair, entries));
+  }
+
+  private Comparison combine(Pair pair, List<Entry> entries) {
+    List<Entry> used = entries.stream().filter(e -> e.evidence().estimate() != null).toList();
+    List<Entry> enough = used.stream().filter(e -> e.judgement.period() != null).toList();
+    List<Entry> counted =
+        !enough.isEmpty() ? enough : !used.isEmpty() ? used : entries.subList(0, 1);
+    List<String> times = counted.stream().map(e -> e.cell.judged().key()).distinct().toList();
+    String metric = cost ? Metric.COST.key() : times.size() == 1 ? times.get(0) : "time";
+    Entry first = counted.get(0);
+    if (entries.size() == 1 || used.isEmpty()) {
+      return Comparison.of(
+          pair.arm, pair.baseline, metric, used.size(), first.judgement, first.cell.standard());
+    }
+    EvidenceThreshold standard =
+        counted.stream()
+            .map(e -> e.cell.standard())
+            .max(Comparator.comparingInt(EvidenceThreshold::mostRounds))
+            .orElseThrow()
+            .sharedBy(pairs.size());
+    LogRatio estimate = estimate(counted, standard.sequential());
+    RatioEvidence evidence = evidence(counted, estimate);
+    Judgement judgement;
+    if (cost && currencies(counted) > 1) {
+      String reason = "the cells' costs are in several currencies, which are never converted";
+      judgement = Judgement.withoutInterval(RatioEvidence.NONE, reason, true);
+    } else if (enough.isEmpty()) {
+      String reason = "no cell has the " + standard.fewestRounds() + " rounds that a finding needs";
+      judgement = Judgement.withoutInterval(evidence, reason, false);
+    } else {
+      judgement =
+          Judgement.weigh(
+              evidence,
+              estimate,
+              standard,
+              finding -> {
+                String reason = objection(finding, entries, counted);
+                return reason == null ? null : new Objection(reason, true, true);
+              });
+    }
+    return Comparison.of(pair.arm, pair.baseline, metric, counted.size(), judgement, standard);
+  }
+
+  /** A cell's error in a bill counts by its larger share of the two arms' bills. */
+  private LogRatio estimate(List<Entry> counted, boolean stoppedEarly) {
+    List<LogRatio> parts = counted.stream().map(Entry::estimate).toList();
+    double[] weights = new double[parts.size()];
+    if (!cost) {
+      Arrays.fill(weights, 1.0 / parts.size());
+      double mean = parts.stream().mapToDouble(LogRatio::mean).sum() / parts.size();
+      return LogRatio.across(mean, parts, weights, stoppedEarly);
+    }
+    double[] bottom = counted.stream().mapToDouble(e -> e.evidence().baselineMean()).toArray();
+    double[] top = new double[bottom.length];
+    Arrays.setAll(top, i -> bottom[i] * parts.get(i).ratio());
+    double bill = Arrays.stream(top).sum();
+    double baselineBill = Arrays.stream(bottom).sum();
+    Arrays.setAll(weights, i -> Math.max(top[i] / bill, bottom[i] / baselineBill));
+    return LogRatio.across(Math.log(bill / baselineBill), parts, weights, stoppedEarly);
+  }
+
+  /** All the rounds, on the days of the cell that has the fewest. */
+  private static RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
+    List<RatioEvidence> parts = counted.stream().map(Entry::evidence).toList();
+    RatioEvidence least =
+        parts.stream().min(Comparator.comparingInt(part -> part.spread().days())).orElseThrow();
+    int rounds = parts.stream().mapToInt(RatioEvidence::rounds).sum();
+    return new RatioEvidence(
+        estimate,
+        least.spread().plus(rounds - least.rounds()),
+        least.footing(),
+        parts.stream().allMatch(RatioEvidence::paired),
+        0,
+        false,
+        0);
+  }
+
+  private static long currencies(List<Entry> counted) {
+    return counted.stream().flatMap(e -> e.arm.costs()).map(Cost::currency).distinct().count();
+  }
+
+  /** What kept a cell from a finding keeps the whole from one too. */
+  private @Nullable String objection(Finding finding, List<Entry> all, List<Entry> counted) {
+    for (Entry entry : counted) {
+      if (cost && entry.arm.mispriced().or(entry.baseline::mispriced).isPresent()) {
+        return entry.judgement.reason();
+      }
+    }
+    if (!finding.differs()) {
+      boolean identical =
+          !cost
+              && counted.stream()
+                  .allMatch(e -> e.cell.judged().isTime() && e.evidence().identical());
+      return identical ? counted.get(0).judgement.reason() : null;
+    }
+    Entry any = all.get(0);
+    Reliability winner =
+        Reliability.of(finding == Finding.FASTER ? any.arm.name() : any.baseline.name(), cells);
+    if (winner.failsOften()) {
+      return Judgement.failedTooOften(winner.arm(), winner.failures(), winner.attempts());
+    }
+    return winner.failedCells().isEmpty()
+        ? null
+        : winner.arm() + " failed every attempt of a cell, so it cannot win";
+  }
+}

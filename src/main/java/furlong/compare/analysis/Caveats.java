@@ -1,0 +1,125 @@
+package furlong.compare.analysis;
+
+import furlong.model.Measurement;
+import furlong.model.Results;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a reader must know before acting on the findings. */
+final class Caveats {
+  private Caveats() {}
+
+  static List<String> of(List<Results> batches, List<JudgedCell> cells, Setting setting) {
+    Set<String> caveats = new LinkedHashSet<>();
+    batches.forEach(batch -> caveats.addAll(batch.notes()));
+    cells.forEach(cell -> caveats.addAll(ofCell(cell, batches)));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().repo())));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().fixture())));
+    caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().scenario())));
+    caveats.addAll(
+        lookalikes(
+            cells.stream()
+                .flatMap(cell -> cell.trials().arms().stream())
+                .map(ArmMeasurements::name)));
+    List<String> reused =
+        cells.stream()
+            .filter(cell -> Footing.of(cell.trials().arms()) == Footing.APART)
+            .flatMap(cell -> cell.all().stream())
+            .map(BatchMeasurement::run)
+            .filter(Caveats::onReusedMachine)
+            .map(Measurement::arm)
+            .distinct()
+            .toList();
+    if (!reused.isEmpty()) {
+      caveats.add(
+          "Machines were reused on "
+              + String.join(", ", reused)
+              + ", so the findings are about those machines only, not about others of their type.");
+    }
+    if (cells.stream().map(cell -> cell.name().repo()).distinct().count() > 1) {
+      caveats.add("The results are of different repositories, which are never pooled.");
+    }
+    if (setting.prices().stream().map(Setting.PriceUsed::currency).distinct().count() > 1) {
+      caveats.add("Costs are in several currencies, which are never converted or compared.");
+    }
+    if (!setting.prices().isEmpty()) {
+      caveats.add("Costs are list prices, before free minutes and discounts.");
+    }
+    return List.copyOf(caveats);
+  }
+
+  /** The end of a sentence about an arm whose machine is not the one priced. */
+  static String sizes(Measurement run) {
+    return "ran on " + ArmMeasurements.cores(run) + " vCPUs but is priced at " + run.vcpus();
+  }
+
+  /** A name that is spelt in two ways splits its attempts, which nobody would notice. */
+  private static List<String> lookalikes(Stream<String> names) {
+    Map<String, String> seen = new HashMap<>();
+    List<String> caveats = new ArrayList<>();
+    for (String name : names.distinct().toList()) {
+      String plain =
+          Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+      String other =
+          seen.putIfAbsent(
+              plain.endsWith(".") ? plain.substring(0, plain.length() - 1) : plain, name);
+      if (other != null) {
+        caveats.add(
+            "\""
+                + other
+                + "\" and \""
+                + name
+                + "\" look alike but count as different names; if they are one, spell them the same.");
+      }
+    }
+    return caveats;
+  }
+
+  /** Nobody takes a finding on their own computer for one about a type of machine. */
+  private static boolean onReusedMachine(Measurement run) {
+    return run.machine() != null && run.machine().reused() && !run.provider().equals("local");
+  }
+
+  private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
+    List<String> caveats = new ArrayList<>();
+    for (ArmMeasurements arm : cell.trials().arms()) {
+      arm.mispriced()
+          .ifPresent(
+              run ->
+                  caveats.add(
+                      arm.name()
+                          + " "
+                          + sizes(run)
+                          + ", so no saving is claimed for or against it."));
+    }
+    if (!ArmMeasurements.shareOneClock(cell.trials().arms())) {
+      caveats.add("Arms on different clocks are compared only on phases that both measure.");
+    }
+    for (Judgement judgement : cell.times().values()) {
+      RatioEvidence evidence = judgement.evidence();
+      if (evidence.zeros() > 0) {
+        caveats.add("A few times of zero have no ratio, and were left out of it.");
+      }
+      if (!evidence.paired() && evidence.estimate() != null) {
+        caveats.add(
+            "An unpaired interval compares attempts that did not run side by side, so anything else that changed between them counts as a difference.");
+        if (cell.all().stream()
+                .map(t -> batches.get(t.batch()).source().baseCommit())
+                .distinct()
+                .count()
+            > 1) {
+          caveats.add(
+              "Unpaired attempts are of different commits, so a difference may come from the code.");
+        }
+      }
+    }
+    return caveats;
+  }
+}

@@ -1,0 +1,94 @@
+package furlong.compare.analysis;
+
+import furlong.model.Measure;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every arm's attempts of one cell, and the terms on which they are compared.
+ *
+ * @param baseline may name an arm that did not run this cell
+ * @param time the time that the cell is summarised on
+ * @param judged what it is judged on besides cost: that time, or memory
+ */
+record CellMeasurements(
+    List<ArmMeasurements> arms,
+    String baseline,
+    Metric time,
+    Metric judged,
+    EvidenceThreshold standard) {
+  /**
+   * What the cells of an analysis have in common.
+   *
+   * @param insist whether a cell without the baseline gets no findings, or a baseline of its own
+   */
+  record Terms(String baseline, boolean insist, @Nullable Metric metric, double margin) {
+    boolean onCost() {
+      return metric != null && metric.isCost();
+    }
+  }
+
+  static CellMeasurements of(
+      List<BatchMeasurement> trials, Terms terms, EvidenceThreshold.Looks looks) {
+    Map<String, List<BatchMeasurement>> byArm = new LinkedHashMap<>();
+    byArm.put(terms.baseline(), new ArrayList<>());
+    for (BatchMeasurement trial : trials) {
+      byArm.computeIfAbsent(trial.run().arm(), arm -> new ArrayList<>()).add(trial);
+    }
+    List<ArmMeasurements> arms = new ArrayList<>();
+    byArm.forEach((name, all) -> arms.add(ArmMeasurements.of(name, all)));
+    arms.removeIf(arm -> arm.all().isEmpty());
+    Metric asked = terms.metric();
+    Metric time = asked != null && asked.isTime() ? asked : usualTime(arms);
+    return new CellMeasurements(
+        arms,
+        terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name(),
+        time,
+        asked != null && asked.isMemory() ? asked : time,
+        new EvidenceThreshold(
+            looks, Footing.of(arms) == Footing.ONE_MACHINE, arms.size() - 1, terms.margin()));
+  }
+
+  /** It has no attempts if it did not run this cell. */
+  ArmMeasurements arm(String name) {
+    for (ArmMeasurements arm : arms) {
+      if (arm.name().equals(name)) {
+        return arm;
+      }
+    }
+    return ArmMeasurements.of(name, List.of());
+  }
+
+  ArmMeasurements base() {
+    return arm(baseline);
+  }
+
+  List<ArmMeasurements> challengers() {
+    return base().all().isEmpty() ? arms : arms.subList(1, arms.size());
+  }
+
+  Judgement judge(ArmMeasurements arm, ArmMeasurements other, Metric metric) {
+    return Judgement.of(arm, other, metric, standard);
+  }
+
+  /** The verdict, else the total; or else, as always across clocks, the phases that all measure. */
+  private static Metric usualTime(List<ArmMeasurements> arms) {
+    Predicate<Measure> common =
+        measure -> arms.stream().allMatch(arm -> arm.passed().isEmpty() || arm.measures(measure));
+    if (ArmMeasurements.shareOneClock(arms)) {
+      for (Measure measure : List.of(Measure.VERDICT, Measure.TOTAL)) {
+        if (common.test(measure)) {
+          return Metric.of(measure);
+        }
+      }
+    }
+    List<Measure> phases =
+        Arrays.stream(Measure.values()).filter(Measure::isPhase).filter(common).toList();
+    return phases.isEmpty() ? Metric.of(Measure.TOTAL) : new Metric(phases, false);
+  }
+}

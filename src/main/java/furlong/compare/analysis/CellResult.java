@@ -1,0 +1,95 @@
+package furlong.compare.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was found in one cell.
+ *
+ * @param part whether it is a job of a workflow that is a cell too, and so stays out of the means
+ * @param metric the time that it is summarised on
+ * @param mostRounds the limit of its stopping rule; absent if its size was fixed
+ * @param level the two-sided level of each single t-interval
+ * @param pick on the metric that was asked about
+ * @param arms the baseline first
+ * @param costs empty if no arm has a price and cost was not asked for
+ * @param attempts those that were used, in time order where that is known
+ */
+public record CellResult(
+    CellName name,
+    boolean part,
+    String baseline,
+    Metric metric,
+    @Nullable Integer mostRounds,
+    double level,
+    @Nullable Pick pick,
+    List<ArmSummary> arms,
+    List<Comparison> times,
+    List<Comparison> costs,
+    List<StepDifference> steps,
+    List<Timed> attempts) {
+
+  /**
+   * An attempt with the cell's time. One that failed before that was measured has its total, if
+   * any.
+   */
+  public record Timed(Measurement run, @Nullable Double seconds) {}
+
+  static CellResult of(JudgedCell judged, boolean onCost) {
+    CellMeasurements cell = judged.trials();
+    EvidenceThreshold standard = cell.standard();
+    return new CellResult(
+        judged.name(),
+        judged.part(),
+        cell.baseline(),
+        cell.time(),
+        standard.sequential() ? standard.mostRounds() : null,
+        standard.level(cell.base().passed().size()),
+        Pick.of(new Ranking(List.of(judged), onCost)),
+        cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
+        comparisons(cell, judged.times(), cell.judged()),
+        comparisons(cell, judged.costs(), Metric.COST),
+        cell.challengers().stream()
+            .flatMap(arm -> StepDifference.between(arm, cell.base(), cell.time()).stream())
+            .toList(),
+        timeline(judged.all(), cell.time()));
+  }
+
+  private static List<Comparison> comparisons(
+      CellMeasurements cell, Map<String, Judgement> byArm, Metric metric) {
+    return byArm.entrySet().stream()
+        .map(
+            arm ->
+                Comparison.of(
+                    arm.getKey(),
+                    cell.baseline(),
+                    metric.key(),
+                    1,
+                    arm.getValue(),
+                    cell.standard()))
+        .toList();
+  }
+
+  private static List<Timed> timeline(List<BatchMeasurement> trials, Metric time) {
+    Comparator<BatchMeasurement> order =
+        trials.stream().allMatch(trial -> trial.run().startedAt() != null)
+            ? Comparator.comparing(trial -> requireNonNull(trial.run().startedAt()))
+            : Comparator.comparingLong(BatchMeasurement::round);
+    Metric total = Metric.of(Measure.TOTAL);
+    List<Timed> timeline = new ArrayList<>(trials.size());
+    for (BatchMeasurement trial : trials.stream().sorted(order).toList()) {
+      Measurement run = trial.run();
+      Double seconds = time.valueOf(run);
+      timeline.add(
+          new Timed(run, seconds == null && !run.succeeded() ? total.valueOf(run) : seconds));
+    }
+    return timeline;
+  }
+}

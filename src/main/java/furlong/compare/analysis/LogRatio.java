@@ -1,0 +1,128 @@
+package furlong.compare.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/**
+ * An estimate of the logarithm of arm over baseline, with its errors.
+ *
+ * @param variance of the mean, from the spread of the rounds
+ * @param freedom the degrees of freedom of that variance
+ * @param allowance added to each side of an interval, for a bias that averaging does not shrink
+ * @param drift the variance that comes from having seen only some days
+ */
+record LogRatio(double mean, double variance, double freedom, double allowance, double drift) {
+  /** Three wild rounds at a strict level can reach past the largest double. */
+  private static final double FINITE = 700;
+
+  private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
+
+  /** A quantile is found by a search, and the same few are asked for again and again. */
+  private static final Map<Quantile, Double> QUANTILES = new ConcurrentHashMap<>();
+
+  private record Quantile(int freedom, double level) {}
+
+  /** The mean of logarithms. {@code unseen} is added to their squared deviations. */
+  static LogRatio meanOf(double[] values, double unseen, double drift) {
+    double sum = 0;
+    for (double value : values) {
+      sum += value;
+    }
+    int n = values.length;
+    double squares = unseen;
+    for (double value : values) {
+      squares += (value - sum / n) * (value - sum / n);
+    }
+    return of(sum / n, squares, n, drift);
+  }
+
+  static LogRatio of(double mean, double squares, int rounds, double drift) {
+    int freedom = Math.max(1, rounds - 1);
+    return new LogRatio(mean, squares / rounds / freedom, freedom, 0, drift);
+  }
+
+  /** Welch's estimate, from two samples that have no rounds in common. */
+  LogRatio over(LogRatio bottom) {
+    return combine(
+        mean - bottom.mean, List.of(this, bottom), new double[] {1, 1}, 0, drift + bottom.drift);
+  }
+
+  /**
+   * The errors of several cells, around the figure that they give together. A runner's slow day
+   * shows in all its work, so more cells do not shrink the drift.
+   *
+   * @param stoppedEarly cells that stop on a strong result overstate it slightly, all in the same
+   *     direction; half of a typical cell's standard error covers that
+   */
+  static LogRatio across(
+      double mean, List<LogRatio> cells, double[] weights, boolean stoppedEarly) {
+    double error = 0;
+    double drift = 0;
+    for (int i = 0; i < weights.length; i++) {
+      error += weights[i] * Math.sqrt(cells.get(i).variance);
+      drift = Math.max(drift, cells.get(i).drift);
+    }
+    double allowance = stoppedEarly ? error / 2 * (1 - 1.0 / cells.size()) : 0;
+    return combine(mean, cells, weights, allowance, drift);
+  }
+
+  /** What is known of the time that was measured, and of no other. */
+  LogRatio period() {
+    return new LogRatio(mean, variance, freedom, allowance, 0);
+  }
+
+  double ratio() {
+    return Math.exp(mean);
+  }
+
+  double low(EvidenceThreshold standard) {
+    return Math.exp(Math.max(-FINITE, mean - reach(standard)));
+  }
+
+  double high(EvidenceThreshold standard) {
+    return Math.exp(Math.min(FINITE, mean + reach(standard)));
+  }
+
+  Finding finding(EvidenceThreshold standard) {
+    if (Math.abs(mean) > reach(standard)) {
+      return mean < 0 ? Finding.FASTER : Finding.SLOWER;
+    }
+    return insideMargin(standard) ? Finding.EQUIVALENT : Finding.UNDECIDED;
+  }
+
+  boolean insideMargin(EvidenceThreshold standard) {
+    return reach(standard)
+        <= Math.min(Math.log1p(standard.margin()) - mean, mean - Math.log1p(-standard.margin()));
+  }
+
+  /** Half the width of the interval. */
+  double reach(EvidenceThreshold standard) {
+    int whole = Math.max(1, (int) (freedom + 1e-9));
+    double t =
+        QUANTILES.computeIfAbsent(
+            new Quantile(whole, standard.level(whole + 1)),
+            q -> TDistribution.of(q.freedom).inverseSurvivalProbability(q.level / 2));
+    double period = t * Math.sqrt(variance) + allowance;
+    if (drift == 0) {
+      return period;
+    }
+    double z = NORMAL.inverseSurvivalProbability(standard.driftLevel() / 2);
+    return Math.sqrt(period * period + z * z * drift);
+  }
+
+  /** Independent parts, with Satterthwaite's degrees of freedom. */
+  private static LogRatio combine(
+      double mean, List<LogRatio> parts, double[] weights, double allowance, double drift) {
+    double variance = 0;
+    double doubt = 0;
+    for (int i = 0; i < weights.length; i++) {
+      double part = parts.get(i).variance * weights[i] * weights[i];
+      variance += part;
+      doubt += part * part / parts.get(i).freedom;
+    }
+    return new LogRatio(mean, variance, variance * variance / doubt, allowance, drift);
+  }
+}

@@ -1,0 +1,90 @@
+package furlong.compare.analysis;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arms of some cells on one scale, of time or of cost. The pick and the charts both read it, so
+ * they cannot disagree.
+ */
+final class Ranking {
+  private final AcrossCells across;
+  private final List<Reliability> arms;
+  private final Map<String, Double> ratios = new HashMap<>();
+  private final boolean doubted;
+  private final List<Comparison> againstBaselines;
+  private @Nullable String reference;
+
+  /** Ratios are to the baseline or, if it compares with nothing, to the first arm that does. */
+  Ranking(List<JudgedCell> cells, boolean cost) {
+    across = new AcrossCells(cells, cost);
+    againstBaselines = across.againstBaselines();
+    List<String> names =
+        cells.stream()
+            .flatMap(cell -> cell.trials().arms().stream())
+            .map(ArmMeasurements::name)
+            .distinct()
+            .toList();
+    arms = names.stream().map(name -> Reliability.of(name, cells)).toList();
+    // A price that may not be that of the machine that ran ranks nothing.
+    doubted =
+        cost
+            && cells.stream()
+                .flatMap(cell -> cell.trials().arms().stream())
+                .anyMatch(arm -> arm.mispriced().isPresent());
+    for (int i = 0; i < names.size() && reference == null; i++) {
+      String candidate = names.get(i);
+      if (cells.stream().anyMatch(cell -> cell.measures(candidate, cost))) {
+        for (String arm : names.subList(i + 1, names.size())) {
+          between(arm, candidate).map(Comparison::ratio).ifPresent(ratio -> ratios.put(arm, ratio));
+        }
+        // An arm that ran what no other passed stands alone, but may still be picked.
+        if (!ratios.isEmpty()
+            || (!failing().isEmpty() && contenders().equals(List.of(candidate)))) {
+          reference = candidate;
+          ratios.put(candidate, 1.0);
+        }
+      }
+    }
+  }
+
+  List<Comparison> againstBaselines() {
+    return againstBaselines;
+  }
+
+  Optional<Comparison> between(String arm, String other) {
+    return across.between(arm, other);
+  }
+
+  /** The arm whose ratio is 1; absent if no two arms compare. */
+  @Nullable String reference() {
+    return reference;
+  }
+
+  @Nullable Double ratio(String arm) {
+    return ratios.get(arm);
+  }
+
+  /** The arms that may win: the lowest ratio first, and last those without one. */
+  List<String> contenders() {
+    return arms.stream()
+        .filter(Reliability::mayWin)
+        .map(Reliability::arm)
+        .sorted(Comparator.comparing(arm -> ratios.getOrDefault(arm, Double.POSITIVE_INFINITY)))
+        .toList();
+  }
+
+  /** The contenders that have a ratio. */
+  List<String> ranked() {
+    return doubted ? List.of() : contenders().stream().filter(ratios::containsKey).toList();
+  }
+
+  /** The arms that fail too often to win. */
+  List<Reliability> failing() {
+    return arms.stream().filter(arm -> arm.failures() > 0 && !arm.mayWin()).toList();
+  }
+}

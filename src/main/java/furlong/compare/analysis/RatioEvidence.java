@@ -1,0 +1,168 @@
+package furlong.compare.analysis;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What two arms' passed attempts show of their ratio. Times give the geometric mean of the rounds'
+ * ratios. Costs give the ratio of their sums, which is what a bill shows.
+ *
+ * @param spread the rounds that the estimate uses; unpaired, the smaller sample
+ * @param zeros the rounds or attempts left out because a value of 0 has no ratio
+ * @param identical whether both arms gave the very same value every time
+ * @param baselineMean the baseline's mean value in what was used
+ */
+record RatioEvidence(
+    @Nullable LogRatio estimate,
+    RoundsByDay spread,
+    Footing footing,
+    boolean paired,
+    int zeros,
+    boolean identical,
+    double baselineMean) {
+  static final RatioEvidence NONE = none(true, 0);
+
+  /** An arm's value in one round, or in one attempt that has no round. */
+  private record Value(long moment, double amount, int attempts) {
+    /** A file may hold a round twice. */
+    Value and(Value other) {
+      return new Value(moment, (amount * attempts + other.amount) / (attempts + 1), attempts + 1);
+    }
+  }
+
+  /** Pairs by round, unless too few rounds pair and the arms also ran apart. */
+  static RatioEvidence of(
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, int fewestRounds) {
+    RatioEvidence paired = paired(arm, baseline, metric);
+    return paired.rounds() >= fewestRounds || !ranApart(arm, baseline)
+        ? paired
+        : unpaired(values(arm, metric), values(baseline, metric), metric);
+  }
+
+  int rounds() {
+    return spread.rounds();
+  }
+
+  /** Whether each arm has attempts that the other had no chance to be paired with. */
+  private static boolean ranApart(ArmMeasurements arm, ArmMeasurements baseline) {
+    return !batches(arm).equals(batches(baseline))
+        || Stream.concat(arm.all().stream(), baseline.all().stream()).anyMatch(t -> !t.inRound());
+  }
+
+  private static Set<Integer> batches(ArmMeasurements arm) {
+    return arm.all().stream().map(BatchMeasurement::batch).collect(Collectors.toSet());
+  }
+
+  private static RatioEvidence paired(
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric) {
+    Map<Long, Value> tops = byRound(arm, metric);
+    Map<Long, Value> bottoms = byRound(baseline, metric);
+    tops.keySet().retainAll(bottoms.keySet());
+    int common = tops.size();
+    tops.entrySet().removeIf(top -> top.getValue().amount == 0);
+    bottoms.values().removeIf(bottom -> bottom.amount == 0);
+    tops.keySet().retainAll(bottoms.keySet());
+    if (tops.isEmpty()) {
+      return none(true, common);
+    }
+    List<Value> top = List.copyOf(tops.values());
+    List<Value> bottom = tops.keySet().stream().map(bottoms::get).toList();
+    double[] ratios = logs(top, metric);
+    double[] below = logs(bottom, metric);
+    Arrays.setAll(ratios, round -> ratios[round] - below[round]);
+    Footing footing = Footing.of(List.of(arm, baseline));
+    RoundsByDay spread = spread(bottom);
+    return new RatioEvidence(
+        LogRatio.meanOf(ratios, footing.unseenSpread(), footing.dailyVariance() * spread.share()),
+        spread,
+        footing,
+        true,
+        common - top.size(),
+        Arrays.stream(ratios).allMatch(ratio -> ratio == 0),
+        mean(bottom));
+  }
+
+  /** Arms that ran at different times drift apart, even on one machine. */
+  private static RatioEvidence unpaired(List<Value> arm, List<Value> baseline, Metric metric) {
+    List<Value> top = arm.stream().filter(value -> value.amount > 0).toList();
+    List<Value> bottom = baseline.stream().filter(value -> value.amount > 0).toList();
+    int zeros = Math.max(arm.size() - top.size(), baseline.size() - bottom.size());
+    if (top.isEmpty() || bottom.isEmpty()) {
+      return none(false, zeros);
+    }
+    return new RatioEvidence(
+        alone(top, metric).over(alone(bottom, metric)),
+        spread(top.size() < bottom.size() ? top : bottom),
+        Footing.APART,
+        false,
+        zeros,
+        Stream.concat(top.stream(), bottom.stream()).allMatch(v -> v.amount == top.get(0).amount),
+        mean(bottom));
+  }
+
+  private static LogRatio alone(List<Value> values, Metric metric) {
+    return LogRatio.meanOf(
+        logs(values, metric),
+        Footing.APART.unseenSpread() / 2,
+        Footing.APART.dailyVariance() / 2 * spread(values).share());
+  }
+
+  private static Map<Long, Value> byRound(ArmMeasurements arm, Metric metric) {
+    Map<Long, Value> rounds = new LinkedHashMap<>();
+    for (BatchMeasurement trial : arm.passed()) {
+      Double value = metric.valueOf(trial.run());
+      if (value != null && trial.inRound()) {
+        rounds.merge(trial.round(), new Value(trial.moment(), value, 1), Value::and);
+      }
+    }
+    return rounds;
+  }
+
+  private static List<Value> values(ArmMeasurements arm, Metric metric) {
+    return arm.passed().stream()
+        .<Value>mapMulti(
+            (trial, values) -> {
+              Double value = metric.valueOf(trial.run());
+              if (value != null) {
+                values.accept(new Value(trial.moment(), value, 1));
+              }
+            })
+        .toList();
+  }
+
+  /**
+   * For cost, the logarithm's tangent at the mean takes its place (the delta method), so that these
+   * average to the logarithm of the mean.
+   */
+  private static double[] logs(List<Value> values, Metric metric) {
+    double mean = mean(values);
+    double[] logs = new double[values.size()];
+    for (int i = 0; i < logs.length; i++) {
+      double amount = values.get(i).amount;
+      logs[i] = metric.isCost() ? Math.log(mean) + amount / mean - 1 : Math.log(amount);
+    }
+    return logs;
+  }
+
+  private static double mean(List<Value> values) {
+    double sum = 0;
+    for (Value value : values) {
+      sum += value.amount;
+    }
+    return sum / values.size();
+  }
+
+  private static RoundsByDay spread(List<Value> values) {
+    return RoundsByDay.of(values.stream().mapToLong(Value::moment).toArray());
+  }
+
+  private static RatioEvidence none(boolean paired, int zeros) {
+    return new RatioEvidence(null, RoundsByDay.NONE, Footing.APART, paired, zeros, false, 0);
+  }
+}

@@ -1,0 +1,222 @@
+package furlong.compare.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.compare.analysis.EvidenceThreshold.Looks;
+import furlong.model.Design;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Results;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * The stopping rule: an arm runs on while another round could change its finding, or show whether
+ * it is the best.
+ */
+public final class Stopping {
+  /** Until short commands have used this much, they look for a difference below the margin too. */
+  private static final double CHEAP_SECONDS = 15;
+
+  private static final int CHEAP_ROUNDS = 70;
+
+  private static final int ROUNDS_UNDER_LOAD = 8;
+  private static final double QUIET_SPREAD = 0.06;
+  private static final double HEAVIEST_LOAD = 3;
+
+  private final CellMeasurements.Terms terms;
+  private final int mostRounds;
+  private final List<Results> earlier;
+  private final boolean gate;
+
+  private Stopping(
+      CellMeasurements.Terms terms, int mostRounds, List<Results> earlier, boolean gate) {
+    this.terms = terms;
+    this.mostRounds = mostRounds;
+    this.earlier = earlier;
+    this.gate = gate;
+  }
+
+  /** The rule of a sequential batch. */
+  static Stopping of(Design design) {
+    return of(design, List.of());
+  }
+
+  /** The rule of a batch that will be pooled with earlier ones of the same repository. */
+  public static Stopping of(Design design, List<Results> earlier) {
+    Metric metric = design.metric() == null ? null : Metric.named(design.metric());
+    return new Stopping(
+        new CellMeasurements.Terms(design.baseline(), false, metric, design.margin()),
+        design.repeats(),
+        earlier,
+        false);
+  }
+
+  /** This rule for {@code --fail-if}: it also goes on until an arm is on one side of the margin. */
+  public Stopping forGate() {
+    return new Stopping(terms, mostRounds, earlier, true);
+  }
+
+  /** The arms that run the next round, given one cell's whole rounds so far. None: it stops. */
+  public Set<String> goingOn(List<Measurement> cellSoFar) {
+    int rounds = cellSoFar.stream().mapToInt(Measurement::repeat).max().orElse(0);
+    Set<String> running = new HashSet<>();
+    List<BatchMeasurement> trials = new ArrayList<>();
+    for (Measurement run : cellSoFar) {
+      if (run.repeat() == rounds) {
+        running.add(run.arm());
+      }
+      String clock = requireNonNullElse(run.clock(), Measurement.OWN_CLOCK);
+      Instant moment = requireNonNullElse(run.startedAt(), Instant.EPOCH);
+      trials.add(new BatchMeasurement(earlier.size(), clock, moment.getEpochSecond(), run));
+    }
+    if (rounds < EvidenceThreshold.FIRST_LOOK) {
+      return running;
+    }
+    List<BatchMeasurement> before = earlierOf(cellSoFar.get(0));
+    trials.addAll(before);
+    return goingOn(trials, Looks.of(before, earlier, mostRounds), running, mostRounds - rounds);
+  }
+
+  /** The recorded attempts that the rule would have paid for, taking the rounds in order. */
+  static List<BatchMeasurement> replay(
+      List<BatchMeasurement> recorded, CellMeasurements.Terms terms, int mostRounds) {
+    Stopping rule = new Stopping(terms, mostRounds, List.of(), false);
+    SortedMap<Long, List<BatchMeasurement>> rounds =
+        recorded.stream()
+            .collect(
+                Collectors.groupingBy(BatchMeasurement::round, TreeMap::new, Collectors.toList()));
+    Set<String> all = arms(recorded);
+    Set<String> running = all;
+    List<BatchMeasurement> used = new ArrayList<>();
+    int count = 0;
+    for (List<BatchMeasurement> round : rounds.values()) {
+      for (BatchMeasurement trial : round) {
+        if (running.contains(trial.run().arm())) {
+          used.add(trial);
+        }
+      }
+      if (++count >= EvidenceThreshold.FIRST_LOOK && arms(used).equals(all)) {
+        running = rule.goingOn(used, new Looks(mostRounds, 1), running, mostRounds - count);
+      }
+      if (count >= mostRounds || running.isEmpty()) {
+        break;
+      }
+    }
+    return used;
+  }
+
+  /** Whether the attempts were made in rounds, with every arm in every batch. */
+  static boolean canReplay(List<BatchMeasurement> recorded) {
+    Set<String> arms = arms(recorded);
+    return recorded.stream().allMatch(BatchMeasurement::inRound)
+        && recorded.stream()
+            .collect(Collectors.groupingBy(BatchMeasurement::batch))
+            .values()
+            .stream()
+            .allMatch(batch -> arms(batch).equals(arms));
+  }
+
+  private static Set<String> arms(List<BatchMeasurement> trials) {
+    return trials.stream().map(trial -> trial.run().arm()).collect(Collectors.toSet());
+  }
+
+  private List<BatchMeasurement> earlierOf(Measurement cell) {
+    List<BatchMeasurement> trials = new ArrayList<>();
+    for (int index = 0; index < earlier.size(); index++) {
+      for (Measurement run : earlier.get(index).runs()) {
+        if (run.fixture().equals(cell.fixture()) && run.scenario().equals(cell.scenario())) {
+          trials.add(BatchMeasurement.of(index, earlier.get(index), run));
+        }
+      }
+    }
+    return trials;
+  }
+
+  private Set<String> goingOn(
+      List<BatchMeasurement> trials, Looks looks, Set<String> running, int left) {
+    CellMeasurements cell = CellMeasurements.of(trials, terms, looks);
+    Metric metric = terms.onCost() ? Metric.COST : cell.judged();
+    List<ArmMeasurements> arms =
+        cell.challengers().stream().filter(arm -> running.contains(arm.name())).toList();
+    List<Judgement> findings =
+        arms.stream().map(arm -> cell.judge(arm, cell.base(), metric)).toList();
+    ArmMeasurements leader = cell.base();
+    double lowest = leader.unreliable() ? Double.POSITIVE_INFINITY : 0;
+    for (int i = 0; i < arms.size(); i++) {
+      LogRatio estimate = findings.get(i).evidence().estimate();
+      if (estimate != null && estimate.mean() < lowest && !arms.get(i).unreliable()) {
+        leader = arms.get(i);
+        lowest = estimate.mean();
+      }
+    }
+    Set<String> next = new HashSet<>(running);
+    boolean open = false;
+    for (int i = 0; i < arms.size(); i++) {
+      ArmMeasurements arm = arms.get(i);
+      Judgement finding = findings.get(i);
+      if (!closed(finding, cell, left)) {
+        open = true;
+      } else if (finding.evidence().estimate() == null) {
+        next.remove(arm.name());
+      } else if (!arm.name().equals(leader.name())) {
+        Judgement rivalry =
+            leader.name().equals(cell.baseline()) ? finding : cell.judge(arm, leader, metric);
+        if (rivalry.finding() == Finding.SLOWER) {
+          next.remove(arm.name());
+        } else {
+          open |= !rivalry.closed() && !futile(rivalry, cell, left);
+        }
+      }
+    }
+    return open ? next : Set.of();
+  }
+
+  private boolean closed(Judgement judgement, CellMeasurements cell, int left) {
+    LogRatio estimate = judgement.evidence().estimate();
+    EvidenceThreshold standard = cell.standard();
+    if (estimate != null && judgement.sound()) {
+      double limit = 1 + standard.margin();
+      if (gate && estimate.low(standard) <= limit && limit < estimate.high(standard)) {
+        return false;
+      } else if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
+        return estimate.insideMargin(standard.withMargin(standard.margin() / 2));
+      } else if (judgement.finding().differs() && standard.openEnded()) {
+        return !mayBeLoad(estimate, judgement.evidence().rounds());
+      }
+    }
+    return judgement.closed() || futile(judgement, cell, left);
+  }
+
+  private static boolean futile(Judgement judgement, CellMeasurements cell, int left) {
+    LogRatio estimate = judgement.evidence().estimate();
+    return estimate != null
+        && judgement.sound()
+        && new Outlook(estimate, judgement.evidence(), cell.standard()).futile(left);
+  }
+
+  /**
+   * A load that comes and goes can slow the same arm four times running, in one batch of eight.
+   * That it has done so by about as much each time fools a t-interval, unless it is to the percent.
+   */
+  private static boolean mayBeLoad(LogRatio estimate, int rounds) {
+    return rounds < ROUNDS_UNDER_LOAD
+        && Math.sqrt(estimate.variance() * rounds) > QUIET_SPREAD
+        && Math.abs(estimate.mean()) < Math.log(HEAVIEST_LOAD);
+  }
+
+  private static boolean isCheap(CellMeasurements cell) {
+    Metric total = Metric.of(Measure.TOTAL);
+    return cell.standard().openEnded()
+        && cell.base().all().size() < CHEAP_ROUNDS
+        && cell.arms().stream().flatMapToDouble(arm -> Arrays.stream(arm.values(total))).sum()
+            < CHEAP_SECONDS;
+  }
+}

@@ -1,0 +1,150 @@
+package furlong.compare.report;
+
+import static furlong.compare.report.Wording.quoted;
+
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Decision;
+import furlong.compare.analysis.Overview;
+import furlong.compare.analysis.Pick;
+import furlong.compare.analysis.Reliability;
+import furlong.compare.analysis.Standing;
+import furlong.output.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What every format leads with: the decision, how sure it is, and what to do next. */
+record Answer(String decision, String certainty, String next) {
+  private static final int MOST_REPOSITORIES = 3;
+
+  static Answer of(Analysis analysis) {
+    if (analysis.overviews().isEmpty()) {
+      return new Answer("There are no attempts to compare.", "", "");
+    }
+    int more = analysis.overviews().size() - MOST_REPOSITORIES;
+    Wording words = new Wording(analysis);
+    boolean cost = analysis.onCost();
+    return new Answer(
+        each(analysis, overview -> new Headline(analysis, overview).text())
+            + (more > 0 ? " The tables have " + more + " more." : ""),
+        each(analysis, overview -> named(words, overview, certainty(overview, cost))),
+        each(analysis, overview -> named(words, overview, next(overview, cost))));
+  }
+
+  /** What follows the decision, as one paragraph; it may be empty. */
+  String support() {
+    return (certainty + (next.isEmpty() ? "" : " Next: " + next)).strip();
+  }
+
+  private static String each(Analysis analysis, Function<Overview, String> text) {
+    return analysis.overviews().stream()
+        .limit(MOST_REPOSITORIES)
+        .map(text)
+        .filter(sentence -> !sentence.isEmpty())
+        .collect(Collectors.joining(" "));
+  }
+
+  private static String named(Wording words, Overview overview, String text) {
+    return text.isEmpty() ? "" : words.repository(overview) + text + ".";
+  }
+
+  private static String certainty(Overview overview, boolean cost) {
+    Decision decision = overview.decision(cost);
+    Pick pick = decision.pick();
+    Comparison main = decision.main();
+    if (pick == null || main == null || main.ratio() == null) {
+      return "";
+    }
+    boolean several = overview.arms().size() > 2;
+    String interval = Wording.interval(main);
+    List<String> sentences = new ArrayList<>();
+    if (several && pick.certain() && decision.hasWinner()) {
+      sentences.add(
+          quoted(pick.arm())
+              + " is shown to be "
+              + Wording.comparative(cost, main.onMemory(), true)
+              + " than every other arm");
+    }
+    sentences.add(
+        (several
+                ? "Ratio of %s to %s: ".formatted(quoted(main.arm()), quoted(main.baseline()))
+                : "Ratio ")
+            + Units.ratio(main.ratio())
+            + (interval == null
+                ? ""
+                : " (" + (main.paired() ? "" : "unpaired ") + "95% interval " + interval + ")")
+            + (main.metric().contains("+") ? " on " + main.metric() : "")
+            + ", from "
+            + Units.count(main.rounds(), main.paired() ? "round" : "attempt")
+            + (overview.cells().size() == 1 ? "" : " of " + Units.count(main.cells(), "cell"))
+            + (main.drifts() || main.days() > 1 ? " on " + Units.count(main.days(), "day") : "")
+            + (main.drifts() && interval != null ? ", allowing for drift between days" : ""));
+    Comparison open = decision.open();
+    if (several && open != null && open.low() != null) {
+      sentences.add(
+          "Undecided between %s and %s: %s"
+              .formatted(quoted(open.arm()), quoted(open.baseline()), Wording.cause(open)));
+    }
+    int attempts = overview.arms().stream().mapToInt(Standing::attempts).sum();
+    int failures = attempts - overview.arms().stream().mapToInt(Standing::passed).sum();
+    if (failures > overview.failing().stream().mapToInt(Reliability::failures).sum()) {
+      sentences.add(
+          Units.count(failures) + " of " + Units.count(attempts, "attempt") + " did not pass");
+    }
+    return String.join(". ", sentences);
+  }
+
+  /** Why an arm that won on the other measure is chosen, and how much worse it may yet be. */
+  private static String tradeOff(String choice, @Nullable Comparison open, boolean cost) {
+    String gain = ", which is " + (cost ? "faster" : "cheaper");
+    Double low = open == null || !open.baseline().equals(choice) ? null : open.low();
+    return low == null
+        ? gain + " and not shown to be " + (cost ? "dearer" : "slower")
+        : gain
+            + ", if you can risk its "
+            + (cost ? "costing" : "taking")
+            + " up to "
+            + Units.ratio(1 / low)
+            + (cost ? " times as much" : " times as long");
+  }
+
+  private static String next(Overview overview, boolean cost) {
+    Decision decision = overview.decision(cost);
+    Pick pick = decision.pick();
+    Comparison open = decision.open();
+    List<String> steps = new ArrayList<>();
+    if (pick != null) {
+      String choice = overview.choice(cost);
+      boolean current = overview.times().stream().anyMatch(each -> each.baseline().equals(choice));
+      Pick rival = overview.decision(!cost).pick();
+      boolean byOther =
+          rival != null
+              && rival.arm().equals(choice)
+              && !choice.equals(pick.arm())
+              && rival.beats(pick.arm());
+      steps.add(
+          (current ? "keep " : "use ")
+              + quoted(choice)
+              + (open != null && current && !decision.hasWinner() ? " for now" : "")
+              + (byOther ? tradeOff(choice, open, cost) : ""));
+    }
+    if (open != null && open.moreRounds() != null) {
+      steps.add("about " + Units.count(open.moreRounds(), "more round") + " may settle it");
+    } else if (open != null && open.drifts()) {
+      steps.add(
+          overview.raced()
+              ? "race again on another day to narrow it"
+              : "to narrow it, run again on another day and compare the results together");
+    }
+    if (!overview.failing().isEmpty() && !overview.times().isEmpty()) {
+      steps.add(
+          "find out why "
+              + Wording.list(overview.failing().stream().map(Reliability::arm).toList())
+              + " failed");
+    }
+    return String.join("; ", steps);
+  }
+}

@@ -1,0 +1,188 @@
+package furlong.compare.report;
+
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.CellResult;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Overview;
+import furlong.output.Block;
+import furlong.output.Chart;
+import furlong.output.Format;
+import furlong.output.Table;
+import furlong.output.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Puts a comparison's parts in order, as suits each format. */
+final class Layout {
+  /** More cells than anyone reads on a page; the JSON and the CSV have them all. */
+  private static final int MOST_CELLS = 200;
+
+  private static final int MOST_REPOSITORIES = 10;
+  private static final int MOST_ATTEMPTS = 500;
+  private static final int MOST_FAILURES = 10;
+  private static final int MOST_UNFOLDED = 24;
+
+  private final Analysis analysis;
+  private final Wording words;
+  private final List<Block> blocks = new ArrayList<>();
+
+  Layout(Analysis analysis) {
+    this.analysis = analysis;
+    this.words = new Wording(analysis);
+  }
+
+  List<Block> blocks(Format format) {
+    if (analysis.cells().isEmpty()) {
+      return List.of();
+    }
+    if (analysis.replayed()) {
+      blocks.add(new Block.Paragraph(Method.replay(analysis.setting())));
+    }
+    switch (format) {
+      case HTML -> page(shownCells());
+      case MARKDOWN -> comment(shownCells());
+      default -> terminal();
+    }
+    return blocks;
+  }
+
+  private void terminal() {
+    CellResult first = analysis.cells().get(0);
+    if (analysis.cells().size() == 1 && first.arms().size() == 2 && first.name().isCommand()) {
+      // The answer above has the ratio and its interval already.
+      Tables tables = new Tables(List.of(first), words);
+      blocks.add(tables.brief(analysis.onCost()));
+      return;
+    }
+    blocks.addAll(overall());
+    for (CellResult cell : analysis.cells().stream().filter(cell -> !cell.part()).toList()) {
+      Tables tables = new Tables(List.of(cell), words);
+      blocks.addAll(findings(tables));
+      blocks.addAll(reasons(tables));
+      tables.phases().ifPresent(blocks::add);
+      tables.steps().ifPresent(blocks::add);
+    }
+    List<CellResult> jobs = analysis.cells().stream().filter(CellResult::part).toList();
+    if (!jobs.isEmpty()) {
+      blocks.add(JobsTable.of(jobs, analysis.onCost()));
+      new Tables(jobs.stream().filter(this::notable).toList(), words)
+          .steps()
+          .ifPresent(blocks::add);
+    }
+  }
+
+  private void comment(List<CellResult> cells) {
+    Tables tables = new Tables(cells, words);
+    blocks.addAll(overall());
+    if (cells.stream().mapToInt(cell -> cell.arms().size()).sum() <= MOST_UNFOLDED) {
+      blocks.addAll(findings(tables));
+    } else {
+      fold("Every cell", findings(tables));
+    }
+    fold("What is undecided, and why", reasons(tables));
+    fold(
+        "Where the time goes",
+        Stream.concat(tables.steps().stream(), tables.phases().stream()).toList());
+    fold(
+        "Failures",
+        tables
+            .attempts("Attempts that did not pass", run -> !run.succeeded(), MOST_FAILURES)
+            .stream()
+            .toList());
+    fold("Method", Method.of(analysis));
+  }
+
+  private void page(List<CellResult> cells) {
+    Tables tables = new Tables(cells, words);
+    Charts charts = new Charts(analysis, words);
+    List<Overview> overviews = analysis.overviews().stream().limit(MOST_REPOSITORIES).toList();
+    section(
+        "Time against cost",
+        overviews.stream().flatMap(each -> new TimeAgainstCost(analysis, words).of(each).stream()));
+    section(
+        "Against the baseline",
+        Stream.of(analysis.onCost(), !analysis.onCost())
+            .flatMap(cost -> charts.ratios(overviews, cells, cost).stream()));
+    section(
+        "Where the time goes",
+        Stream.concat(
+            overviews.stream().flatMap(each -> charts.phases(each).stream()),
+            tables.steps().stream().map(Layout::foldedIfLong)));
+    section("Every attempt", Stream.of(charts.attempts(cells)));
+    fold(
+        "Failures",
+        tables
+            .attempts("Attempts that did not pass", run -> !run.succeeded(), MOST_ATTEMPTS)
+            .stream()
+            .toList());
+    fold(
+        "The attempts as a table",
+        tables.attempts("Attempts", run -> true, MOST_ATTEMPTS).stream().toList());
+    section("Figures", Stream.concat(overall().stream(), findings(tables).stream()));
+    fold("What is undecided, and why", reasons(tables));
+    fold("Phases of each cell", tables.phases().stream().toList());
+    section("Method", Method.of(analysis).stream());
+  }
+
+  /** If not all fit, those with a difference or a failure come first. */
+  private List<CellResult> shownCells() {
+    List<CellResult> all = analysis.cells();
+    if (all.size() <= MOST_CELLS) {
+      return all;
+    }
+    blocks.add(
+        new Block.Paragraph(
+            "Summarised: the answer and the means cover all "
+                + Units.count(all.size())
+                + " cells, and "
+                + MOST_CELLS
+                + " are shown, first those with a difference or a failure. The JSON and the CSV have them all."));
+    return Chart.thinned(all.size(), MOST_CELLS, index -> notable(all.get(index))).stream()
+        .map(all::get)
+        .toList();
+  }
+
+  private boolean notable(CellResult cell) {
+    return cell.arms().stream().anyMatch(arm -> !arm.failures().isEmpty())
+        || (analysis.onCost() ? cell.costs() : cell.times()).stream().anyMatch(Comparison::matters);
+  }
+
+  private List<Block> findings(Tables tables) {
+    List<Block> found = new ArrayList<>(List.of(tables.times()));
+    tables.costs(analysis.onCost()).ifPresent(costs -> found.add(analysis.onCost() ? 0 : 1, costs));
+    return found;
+  }
+
+  private List<Block> reasons(Tables tables) {
+    List<String> reasons = tables.reasons(analysis.onCost());
+    return reasons.isEmpty() ? List.of() : List.of(new Block.Bullets(reasons));
+  }
+
+  private List<Block> overall() {
+    return analysis.overviews().stream()
+        .filter(overview -> overview.cells().size() > 1 && !overview.times().isEmpty())
+        .<Block>map(overview -> Tables.overall(overview, words))
+        .toList();
+  }
+
+  private static Block foldedIfLong(Table table) {
+    return table.rows().size() <= MOST_UNFOLDED / 2
+        ? table
+        : new Block.Details(table.caption(), List.of(new Table("", table.columns(), table.rows())));
+  }
+
+  private void section(String heading, Stream<? extends Block> content) {
+    List<? extends Block> parts = content.toList();
+    if (!parts.isEmpty()) {
+      blocks.add(new Block.Heading(heading));
+      blocks.addAll(parts);
+    }
+  }
+
+  private void fold(String summary, List<? extends Block> content) {
+    if (!content.isEmpty()) {
+      blocks.add(new Block.Details(summary, List.copyOf(content)));
+    }
+  }
+}

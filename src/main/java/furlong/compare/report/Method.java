@@ -1,0 +1,151 @@
+package furlong.compare.report;
+
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmSummary;
+import furlong.compare.analysis.CellResult;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Setting;
+import furlong.model.Hardware;
+import furlong.output.Block;
+import furlong.output.Table;
+import furlong.output.Table.Column;
+import furlong.output.TableEntry;
+import furlong.output.Units;
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the figures came about, for a reader who wants to check them. */
+final class Method {
+  private Method() {}
+
+  static List<Block> of(Analysis analysis) {
+    Setting setting = analysis.setting();
+    List<String> lines = new ArrayList<>();
+    lines.add(rounds(analysis));
+    analysis.cells().stream()
+        .map(CellResult::mostRounds)
+        .distinct()
+        .map(Method::stoppingRule)
+        .forEach(lines::add);
+    lines.add(
+        "A ratio is arm over baseline: the geometric mean over the rounds in which both passed. A difference is claimed"
+            + " when its 95% interval excludes 1, and equivalence when the interval lies within "
+            + Units.percent(analysis.margin())
+            + " of 1. The 5% error rate covers all arms of a cell together.");
+    if (analysis.cells().stream()
+        .flatMap(cell -> cell.times().stream())
+        .anyMatch(Comparison::drifts)) {
+      lines.add(
+          "Between different machines or runners, an interval also allows for 7% of drift from one day to the next. Only more days narrow that part.");
+    }
+    lines.add(
+        "A cost ratio is one of sums, as on a bill. Each arm's typical time and cost are the baseline's, times its ratio.");
+    lines.add(
+        "Medians and costs are of passed attempts. An arm that fails more than a tenth of its attempts never wins.");
+    List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
+    if (!setting.machines().isEmpty()) {
+      blocks.add(machines(setting.machines()));
+    }
+    if (!setting.prices().isEmpty()) {
+      blocks.add(prices(setting.prices()));
+    }
+    return blocks;
+  }
+
+  /** What a replay would have saved. */
+  static String replay(Setting setting) {
+    return "Replayed: the stopping rule uses "
+        + Units.count(setting.attempts())
+        + " of the "
+        + Units.count(setting.recorded(), "recorded attempt")
+        + ".";
+  }
+
+  private static String rounds(Analysis analysis) {
+    Setting setting = analysis.setting();
+    IntSummaryStatistics rounds =
+        analysis.cells().stream()
+            .flatMap(cell -> cell.arms().stream())
+            .mapToInt(ArmSummary::attempts)
+            .summaryStatistics();
+    return Units.count(setting.attempts(), "attempt")
+        + " of "
+        + Units.count(analysis.cells().size(), "cell")
+        + (rounds.getCount() == 0
+            ? ""
+            : ", in "
+                + (rounds.getMin() < rounds.getMax() ? rounds.getMin() + " to " : "")
+                + Units.count(rounds.getMax(), "round")
+                + " each")
+        + (setting.batches() == 1 ? "" : ", in " + setting.batches() + " batches")
+        + (setting.firstDay().equals(setting.lastDay())
+            ? ", on " + setting.firstDay()
+            : ", from " + setting.firstDay() + " to " + setting.lastDay())
+        + ".";
+  }
+
+  private static String stoppingRule(@Nullable Integer mostRounds) {
+    return mostRounds == null
+        ? "Stopping rule: none; the number of rounds was fixed beforehand."
+        : "Stopping rule: a look after each round from "
+            + Analysis.FIRST_LOOK
+            + " to "
+            + mostRounds
+            + ", stopping each arm once more rounds could not help. The intervals are widened for those looks.";
+  }
+
+  private static Table machines(List<Setting.MachineSeen> machines) {
+    List<List<TableEntry>> rows = new ArrayList<>();
+    for (Setting.MachineSeen seen : machines) {
+      Hardware machine = seen.machine();
+      Long memory = machine.memoryBytes();
+      rows.add(
+          List.of(
+              TableEntry.text(Wording.name(seen.arm())),
+              TableEntry.text(machine.type()),
+              TableEntry.text(machine.cpuModel()),
+              machine.cores() == null ? TableEntry.ABSENT : TableEntry.count(machine.cores()),
+              memory == null
+                  ? TableEntry.ABSENT
+                  : TableEntry.number(
+                      Units.fixed(memory / 0x1p30, 1) + " GiB", memory.doubleValue()),
+              TableEntry.text(machine.reused() ? "yes" : null),
+              TableEntry.count(seen.attempts())));
+    }
+    List<Column> columns =
+        List.of(
+            Column.text("Arm"),
+            Column.text("Type"),
+            Column.text("CPU"),
+            Column.number("Cores"),
+            Column.number("Memory"),
+            Column.text("Reused"),
+            Column.number("Attempts"));
+    return new Table("Machines seen", columns, rows).withoutEmptyColumns();
+  }
+
+  private static Table prices(List<Setting.PriceUsed> prices) {
+    List<List<TableEntry>> rows = new ArrayList<>();
+    for (Setting.PriceUsed price : prices) {
+      rows.add(
+          List.of(
+              TableEntry.text(Wording.name(price.arm())),
+              TableEntry.money(price.perMinute(), price.currency()),
+              TableEntry.text(price.rule()),
+              TableEntry.text(price.asOf() == null ? "undated" : price.asOf().toString()),
+              TableEntry.text(price.source()).linked(price.source()),
+              TableEntry.text(price.note())));
+    }
+    List<Column> columns =
+        List.of(
+            Column.text("Arm"),
+            Column.number("A minute"),
+            Column.text("Billed by the"),
+            Column.text("As of"),
+            Column.text("Source"),
+            Column.text("Note"));
+    return new Table("Prices", columns, rows).withoutEmptyColumns();
+  }
+}

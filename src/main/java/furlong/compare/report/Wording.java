@@ -1,0 +1,132 @@
+package furlong.compare.report;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.CellName;
+import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Finding;
+import furlong.compare.analysis.Overview;
+import furlong.model.Outcome;
+import furlong.output.Text;
+import furlong.output.Units;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The words for names, ratios and findings, which every part of the report shares. */
+final class Wording {
+  private static final int LONGEST_NAME = 80;
+  private static final int MOST_LISTED = 3;
+
+  private final boolean severalRepositories;
+
+  Wording(Analysis analysis) {
+    severalRepositories = analysis.overviews().size() > 1;
+  }
+
+  String cell(CellName name) {
+    return (severalRepositories ? name(name.repo()) + ": " : "")
+        + name(name.fixture())
+        + " / "
+        + name(name.scenario());
+  }
+
+  /** The end of a caption about one repository, where there are several. */
+  String in(Overview overview) {
+    return severalRepositories ? " in " + name(overview.repo()) : "";
+  }
+
+  /** The start of a sentence about one repository, where there are several. */
+  String repository(Overview overview) {
+    return severalRepositories ? name(overview.repo()) + ": " : "";
+  }
+
+  /** Paths go first, since a path that is cut in two is no longer recognised as one. */
+  static String name(String name) {
+    return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
+  }
+
+  /** An arm's name in a sentence, where a command would run into the words around it. */
+  static String quoted(String arm) {
+    return arm.contains(" ") ? "'" + name(arm) + "'" : name(arm);
+  }
+
+  static String list(List<String> names) {
+    List<String> shown =
+        new ArrayList<>(names.stream().limit(MOST_LISTED).map(Wording::quoted).toList());
+    if (names.size() > MOST_LISTED) {
+      shown.add(names.size() - MOST_LISTED + " more");
+    }
+    String last = shown.remove(shown.size() - 1);
+    return shown.isEmpty() ? last : String.join(", ", shown) + " and " + last;
+  }
+
+  static String finding(Comparison comparison) {
+    return comparison.finding().differs()
+        ? comparative(
+            comparison.onCost(), comparison.onMemory(), comparison.finding() == Finding.FASTER)
+        : comparison.finding().key();
+  }
+
+  static String comparative(boolean cost, boolean memory, boolean less) {
+    if (less) {
+      return cost ? "cheaper" : memory ? "lighter" : "faster";
+    }
+    return cost ? "dearer" : memory ? "heavier" : "slower";
+  }
+
+  /** What a comparison is of, to begin a sentence. */
+  static String subject(Comparison comparison) {
+    return comparison.onCost() ? "Cost" : comparison.onMemory() ? "Memory" : "Time";
+  }
+
+  /** The finding where it stands alone, as in a table. */
+  static String verdict(Comparison comparison) {
+    return comparison.tooSmall() ? "too small to matter" : finding(comparison);
+  }
+
+  /** Such as {@code takes 44% less time} or {@code costs 2.10 times as much}. */
+  static String size(Comparison comparison) {
+    double ratio = requireNonNull(comparison.ratio());
+    String change =
+        ratio >= 2
+            ? Units.ratio(ratio) + " times as much"
+            : (ratio < 0.01 ? "over 99%" : Units.percent(Math.abs(ratio - 1)))
+                + (ratio < 1 ? " less" : " more");
+    return switch (comparison.metric()) {
+      case "cost" -> "costs " + change;
+      case "memory" -> "uses " + change + " memory";
+      case "cpu" -> "uses " + change + " CPU time";
+      default -> "takes " + change + " time";
+    };
+  }
+
+  /** Why a finding is undecided. */
+  static String cause(Comparison comparison) {
+    return String.valueOf(comparison.reason()).replace(Comparison.ANOTHER_DAY, "");
+  }
+
+  static @Nullable String interval(Comparison comparison) {
+    return comparison.low() == null || comparison.high() == null
+        ? null
+        : Units.ratio(comparison.low()) + " to " + Units.ratio(comparison.high());
+  }
+
+  /** Why a finding is undecided, and what would settle it. */
+  static String reason(Comparison comparison) {
+    Integer more = comparison.moreRounds();
+    return comparison.reason()
+        + (more == null ? "" : "; about " + Units.count(more, "more round") + " may settle it");
+  }
+
+  static String outcome(Outcome outcome) {
+    return switch (outcome) {
+      case SUCCESS -> "passed";
+      case FAILURE -> "failed";
+      case CANCELLED -> "cancelled";
+      case TIMED_OUT -> "timed out";
+      case ERROR -> "errored";
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** Renders a comparison of arms. */
+@NullMarked
+package furlong.compare.report;
+
+import org.jspecify.annotations.NullMarked;

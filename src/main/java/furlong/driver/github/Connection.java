@@ -1,6 +1,0 @@
-package furlong.driver.github;
-
-import furlong.github.api.GitHubRepository;
-
-/** One batch's repository, with its branches and runs there. All of it needs a token. */
-public record Connection(GitHubRepository repository, Branches branches, RunWatch watch) {}

@@ -1,8 +1,0 @@
-package furlong.driver.github;
-
-/**
- * Where a run comes from.
- *
- * @param workflow its file, from the repository's root
- */
-public record Origin(String workflow, String branch, String commit) {}

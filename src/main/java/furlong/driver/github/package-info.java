@@ -1,5 +1,0 @@
-/** Runs attempts on GitHub Actions: starts the runs, follows them, and removes what they leave. */
-@NullMarked
-package furlong.driver.github;
-
-import org.jspecify.annotations.NullMarked;

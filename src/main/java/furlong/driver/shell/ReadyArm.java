@@ -1,9 +1,0 @@
-package furlong.driver.shell;
-
-/**
- * An arm of compared commands, once it is set up on a machine.
- *
- * @param directory where its commands run
- * @param loud whether its command writes so much that keeping the output would slow it
- */
-record ReadyArm(String directory, boolean loud) {}

@@ -1,5 +1,0 @@
-/** Runs attempts on a machine with a shell: this one, an SSH host or a leased one. */
-@NullMarked
-package furlong.driver.shell;
-
-import org.jspecify.annotations.NullMarked;

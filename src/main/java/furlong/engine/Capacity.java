@@ -1,4 +1,0 @@
-package furlong.engine;
-
-/** Something that attempts share, such as a machine, and how many may use it at once. */
-public record Capacity(String name, int limit) {}

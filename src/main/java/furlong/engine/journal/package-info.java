@@ -1,8 +1,0 @@
-/**
- * The journal's format. The names and components of these records are what is on disk, so they only
- * ever gain members, and they hold no type from another package of Furlong.
- */
-@NullMarked
-package furlong.engine.journal;
-
-import org.jspecify.annotations.NullMarked;

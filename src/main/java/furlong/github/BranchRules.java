@@ -1,0 +1,75 @@
+package furlong.github;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import furlong.support.input.BadInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Finds the rulesets that would refuse a throwaway branch, or keep it for good. */
+public final class BranchRules {
+  private static final Set<String> AGAINST_MAKING = Set.of("creation", "deletion");
+
+  private static final Set<String> AGAINST_PUSHING =
+      Set.of(
+          "update",
+          "pull_request",
+          "merge_queue",
+          "required_status_checks",
+          "required_deployments");
+
+  private final Client client;
+
+  BranchRules(Client client) {
+    this.client = client;
+  }
+
+  /**
+   * Refuses a branch that the token could not create and delete. It need not exist.
+   *
+   * @param pushedAgain whether it must take further commits too
+   */
+  public void check(String branch, boolean pushedAgain) throws IOException, InterruptedException {
+    Map<Long, List<String>> forbidding =
+        read("/rules/branches/" + Client.encode(branch) + "?per_page=100")
+            .valueStream()
+            .filter(
+                rule ->
+                    AGAINST_MAKING.contains(type(rule))
+                        || (pushedAgain && AGAINST_PUSHING.contains(type(rule))))
+            .collect(
+                Collectors.groupingBy(
+                    rule -> rule.path("ruleset_id").asLong(),
+                    TreeMap::new,
+                    Collectors.mapping(BranchRules::type, Collectors.toList())));
+    for (Map.Entry<Long, List<String>> rules : forbidding.entrySet()) {
+      JsonNode ruleset = read("/rulesets/" + rules.getKey());
+      if (!Set.of("always", "exempt").contains(ruleset.path("current_user_can_bypass").asText())) {
+        throw new BadInputException(
+            "the ruleset \""
+                + ruleset.path("name").asText(rules.getKey().toString())
+                + "\" (rules: "
+                + String.join(", ", rules.getValue())
+                + ") would keep Furlong from "
+                + (rules.getValue().contains("deletion") ? "deleting" : "pushing")
+                + " its branch "
+                + branch
+                + "; exclude bench/* from it under Settings > Rules, or use a token that may bypass it");
+      }
+    }
+  }
+
+  /** Plans and servers without rulesets answer 403 or 404, and then there is nothing to read. */
+  private JsonNode read(String path) throws IOException, InterruptedException {
+    ApiResponse answer = client.send(Client.Effect.READS, client.address(path), null);
+    return answer.succeeded() ? answer.body() : MissingNode.getInstance();
+  }
+
+  private static String type(JsonNode rule) {
+    return rule.path("type").asText();
+  }
+}

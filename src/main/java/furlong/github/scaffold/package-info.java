@@ -1,5 +1,0 @@
-/** Writes the workflows and the repository in which a suite runs on GitHub. */
-@NullMarked
-package furlong.github.scaffold;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A workflow file as a tree that keeps its lines and the spelling of its values. */
-@NullMarked
-package furlong.github.workflow.yaml;
-
-import org.jspecify.annotations.NullMarked;

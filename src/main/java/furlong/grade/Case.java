@@ -1,0 +1,39 @@
+package furlong.grade;
+
+import furlong.suite.Claim;
+import furlong.suite.Fixture;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+
+/** A change to a project. It brings its own files, so the grader need not know their source. */
+interface Case {
+  /** The project's name and its commands. */
+  Fixture fixture();
+
+  /** Unique within the project. */
+  String name();
+
+  /** What declares it, for messages. */
+  String where();
+
+  Claim claim();
+
+  /** Fills a new directory with the project as it is before the change, and gives the paths. */
+  Collection<String> writeBase(Path directory) throws IOException, InterruptedException;
+
+  /** Makes the change to the files as they are now, and gives the paths that it touched. */
+  List<String> applyChange(Path directory) throws IOException, InterruptedException;
+
+  /** The same project with no change, under the name {@code baseline}. */
+  Case unchanged();
+
+  /** A change to the same project that any working selector gets green. */
+  Case harmless();
+
+  /** Such as {@code adv-go/go_mod}. */
+  default String id() {
+    return fixture().name() + "/" + name();
+  }
+}

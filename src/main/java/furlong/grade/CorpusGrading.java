@@ -1,0 +1,107 @@
+package furlong.grade;
+
+import furlong.suite.Selector;
+import furlong.suite.Selectors;
+import furlong.suite.Suite;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Grades selectors on a suite's adversarial cases.
+ *
+ * @param names the selectors to run
+ * @param resultsFiles the records of selectors that ran elsewhere
+ */
+record CorpusGrading(
+    Suite suite, List<String> names, @Nullable Path selectorsFile, List<Path> resultsFiles) {
+
+  /** Empty lists choose every fixture and every case. */
+  GradeReport grade(
+      Environment environment,
+      List<String> fixtures,
+      List<String> scenarios,
+      CaseWorkspaces.Settings settings)
+      throws IOException, InterruptedException {
+    List<Case> chosen = ScenarioCase.select(suite, fixtures, scenarios);
+    Map<Selector, List<Case>> live = new LinkedHashMap<>();
+    for (Selector selector : selectors(environment)) {
+      live.put(selector, covered(chosen, selector.name(), selector.fixtures()));
+    }
+    Map<HostedResults, List<Case>> recorded = new LinkedHashMap<>();
+    for (Path file : resultsFiles) {
+      HostedResults hosted = HostedResults.read(environment.resolve(file), file.toString(), suite);
+      recorded.put(hosted, covered(chosen, hosted.selector(), hosted.fixtures()));
+    }
+    int steps =
+        Stream.concat(live.values().stream(), recorded.values().stream())
+            .mapToInt(List::size)
+            .sum();
+
+    List<GradeReport.Graded> grades = new ArrayList<>();
+    try (CaseWorkspaces workspaces = new CaseWorkspaces(environment, settings);
+        Progress progress = new Progress(environment, "grade", steps)) {
+      Grader grader = new Grader(workspaces, progress);
+      for (Map.Entry<Selector, List<Case>> each : live.entrySet()) {
+        grades.add(
+            new GradeReport.Graded(
+                grader.grade(each.getKey(), each.getValue()),
+                again(
+                    new GradeCommandLine(environment).option("--selector", each.getKey().name()))));
+      }
+      for (Map.Entry<HostedResults, List<Case>> each : recorded.entrySet()) {
+        grades.add(
+            new GradeReport.Graded(
+                grader.grade(each.getKey(), each.getValue()),
+                again(
+                    new GradeCommandLine(environment)
+                        .path("--results", Path.of(each.getKey().file())))));
+      }
+    }
+    return new GradeReport(grades);
+  }
+
+  private List<Selector> selectors(Environment environment) throws IOException {
+    if (names.isEmpty() && !resultsFiles.isEmpty()) {
+      return List.of();
+    }
+    Selectors known = Selectors.load(suite, environment, selectorsFile);
+    if (names.isEmpty()) {
+      String choices =
+          known.names().isEmpty()
+              ? "one of your own in selectors.toml"
+              : String.join(", ", known.names());
+      throw new BadInputException(
+          "nothing to grade; give --results FILE, or --selector with " + choices);
+    }
+    return names.stream().map(known::named).toList();
+  }
+
+  /** The chosen cases of these fixtures. With none, there would be a pass for nothing. */
+  private static List<Case> covered(List<Case> chosen, String selector, List<String> fixtures) {
+    List<Case> cases =
+        chosen.stream().filter(each -> fixtures.contains(each.fixture().name())).toList();
+    if (cases.isEmpty()) {
+      throw new BadInputException(
+          "selector \""
+              + selector
+              + "\" covers none of the chosen cases; "
+              + (fixtures.isEmpty()
+                  ? "add --here, or give it \"fixtures\""
+                  : "choose cases of " + String.join(", ", fixtures)));
+    }
+    return cases;
+  }
+
+  private String again(GradeCommandLine start) {
+    return start.path("--selectors", selectorsFile).suite(suite.location()).toString();
+  }
+}

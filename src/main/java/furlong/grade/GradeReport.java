@@ -1,0 +1,186 @@
+package furlong.grade;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.output.Block;
+import furlong.output.Document;
+import furlong.output.Format;
+import furlong.output.Report;
+import furlong.output.Sheet;
+import furlong.output.Table;
+import furlong.output.Units;
+import furlong.support.input.Json;
+import furlong.support.process.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How far test selectors can be trusted, beside how much they skip. */
+final class GradeReport implements Report {
+  private final List<Graded> grades;
+
+  /** A grade, and the command that makes it again once a fixture and a scenario are added. */
+  record Graded(Grade grade, String command) {
+    /** Only a case that went wrong needs one. */
+    @Nullable String reproduce(Mark mark) {
+      return mark.result().acceptable()
+          ? null
+          : command
+              + " "
+              + Words.join(List.of("--fixture", mark.fixture(), "--scenario", mark.scenario()));
+    }
+  }
+
+  GradeReport(List<Graded> grades) {
+    this.grades = List.copyOf(grades);
+  }
+
+  boolean passed() {
+    return all().stream().allMatch(Grade::acceptable);
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<Block> blocks = new ArrayList<>(List.of(GradeTables.scoreboard(all())));
+    Table cases = grades.size() == 1 ? GradeTables.cases(all().get(0)) : GradeTables.grid(all());
+    List<Block> each = List.of(cases, new Block.Bullets(legend()));
+    if (format == Format.MARKDOWN) {
+      blocks.add(new Block.Details("Each case", each));
+    } else {
+      blocks.add(new Block.Heading("Each case"));
+      blocks.addAll(each);
+    }
+    for (Graded graded : grades) {
+      List<Block> faults = faults(graded, format);
+      if (!faults.isEmpty()) {
+        blocks.add(new Block.Details("What " + graded.grade().selector() + " got wrong", faults));
+      }
+    }
+    return new Document(
+        "Test selectors on the adversarial corpus",
+        headline(),
+        blocks,
+        List.of(
+            "Soundness is the share of the breaking changes that were caught, known limits aside; one that could"
+                + " not be judged is not caught. The cases are"
+                + " built to fool selectors, so neither it nor the share skipped is a rate to expect in your project."));
+  }
+
+  private List<Grade> all() {
+    return grades.stream().map(Graded::grade).toList();
+  }
+
+  private String headline() {
+    long errors = all().stream().mapToLong(grade -> grade.marked(Result.ERROR).size()).sum();
+    String unjudged =
+        errors == 0 ? "" : " " + Units.count(errors, "case") + " could not be judged.";
+    if (grades.size() > 1) {
+      long unsound =
+          all().stream().filter(grade -> !grade.marked(Result.WRONG_GREEN).isEmpty()).count();
+      return unsound + " of " + grades.size() + " selectors gave a wrong green." + unjudged;
+    }
+    Grade grade = all().get(0);
+    Double skipped = grade.skipped();
+    return grade.selector()
+        + " caught "
+        + grade.caught()
+        + " of "
+        + Units.count(grade.breaking(), "breaking change")
+        + ", with "
+        + Units.count(grade.marked(Result.WRONG_GREEN).size(), "wrong green")
+        + (skipped == null ? "." : ", and skipped " + Units.percent(skipped) + " of the units.")
+        + unjudged;
+  }
+
+  private List<String> legend() {
+    return Stream.of(Result.values())
+        .filter(result -> all().stream().anyMatch(grade -> !grade.marked(result).isEmpty()))
+        .map(result -> result.key() + ": " + result.meaning())
+        .toList();
+  }
+
+  /** Wrong greens come first, as the results are ordered. */
+  private static List<Block> faults(Graded graded, Format format) {
+    List<Block> blocks = new ArrayList<>();
+    for (Result result :
+        List.of(Result.WRONG_GREEN, Result.WRONG_RED, Result.NOT_SELECTIVE, Result.NOT_FULL)) {
+      for (Mark mark : graded.grade().marked(result)) {
+        String explanation = mark.explanation() == null ? "" : " " + mark.explanation();
+        blocks.add(
+            new Block.Paragraph(
+                mark.id() + ", " + result.key() + ": " + mark.detail() + "." + explanation));
+        blocks.add(Block.Code.toPaste(requireNonNull(graded.reproduce(mark))));
+      }
+    }
+    for (List<Mark> alike :
+        CaseLogs.grouped(graded.grade().marked(Result.ERROR), mark -> Sheet.row(mark.detail()))) {
+      Mark first = alike.get(0);
+      blocks.addAll(
+          CaseLogs.blocks(
+              CaseLogs.subject(first.id(), alike.size()) + ", error: " + first.detail(),
+              first.evidence(),
+              format));
+    }
+    return blocks;
+  }
+
+  @Override
+  public Object json() {
+    ObjectNode top = Json.MAPPER.createObjectNode().put("schema", "furlong-grade/1");
+    if (grades.size() == 1) {
+      return top.setAll(json(grades.get(0)));
+    }
+    top.putArray("selectors").addAll(grades.stream().map(GradeReport::json).toList());
+    return top;
+  }
+
+  private static ObjectNode json(Graded graded) {
+    Grade grade = graded.grade();
+    ObjectNode node = Json.MAPPER.valueToTree(grade);
+    for (int i = 0; i < grade.cases().size(); i++) {
+      String reproduce = graded.reproduce(grade.cases().get(i));
+      if (reproduce != null) {
+        ((ObjectNode) node.get("cases").get(i)).put("reproduce", reproduce);
+      }
+    }
+    return node;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return new Sheet(
+        List.of(
+            "selector",
+            "version",
+            "fixture",
+            "scenario",
+            "expect",
+            "why",
+            "result",
+            "units_run",
+            "units_total",
+            "detail",
+            "explanation",
+            "reproduce"),
+        grades.stream()
+            .flatMap(graded -> graded.grade().cases().stream().map(mark -> row(graded, mark))));
+  }
+
+  private static List<@Nullable Object> row(Graded graded, Mark mark) {
+    return Sheet.row(
+        graded.grade().selector(),
+        graded.grade().version(),
+        mark.fixture(),
+        mark.scenario(),
+        mark.expect().key(),
+        mark.why(),
+        mark.result().key(),
+        mark.unitsRun(),
+        mark.unitsTotal(),
+        mark.detail(),
+        mark.explanation(),
+        graded.reproduce(mark));
+  }
+}

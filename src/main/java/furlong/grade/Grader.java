@@ -1,0 +1,87 @@
+package furlong.grade;
+
+import furlong.suite.Selector;
+import furlong.support.process.Progress;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+
+/** Scores test selectors on adversarial cases. */
+final class Grader {
+  private final CaseWorkspaces workspaces;
+  private final TestInventory inventory;
+  private final Progress progress;
+
+  Grader(CaseWorkspaces workspaces, Progress progress) {
+    this.workspaces = workspaces;
+    this.inventory = new TestInventory(workspaces);
+    this.progress = progress;
+  }
+
+  /** Runs the selector on each case. */
+  Grade grade(Selector selector, List<Case> cases) throws InterruptedException {
+    inventory.warm(cases, progress);
+    LiveSelector live = new LiveSelector(workspaces, inventory, selector);
+    List<Mark> marks = marks(selector.name(), live, cases);
+    return new Grade(selector.name(), live.version(), selector.description(), marks);
+  }
+
+  /** Scores what a selector did elsewhere. */
+  Grade grade(HostedResults results, List<Case> cases) throws InterruptedException {
+    return new Grade(
+        results.selector(),
+        results.version(),
+        null,
+        marks(results.selector(), results.asCandidate(inventory), cases));
+  }
+
+  private List<Mark> marks(String name, Candidate candidate, List<Case> cases)
+      throws InterruptedException {
+    Once<String, SelectorRun> jobs = new Once<>();
+    CaseWorkspaces.Task<Case, SelectorRun> conduct =
+        each -> jobs.get(each.id(), () -> candidate.conduct(each));
+    return workspaces.map(
+        cases,
+        each -> {
+          Mark mark = mark(each, candidate, conduct);
+          progress.step(
+              name + " on " + each.id() + ": " + mark.result().key(), !mark.result().acceptable());
+          return mark;
+        });
+  }
+
+  private Mark mark(Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+      throws InterruptedException {
+    Integer total = null;
+    try {
+      Set<String> suite = candidate.units(each);
+      total = suite.size();
+      SelectorRun job = conduct.apply(each);
+      boolean leafIsGreen =
+          each.claim().breaksTheBuild() && !job.green() && isGreen(each.harmless(), conduct);
+      TestResults units = job.units();
+      Integer run = null;
+      if (units != null) {
+        // The change may have added units, which are then both run and there.
+        run = units.ran().size();
+        total += TestResults.without(units.ran(), suite).size();
+      }
+      return Mark.of(
+          each, Rules.judge(each.claim(), job, suite, leafIsGreen), run, total, job.evidence());
+    } catch (IOException | RuntimeException e) {
+      CaseException error = CaseException.of(e);
+      return Mark.of(
+          each, new Rules.Ruling(Result.ERROR, error.reason()), null, total, error.evidence());
+    }
+  }
+
+  private static boolean isGreen(Case harmless, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+      throws IOException, InterruptedException {
+    try {
+      return conduct.apply(harmless).green();
+    } catch (CaseException e) {
+      throw new CaseException(
+          "red, which counts only if " + harmless.id() + " is green: " + e.reason(), e.evidence());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package furlong.grade;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.suite.Selector;
+import furlong.support.process.Exit;
+import furlong.support.process.Secrets;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A copy of the user's repository, installed once, that runs one command on change after change.
+ */
+final class PreparedCopy implements AutoCloseable {
+  private final CaseWorkspaces workspaces;
+  private final String purpose;
+  private final Copy copy;
+  private final PullRequestJob job;
+  private @Nullable SavedDirectory prepared;
+  private boolean used;
+
+  /**
+   * How a job ended. The command is known to work, so a missing script or a crash is a red too.
+   *
+   * @param command its exit, unless the install failed first
+   */
+  record JobResult(@Nullable Exit command, LogExcerpt evidence) {
+    boolean green() {
+      return command != null && command.succeeded();
+    }
+  }
+
+  /** What a failure here leaves on disk goes with the workspaces. */
+  PreparedCopy(CaseWorkspaces workspaces, String purpose, Case base, Selector.Entry entry)
+      throws IOException, InterruptedException {
+    this.workspaces = workspaces;
+    this.purpose = purpose;
+    this.copy = workspaces.copy(purpose, base);
+    this.job = new PullRequestJob(workspaces.environment(), copy, entry);
+    job.prime();
+  }
+
+  /** Saves it as it is, so that each run starts from here and sees nothing of the one before. */
+  void save() throws IOException {
+    prepared = new SavedDirectory(copy.directory(), copy.directory().resolveSibling(".saved"));
+  }
+
+  JobResult run(Case each) throws IOException, InterruptedException {
+    if (used) {
+      requireNonNull(prepared, "a copy that is not saved runs once").restore();
+    }
+    used = true;
+    copy.turnTo(each, workspaces.log(purpose, each));
+    job.commitChange();
+    String install = each.fixture().install();
+    boolean installed = install == null || copy.runToEnd("install", install).succeeded();
+    Exit exit = installed ? copy.runToEnd(purpose, job.prepareCommand()) : null;
+    return new JobResult(exit, copy.evidence());
+  }
+
+  /** The change that it last ran. */
+  String diff() throws IOException, InterruptedException {
+    return Secrets.redact(job.diff(), workspaces.environment());
+  }
+
+  @Override
+  public void close() throws IOException {
+    copy.close();
+  }
+}

@@ -1,0 +1,99 @@
+package furlong.grade;
+
+import furlong.output.Block;
+import furlong.output.Document;
+import furlong.output.Format;
+import furlong.output.Report;
+import furlong.output.Sheet;
+import furlong.output.Table;
+import furlong.output.TableEntry;
+import furlong.output.Units;
+import furlong.support.input.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which adversarial cases do what they claim. */
+final class ProofReport implements Report {
+  private final List<Proof> proofs;
+
+  ProofReport(List<Proof> proofs) {
+    this.proofs = List.copyOf(proofs);
+  }
+
+  boolean passed() {
+    return proofs.stream().allMatch(Proof::holds);
+  }
+
+  @Override
+  public Document document(Format format) {
+    List<Block> blocks = new ArrayList<>();
+    blocks.add(
+        new Table(
+            "",
+            List.of(
+                Table.Column.text("Case"), Table.Column.text("Result"), Table.Column.text("Claim")),
+            proofs.stream().map(ProofReport::row).toList()));
+    List<Proof> unproven = proofs.stream().filter(proof -> !proof.holds()).toList();
+    if (!unproven.isEmpty()) {
+      blocks.add(new Block.Heading("Not proven"));
+    }
+    for (List<Proof> alike :
+        CaseLogs.grouped(unproven, proof -> Sheet.row(proof.fault(), proof.evidence()))) {
+      Proof first = alike.get(0);
+      blocks.addAll(
+          CaseLogs.blocks(
+              CaseLogs.subject(first.id(), alike.size()) + ": " + first.fault(),
+              first.evidence(),
+              format));
+    }
+    return new Document("Adversarial corpus", headline(), blocks, List.of());
+  }
+
+  private String headline() {
+    String held =
+        count(Proof.Result.HOLDS) + " of " + Units.count(proofs.size(), "case") + " proven";
+    return passed()
+        ? held + "."
+        : held
+            + ": "
+            + Units.count(count(Proof.Result.FALSE), "false claim")
+            + ", "
+            + Units.count(count(Proof.Result.ERROR), "error")
+            + ".";
+  }
+
+  private long count(Proof.Result result) {
+    return proofs.stream().filter(proof -> proof.result() == result).count();
+  }
+
+  private static List<TableEntry> row(Proof proof) {
+    return List.of(
+        TableEntry.text(proof.id()),
+        TableEntry.text(proof.result().key())
+            .toned(proof.holds() ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD),
+        TableEntry.text(proof.claim()));
+  }
+
+  @Override
+  public Object json() {
+    return Json.MAPPER
+        .createObjectNode()
+        .put("schema", "furlong-corpus/1")
+        .putPOJO("cases", proofs);
+  }
+
+  @Override
+  public Sheet sheet() {
+    return new Sheet(
+        List.of("fixture", "scenario", "result", "claim", "fault"),
+        proofs.stream()
+            .map(
+                proof ->
+                    Sheet.row(
+                        proof.fixture(),
+                        proof.scenario(),
+                        proof.result().key(),
+                        proof.claim(),
+                        proof.fault())));
+  }
+}

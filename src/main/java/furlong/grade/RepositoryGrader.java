@@ -1,0 +1,184 @@
+package furlong.grade;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.git.Checkout;
+import furlong.suite.Fixture;
+import furlong.suite.Selector;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Exit;
+import furlong.support.process.Progress;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Grades a selector on the user's own repository, from exit codes alone. The selector and the full
+ * run each have a copy of their own, so that the one cannot learn from the other.
+ */
+final class RepositoryGrader {
+  /** GitHub's limit for a job, since nothing tells yet how long these commands take. */
+  private static final Duration FIRST_TIMEOUT = Duration.ofHours(6);
+
+  private static final int TIMEOUT_FACTOR = 3;
+  private static final String SELECTOR = "selector";
+  private static final String FULL = "full";
+
+  private final CaseWorkspaces workspaces;
+  private final RepositoryCase base;
+  private final Selector.Entry selectorEntry;
+  private final Selector.Entry fullEntry;
+  private final Progress progress;
+  private final TimeLeft timeLeft;
+
+  /** A commit to replay. */
+  record Commit(String id, String parent, String subject) {}
+
+  /** The project's {@code test} is the full run. */
+  RepositoryGrader(
+      CaseWorkspaces workspaces,
+      Checkout checkout,
+      String commit,
+      Fixture project,
+      Selector.Entry selector,
+      Progress progress) {
+    this.workspaces = workspaces;
+    this.base = RepositoryCase.at(checkout, project, commit);
+    this.selectorEntry = selector;
+    this.fullEntry = Selector.Entry.of(selector.setup(), null, project.test());
+    this.progress = progress;
+    this.timeLeft = new TimeLeft(workspaces.environment().pacer());
+  }
+
+  RepositoryGrade grade(List<FileChange> changes, List<Commit> commits)
+      throws IOException, InterruptedException {
+    workspaces.defaultTimeout(FIRST_TIMEOUT);
+    progress.say(
+        "Installing a copy of "
+            + base.base().substring(0, 12)
+            + ", and checking that the full run passes");
+    try (PreparedCopy full = new PreparedCopy(workspaces, FULL, base, fullEntry)) {
+      full.save();
+      timeLeft.beginStep();
+      PreparedCopy.JobResult unchanged = full.run(base);
+      if (!unchanged.green()) {
+        throw new CaseException(
+            "the full run fails with no change, in a clean copy of the commit; correct --full, or give an --install that sets up all that it needs",
+            unchanged.evidence());
+      }
+      timeLeft.afterFullRun();
+      progress.say("Installing another for the selector");
+      try (PreparedCopy selector = new PreparedCopy(workspaces, SELECTOR, base, selectorEntry)) {
+        selector.save();
+        checkThatItCanPass(selector);
+        Duration preparation = timeLeft.afterPreparation(commits.size());
+        workspaces.defaultTimeout(
+            Collections.max(
+                List.of(CaseWorkspaces.USUAL_TIMEOUT, preparation.multipliedBy(TIMEOUT_FACTOR))));
+        return grade(changes, commits, selector, full);
+      }
+    } catch (CaseException e) {
+      LogExcerpt log = e.evidence();
+      throw new BadInputException(
+          e.reason()
+              + (log == null
+                  ? ""
+                  : "\n" + String.join("\n", log.tail()) + "\nThe whole log: " + log.log()),
+          e);
+    }
+  }
+
+  /** A selector that is always red would catch everything. Some need a diff that is not empty. */
+  private void checkThatItCanPass(PreparedCopy selector) throws IOException, InterruptedException {
+    PreparedCopy.JobResult unchanged = selector.run(base);
+    if (!unchanged.green() && !selector.run(base.harmless()).green()) {
+      throw new CaseException(
+          "the selector fails with no change, so its reds would show nothing; correct its command, and let it pass when it selects no test",
+          unchanged.evidence());
+    }
+  }
+
+  private RepositoryGrade grade(
+      List<FileChange> changes, List<Commit> commits, PreparedCopy selector, PreparedCopy full)
+      throws InterruptedException {
+    Map<FileChange, FileMark> marks = new HashMap<>();
+    List<FileChange> greens = new ArrayList<>();
+    for (FileChange change : changes) {
+      Optional<FileMark> mark = markUnlessGreen(change, selector);
+      mark.ifPresentOrElse(it -> marks.put(change, it), () -> greens.add(change));
+      progress.step(
+          change
+              + ": "
+              + mark.map(FileMark::detail).orElse("the selector is green")
+              + timeLeft.afterSelector(marks.size() + greens.size(), changes.size(), greens.size()),
+          true);
+    }
+    GreenCheck check =
+        new GreenCheck(
+            base,
+            greens,
+            selector,
+            full,
+            (line, undecided) -> progress.say(line + timeLeft.withUndecided(undecided)));
+    marks.putAll(check.judge());
+    List<RepositoryGrade.ReplayedCommit> replayed = new ArrayList<>();
+    for (Commit commit : commits) {
+      timeLeft.beginStep();
+      replayed.add(replay(commit));
+      progress.step("replayed " + commit.id().substring(0, 12) + timeLeft.afterCommit(), true);
+    }
+    return new RepositoryGrade(
+        changes.stream().map(each -> requireNonNull(marks.get(each))).toList(),
+        check.fullRuns(),
+        replayed);
+  }
+
+  private Optional<FileMark> markUnlessGreen(FileChange change, PreparedCopy selector)
+      throws InterruptedException {
+    try {
+      PreparedCopy.JobResult run = selector.run(base.with(List.of(change)));
+      if (run.green()) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          run.command() == null
+              ? FileMark.of(change, Result.OK, "the install is red")
+              : FileMark.caught(change, "the selector is red"));
+    } catch (IOException | RuntimeException e) {
+      return Optional.of(FileMark.error(change, e));
+    }
+  }
+
+  private RepositoryGrade.ReplayedCommit replay(Commit commit) throws InterruptedException {
+    Case each = base.replaying(commit.id(), commit.parent());
+    try {
+      Duration full = time(each, FULL, fullEntry, "the full run");
+      return new RepositoryGrade.ReplayedCommit(
+          commit.id(),
+          commit.subject(),
+          time(each, SELECTOR, selectorEntry, "the selector"),
+          full,
+          null);
+    } catch (IOException | RuntimeException e) {
+      return new RepositoryGrade.ReplayedCommit(
+          commit.id(), commit.subject(), null, null, CaseException.of(e).reason());
+    }
+  }
+
+  /** A red run may stop early, so only a green one has a time. */
+  private Duration time(Case each, String purpose, Selector.Entry entry, String what)
+      throws IOException, InterruptedException {
+    try (PreparedCopy copy = new PreparedCopy(workspaces, purpose, each, entry)) {
+      Exit exit = copy.run(each).command();
+      if (exit == null || !exit.succeeded()) {
+        throw new CaseException((exit == null ? "install" : what) + " failed");
+      }
+      return exit.elapsed();
+    }
+  }
+}

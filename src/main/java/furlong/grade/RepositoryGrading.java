@@ -1,0 +1,189 @@
+package furlong.grade;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.git.Checkout;
+import furlong.git.CommitFiles;
+import furlong.git.Git;
+import furlong.suite.Fixture;
+import furlong.suite.Selector;
+import furlong.suite.Selectors;
+import furlong.suite.Suite;
+import furlong.suite.SuiteLocation;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import furlong.support.process.Progress;
+import furlong.support.process.Secrets;
+import furlong.support.process.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Grades a selector on the repository that the user stands in.
+ *
+ * @param selector a name from selectors.toml, which stands for {@code command}
+ * @param timeout as it was typed, for the command that reproduces a case
+ */
+record RepositoryGrading(
+    @Nullable String install,
+    String full,
+    @Nullable String command,
+    @Nullable String selector,
+    @Nullable Path selectorsFile,
+    @Nullable String prime,
+    @Nullable String timeout) {
+  /**
+   * What to try.
+   *
+   * @param globs the files to draw from; all below the current directory if it is empty
+   */
+  record Sample(
+      int cases, List<String> globs, long seed, FileChange.@Nullable Way way, int commits) {}
+
+  RepositoryGradeReport grade(
+      Environment environment, SuiteLocation suite, Sample sample, CaseWorkspaces.Settings settings)
+      throws IOException, InterruptedException {
+    Selector.Entry entry = entry(environment, suite);
+    Checkout checkout = Checkout.current(environment, "grade --here");
+    String commit =
+        checkout
+            .commit("HEAD")
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        checkout.root() + " has no commit yet; commit the project first"));
+    String prefix = checkout.prefix(environment.directory());
+    List<String> files =
+        files(new Git(environment, environment.directory()), commit, sample.globs());
+    List<FileChange> changes = FileSample.draw(files, sample.cases(), sample.seed(), sample.way());
+    List<RepositoryGrader.Commit> commits = lastCommits(checkout, commit, sample.commits());
+    boolean uncommitted =
+        !checkout
+            .git()
+            .run("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+            .isEmpty();
+    RepositoryGrade grade;
+    try (CaseWorkspaces workspaces = new CaseWorkspaces(asInCi(environment), settings);
+        Progress progress =
+            new Progress(environment, "grade", 0, (long) changes.size() + commits.size(), false)) {
+      UnaryOperator<String> here =
+          script -> prefix.isEmpty() ? script : "cd " + Words.quote("./" + prefix) + "\n" + script;
+      Fixture project =
+          Fixture.ofCommands(
+              requireNonNullElse(checkout.root().getFileName(), "repository").toString(),
+              install == null ? null : here.apply(install),
+              here.apply(full));
+      grade =
+          new RepositoryGrader(
+                  workspaces, checkout, commit, project, entry.withCommands(here), progress)
+              .grade(changes, commits);
+    }
+    return new RepositoryGradeReport(
+        grade,
+        new RepositoryGradeReport.Sampling(
+            Secrets.redact(requireNonNullElse(selector, entry.command()), environment),
+            commit,
+            files.size(),
+            sample.seed(),
+            uncommitted),
+        KnownSelector.remedy(
+            entry.command(),
+            grade.marked(Result.WRONG_GREEN).stream().map(FileMark::change).toList()),
+        change -> Secrets.redact(reproduce(change, suite, prefix, environment), environment));
+  }
+
+  /** Outside CI, runners write a missing snapshot and package managers mend a broken lockfile. */
+  private static Environment asInCi(Environment environment) {
+    Map<String, String> variables = new HashMap<>(environment.variables());
+    variables.putIfAbsent("CI", "true");
+    return new Environment(
+        variables, environment.directory(), environment.streams(), environment.pacer());
+  }
+
+  private Selector.Entry entry(Environment environment, SuiteLocation suite) throws IOException {
+    if (selector == null) {
+      return Selector.Entry.of(null, prime, requireNonNull(command));
+    }
+    Selector.Entry named =
+        Selectors.load(Suite.load(suite, environment), environment, selectorsFile)
+            .forRepository(selector);
+    return Selector.Entry.of(
+        named.setup(),
+        prime != null ? prime : named.prime(),
+        named.command().replace("{full}", full));
+  }
+
+  private String reproduce(
+      FileChange change, SuiteLocation suite, String prefix, Environment environment) {
+    return new GradeCommandLine(environment)
+        .flag("--here")
+        .option("--install", install)
+        .option("--full", full)
+        .option("--command", command)
+        .option("--selector", selector)
+        .path("--selectors", selectorsFile)
+        .suite(suite)
+        .option("--prime", prime)
+        .option("--timeout", timeout)
+        .option("--files", CommitFiles.globFor(change.file(), prefix))
+        .option("--change", change.way().key())
+        .toString();
+  }
+
+  /** Each glob must match, so that a misspelt one is not taken for files with no wrong green. */
+  private static List<String> files(Git git, String commit, List<String> globs)
+      throws IOException, InterruptedException {
+    Set<String> files = new TreeSet<>();
+    for (String glob : globs.isEmpty() ? List.of(".") : globs) {
+      List<String> matching =
+          CommitFiles.matching(git, commit, glob).stream().filter(FileChange::isPossible).toList();
+      if (matching.isEmpty()) {
+        throw new BadInputException(
+            globs.isEmpty()
+                ? "this directory has no committed file; run grade --here in the project"
+                : "--files "
+                    + glob
+                    + " matches no committed file; give a glob from this directory, such as 'tests/**'");
+      }
+      files.addAll(matching);
+    }
+    return List.copyOf(files);
+  }
+
+  /** Along first parents, so that a merged pull request is one change. */
+  private static List<RepositoryGrader.Commit> lastCommits(
+      Checkout checkout, String head, int count) throws IOException, InterruptedException {
+    List<RepositoryGrader.Commit> commits =
+        checkout
+            .git()
+            .run(
+                "log",
+                "--no-show-signature",
+                "--first-parent",
+                "--min-parents=1",
+                "--max-count=" + count,
+                "--format=%H%x00%P%x00%s%x00",
+                head,
+                "--")
+            .lines()
+            .map(line -> line.split("\0", -1))
+            .map(
+                fields ->
+                    new RepositoryGrader.Commit(fields[0], fields[1].split(" ", -1)[0], fields[2]))
+            .toList();
+    if (count > 0 && commits.isEmpty()) {
+      throw new BadInputException(
+          "--commits has nothing to replay, as HEAD has no parent; in a shallow clone, run: git fetch --deepen "
+              + count);
+    }
+    return commits;
+  }
+}

@@ -1,0 +1,190 @@
+package furlong.history.analysis;
+
+import furlong.model.WorkflowRun;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a workflow, with the jobs of all its attempts. It is equal only to itself. */
+public final class PastRun {
+  private static final Set<String> BAD_ENDS =
+      Set.of("failure", "cancelled", "timed_out", "startup_failure");
+  private static final Comparator<PastJob> IN_ORDER =
+      Comparator.comparingInt(PastJob::attempt)
+          .thenComparingLong(PastJob::started)
+          .thenComparingLong(PastJob::completed);
+
+  private final PastWorkflow workflow;
+  private final long id;
+  private final String commit;
+  private final String branch;
+  private final ArrayList<PastJob> jobs = new ArrayList<>(2);
+  private @Nullable String event;
+  private @Nullable String fork;
+  private @Nullable Boolean onDefaultBranch;
+  private boolean passed;
+  private int pullRequest;
+
+  /** A bit for each attempt. GitHub allows 51. */
+  private long badAttempts;
+
+  private long created = Long.MAX_VALUE;
+
+  /** Its address less its id, which all of a repository's runs share. */
+  private final String urlPrefix;
+
+  PastRun(PastWorkflow workflow, WorkflowRun run, UnaryOperator<String> shared) {
+    this.workflow = workflow;
+    this.id = run.id();
+    this.commit = shared.apply(run.commit());
+    this.branch = shared.apply(run.branch());
+    int runs = run.url().indexOf("/runs/" + id);
+    this.urlPrefix = runs < 0 ? "" : shared.apply(run.url().substring(0, runs + "/runs/".length()));
+  }
+
+  /** One of its jobs may know what another does not, having been imported later. */
+  void add(PastJob job, WorkflowRun run, UnaryOperator<String> shared) {
+    jobs.add(job);
+    badAttempts |= BAD_ENDS.contains(run.conclusion()) ? 1L << run.attempt() : 0;
+    if (event == null && run.event() != null) {
+      event = shared.apply(run.event());
+      fork = run.headRepository() == null ? null : shared.apply(run.headRepository());
+      pullRequest = Objects.requireNonNullElse(run.pullRequest(), 0);
+    }
+    onDefaultBranch = onDefaultBranch == null ? run.defaultBranch() : onDefaultBranch;
+    passed |= run.conclusion().equals("success");
+    Instant at = run.createdAt();
+    created =
+        Math.min(created, Math.min(job.created(), at == null ? created : at.getEpochSecond()));
+  }
+
+  void finish() {
+    jobs.sort(IN_ORDER);
+    jobs.trimToSize();
+  }
+
+  public PastWorkflow workflow() {
+    return workflow;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  /** Empty if unknown, as is its branch. */
+  public String commit() {
+    return commit;
+  }
+
+  public String branch() {
+    return branch;
+  }
+
+  /** Absent for a run that 0.1.0 imported, or that was saved without its run. */
+  public @Nullable String event() {
+    return event;
+  }
+
+  public boolean isOn(String other) {
+    return other.equals(event);
+  }
+
+  /** Absent if unknown. */
+  public @Nullable Boolean onDefaultBranch() {
+    return onDefaultBranch;
+  }
+
+  /**
+   * Whether a pull request started it. Where the event is unknown, a run that is not the default
+   * branch's is taken for one.
+   */
+  boolean checksPullRequest() {
+    return event == null
+        ? Boolean.FALSE.equals(onDefaultBranch)
+        : isOn("pull_request") || isOn("pull_request_target");
+  }
+
+  /**
+   * What a pull request's runs have in common; empty if unknown. GitHub gives no number for a
+   * fork's pull request or a closed one, and many forks have a branch of the same name.
+   */
+  public String head() {
+    if (branch.isEmpty()) {
+      return pullRequest == 0 ? "" : "#" + pullRequest;
+    }
+    return fork == null ? branch : fork + ":" + branch;
+  }
+
+  /** Whether a later run on the same {@link #head} is for a newer push to the same pull request. */
+  public boolean isReplacedBy(PastRun later) {
+    return !commit.equals(later.commit)
+        && !head().isEmpty()
+        && (pullRequest == 0 || later.pullRequest == 0 || pullRequest == later.pullRequest);
+  }
+
+  /** When its event happened, in seconds since the epoch; else when its first job was made. */
+  public long created() {
+    return created;
+  }
+
+  /** Whether GitHub called an attempt a success, as it may although an optional job failed. */
+  public boolean passed() {
+    return passed;
+  }
+
+  /** Whether GitHub says that this attempt failed or was cancelled. */
+  public boolean endedBadly(int attempt) {
+    return (badAttempts & (1L << attempt)) != 0;
+  }
+
+  /** By attempt, and then by start. */
+  public List<PastJob> jobs() {
+    return jobs;
+  }
+
+  /** Its jobs, in a list for each attempt that has any. */
+  List<List<PastJob>> attempts() {
+    if (jobs.get(0).attempt() == jobs.get(jobs.size() - 1).attempt()) {
+      return List.of(jobs);
+    }
+    List<List<PastJob>> attempts = new ArrayList<>();
+    int from = 0;
+    for (int i = 1; i <= jobs.size(); i++) {
+      if (i == jobs.size() || jobs.get(i).attempt() != jobs.get(from).attempt()) {
+        attempts.add(jobs.subList(from, i));
+        from = i;
+      }
+    }
+    return attempts;
+  }
+
+  /** When an attempt began. A re-run begins whenever somebody asks for it. */
+  long began(List<PastJob> attempt) {
+    long began = attempt.get(0).attempt() == 1 ? created : Long.MAX_VALUE;
+    for (PastJob job : attempt) {
+      began = Math.min(began, job.created());
+    }
+    return began;
+  }
+
+  /** The jobs of the attempt that was under way at a moment, and that had not ended by then. */
+  public List<PastJob> unfinishedAt(long moment) {
+    List<PastJob> unfinished = new ArrayList<>();
+    for (List<PastJob> attempt : attempts()) {
+      if (began(attempt) <= moment) {
+        attempt.stream().filter(job -> job.completed() > moment).forEach(unfinished::add);
+      }
+    }
+    return unfinished;
+  }
+
+  /** Empty if unknown. */
+  public String url() {
+    return urlPrefix.isEmpty() ? "" : urlPrefix + id;
+  }
+}

@@ -1,0 +1,58 @@
+package furlong.history.analysis;
+
+import furlong.model.OperatingSystem;
+import furlong.model.Price;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job on one runner is billed. Two labels for the same machines have equal tariffs.
+ *
+ * @param runner the name of its row in the price table or of its arm, else its labels
+ * @param price absent if unknown, which is never taken for 0
+ * @param standard whether it is one of GitHub's standard runners
+ * @param waiver why it costs nothing, if it does not
+ */
+public record Tariff(
+    String runner,
+    OperatingSystem system,
+    @Nullable Price price,
+    boolean standard,
+    @Nullable Waiver waiver) {
+
+  /** Whether the operating system, architecture and size are known to be the same. */
+  public boolean isLike(Tariff other) {
+    return price != null
+        && other.price != null
+        && price.vcpus() > 0
+        && price.arch().equals(other.price.arch())
+        && price.vcpus() == other.price.vcpus()
+        && system == other.system;
+  }
+
+  /** The time that one job of this length pays for. */
+  long billedSeconds(double seconds) {
+    return price == null
+        ? 0
+        : price.billed(Duration.ofMillis(Math.round(seconds * 1000))).toSeconds();
+  }
+
+  Spend spend(double usedSeconds, long billedSeconds) {
+    BigDecimal none = BigDecimal.ZERO;
+    if (price == null) {
+      return new Spend(none, none, Map.of(), usedSeconds, usedSeconds);
+    }
+    BigDecimal list = price.amountFor(Duration.ofSeconds(billedSeconds));
+    return waiver == null
+        ? new Spend(list, standard ? list : none, Map.of(), usedSeconds, 0)
+        : new Spend(none, none, Map.of(waiver, list), usedSeconds, 0);
+  }
+
+  /** Price tables are for Linux, unless a label says otherwise. */
+  public static OperatingSystem system(List<String> labels) {
+    return OperatingSystem.of(labels).orElse(OperatingSystem.LINUX);
+  }
+}

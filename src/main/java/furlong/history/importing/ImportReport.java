@@ -1,0 +1,132 @@
+package furlong.history.importing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.output.Block;
+import furlong.output.Document;
+import furlong.output.Format;
+import furlong.output.Report;
+import furlong.output.Sheet;
+import furlong.output.Units;
+import furlong.support.input.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What an import added, and what it left out. */
+record ImportReport(Tally tally, Path store, boolean fromFiles) implements Report {
+  private static final int MOST_NAMED = 5;
+
+  @Override
+  public Document document(Format format) {
+    String headline =
+        "Imported "
+            + Units.count(tally.imported(), "job")
+            + " from "
+            + Units.count(tally.runs(), "run")
+            + (tally.known() == 0
+                ? "."
+                : "; the ledger had " + Units.count(tally.known()) + " already.");
+    List<Block> blocks = new ArrayList<>();
+    String leftOut =
+        Stream.of(Omission.values())
+            .filter(reason -> tally.leftOut(reason) > 0)
+            .map(reason -> Units.count(tally.leftOut(reason), reason.noun()))
+            .collect(Collectors.joining(", "));
+    if (!leftOut.isEmpty()) {
+      blocks.add(new Block.Paragraph("Left out: " + leftOut + "."));
+    }
+    if (tally.described() > 0) {
+      blocks.add(
+          new Block.Paragraph(
+              "Added "
+                  + Units.count(tally.described(), "run")
+                  + " to jobs that the ledger had already."));
+    }
+    blocks.add(new Block.Paragraph("Ledger: " + store));
+    if (tally.imported() > 0) {
+      blocks.add(
+          new Block.Paragraph(
+              "Next: furlong audit says what to change. See also furlong forecast and furlong trend."));
+    }
+    List<String> caveats = new ArrayList<>();
+    tally.shortLists().stream().limit(MOST_NAMED).map(ImportReport::missing).forEach(caveats::add);
+    if (tally.shortLists().size() > MOST_NAMED) {
+      caveats.add(
+          "More lists are cut short. In all, "
+              + Units.count(missing(false), "job")
+              + " and "
+              + Units.count(missing(true), "run")
+              + " are missing.");
+    }
+    if (tally.withoutRuns() > 0) {
+      caveats.add(
+          "No run was given for "
+              + Units.count(tally.withoutRuns(), "job")
+              + ", so a pull request from a fork's main may pass for the default branch. Import the runs too, now or later.");
+    }
+    if (fromFiles && tally.leftOut(Omission.JOBLESS_RUN) > 0) {
+      caveats.add(
+          "A saved run holds no jobs. Give the answer at its jobs_url too, or import from the API.");
+    }
+    if (!fromFiles && tally.runs() == 0) {
+      caveats.add("No run began in that time. --since looks further back.");
+    }
+    return new Document("Import", headline, blocks, caveats);
+  }
+
+  @Override
+  public Object json() {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("schema", "furlong-import/1")
+            .put("store", store.toString());
+    json.put("runs", tally.runs())
+        .put("imported", tally.imported())
+        .put("alreadyImported", tally.known());
+    json.put("withoutRuns", tally.withoutRuns());
+    json.putObject("missing").put("jobs", missing(false)).put("runs", missing(true));
+    ObjectNode leftOut = json.putObject("leftOut");
+    Stream.of(Omission.values())
+        .forEach(reason -> leftOut.put(reason.key(), tally.leftOut(reason)));
+    return json;
+  }
+
+  @Override
+  public Sheet sheet() {
+    return new Sheet(
+        List.of("what", "count"),
+        Stream.of(
+                Stream.of(
+                    Sheet.row("runs", tally.runs()),
+                    Sheet.row("imported", tally.imported()),
+                    Sheet.row("alreadyImported", tally.known())),
+                Stream.of(Omission.values())
+                    .map(reason -> Sheet.row(reason.key(), tally.leftOut(reason))),
+                Stream.of(
+                    Sheet.row("withoutRuns", tally.withoutRuns()),
+                    Sheet.row("missingJobs", missing(false)),
+                    Sheet.row("missingRuns", missing(true))))
+            .flatMap(rows -> rows));
+  }
+
+  private long missing(boolean runs) {
+    return tally.shortLists().stream()
+        .filter(list -> list.ofRuns() == runs)
+        .mapToLong(list -> list.total() - list.given())
+        .sum();
+  }
+
+  private static String missing(Tally.ShortList list) {
+    return list.file()
+        + " lists "
+        + Units.count(list.given())
+        + " of "
+        + Units.count(list.total(), list.ofRuns() ? "run" : "job")
+        + "; "
+        + Units.count(list.total() - list.given())
+        + " missing. Save every page, with gh api --paginate.";
+  }
+}

@@ -1,0 +1,276 @@
+package furlong.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.model.BatchAttempt;
+import furlong.model.Cost;
+import furlong.model.Design;
+import furlong.model.Hardware;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Quantity;
+import furlong.support.time.Durations;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A record's {@code furlong.attempt}: what pairing and costing need beyond crabbox's fields. */
+final class AttemptCodec {
+  private static final Shape ATTEMPT = Shape.open();
+  private static final Shape TIMES = Shape.open();
+  private static final Shape QUANTITIES = Shape.open();
+  private static final Shape DESIGN = Shape.open();
+  private static final Shape MACHINE = Shape.open();
+  private static final Shape COST = Shape.open();
+
+  private static final Map<String, Measure> MEASURES =
+      Arrays.stream(Measure.values()).collect(Collectors.toMap(Measure::key, measure -> measure));
+
+  private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
+  private final Map<Quantity, Long> quantities = new EnumMap<>(Quantity.class);
+  private String batch = "";
+  private String key = "";
+  private int round;
+  private String variant = "";
+  private @Nullable Design design;
+  private String origin = "";
+  private String clock = "";
+  private @Nullable String host;
+  private String vendor = "";
+  private String arch = "";
+  private int vcpus;
+  private @Nullable Hardware machine;
+  private @Nullable Cost cost;
+
+  private AttemptCodec() {}
+
+  static AttemptCodec read(Cursor in) throws IOException {
+    AttemptCodec attempt = new AttemptCodec();
+    while (in.nextKey(ATTEMPT)) {
+      switch (in.key()) {
+        case "batch" -> attempt.batch = in.text();
+        case "key" -> attempt.key = in.text();
+        case "round" -> attempt.round = in.count();
+        case "variant" -> attempt.variant = in.text();
+        case "design" -> attempt.design = in.isObject() ? readDesign(in) : null;
+        case "origin" -> attempt.origin = in.text();
+        case "clock" -> attempt.clock = in.text();
+        case "host" -> attempt.host = in.optionalText();
+        case "vendor" -> attempt.vendor = in.text();
+        case "arch" -> attempt.arch = in.text();
+        case "vcpus" -> attempt.vcpus = in.count();
+        case "timesUs" -> attempt.readTimes(in);
+        case "quantities" -> attempt.readQuantities(in);
+        case "machine" -> attempt.machine = in.isObject() ? readMachine(in) : null;
+        case "cost" -> attempt.cost = in.isObject() ? withBasis(readCost(in)) : null;
+        default -> in.pass();
+      }
+    }
+    return attempt;
+  }
+
+  /** The runner total stands as crabbox would read it; the microseconds only refine it. */
+  void fill(Measurement.Builder run, long runnerTotalMs) {
+    run.attempt(new BatchAttempt(batch, key, design, origin))
+        .repeat(round)
+        .clock(clock)
+        .host(host)
+        .provider(vendor)
+        .arch(arch)
+        .vcpus(vcpus)
+        .machine(machine)
+        .cost(cost);
+    times.forEach(run::time);
+    quantities.forEach(run::quantity);
+    if (runnerTotalMs > 0
+        && runnerTotalMs != Durations.millis(times.getOrDefault(Measure.TOTAL, Duration.ZERO))) {
+      run.time(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
+    }
+    if (!variant.isEmpty()) {
+      run.arm(variant);
+    }
+  }
+
+  static void write(Measurement run, BatchAttempt attempt, LineWriter out) throws IOException {
+    out.json.writeObjectFieldStart("attempt");
+    out.text("batch", attempt.batch());
+    out.text("key", attempt.key());
+    out.number("round", run.repeat());
+    out.text("variant", run.arm().equals(run.subject().provider()) ? null : run.arm());
+    out.text("origin", attempt.origin());
+    out.text("clock", requireNonNullElse(run.clock(), Measurement.OWN_CLOCK));
+    out.text("host", run.host());
+    out.text("vendor", run.provider());
+    out.text("arch", run.arch());
+    out.number("vcpus", run.vcpus());
+    writeTimes(run.times(), out);
+    writeQuantities(run.quantitiesByKey(), out);
+    if (attempt.design() != null) {
+      writeDesign(attempt.design(), out);
+    }
+    if (run.machine() != null) {
+      writeMachine(run.machine(), out);
+    }
+    Cost cost = withBasis(run.cost());
+    if (cost != null) {
+      writeCost(cost, out);
+    }
+    out.json.writeEndObject();
+  }
+
+  private void readTimes(Cursor in) throws IOException {
+    boolean given = in.isObject();
+    while (given && in.nextKey(TIMES)) {
+      Measure measure = MEASURES.get(in.key());
+      if (measure != null) {
+        times.put(measure, Duration.ofNanos(1000 * in.count(Long.MAX_VALUE / 1000)));
+      }
+      in.pass();
+    }
+  }
+
+  private static void writeTimes(Map<Measure, Duration> times, LineWriter out) throws IOException {
+    out.json.writeObjectFieldStart("timesUs");
+    for (Map.Entry<Measure, Duration> time : times.entrySet()) {
+      out.json.writeNumberField(time.getKey().key(), time.getValue().toNanos() / 1000);
+    }
+    out.json.writeEndObject();
+  }
+
+  private void readQuantities(Cursor in) throws IOException {
+    boolean given = in.isObject();
+    while (given && in.nextKey(QUANTITIES)) {
+      Optional<Quantity> quantity = Quantity.withKey(in.key());
+      if (quantity.isPresent() && !in.isNull()) {
+        quantities.put(quantity.get(), in.count(Long.MAX_VALUE));
+      }
+      in.pass();
+    }
+  }
+
+  private static void writeQuantities(@Nullable Map<String, Long> byKey, LineWriter out)
+      throws IOException {
+    if (byKey != null) {
+      out.json.writeObjectFieldStart("quantities");
+      for (Map.Entry<String, Long> quantity : byKey.entrySet()) {
+        out.json.writeNumberField(quantity.getKey(), quantity.getValue());
+      }
+      out.json.writeEndObject();
+    }
+  }
+
+  private static Design readDesign(Cursor in) throws IOException {
+    boolean sequential = false;
+    int repeats = 0;
+    String baseline = "";
+    String metric = null;
+    double margin = 0;
+    long seed = 0;
+    while (in.nextKey(DESIGN)) {
+      switch (in.key()) {
+        case "sequential" -> sequential = in.flag();
+        case "repeats" -> repeats = in.count();
+        case "baseline" -> baseline = in.text();
+        case "metric" -> metric = in.optionalText();
+        case "margin" -> margin = in.decimal().doubleValue();
+        case "seed" -> seed = in.integer();
+        default -> in.pass();
+      }
+    }
+    return new Design(sequential, repeats, baseline, metric, margin, seed);
+  }
+
+  private static void writeDesign(Design design, LineWriter out) throws IOException {
+    out.json.writeObjectFieldStart("design");
+    out.flag("sequential", design.sequential());
+    out.number("repeats", design.repeats());
+    out.text("baseline", design.baseline());
+    out.text("metric", design.metric());
+    out.json.writeNumberField("margin", design.margin());
+    out.json.writeNumberField("seed", design.seed());
+    out.json.writeEndObject();
+  }
+
+  private static Hardware readMachine(Cursor in) throws IOException {
+    String cpuModel = null;
+    Integer cores = null;
+    Long memoryBytes = null;
+    String type = null;
+    boolean reused = false;
+    while (in.nextKey(MACHINE)) {
+      switch (in.key()) {
+        case "cpuModel" -> cpuModel = in.optionalText();
+        case "cores" -> cores = in.count();
+        case "memoryBytes" -> memoryBytes = in.count(Long.MAX_VALUE);
+        case "type" -> type = in.optionalText();
+        case "reused" -> reused = in.flag();
+        default -> in.pass();
+      }
+    }
+    return new Hardware(cpuModel, cores, memoryBytes, type, reused);
+  }
+
+  private static void writeMachine(Hardware machine, LineWriter out) throws IOException {
+    out.json.writeObjectFieldStart("machine");
+    out.text("cpuModel", machine.cpuModel());
+    out.number("cores", machine.cores());
+    out.number("memoryBytes", machine.memoryBytes());
+    out.text("type", machine.type());
+    out.flag("reused", machine.reused());
+    out.json.writeEndObject();
+  }
+
+  /** A cost counts only with its basis: the price, its date and its billing rule. */
+  private static @Nullable Cost withBasis(@Nullable Cost cost) {
+    return cost == null || cost.perMinute() == null || cost.asOf() == null || cost.rule() == null
+        ? null
+        : cost;
+  }
+
+  private static @Nullable Cost readCost(Cursor in) throws IOException {
+    BigDecimal amount = null;
+    String currency = "";
+    Duration billed = null;
+    BigDecimal perMinute = null;
+    LocalDate asOf = null;
+    String rule = null;
+    String source = null;
+    String note = null;
+    while (in.nextKey(COST)) {
+      switch (in.key()) {
+        case "amount" -> amount = in.decimal();
+        case "currency" -> currency = in.text();
+        case "billedS" -> billed = Duration.ofSeconds(in.count());
+        case "perMinute" -> perMinute = in.decimal();
+        case "asOf" -> asOf = in.day();
+        case "rule" -> rule = in.optionalText();
+        case "source" -> source = in.optionalText();
+        case "note" -> note = in.optionalText();
+        default -> in.pass();
+      }
+    }
+    return amount == null || currency.isEmpty()
+        ? null
+        : new Cost(amount, currency, billed, perMinute, asOf, rule, source, note);
+  }
+
+  private static void writeCost(Cost cost, LineWriter out) throws IOException {
+    out.json.writeObjectFieldStart("cost");
+    out.json.writeNumberField("amount", cost.amount());
+    out.text("currency", cost.currency());
+    out.number("billedS", requireNonNullElse(cost.billed(), Duration.ZERO).toSeconds());
+    out.json.writeNumberField("perMinute", cost.perMinute());
+    out.text("asOf", cost.asOf());
+    out.text("rule", cost.rule());
+    out.text("source", cost.source());
+    out.text("note", cost.note());
+    out.json.writeEndObject();
+  }
+}

@@ -1,0 +1,104 @@
+package furlong.ledger;
+
+import furlong.model.ImportedJob;
+import furlong.model.Stretch;
+import furlong.model.WorkflowRun;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record's {@code furlong.job}. It holds the job's run too, since a line of its own would count
+ * as a timing in crabbox.
+ */
+final class JobCodec {
+  private static final Shape JOB = Shape.open();
+
+  private final WorkflowRun.Builder run = new WorkflowRun.Builder();
+  private long id;
+  private String name = "";
+  private List<String> labels = List.of();
+  private boolean neverStarted;
+  private @Nullable String failedStep;
+  private @Nullable Instant coveredFrom;
+  private @Nullable Instant coveredTo;
+
+  private JobCodec() {}
+
+  static JobCodec read(Cursor in) throws IOException {
+    JobCodec job = new JobCodec();
+    WorkflowRun.Builder run = job.run;
+    while (in.nextKey(JOB)) {
+      switch (in.key()) {
+        case "id" -> job.id = in.integer();
+        case "runId" -> run.id = in.integer();
+        case "attempt" -> run.attempt = in.count();
+        case "repository" -> run.repository = in.text();
+        case "workflow" -> run.workflow = in.text();
+        case "workflowPath" -> run.workflowPath = in.text();
+        case "name" -> job.name = in.text();
+        case "branch" -> run.branch = in.text();
+        case "defaultBranch" -> run.defaultBranch = in.optionalFlag();
+        case "labels" -> job.labels = in.texts();
+        case "runConclusion" -> run.conclusion = in.text();
+        case "neverStarted" -> job.neverStarted = in.flag();
+        case "failedStep" -> job.failedStep = in.optionalText();
+        case "event" -> run.event = in.optionalText();
+        case "runCreatedAt" -> run.createdAt = in.time();
+        case "runStartedAt" -> run.startedAt = in.time();
+        case "runCompletedAt" -> run.completedAt = in.time();
+        case "pullRequest" -> run.pullRequest = in.isNull() ? null : in.count();
+        case "headRepository" -> run.headRepository = in.optionalText();
+        case "public" -> run.isPublic = in.optionalFlag();
+        case "coveredFrom" -> job.coveredFrom = in.time();
+        case "coveredTo" -> job.coveredTo = in.time();
+        case "importedAlone" -> run.importedAlone = in.flag();
+        default -> in.pass();
+      }
+    }
+    return job;
+  }
+
+  /** The commit and the address are in crabbox's fields. */
+  ImportedJob job(String commit, String url, Cursor in) {
+    run.commit = commit;
+    run.url = url;
+    if (coveredFrom != null && coveredTo != null && coveredFrom.isBefore(coveredTo)) {
+      run.covered = new Stretch(coveredFrom, coveredTo);
+    }
+    return new ImportedJob(id, name, labels, neverStarted, failedStep, in.shared(run.build()));
+  }
+
+  static void write(ImportedJob job, LineWriter out) throws IOException {
+    WorkflowRun run = job.run();
+    out.json.writeObjectFieldStart("job");
+    out.number("id", job.id());
+    out.number("runId", run.id());
+    out.number("attempt", run.attempt());
+    out.text("repository", run.repository());
+    out.text("workflow", run.workflow());
+    out.text("workflowPath", run.workflowPath());
+    out.text("name", job.name());
+    out.text("branch", run.branch());
+    out.flag("defaultBranch", run.defaultBranch());
+    out.json.writeFieldName("labels");
+    out.json.writeArray(job.labels().toArray(String[]::new), 0, job.labels().size());
+    out.text("runConclusion", run.conclusion());
+    out.flagIfSet("neverStarted", job.neverStarted());
+    out.text("failedStep", job.failedStep());
+    out.text("event", run.event());
+    out.text("runCreatedAt", run.createdAt());
+    out.text("runStartedAt", run.startedAt());
+    out.text("runCompletedAt", run.completedAt());
+    out.number("pullRequest", run.pullRequest());
+    out.text("headRepository", run.headRepository());
+    out.flag("public", run.isPublic());
+    if (run.covered() != null) {
+      out.text("coveredFrom", run.covered().from());
+      out.text("coveredTo", run.covered().to());
+      out.flagIfSet("importedAlone", run.importedAlone());
+    }
+    out.json.writeEndObject();
+  }
+}

@@ -1,0 +1,136 @@
+package furlong.ledger;
+
+import furlong.model.CommandId;
+import furlong.model.ImportedJob;
+import furlong.model.Measurement;
+import furlong.model.RepositoryId;
+import furlong.model.Subject;
+import furlong.model.WorkflowRun;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each run of one job the same workflow and runner, so that they make one series. It works as
+ * the ledger is read, and so also on what was imported long ago.
+ */
+final class JobIdentities {
+  /**
+   * What stands in a label for the id of the job's run, which on-demand runners such as RunsOn's
+   * put there.
+   */
+  private static final String ANY_RUN = "{run}";
+
+  /** A smaller number in a label is more likely its size. */
+  private static final long LEAST_RUN_ID = 1000;
+
+  private final Map<Long, WorkflowRun> describedLater;
+  private final Map<List<String>, String> namesOfFiles = new HashMap<>();
+  private final Set<List<String>> takenNames = new HashSet<>();
+  private final Map<List<String>, CommandId> commands = new HashMap<>();
+  private @Nullable WorkflowRun lastStored;
+  private @Nullable WorkflowRun lastSettled;
+  private String lastId = "";
+  private @Nullable Pattern lastIdPattern;
+
+  /** {@code describedLater} has the runs that became known only after their jobs were stored. */
+  JobIdentities(Map<Long, WorkflowRun> describedLater) {
+    this.describedLater = describedLater;
+  }
+
+  Measurement settle(Measurement record) {
+    ImportedJob stored = record.job();
+    if (stored == null) {
+      return record;
+    }
+    if (lastSettled == null || !stored.run().equals(lastStored)) {
+      lastStored = stored.run();
+      lastSettled = named(described(stored.run()));
+      lastId = Long.toString(stored.run().id());
+      lastIdPattern = null;
+    }
+    WorkflowRun run = lastSettled;
+    List<String> labels = withoutRunId(stored.labels(), run);
+    if (run.equals(stored.run()) && labels.equals(stored.labels())) {
+      return record;
+    }
+    ImportedJob job =
+        new ImportedJob(
+            stored.id(), stored.name(), labels, stored.neverStarted(), stored.failedStep(), run);
+    CommandId command =
+        commands.computeIfAbsent(List.of(run.workflow(), job.name()), unseen -> job.command());
+    RepositoryId code =
+        run.repository().equals(stored.run().repository())
+            ? record.subject().repository()
+            : RepositoryId.of(run.repository(), "", run.commit());
+    Subject subject = Subject.of(record.subject().source(), job.provider(), command, code);
+    return record.toBuilder()
+        .job(job)
+        .subject(subject)
+        .arm(job.provider())
+        .fixture(command.display())
+        .build();
+  }
+
+  private WorkflowRun described(WorkflowRun stored) {
+    WorkflowRun later = stored.event() == null ? describedLater.get(stored.id()) : null;
+    if (later == null) {
+      return stored;
+    }
+    WorkflowRun.Builder run = later.forAttempt(stored.attempt()).toBuilder();
+    run.repository = stored.repository().isEmpty() ? run.repository : stored.repository();
+    run.commit = stored.commit();
+    run.url = stored.url().isEmpty() ? run.url : stored.url();
+    run.conclusion = stored.conclusion().isEmpty() ? run.conclusion : stored.conclusion();
+    run.defaultBranch = run.defaultBranch == null ? stored.defaultBranch() : run.defaultBranch;
+    return run.build();
+  }
+
+  /**
+   * A workflow is known by its file, since {@code run-name} gives each run a name of its own and
+   * two files may share one. It keeps the first name that it is seen with.
+   */
+  private WorkflowRun named(WorkflowRun run) {
+    if (run.workflowPath().isEmpty()) {
+      return run;
+    }
+    String name =
+        namesOfFiles.computeIfAbsent(
+            List.of(run.repository(), run.workflowPath()),
+            unseen ->
+                takenNames.add(List.of(run.repository(), run.workflow()))
+                    ? run.workflow()
+                    : run.workflow() + " (" + run.workflowFile() + ")");
+    if (name.equals(run.workflow())) {
+      return run;
+    }
+    WorkflowRun.Builder renamed = run.toBuilder();
+    renamed.workflow = name;
+    return renamed.build();
+  }
+
+  /** The attempt's number often follows the id, and a system's version is no id. */
+  private static Pattern idPattern(WorkflowRun run) {
+    return Pattern.compile(
+        "(?<!\\d)(?!(?<=ubuntu-|windows-)\\d{4}\\b)"
+            + run.id()
+            + "([-_.]"
+            + run.attempt()
+            + "(?![a-zA-Z\\d]))?(?!\\d)");
+  }
+
+  private List<String> withoutRunId(List<String> labels, WorkflowRun run) {
+    for (String label : labels) {
+      if (run.id() >= LEAST_RUN_ID && label.contains(lastId)) {
+        Pattern id = lastIdPattern == null ? idPattern(run) : lastIdPattern;
+        lastIdPattern = id;
+        return labels.stream().map(each -> id.matcher(each).replaceAll(ANY_RUN)).toList();
+      }
+    }
+    return labels;
+  }
+}

@@ -1,0 +1,106 @@
+package furlong.ledger.results;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.model.Measurement;
+import furlong.model.Results;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The results of the races that a user has run, or been given. */
+public final class PastRaces {
+  private PastRaces() {}
+
+  /**
+   * Each race's batches, newest first. The race that ran last comes last, before the named files,
+   * so that they count most.
+   */
+  public static List<List<Results>> read(List<Path> named, Environment environment)
+      throws IOException {
+    Map<String, List<Results>> pools = new LinkedHashMap<>();
+    for (Path file : files(environment)) {
+      Results results = ResultFile.read(file, file.toString());
+      // A file of 0.1.0 has no fingerprint, and stands alone.
+      String race =
+          results.source().repo()
+              + file.getFileName().toString().replaceFirst("^[^.]*(?=\\.\\w+\\.json$)", "");
+      List<Results> batches = new ArrayList<>(List.of(results));
+      batches.addAll(requireNonNullElse(pools.remove(race), List.of()));
+      pools.put(race, batches);
+    }
+    List<List<Results>> races = new ArrayList<>();
+    pools.values().forEach(batches -> races.add(comparable(batches, batches.get(0))));
+    for (Path file : named) {
+      races.add(List.of(ResultFile.read(environment.resolve(file), file.toString())));
+    }
+    return races;
+  }
+
+  /** Keeps a race for {@code forecast}, {@code audit} and the next time that it is run. */
+  public static void keep(
+      String batch, @Nullable String fingerprint, Results results, Environment environment)
+      throws IOException {
+    if (!results.runs().isEmpty()) {
+      Path file =
+          Disk.privateDirectory(directory(environment)).resolve(batch + suffix(fingerprint));
+      Disk.write(file, true, out -> ResultFile.write(results, out));
+    }
+  }
+
+  /** The other batches of the same race, oldest first. */
+  public static List<Results> sameAs(
+      String batch, @Nullable String fingerprint, Environment environment) throws IOException {
+    List<Results> earlier = new ArrayList<>();
+    for (Path file : fingerprint == null ? List.<Path>of() : files(environment)) {
+      String name = file.getFileName().toString();
+      if (name.endsWith(suffix(fingerprint)) && !name.startsWith(batch)) {
+        earlier.add(ResultFile.read(file, file.toString()));
+      }
+    }
+    return earlier;
+  }
+
+  /**
+   * Those that can be pooled with a batch's results. If their first runs dropped other jobs, the
+   * whole workflow is not the same work.
+   */
+  public static List<Results> comparable(List<Results> earlier, Results today) {
+    return earlier.stream()
+        .filter(race -> race.source().repo().equalsIgnoreCase(today.source().repo()))
+        .filter(race -> jobs(race).equals(jobs(today)))
+        .toList();
+  }
+
+  private static Set<String> jobs(Results race) {
+    return race.runs().stream().map(Measurement::scenario).collect(Collectors.toSet());
+  }
+
+  /** Oldest first, since a batch's id begins with its time. */
+  private static List<Path> files(Environment environment) throws IOException {
+    if (!Files.isDirectory(directory(environment))) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(directory(environment))) {
+      return files.filter(file -> file.toString().endsWith(".json")).sorted().toList();
+    }
+  }
+
+  private static String suffix(@Nullable String fingerprint) {
+    return fingerprint == null ? ".json" : "." + fingerprint + ".json";
+  }
+
+  private static Path directory(Environment environment) {
+    return environment.stateDirectory().resolve("races");
+  }
+}

@@ -1,0 +1,281 @@
+package furlong.machines.cloud;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.batch.BatchContext;
+import furlong.batch.Meters;
+import furlong.model.Machine;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.time.Pacer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The leases of one arm in one batch. */
+public final class Leases {
+  /** How long a request without an answer may take to show in a listing. */
+  private static final Duration SETTLING = Duration.ofSeconds(20);
+
+  private final BatchContext context;
+  private final Environment environment;
+  private final Pacer pacer;
+  private final String arm;
+  private final Machine.Cloud kind;
+  private final Meters meters;
+  private final LeaseJournal book;
+  private final Map<String, Open> open = new LinkedHashMap<>();
+  private final Map<String, Provider> providers = new HashMap<>();
+  private @Nullable Ready ready;
+
+  private record Ready(
+      Provider provider, Provider.Launcher launcher, Owner owner, String account) {}
+
+  /** A lease of this process that is in the book. */
+  private static final class Open {
+    LeaseJournal.Entry entry;
+    @Nullable Instant billedFrom;
+    boolean made;
+    boolean refused;
+    boolean stopped;
+
+    Open(LeaseJournal.Entry entry) {
+      this.entry = entry;
+    }
+  }
+
+  public Leases(BatchContext context, String arm, Machine.Cloud kind) {
+    this.context = context;
+    this.environment = context.environment();
+    this.pacer = environment.pacer();
+    this.arm = arm;
+    this.kind = kind;
+    this.meters = new Meters(context.notes());
+    this.book = new LeaseJournal(environment);
+  }
+
+  /** Checks the arm with its provider, and removes our expired and finished leases there. */
+  public void prepare() throws IOException, InterruptedException {
+    if (ready == null) {
+      Provider provider = Clouds.connect(environment, kind.key(), kind.region());
+      Owner owner = Owner.of(environment);
+      providers.put(provider.region(), provider);
+      Clouds.removeExpired(environment, provider, owner)
+          .forEach(
+              gone ->
+                  context
+                      .say()
+                      .accept("removed the expired " + kind.key() + " " + gone.describe()));
+      ready = new Ready(provider, provider.launcher(kind), owner, provider.account());
+    }
+    for (Open earlier : List.copyOf(open.values())) {
+      // While one machine cannot be deleted, leasing another would only add to the bill.
+      if (!earlier.stopped) {
+        stop(earlier);
+      }
+      if (teardown(earlier.entry).tryRemoveRest(earlier.entry.name())) {
+        forget(earlier.entry);
+      }
+    }
+  }
+
+  /** Whether a machine ends by itself when its lease expires. At Hetzner that would end no bill. */
+  public boolean machinesPowerOff() {
+    return kind.key().equals(Clouds.AWS);
+  }
+
+  /** Whether a machine was made for this lease, and so is billed even if it is of no use. */
+  public boolean wasMade(Lease lease) {
+    Open started = open.get(lease.name());
+    return started != null && started.made;
+  }
+
+  /** Names a lease, so that the caller can release it however far {@link #start} comes. */
+  public Lease reserve(String key) {
+    String name = "furlong-" + key;
+    Instant expires = pacer.now().plus(kind.ttl()).truncatedTo(ChronoUnit.SECONDS);
+    return new Lease(name, expires, context.scratch().resolve(name));
+  }
+
+  /** Journals the lease, makes its machine and gives the machine's address. */
+  public String start(Lease lease) throws IOException, InterruptedException {
+    Ready with = requireNonNull(ready);
+    Provider.Order order = order(lease, with.owner());
+    Open started =
+        new Open(
+            new LeaseJournal.Entry(
+                lease.name(),
+                context.id(),
+                kind.key(),
+                with.provider().region(),
+                with.account(),
+                lease.expires(),
+                Instant.EPOCH,
+                LeaseJournal.identify(ProcessHandle.current())));
+    open.put(lease.name(), started);
+    settle(started, SETTLING);
+    Duration unsure = SETTLING;
+    try {
+      Provider.Request request = with.launcher().prepare(order);
+      settle(started, SETTLING);
+      meters.start(lease.name(), arm, pacer.now(), lease.expires());
+      started.billedFrom = pacer.now();
+      Provider.Boot boot = request.send();
+      started.made = true;
+      String address = boot.address();
+      unsure = Duration.ZERO;
+      return address;
+    } catch (Provider.Refusal refused) {
+      if (started.made) {
+        throw new IOException("the machine did not start: " + refused.getMessage(), refused);
+      }
+      unsure = Duration.ZERO;
+      started.refused = true;
+      throw refused;
+    } finally {
+      settle(started, unsure);
+    }
+  }
+
+  /**
+   * Deletes the machine and confirms it. Its firewall and key go as soon as the provider lets them.
+   *
+   * @return how long the machine was billed; absent if none was made
+   */
+  public @Nullable Duration release(Lease lease) throws IOException, InterruptedException {
+    Open ending = open.get(lease.name());
+    Duration billed = null;
+    if (ending != null) {
+      boolean found = stop(ending);
+      if (ending.billedFrom != null && (found || ending.made)) {
+        billed = Duration.between(ending.billedFrom, pacer.now());
+      }
+    }
+    Disk.remove(lease.keys());
+    return billed;
+  }
+
+  /** Releases what a dead process of this batch left at this arm's provider. */
+  public void releaseAbandoned() throws IOException, InterruptedException {
+    remove(inBook().stream().filter(entry -> !entry.isHeld()).toList());
+  }
+
+  /** Removes all that the batch has at this arm's provider. It throws if something may be left. */
+  public void close() throws IOException, InterruptedException {
+    remove(inBook());
+  }
+
+  /** Ends the bill, and tells whether there was a machine. */
+  private boolean stop(Open lease) throws IOException, InterruptedException {
+    boolean found = stopMachine(lease.entry);
+    if (lease.refused && !found) {
+      meters.discard(lease.entry.name());
+    }
+    lease.stopped = true;
+    settle(lease, Duration.ZERO);
+    return found;
+  }
+
+  private boolean stopMachine(LeaseJournal.Entry entry) throws IOException, InterruptedException {
+    boolean found = teardown(entry).stopMachine(entry.name(), entry.settled());
+    meters.stop(entry.name(), pacer.now(), found);
+    return found;
+  }
+
+  private List<LeaseJournal.Entry> inBook() throws IOException {
+    return book.entries().stream()
+        .filter(entry -> entry.batch().equals(context.id()) && entry.provider().equals(kind.key()))
+        .toList();
+  }
+
+  /** One lease that cannot be removed must not keep the others running. */
+  private void remove(List<LeaseJournal.Entry> entries) throws IOException, InterruptedException {
+    Set<String> failures = new LinkedHashSet<>();
+    for (LeaseJournal.Entry entry : entries) {
+      book.write(entry.abandoned());
+    }
+    for (LeaseJournal.Entry entry : entries) {
+      try {
+        if (!open.containsKey(entry.name())) {
+          // A lease that names no account may never be claimed. It stays open, and holds up no
+          // batch.
+          if (entry.account().isEmpty()
+              && provider(entry).find(Resource.LEASE, entry.name()).isEmpty()) {
+            continue;
+          }
+          book.claim(entry.abandoned(), provider(entry));
+        }
+        stopMachine(entry);
+        if (!teardown(entry).tryRemoveRest(entry.name())) {
+          context
+              .say()
+              .accept("waiting for " + entry.name() + " to shut down, to remove its firewall");
+          teardown(entry).removeRest(entry.name());
+        }
+        forget(entry);
+      } catch (IOException e) {
+        failures.add("lease " + entry.name() + " may still be billed: " + e.getMessage());
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new BadInputException(String.join("\n", failures));
+    }
+  }
+
+  private Provider.Order order(Lease lease, Owner owner) throws IOException, InterruptedException {
+    Path keys = Disk.privateDirectory(lease.keys());
+    BootScript.KeyPair login =
+        BootScript.KeyPair.generate(environment, keys.resolve(Lease.LOGIN_KEY));
+    BootScript.KeyPair host = BootScript.KeyPair.generate(environment, keys.resolve("host"));
+    Files.delete(keys.resolve("host"));
+    Files.writeString(keys.resolve(Lease.KNOWN_HOSTS), lease.name() + " " + host.open() + "\n");
+    Map<String, String> tags =
+        Map.of(
+            Resource.OWNER, owner.name(),
+            Resource.ORIGIN, owner.origin(),
+            Resource.BATCH, context.id(),
+            Resource.LEASE, lease.name(),
+            Resource.EXPIRES, String.valueOf(lease.expires().getEpochSecond()));
+    Instant powerOff = machinesPowerOff() ? lease.expires() : null;
+    return new Provider.Order(
+        lease.name(),
+        new TreeMap<>(tags),
+        login.open(),
+        BootScript.write(login.open(), host, powerOff));
+  }
+
+  private void settle(Open lease, Duration within) throws IOException {
+    lease.entry = lease.entry.settledAt(pacer.now().plus(within));
+    book.write(lease.entry);
+  }
+
+  private void forget(LeaseJournal.Entry entry) throws IOException {
+    book.erase(entry);
+    open.remove(entry.name());
+  }
+
+  private LeaseCleanup teardown(LeaseJournal.Entry entry) throws IOException {
+    return new LeaseCleanup(provider(entry), pacer);
+  }
+
+  private Provider provider(LeaseJournal.Entry entry) throws IOException {
+    Provider provider = providers.get(entry.region());
+    if (provider == null) {
+      provider = Clouds.connect(environment, entry.provider(), entry.region());
+      providers.put(entry.region(), provider);
+    }
+    return provider;
+  }
+}

@@ -1,0 +1,8 @@
+package furlong.machines.github;
+
+/**
+ * Where a run comes from.
+ *
+ * @param workflow its file, from the repository's root
+ */
+public record Origin(String workflow, String branch, String commit) {}

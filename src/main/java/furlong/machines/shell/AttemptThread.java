@@ -1,0 +1,287 @@
+package furlong.machines.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.batch.Attempt;
+import furlong.batch.BatchContext;
+import furlong.batch.Status;
+import furlong.batch.plan.Cell;
+import furlong.batch.plan.ComparedCommands;
+import furlong.batch.plan.UserCommand;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.suite.Tree;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
+import furlong.support.process.Exit;
+import furlong.support.process.Log;
+import furlong.support.process.Secrets;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt, from its thread's start to its measurement. */
+final class AttemptThread {
+  static final Duration NO_LIMIT = Duration.ofDays(3650);
+  private static final int LAST_LINES = 20;
+
+  /** What timeout(1) exits with. */
+  private static final int TIMED_OUT = 124;
+
+  private final BatchContext context;
+  private final Attempt attempt;
+  private final Host host;
+  private final ArmCopies copies;
+  private final Measurement.Builder measurement;
+  private final List<String> details = new ArrayList<>();
+  private final Thread thread;
+  private final Disturbances disturbances;
+  private @Nullable AttemptThread warmUp;
+  private boolean closing;
+  private @Nullable String spoiltBy;
+  private @Nullable String fatal;
+  private volatile @Nullable Status status;
+
+  AttemptThread(BatchContext context, Attempt attempt, Host host, ArmCopies copies) {
+    this(context, attempt, host, copies, null);
+  }
+
+  private AttemptThread(
+      BatchContext context,
+      Attempt attempt,
+      Host host,
+      ArmCopies copies,
+      @Nullable Thread running) {
+    this.context = context;
+    this.attempt = attempt;
+    this.host = host;
+    this.copies = copies;
+    this.disturbances = new Disturbances();
+    this.measurement =
+        attempt.measurement(Secrets.of(context.environment())).clock(Measurement.OWN_CLOCK);
+    this.thread = running != null ? running : new Thread(this::run, "attempt " + attempt.key());
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  Status status() {
+    if (status != null && fatal != null) {
+      throw new BadInputException(fatal);
+    }
+    return requireNonNullElse(status, new Status.Running(Duration.ofSeconds(1)));
+  }
+
+  /** Asks it to stop. Its tidying up is never interrupted. */
+  synchronized void interrupt() {
+    disturbances.stopArrived();
+    if (!closing) {
+      closing = true;
+      if (warmUp != null) {
+        warmUp.interrupt();
+      } else {
+        thread.interrupt();
+      }
+    }
+  }
+
+  void join() throws InterruptedException {
+    thread.join();
+  }
+
+  private void run() {
+    try (disturbances) {
+      if (isWarm()) {
+        measure();
+      }
+    } finally {
+      status = conclusion();
+      context.wake().run();
+    }
+  }
+
+  /** A spoilt attempt runs again, unless it is a single command, which may have had effects. */
+  private Status conclusion() {
+    if (spoiltBy != null && !isSingleCommand()) {
+      return new Status.Lost(spoiltBy);
+    }
+    if (spoiltBy != null) {
+      measurement.outcome(Outcome.CANCELLED).note(spoiltBy);
+    }
+    return new Status.Finished(List.of(measurement.build()), List.copyOf(details));
+  }
+
+  /**
+   * Warms a machine that the batch's own warm-up never saw. If that breaks, so does the attempt.
+   */
+  private boolean isWarm() {
+    if (!host.lacksWarmUp(attempt)) {
+      return true;
+    }
+    Attempt unmeasured =
+        new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
+    AttemptThread first = new AttemptThread(context, unmeasured, host, copies, thread);
+    try (first.disturbances) {
+      if (beginWarmUp(first)) {
+        first.measure();
+      }
+    }
+    Measurement seen = first.measurement.build();
+    if (!beginWarmUp(null)) {
+      measurement.outcome(Outcome.CANCELLED);
+      return false;
+    }
+    if (host.lacksWarmUp(attempt)) {
+      measurement.note(
+          requireNonNullElse(
+              seen.note(), "the machine did not outlast its warm-up; raise ttl_minutes"));
+      measurement.machine(seen.machine()).cost(seen.cost()).startedAt(seen.startedAt());
+      return false;
+    }
+    return true;
+  }
+
+  /** Says which attempt an interrupt is for, and whether to go on. */
+  private synchronized boolean beginWarmUp(@Nullable AttemptThread first) {
+    warmUp = first;
+    return !closing;
+  }
+
+  private void measure() {
+    Timeline timeline = new Timeline();
+    Session session = host.session(attempt, timeline);
+    Exception fault = null;
+    Log log = null;
+    Exit exit = null;
+    try {
+      Duration limit = requireNonNullElse(context.work().timeout(), NO_LIMIT);
+      measurement.startedAt(context.environment().pacer().now());
+      session.open();
+      measurement.startedAt(context.environment().pacer().now().minus(timeline.now()));
+      Optional<UserCommand> command = context.work().command();
+      Optional<ComparedCommands> compared = context.work().compared();
+      if (command.isPresent()) {
+        exit = runCommand(session, timeline, command.get(), limit);
+      } else if (compared.isPresent()) {
+        log = compared.get().showsOutput() ? null : openLog();
+        OutputStream output = log == null ? context.environment().err() : log;
+        exit =
+            new ComparedSteps(
+                    compared.get(), attempt, session, timeline, measurement, output, limit)
+                .run(copies);
+      } else {
+        log = openLog();
+        exit = runCell(session, timeline, log, limit);
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      fault = e;
+    }
+    boolean cancelled = beginClosing();
+    disturbances.workEnded();
+    close(session, log, exit != null && !exit.timedOut());
+    timeline.stop();
+    measurement.time(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
+    session.describe(measurement);
+    if (exit != null) {
+      conclude(exit);
+    } else if (cancelled) {
+      measurement.outcome(Outcome.CANCELLED);
+    } else if (fault != null) {
+      measurement.note(explain(fault));
+    }
+    if (log != null && (exit == null || !exit.succeeded())) {
+      details.addAll(log.tail(LAST_LINES));
+      details.add("log: " + log.file());
+    } else if (log != null && context.work().compared().isPresent()) {
+      // Hundreds of runs say the same.
+      log.file().toFile().delete();
+    }
+    if (fault instanceof ComparedSteps.SetupFailedException) {
+      fatal =
+          explain(fault)
+              + details.stream().map(line -> "\n    " + line).collect(Collectors.joining());
+    }
+    spoiltBy = attempt.isWarmUp() ? null : disturbances.suspension(timeline.now());
+    if (exit != null && exit.lostItsReader() && isSingleCommand()) {
+      spoiltBy = "its output was closed";
+    }
+    if (!cancelled) {
+      disturbances.awaitStop(exit);
+    }
+  }
+
+  private Log openLog() throws IOException {
+    return new Log(
+        Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
+        LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
+  }
+
+  private Exit runCommand(Session session, Timeline timeline, UserCommand command, Duration limit)
+      throws IOException, InterruptedException {
+    Exit exit = session.run(command, limit);
+    Duration end = timeline.now();
+    timeline.add(Timeline.COMMAND, exit.elapsed());
+    measurement
+        .time(Measure.START, end.minus(exit.elapsed()))
+        .time(Measure.TEST, exit.elapsed())
+        .time(Measure.VERDICT, exit.timedOut() ? null : end);
+    return exit;
+  }
+
+  private Exit runCell(Session session, Timeline timeline, Log log, Duration limit)
+      throws IOException, InterruptedException {
+    Cell cell = attempt.cell();
+    Tree tree = context.suite().get().tree(cell.fixture(), cell.scenario());
+    return new CellSteps(attempt, session, timeline, measurement, log, limit).run(tree);
+  }
+
+  /** Whether the attempt was cancelled; from here on it cannot be. */
+  private synchronized boolean beginClosing() {
+    boolean cancelled = closing;
+    closing = true;
+    Thread.interrupted();
+    return cancelled;
+  }
+
+  /** A measurement stands even if tidying up fails; closing the driver tries that again. */
+  private void close(Session session, @Nullable Log log, boolean completed) {
+    try (log) {
+      session.close(completed);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      context.say().accept("warning: " + attempt.arm().name() + ": " + explain(e));
+    }
+  }
+
+  private void conclude(Exit exit) {
+    if (exit.timedOut()) {
+      measurement.outcome(Outcome.TIMED_OUT).exitCode(TIMED_OUT).note("stopped at the time limit");
+    } else {
+      measurement.outcome(exit.succeeded() ? Outcome.SUCCESS : Outcome.FAILURE);
+      measurement.exitCode(exit.code());
+    }
+  }
+
+  private boolean isSingleCommand() {
+    return context.work().command().map(UserCommand::withInput).orElse(false);
+  }
+
+  private String explain(Exception fault) {
+    boolean ours =
+        fault instanceof BadInputException
+            || (fault instanceof IOException && !(fault instanceof FileSystemException));
+    return redact(ours ? String.valueOf(fault.getMessage()) : fault.toString());
+  }
+
+  private String redact(String text) {
+    return Secrets.redact(text, context.environment());
+  }
+}

@@ -1,0 +1,63 @@
+package furlong.machines.shell;
+
+import furlong.support.process.Exit;
+import furlong.support.time.SuspensionWatch;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What may happen to Furlong during an attempt, and makes its result no measurement. */
+final class Disturbances implements AutoCloseable {
+  private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(1);
+  private static final Duration AFTER_A_FAULT = Duration.ofMillis(300);
+  private static final Duration OTHERWISE = Duration.ofMillis(100);
+
+  private final SuspensionWatch watch = SuspensionWatch.start();
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private long endedAt;
+
+  void stopArrived() {
+    stop.countDown();
+  }
+
+  void workEnded() {
+    endedAt = System.nanoTime();
+  }
+
+  /** Says so if Furlong was suspended for over a hundredth of the attempt. */
+  @Nullable String suspension(Duration total) {
+    Duration suspended = watch.suspended();
+    return suspended.multipliedBy(100).compareTo(total) > 0
+        ? "Furlong was suspended for " + suspended.toSeconds() + " s"
+        : null;
+  }
+
+  /**
+   * Ctrl-C can end a command, or its ssh, a moment before we hear of it, and a trap may turn it
+   * into any exit code. So the result is held back until the batch's own stop would have come:
+   * longest where there is a sign of one, and for at most a fiftieth of a command that passed.
+   *
+   * @param exit absent if the attempt broke
+   */
+  void awaitStop(@Nullable Exit exit) {
+    long nanos;
+    if (exit == null) {
+      nanos = AFTER_A_FAULT.toNanos();
+    } else if (exit.looksInterrupted()) {
+      nanos = AFTER_A_SIGNAL.toNanos();
+    } else {
+      nanos = Math.min(OTHERWISE.toNanos(), exit.elapsed().toNanos() / (exit.succeeded() ? 50 : 1));
+    }
+    try {
+      stop.await(nanos - (System.nanoTime() - endedAt), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    watch.close();
+  }
+}

@@ -1,0 +1,110 @@
+package furlong.machines.shell;
+
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import furlong.support.process.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** This machine, as all local arms share it. */
+final class LocalMachine {
+  /**
+   * How many Furlong processes hold a turn around this one. A measured command may itself run
+   * Furlong, which must neither wait for its parent nor use its directory.
+   */
+  static final String DEPTH = "FURLONG_DEPTH";
+
+  private final Environment environment;
+  private final int depth;
+  private final Map<String, ReadyArm> readyArms = new ConcurrentHashMap<>();
+  private @Nullable MachineFacts facts;
+
+  LocalMachine(Environment environment) {
+    this.environment = environment;
+    this.depth =
+        Integer.parseInt(
+            environment.variable(DEPTH).filter(text -> text.matches("\\d{1,4}")).orElse("0"));
+  }
+
+  synchronized MachineFacts facts() throws IOException, InterruptedException {
+    if (facts == null) {
+      facts =
+          MachineFacts.parse(
+              Program.of(environment, "bash", "-c", MachineFacts.PROBE).capture().text());
+    }
+    return facts;
+  }
+
+  Map<String, ReadyArm> readyArms() {
+    return readyArms;
+  }
+
+  /**
+   * Asks for the facts while the batch is being set up. A failure comes again when they are used.
+   */
+  void probeAhead() {
+    Thread probe = new Thread(new FutureTask<>(this::facts), "probe");
+    probe.setDaemon(true);
+    probe.start();
+  }
+
+  Path workDirectory() {
+    return environment.cacheDirectory().resolve(depth == 0 ? "work" : "work-" + depth);
+  }
+
+  Path warmDirectory() {
+    return environment.cacheDirectory().resolve("warm");
+  }
+
+  /** The variables that mark an attempt's processes. */
+  Map<String, String> marks(String key, boolean holdsTurn) {
+    String mark = Scripts.mark(environment.variable(Scripts.MARK).orElse(""), key);
+    return holdsTurn
+        ? Map.of(Scripts.MARK, mark, DEPTH, String.valueOf(depth + 1))
+        : Map.of(Scripts.MARK, mark);
+  }
+
+  void housekeep(String script, Map<String, String> variables)
+      throws IOException, InterruptedException {
+    Program.of(environment, Program.bash(script))
+        .in(Path.of("/"))
+        .with(variables)
+        .capture()
+        .orFail("cannot look after " + environment.cacheDirectory());
+  }
+
+  MachineLock awaitTurn(Runnable onWait) throws IOException, InterruptedException {
+    return MachineLock.take(lock(), onWait);
+  }
+
+  /** Removes what the turn's last holder left, if it was killed. */
+  void clearAbandoned(MachineLock turn) throws IOException, InterruptedException {
+    Optional<String> key = turn.abandonedBy();
+    if (key.isPresent()) {
+      housekeep(Scripts.killAttempt(key.get()), Map.of());
+      Disk.remove(workDirectory());
+      turn.sign("");
+    }
+  }
+
+  /** The same without waiting: whoever has the turn now has done it already. */
+  void clearAbandoned() throws IOException, InterruptedException {
+    if (Files.exists(lock())) {
+      try (MachineLock turn = MachineLock.tryTake(lock())) {
+        if (turn != null) {
+          clearAbandoned(turn);
+        }
+      }
+    }
+  }
+
+  private Path lock() {
+    return environment.cacheDirectory().resolve("turns").resolve("local-" + depth);
+  }
+}

@@ -1,0 +1,23 @@
+package furlong.machines.shell;
+
+import furlong.model.Cost;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** How one attempt comes by a remote machine, and gives it back. */
+interface MachineAccess {
+  /** Waits for the machine, and connects to it. */
+  RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException;
+
+  /** The kept copy of the checkout on the machine. */
+  Mirror mirror() throws IOException;
+
+  /** Whether the machine ends with the attempt, so that nothing on it needs removing. */
+  boolean isSingleUse();
+
+  /** Ends the tenancy, however far {@link #obtain} came. */
+  void giveBack(Timeline timeline) throws IOException, InterruptedException;
+
+  /** What the attempt cost, once the machine is given back. */
+  @Nullable Cost cost(Timeline timeline);
+}

@@ -1,0 +1,9 @@
+package furlong.machines.shell;
+
+/**
+ * An arm of compared commands, once it is set up on a machine.
+ *
+ * @param directory where its commands run
+ * @param loud whether its command writes so much that keeping the output would slow it
+ */
+record ReadyArm(String directory, boolean loud) {}

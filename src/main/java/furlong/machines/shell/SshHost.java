@@ -1,0 +1,255 @@
+package furlong.machines.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.batch.Attempt;
+import furlong.batch.BatchContext;
+import furlong.batch.Capacity;
+import furlong.model.Arm;
+import furlong.model.Cost;
+import furlong.model.Machine;
+import furlong.model.Price;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Problems;
+import furlong.support.process.Environment;
+import furlong.support.process.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An arm on a host of the user's own. Its attempts share one connection. */
+final class SshHost implements Host {
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\.[\\d.]+|::1");
+
+  private final BatchContext context;
+  private final Environment environment;
+  private final Arm arm;
+  private final Machine.Ssh kind;
+  private final SentCheckout checkout;
+  private SshTarget target;
+  private String hostName;
+  private boolean isThisMachine;
+  private boolean checked;
+  private @Nullable RemoteMachine machine;
+  private @Nullable Mirror mirror;
+
+  SshHost(BatchContext context, Arm arm, Machine.Ssh kind, SentCheckout checkout) {
+    this.checkout = checkout;
+    this.context = context;
+    this.environment = context.environment();
+    this.arm = arm;
+    this.kind = kind;
+    this.target = new SshTarget(kind.host(), kind.sshArgs());
+    this.hostName = kind.host();
+  }
+
+  @Override
+  public void check(Problems problems) throws IOException, InterruptedException {
+    checked = true;
+    checkout.prepare();
+    resolve();
+    if (refusalOfRoot().isPresent()) {
+      try {
+        connect();
+      } catch (IOException unreachable) {
+        // Its attempts will say so, and the other arms go on.
+      }
+    }
+  }
+
+  @Override
+  public List<Capacity> needs() {
+    return List.of(isThisMachine ? LocalHost.CAPACITY : new Capacity("host " + hostName, 1));
+  }
+
+  @Override
+  public Session session(Attempt attempt, Timeline timeline) {
+    return new RemoteSession(context, attempt, new Visit(attempt.key()), timeline, checkout);
+  }
+
+  /** The host killed the attempt's processes when its connection ended; its files remain. */
+  @Override
+  public void recover(String key) throws InterruptedException {
+    try {
+      resolve();
+      try (MachineLock turn = Files.exists(lock()) ? MachineLock.tryTake(lock()) : null) {
+        if (turn != null && turn.abandonedBy().isPresent()) {
+          clearAbandoned(turn, connect());
+        }
+      }
+    } catch (IOException e) {
+      // One host that is down must not hold up the others; its next attempt clears up.
+      warnOfFiles(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    if (!checked) {
+      recover(context.id());
+    }
+    try {
+      if (context.work().compared().isPresent() && (machine != null || !checked)) {
+        removeCopies();
+      }
+      if (mirror != null) {
+        mirror.save(mirrorFile());
+      }
+    } finally {
+      if (machine != null) {
+        machine.link().close();
+        machine = null;
+      }
+    }
+  }
+
+  /** Compared commands keep their copies and their daemons from one attempt to the next. */
+  private void removeCopies() throws InterruptedException {
+    try {
+      RemoteMachine on = connect();
+      on.link()
+          .run(
+              Scripts.killBatch(context.id())
+                  + Scripts.remove(on.copies(context.id()))
+                  + ("rm -rf " + Words.quote(on.root() + "/run/" + context.id()) + "-*"));
+    } catch (IOException e) {
+      warnOfFiles(e);
+    }
+  }
+
+  private void warnOfFiles(IOException cause) {
+    context.say().accept("warning: " + kind.host() + ": files may be left: " + cause.getMessage());
+  }
+
+  /** Learns which machine an alias stands for, and insists that a changed host key is refused. */
+  private void resolve() throws IOException, InterruptedException {
+    Map<String, String> settings = target.resolve(environment);
+    hostName = settings.getOrDefault("hostname", kind.host());
+    isThisMachine =
+        LOOPBACK.matcher(hostName).matches()
+            && !settings.containsKey("proxyjump")
+            && !settings.containsKey("proxycommand");
+    if ("false".equals(settings.get("stricthostkeychecking"))) {
+      List<String> options =
+          new ArrayList<>(SshTarget.settings("StrictHostKeyChecking=accept-new"));
+      options.addAll(kind.sshArgs());
+      target = new SshTarget(kind.host(), options);
+    }
+  }
+
+  private RemoteMachine connect() throws IOException, InterruptedException {
+    if (machine == null || !machine.link().isOpen()) {
+      SshConnection link = SshConnection.open(environment, target);
+      machine = RemoteMachine.enter(link, environment, arm, kind.directory(), "");
+      try {
+        Optional<String> refusal = refusalOfRoot();
+        if (refusal.isPresent() && link.run("echo $EUID").text().strip().equals("0")) {
+          throw new BadInputException(
+              "arm "
+                  + arm.name()
+                  + ": "
+                  + refusal.get()
+                  + "; log in as another user, for example with host = \"bench@"
+                  + kind.host().replaceFirst(".*@", "")
+                  + "\" in arms.toml");
+        }
+        machine.require(Map.of("rsync", "install it there, for example with: apt install rsync"));
+      } catch (IOException | BadInputException e) {
+        link.close();
+        throw e;
+      }
+    }
+    return machine;
+  }
+
+  /** It does not hold for {@code clean}, which runs nothing of a fixture's. */
+  private Optional<String> refusalOfRoot() {
+    return context.work().cells().stream()
+        .flatMap(cell -> cell.fixture().refusalOfRoot().stream())
+        .filter(why -> checked)
+        .findFirst();
+  }
+
+  private static void clearAbandoned(MachineLock turn, RemoteMachine on)
+      throws IOException, InterruptedException {
+    Optional<String> key = turn.abandonedBy();
+    if (key.isPresent()) {
+      on.link()
+          .run(
+              Scripts.killAttempt(key.get())
+                  + Scripts.remove(on.root() + "/run/" + key.get())
+                  + Scripts.remove(on.root() + "/work"));
+      turn.sign("");
+    }
+  }
+
+  private Path lock() {
+    String name =
+        RemoteMachine.shortHash(hostName + environment.variable(LocalMachine.DEPTH).orElse(""));
+    return environment.cacheDirectory().resolve("turns").resolve("ssh-" + name);
+  }
+
+  private Path mirrorFile() {
+    String copy = String.join("\n", arm.name(), kind.host(), checkout.root().toString());
+    return environment.cacheDirectory().resolve("synced").resolve(RemoteMachine.shortHash(copy));
+  }
+
+  /** One attempt's turn on the host. */
+  private final class Visit implements MachineAccess {
+    private final String key;
+    private @Nullable MachineLock turn;
+    private @Nullable SshConnection link;
+
+    Visit(String key) {
+      this.key = key;
+    }
+
+    @Override
+    public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
+      Runnable onWait =
+          () -> context.say().accept("waiting for another Furlong process on " + hostName);
+      timeline.untimed(() -> turn = MachineLock.take(lock(), onWait));
+      MachineLock held = requireNonNull(turn);
+      RemoteMachine connected = timeline.measure(Timeline.CONNECT, SshHost.this::connect);
+      timeline.untimed(() -> clearAbandoned(held, connected));
+      held.sign(key);
+      link = connected.link();
+      return connected;
+    }
+
+    @Override
+    public Mirror mirror() throws IOException {
+      if (mirror == null) {
+        mirror = new Mirror();
+        mirror.load(mirrorFile());
+      }
+      return mirror;
+    }
+
+    @Override
+    public boolean isSingleUse() {
+      return false;
+    }
+
+    @Override
+    public void giveBack(Timeline timeline) throws IOException {
+      try (MachineLock held = turn) {
+        if (held != null && link != null && link.isOpen()) {
+          held.sign("");
+        }
+      }
+    }
+
+    @Override
+    public @Nullable Cost cost(Timeline timeline) {
+      Price price = arm.price();
+      return price == null || link == null ? null : price.bill(timeline.now());
+    }
+  }
+}

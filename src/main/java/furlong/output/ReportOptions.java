@@ -1,0 +1,80 @@
+package furlong.output;
+
+import furlong.support.process.Disk;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --format} and {@code --out} options of every command that writes a report. */
+public final class ReportOptions {
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description =
+          "table, json, markdown, csv or html. Default: as --out's name ends, else table.")
+  private @Nullable Format format;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write the report to this new file, not to standard output.")
+  private @Nullable Path out;
+
+  /** A table on standard output, until picocli says otherwise. */
+  public ReportOptions() {}
+
+  /** For a command that chooses by other means, such as {@code --json}. */
+  public ReportOptions(Format format, @Nullable Path out) {
+    this.format = format;
+    this.out = out;
+  }
+
+  public Format format() {
+    if (format != null) {
+      return format;
+    }
+    String name = out == null ? "" : out.toString().toLowerCase(Locale.ROOT);
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "json" -> Format.JSON;
+      case "md", "markdown" -> Format.MARKDOWN;
+      case "csv" -> Format.CSV;
+      case "html", "htm" -> Format.HTML;
+      default -> Format.TABLE;
+    };
+  }
+
+  /** The same place in another format. */
+  public ReportOptions as(Format other) {
+    return new ReportOptions(other, out);
+  }
+
+  /** Refuses an {@code --out} that exists or cannot be made. Call it before any work. */
+  public void check(Environment environment) {
+    if (out != null) {
+      Disk.checkNew(environment.resolve(out));
+    }
+  }
+
+  public void write(Report report, Environment environment) throws IOException {
+    if (out == null) {
+      Reports.write(report, format(), Screen.of(environment), environment.out());
+      return;
+    }
+    check(environment);
+    Path file = environment.resolve(out);
+    Disk.write(file, false, stream -> Reports.write(report, format(), Screen.PLAIN, stream));
+    environment.err().println("Report: " + file);
+  }
+
+  /** Writes something that has no formats, such as a patch. */
+  public void write(byte[] content, Environment environment) throws IOException {
+    if (out == null) {
+      environment.out().write(content);
+    } else {
+      Disk.write(environment.resolve(out), false, stream -> stream.write(content));
+    }
+  }
+}

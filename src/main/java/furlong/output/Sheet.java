@@ -1,0 +1,57 @@
+package furlong.output;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tidy data for CSV: one thing a row, exact numbers, and an empty field for what is absent.
+ *
+ * @param rows made by {@link #row}, and read once
+ */
+public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
+  private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]");
+
+  /** Numbers stay numbers, a duration is in seconds, and anything else becomes text. */
+  public static List<@Nullable Object> row(@Nullable Object... values) {
+    return Arrays.asList(values);
+  }
+
+  void write(Appendable out) throws IOException {
+    CSVFormat csv = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+    csv.printRecord(out, header.toArray());
+    for (Iterator<List<@Nullable Object>> each = rows.iterator(); each.hasNext(); ) {
+      boolean first = true;
+      for (Object value : each.next()) {
+        csv.print(value == null ? null : field(value), out, first);
+        first = false;
+      }
+      csv.println(out);
+    }
+  }
+
+  private static Object field(Object value) {
+    if (value instanceof BigDecimal exact) {
+      return exact.toPlainString();
+    } else if (value instanceof Duration time) {
+      return time.getNano() == 0
+          ? time.getSeconds()
+          : BigDecimal.valueOf(time.getNano(), 9)
+              .add(BigDecimal.valueOf(time.getSeconds()))
+              .stripTrailingZeros()
+              .toPlainString();
+    } else if (value instanceof Number) {
+      return value;
+    }
+    // A spreadsheet runs a field that starts like a formula, quoted or not.
+    String text = Text.printable(value.toString());
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+  }
+}

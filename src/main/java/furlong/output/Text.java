@@ -1,0 +1,59 @@
+package furlong.output;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes text that users wrote safe to show. */
+public final class Text {
+  private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]");
+  private static final Pattern BREAK = Pattern.compile("[\\t\\v]+");
+
+  /** Control characters, and those that turn the direction of what follows. */
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069]");
+
+  private static final Pattern LOCAL_PATH =
+      Pattern.compile(
+          "(?<=')~?/[^']+(?=')|(?<=\")~?/[^\"]+(?=\")"
+              + "|(?:file://|(?<![\\w/.*<)\\]}])~[\\w-]*|(?<![\\w/.*<)\\]}])(?:-[A-Za-z])?/[^\\s/]+)"
+              + "/[^\\s'\",;)]*"
+              + "|\\b[A-Za-z]:\\\\[^\\s'\"]+");
+  private static final Pattern WEB_ADDRESS =
+      Pattern.compile("(?i)https?://[^\\s\\p{Cc}<>\"`\\\\|]+");
+
+  private Text() {}
+
+  /** On one line, with nothing in it that a terminal would obey. */
+  public static String printable(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        String spaced = BREAK.matcher(ESCAPE_SEQUENCE.matcher(text).replaceAll("")).replaceAll(" ");
+        return CONTROL.matcher(spaced).replaceAll("");
+      }
+    }
+    return text;
+  }
+
+  /** Printable, and without local paths: for the formats that get passed around. */
+  public static String shareable(String text) {
+    String printable = printable(text);
+    return printable.contains("/") || printable.contains("\\")
+        ? LOCAL_PATH.matcher(printable).replaceAll("[path]")
+        : printable;
+  }
+
+  /** The address if it may be a link, which only http and https may. */
+  public static @Nullable String link(@Nullable String url) {
+    return url != null && WEB_ADDRESS.matcher(url).matches() ? url : null;
+  }
+
+  /** At most this many characters, keeping both ends, which is where names differ. */
+  public static String clip(String text, int most) {
+    if (text.length() <= most || text.codePointCount(0, text.length()) <= most) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, most / 2))
+        + "…"
+        + text.substring(text.offsetByCodePoints(text.length(), -((most - 1) / 2)));
+  }
+}

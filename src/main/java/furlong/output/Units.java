@@ -1,0 +1,89 @@
+package furlong.output;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Figures as people read them, the same under every locale. */
+public final class Units {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final DateTimeFormatter MOMENT =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private Units() {}
+
+  /** Such as {@code 240 ms}, {@code 4.21 s}, {@code 2 min 05 s} or {@code 3 h 20 min}. */
+  public static String seconds(double seconds) {
+    if (seconds < 0) {
+      return "-" + seconds(-seconds);
+    } else if (seconds == 0) {
+      return "0 s";
+    } else if (seconds < 0.0005) {
+      return "<1 ms";
+    } else if (seconds < 0.9995) {
+      return Math.round(seconds * 1000) + " ms";
+    } else if (seconds < 59.95) {
+      return fixed(seconds, seconds < 9.995 ? 2 : 1) + " s";
+    }
+    long whole = Math.round(seconds);
+    long minutes = Math.round(seconds / 60);
+    return whole < 3600
+        ? whole / 60 + " min " + twoDigits(whole % 60) + " s"
+        : count(minutes / 60) + " h " + twoDigits(minutes % 60) + " min";
+  }
+
+  /** Cents from 1 up, and three significant digits below: one job often costs less than a cent. */
+  public static String money(BigDecimal amount, String currency) {
+    BigDecimal size = amount.abs();
+    BigDecimal small = size.round(THREE_DIGITS).stripTrailingZeros();
+    String digits =
+        size.compareTo(BigDecimal.ONE) >= 0 || small.scale() <= 2
+            ? String.format(Locale.ROOT, "%,.2f", size)
+            : small.toPlainString();
+    String sign = amount.signum() < 0 ? "-" : "";
+    return switch (currency) {
+      case "USD" -> sign + "$" + digits;
+      case "EUR" -> sign + "€" + digits;
+      default -> sign + digits + " " + currency;
+    };
+  }
+
+  /** Such as {@code 0.52}. A ratio near 1 gets a third decimal, so that its side of 1 shows. */
+  public static String ratio(double ratio) {
+    if (ratio < 0.01 || ratio >= 1e6) {
+      return new BigDecimal(ratio, new MathContext(2)).toString();
+    }
+    return fixed(ratio, ratio != 1 && Math.abs(ratio - 1) < 0.005 ? 3 : ratio < 100 ? 2 : 0);
+  }
+
+  /** A share as a percentage: 0.25 is {@code 25%}, and 0.025 is {@code 2.5%}. */
+  public static String percent(double share) {
+    return fixed(share * 100, Math.abs(share) < 0.0995 ? 1 : 0).replaceFirst("\\.0$", "") + "%";
+  }
+
+  public static String count(long count) {
+    return Math.abs(count) < 1000 ? Long.toString(count) : String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** Such as {@code 1 round} or {@code 12 rounds}. */
+  public static String count(long count, String noun) {
+    return count(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** To the minute, in UTC. */
+  public static String moment(Instant moment) {
+    return MOMENT.format(moment);
+  }
+
+  public static String fixed(double value, int decimals) {
+    return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP).toPlainString();
+  }
+
+  private static String twoDigits(long value) {
+    return (value < 10 ? "0" : "") + value;
+  }
+}

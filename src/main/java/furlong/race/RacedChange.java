@@ -1,0 +1,79 @@
+package furlong.race;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import furlong.git.EditedCopy;
+import furlong.git.Snapshot;
+import furlong.history.analysis.RaceEvidence;
+import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to the commit's files that is raced against the commit.
+ *
+ * @param arm the name of the arm that has it
+ * @param notes what the results say of it
+ */
+record RacedChange(String arm, List<String> notes, Maker maker) {
+  private static final int LARGEST_PATCH = 10 << 20;
+
+  /** How {@code audit --patch} names the actions above its diff, perhaps after a BOM. */
+  private static final Pattern ACTION = Pattern.compile("(?m)^\\W*Furlong-Action: *(\\S+)");
+
+  /** git ends these lines with LF even in the diff of a CRLF file, so an editor added the CR. */
+  private static final Pattern CONVERTED = Pattern.compile("(?m)^\\+\\+\\+ .*\r\n");
+
+  /** Makes the change in a copy of the commit. */
+  @FunctionalInterface
+  interface Maker {
+    Snapshot makeIn(EditedCopy copy) throws IOException, InterruptedException;
+  }
+
+  /** From {@code --edit} or {@code --patch}, if one is given. */
+  static Optional<RacedChange> of(
+      @Nullable String edit, @Nullable Path patch, Environment environment) throws IOException {
+    if (edit != null && patch != null) {
+      throw new BadInputException("a race takes one change; give --edit or --patch");
+    } else if (edit != null) {
+      return Optional.of(
+          new RacedChange(
+              "edited",
+              List.of("Arm edited is the commit after: " + edit),
+              copy -> copy.edit(edit)));
+    }
+    return patch == null ? Optional.empty() : Optional.of(ofPatch(patch, environment));
+  }
+
+  private static RacedChange ofPatch(Path file, Environment environment) throws IOException {
+    String text;
+    try (InputStream in = Files.newInputStream(environment.resolve(file))) {
+      // One character for each byte, since a diff can hold files in any encoding.
+      text = new String(in.readNBytes(LARGEST_PATCH + 1), ISO_8859_1);
+    }
+    if (text.length() > LARGEST_PATCH) {
+      throw new BadInputException(
+          file + ": the patch is larger than the limit of 10 MiB; race a smaller change");
+    }
+    List<String> notes =
+        new ArrayList<>(
+            List.of(
+                "Arm "
+                    + RaceEvidence.PATCHED
+                    + " is the commit with the patch "
+                    + file.getFileName()
+                    + "."));
+    ACTION.matcher(text).results().forEach(action -> notes.add(RaceEvidence.note(action.group(1))));
+    byte[] diff =
+        (CONVERTED.matcher(text).find() ? text.replace("\r\n", "\n") : text).getBytes(ISO_8859_1);
+    return new RacedChange(RaceEvidence.PATCHED, notes, copy -> copy.patch(file.toString(), diff));
+  }
+}

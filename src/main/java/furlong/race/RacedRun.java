@@ -1,0 +1,219 @@
+package furlong.race;
+
+import static java.util.Objects.requireNonNullElse;
+
+import furlong.batch.Attempt;
+import furlong.batch.Status;
+import furlong.batch.plan.UserWorkflow;
+import furlong.github.JobTimes;
+import furlong.github.Run;
+import furlong.github.RunJob;
+import furlong.machines.github.EndedRun;
+import furlong.model.Hardware;
+import furlong.model.Machine;
+import furlong.model.Measure;
+import furlong.model.Measurement;
+import furlong.model.OperatingSystem;
+import furlong.model.Outcome;
+import furlong.model.Price;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished run of a copy, as measurements: the whole workflow's, then one for each job and leg.
+ */
+final class RacedRun {
+  /**
+   * The other measures go by the step names of Furlong's own workflows, which a user's may share by
+   * chance.
+   */
+  private static final Set<Measure> MEASURES =
+      Set.of(Measure.QUEUE, Measure.SETUP, Measure.POST, Measure.FIRST_STEP, Measure.TOTAL);
+
+  /** What GitHub documents for its standard Linux and Windows runners in a public repository. */
+  private static final int PUBLIC_VCPUS = 4;
+
+  private final UserWorkflow workflow;
+  private final Attempt attempt;
+  private final EndedRun ended;
+  private final RaceBill bill;
+  private final Predicate<String> excused;
+  private final List<RunJob> compared;
+  private final Set<String> ambiguous = new TreeSet<>();
+
+  /** {@code excused} tells by its name whether a job may fail without failing the whole. */
+  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended, Predicate<String> excused) {
+    this.excused = excused;
+    this.workflow = workflow;
+    this.attempt = attempt;
+    this.ended = ended;
+    this.bill = new RaceBill(workflow, attempt.arm());
+    this.compared =
+        ended.jobs().stream()
+            .filter(job -> !job.isSkipped() && !job.isCheckRun() && isOfRacedSystem(job))
+            .toList();
+    Set<String> seen = new HashSet<>(Set.of(UserWorkflow.WHOLE));
+    compared.stream().map(RunJob::name).filter(name -> !seen.add(name)).forEach(ambiguous::add);
+  }
+
+  Status.Finished finished() {
+    List<Measurement> measurements = new ArrayList<>(List.of(whole()));
+    compared.stream()
+        .filter(job -> !ambiguous.contains(job.name()))
+        .map(this::measurement)
+        .forEach(measurements::add);
+    List<String> details =
+        failed().stream()
+            .map(job -> job.name() + ": " + requireNonNullElse(job.conclusion(), "unfinished"))
+            .toList();
+    return new Status.Finished(measurements, details);
+  }
+
+  /**
+   * The jobs that their {@code if} skipped. After a failure, a job may be skipped for what it needs
+   * instead.
+   */
+  List<String> skipped() {
+    return outcome() != Outcome.SUCCESS
+        ? List.of()
+        : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
+  }
+
+  /** The names that cannot tell one job from another, or from the whole. */
+  Set<String> ambiguous() {
+    return ambiguous;
+  }
+
+  Measurement whole() {
+    Run run = ended.run();
+    Measurement.Builder whole =
+        attempt
+            .measurement()
+            .clock(Measurement.GITHUB_CLOCK)
+            .startedAt(run.createdAt())
+            .url(run.url())
+            .headSha(workflow.commit());
+    List<RunJob> started = compared.stream().filter(job -> job.startedAt() != null).toList();
+    if (started.isEmpty()) {
+      String why =
+          requireNonNullElse(
+              ended.note(), "the run ended as " + run.conclusion() + " with no job started");
+      return whole
+          .outcome(ended.outcome() == Outcome.CANCELLED ? Outcome.CANCELLED : Outcome.ERROR)
+          .note(why)
+          .build();
+    }
+    whole
+        .outcome(outcome())
+        .note(ended.note() == null ? failures() : ended.note())
+        .time(
+            Measure.QUEUE,
+            sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder()));
+    if (started.stream().allMatch(job -> job.time() != null)) {
+      whole.time(
+          Measure.TOTAL,
+          sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
+    }
+    describeRunners(whole, started);
+    return whole.cost(bill.sum(started)).build();
+  }
+
+  /** A run succeeds although a job with {@code continue-on-error} fails, and so ends early. */
+  private Outcome outcome() {
+    if (!failed().isEmpty()) {
+      return ended.outcome() == Outcome.SUCCESS ? Outcome.FAILURE : ended.outcome();
+    }
+    boolean onlyExcusedFailed = passed().size() < compared.size();
+    return onlyExcusedFailed ? Outcome.SUCCESS : ended.outcome();
+  }
+
+  List<RunJob> failed() {
+    return compared.stream()
+        .filter(job -> job.outcome() != Outcome.SUCCESS && !excused.test(job.name()))
+        .toList();
+  }
+
+  List<RunJob> passed() {
+    return compared.stream().filter(job -> job.outcome() == Outcome.SUCCESS).toList();
+  }
+
+  private @Nullable String failures() {
+    List<RunJob> failed = failed();
+    return failed.isEmpty()
+        ? null
+        : "job "
+            + failed.get(0).name()
+            + (failed.size() > 1 ? " and " + (failed.size() - 1) + " more" : "")
+            + " failed";
+  }
+
+  private Measurement measurement(RunJob job) {
+    Measurement.Builder measurement = attempt.measurement(workflow.name(), job.name());
+    Instant created = job.createdAt();
+    JobTimes.of(created, job).entrySet().stream()
+        .filter(time -> MEASURES.contains(time.getKey()))
+        .forEach(time -> measurement.time(time.getKey(), time.getValue()));
+    bill.price(job)
+        .ifPresent(
+            price ->
+                measurement.provider(price.provider()).arch(price.arch()).vcpus(price.vcpus()));
+    describeRunners(measurement, List.of(job));
+    return measurement
+        .outcome(job.outcome())
+        .clock(Measurement.GITHUB_CLOCK)
+        .startedAt(created)
+        .steps(job.phases())
+        .cost(bill.cost(job).orElse(null))
+        .url(job.url())
+        .headSha(workflow.commit())
+        .build();
+  }
+
+  /** What the arm's own description cannot tell of where jobs ran. */
+  private void describeRunners(Measurement.Builder measurement, List<RunJob> jobs) {
+    if (workflow.edit()) {
+      // The change may be to runs-on, and different runners drift apart.
+      List<String> labels = jobs.stream().flatMap(job -> job.labels().stream()).distinct().toList();
+      measurement.host(new Machine.GitHub(labels, null, null).hostKey());
+    }
+    if (ended.run().isPublic()
+        && jobs.stream()
+            .flatMap(job -> bill.price(job).stream())
+            .anyMatch(RacedRun::isLargerInPublic)) {
+      measurement.machine(new Hardware(null, PUBLIC_VCPUS, null, null, false));
+    }
+  }
+
+  /** Such a runner is free there too, so its list price can show no saving. */
+  private static boolean isLargerInPublic(Price price) {
+    return price.provider().equals("github") && price.vcpus() == PUBLIC_VCPUS / 2;
+  }
+
+  /**
+   * From the run's creation to the greatest of the times; no less than nothing, as GitHub's clocks
+   * differ by a second or two.
+   */
+  private @Nullable Duration sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
+    Instant created = ended.run().createdAt();
+    return created == null
+        ? null
+        : times
+            .max(order)
+            .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time))
+            .orElse(null);
+  }
+
+  private boolean isOfRacedSystem(RunJob job) {
+    OperatingSystem system = workflow.system();
+    return system == null || OperatingSystem.of(job.labels()).orElse(system) == system;
+  }
+}

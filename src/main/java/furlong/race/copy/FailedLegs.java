@@ -1,0 +1,95 @@
+package furlong.race.copy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.workflow.Matrix;
+import furlong.workflow.RacedJob;
+import furlong.workflow.Scope;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.expression.Template;
+import furlong.workflow.yaml.Yaml;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Takes single legs out of a job's matrix, in copies that have already been made. */
+public final class FailedLegs {
+  private FailedLegs() {}
+
+  /**
+   * The copies without the legs that a run listed under these names. They are absent where the
+   * names do not tell the legs apart, or the run itself makes the matrix.
+   */
+  public static Optional<Map<String, String>> without(
+      Map<String, String> copies, String id, Set<String> shown) {
+    return without(JobTree.read(WorkflowFile.RACE_COPY, copies), id, shown).map(JobTree::write);
+  }
+
+  private static Optional<JobTree> without(JobTree tree, String id, Set<String> shown) {
+    String[] keys = id.split("/", 2);
+    String key = keys[0];
+    JobTree inner = tree.called().get(key);
+    if (keys.length > 1 && inner != null) {
+      Map<String, JobTree> called = new HashMap<>(tree.called());
+      return without(inner, keys[1], shown)
+          .map(
+              smaller -> {
+                called.put(key, smaller);
+                return new JobTree(tree.path(), tree.root(), called);
+              });
+    }
+    Yaml.Mapping jobs = Yaml.Mapping.from(tree.root().get("jobs"));
+    Yaml.Mapping job = Yaml.Mapping.from(jobs.get(key));
+    Legs legs = Legs.of(job, Scope.EMPTY, tree.path());
+    List<JsonNode> kept =
+        legs.all().stream()
+            .filter(
+                leg ->
+                    shown.stream().noneMatch(name -> isNamed(name, key, job, legs.matrix(), leg)))
+            .toList();
+    if (Matrix.isComputed(legs.matrix())
+        || kept.isEmpty()
+        || kept.size() + shown.size() != legs.all().size()) {
+      return Optional.empty();
+    }
+    Yaml smaller =
+        new Legs(legs.matrix(), legs.all(), kept, List.of()).writeInto(job, false, tree.path());
+    return Optional.of(
+        new JobTree(tree.path(), tree.root().with("jobs", jobs.with(key, smaller)), tree.called()));
+  }
+
+  /** Unless its name reads the matrix, GitHub adds a leg's values: those of its axes, or all. */
+  private static boolean isNamed(
+      String shown, String key, Yaml job, JsonNode matrix, JsonNode leg) {
+    String own =
+        Template.parse("", job.has("name") ? job.get("name").text() : key)
+            .text(Legs.in(Scope.EMPTY, leg), RacedJob.ANY)
+            .strip();
+    Stream<JsonNode> axes =
+        leg.propertyStream().filter(value -> matrix.has(value.getKey())).map(Map.Entry::getValue);
+    List<String> names =
+        Stream.of(own, own + values(axes), own + values(leg.valueStream()))
+            .flatMap(name -> Stream.of(name, RacedJob.ANY + " / " + name))
+            .toList();
+    return names.stream().anyMatch(name -> RacedJob.matches(name, shown));
+  }
+
+  private static String values(Stream<JsonNode> values) {
+    return values
+        .flatMap(FailedLegs::scalars)
+        .map(
+            value ->
+                Template.parse("", "${{ matrix }}").text(Legs.in(Scope.EMPTY, value), RacedJob.ANY))
+        .filter(text -> !text.isEmpty())
+        .collect(Collectors.joining(", ", " (", ")"));
+  }
+
+  private static Stream<JsonNode> scalars(JsonNode value) {
+    return value.isContainerNode()
+        ? value.valueStream().flatMap(FailedLegs::scalars)
+        : Stream.of(value);
+  }
+}

@@ -1,0 +1,332 @@
+package furlong.race.copy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.support.input.BadInputException;
+import furlong.workflow.Matrix;
+import furlong.workflow.RacedJob;
+import furlong.workflow.RunsOn;
+import furlong.workflow.Scope;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.WorkflowInputs;
+import furlong.workflow.expression.PartialValue;
+import furlong.workflow.expression.Template;
+import furlong.workflow.yaml.Yaml;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Settles one job, takes its power away, and judges whether it is to be raced. */
+final class JobSettler {
+  private static final Set<String> KEYS =
+      Set.of(
+          "name",
+          "needs",
+          "if",
+          "runs-on",
+          "permissions",
+          "environment",
+          "concurrency",
+          "outputs",
+          "env",
+          "defaults",
+          "steps",
+          "timeout-minutes",
+          "strategy",
+          "continue-on-error",
+          "container",
+          "services",
+          "uses",
+          "with",
+          "secrets",
+          "cache-mode",
+          "snapshot");
+
+  /** GitHub's own limit. */
+  private static final int MOST_LEVELS = 10;
+
+  private final Survey survey;
+  private final WorkflowFile file;
+  private final WorkflowCall call;
+  private final String key;
+  private final String id;
+  private final Yaml.Mapping original;
+  private final String where;
+  private final boolean named;
+  private final boolean trusted;
+
+  JobSettler(Survey survey, WorkflowFile file, WorkflowCall call, String key) {
+    this.survey = survey;
+    this.file = file;
+    this.call = call;
+    this.key = key;
+    this.id = call.prefix() + key;
+    this.original = Yaml.Mapping.from(file.root().get("jobs").get(key));
+    this.where = file.where(original);
+    this.named = survey.options.keepPermissions() && survey.options.names(id, original);
+    this.trusted = call.trusted() || named;
+  }
+
+  /**
+   * A settled job.
+   *
+   * @param outputs the expression or the constant of each
+   */
+  record Settled(Yaml body, @Nullable JobTree called, Map<String, Yaml> outputs) {}
+
+  /**
+   * Records what it finds in the survey.
+   *
+   * @param said the outputs of earlier jobs that are settled
+   */
+  Settled settle(Scope said) throws IOException, InterruptedException {
+    List<Scope> events = call.eventsFor(original, said, survey);
+    if (events.isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+    }
+    Scope scope = call.scope(events.get(0)).with(said);
+    List<Scope> calls = call.eachInputs().stream().map(scope::with).toList();
+    Yaml.Mapping head =
+        Constants.inOwner(original.without("steps").without("if"), scope).orElseThrow();
+    Legs every = Legs.of(head, scope, where);
+    survey.count(0, every.all().size() * calls.size(), where);
+    if (every.all().isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED,
+          "has a matrix with no legs " + survey.occasion.words() + at("strategy"),
+          List.of());
+    }
+    WorkflowFile called = original.has("uses") ? survey.calls.of(file, original).file() : null;
+    JobRunners placing = new JobRunners(survey.options, file, key, head, called);
+    Legs legs = every.keepingFewest(leg -> placing.foreign(calls, leg), called != null);
+    if (legs.kept().isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.BYPASSED, "is for another operating system" + at("runs-on"), legs.foreign());
+    }
+    survey.noteUnknownKeys(id, file, original, KEYS);
+    survey.actions.read(file, original.get("steps"), 0);
+    List<Scope> each = legs.scopes(calls);
+    StepSettler steps =
+        new StepSettler(
+            file, original.get("steps"), survey.occasion, call.secrets(), survey.actions, each);
+    Optional<Yaml.Mapping> settled =
+        Constants.inJob(
+            original, ChangeFilters.settle(original, legs.vanished(original, scope)), steps);
+    if (settled.isEmpty()) {
+      return leaveOut(
+          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+    }
+    boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
+    Yaml.Mapping body =
+        legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where);
+    body = Disarming.of(Yaml.Mapping.from(survey.occasion.withoutFork(body)));
+    if (original.has("uses")) {
+      Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
+      body =
+          StepSettler.switchedOff(
+              passed.entries().isEmpty() ? body.without("secrets") : body.with("secrets", passed));
+    }
+    if (called != null) {
+      Yaml with =
+          WorkflowInputs.typedFor(
+              called.declared("inputs"), original.get("with"), body.get("with"));
+      return call(body.has("with") ? body.with("with", with) : body, called, events, each, legs);
+    }
+    List<RunsOn> runners =
+        original.has("uses") ? List.of() : each.stream().map(placing::today).toList();
+    Optional<LeftOut> objection =
+        original.has("uses")
+            ? unread()
+            : new Shipping(file, key, body, steps)
+                .objection(named, !trusted && hadPower())
+                .or(() -> selfHosted(runners));
+    objection.ifPresent(why -> survey.leftOut.put(id, why));
+    Set<String> secrets = new TreeSet<>(steps.secretsRead());
+    Stream.of(original.without("steps"), file.root().get("env"))
+        .forEach(part -> secrets.addAll(call.secrets().readBy(part)));
+    JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
+    boolean ships =
+        JobRole.isNamedForShipping(key, original)
+            || (objection.isPresent() && !steps.dropped().isEmpty() && role != JobRole.TESTS);
+    survey.jobs.put(
+        id,
+        new SurveyedJob(
+            id,
+            role,
+            names(each),
+            runners,
+            legs.foreign(),
+            Matrix.isComputed(legs.matrix()),
+            placing.mayBeForeign(runners),
+            secrets,
+            Stream.concat(
+                    steps.dropped().keySet().stream(), Shipping.snapshot(file, original).stream())
+                .toList(),
+            ships));
+    body = original.has("uses") ? body : placing.move(body, runners);
+    return new Settled(
+        withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
+  }
+
+  private boolean hadPower() {
+    Yaml permissions = permissions();
+    return call.secrets().withholdsFrom(original)
+        || (permissions != null && Permissions.write(permissions));
+  }
+
+  private Settled leaveOut(LeftOut.Kind kind, String reason, List<RunsOn> foreign) {
+    survey.leftOut.put(id, new LeftOut(kind, reason));
+    survey.jobs.put(
+        id,
+        new SurveyedJob(
+            id,
+            JobRole.guess(key, original),
+            names(List.of(Scope.EMPTY)),
+            List.of(),
+            foreign,
+            false,
+            false,
+            Set.of(),
+            List.of(),
+            JobRole.isNamedForShipping(key, original)));
+    return new Settled(original, null, Map.of());
+  }
+
+  /** Those that the job has today; none where the repository's default holds. */
+  private @Nullable Yaml permissions() {
+    Yaml owner = original.has("permissions") ? original : file.root();
+    return owner.has("permissions") ? owner.get("permissions") : call.granted();
+  }
+
+  /** A job can have no more than its caller, so the callers of a trusted job keep theirs too. */
+  private Yaml.Mapping withKeptPermissions(Yaml.Mapping body) {
+    if (trusted) {
+      survey.trusted.add(id);
+    }
+    Yaml permissions = permissions();
+    return permissions != null
+            && survey.trusted.stream().anyMatch(other -> (other + "/").startsWith(id + "/"))
+        ? body.with("permissions", permissions)
+        : body;
+  }
+
+  private Settled call(
+      Yaml.Mapping body, WorkflowFile called, List<Scope> events, List<Scope> each, Legs legs)
+      throws IOException, InterruptedException {
+    if (id.split("/", -1).length >= MOST_LEVELS) {
+      throw new BadInputException(
+          file.where(original.get("uses"))
+              + ": workflows call each other more than "
+              + MOST_LEVELS
+              + " deep; look for a loop");
+    }
+    List<JsonNode> inputs =
+        each.stream()
+            .map(leg -> WorkflowInputs.ofCall(called.declared("inputs"), body.get("with"), leg))
+            .toList();
+    Function<JsonNode, Scope> given =
+        values -> survey.occasion.inputs().with("inputs", PartialValue.of(values));
+
+    WorkflowSettler.Settled inner =
+        WorkflowSettler.settle(
+            survey,
+            called,
+            new WorkflowCall(
+                id + "/",
+                events,
+                given.apply(WorkflowInputs.shared(inputs)),
+                inputs.stream().map(given).toList(),
+                call.secrets().inCall(original.get("secrets"), body.get("secrets")),
+                names(each).stream().map(name -> name + " / ").toList(),
+                permissions(),
+                trusted));
+    if (!legs.foreign().isEmpty()) {
+      survey.note(
+          id,
+          "The calls of job "
+              + id
+              + " for "
+              + RunsOn.display(legs.foreign())
+              + " are for another operating system, and do not run.");
+    }
+    return new Settled(withKeptPermissions(body), inner.tree(), inner.outputs());
+  }
+
+  /** A remote workflow that was not read is never run. A dry run only shows the call. */
+  private Optional<LeftOut> unread() throws IOException, InterruptedException {
+    String uses = original.get("uses").text();
+    if (JobRole.isNamedForShipping(key, original) && !JobRole.isNamedForWork(key, original)) {
+      return Optional.of(
+          new LeftOut(
+              LeftOut.Kind.BLOCKED,
+              "calls " + uses + ", which was not read, and is named for publishing" + at("uses")));
+    }
+    if (survey.calls.of(file, original).failure()
+        instanceof CalledWorkflows.Remote.Unasked unasked) {
+      survey.note(
+          "",
+          "This dry run could not fetch "
+              + uses
+              + " ("
+              + unasked.why()
+              + "). A race fetches it, and copies it like a local workflow.");
+      return Optional.empty();
+    }
+    return Optional.of(
+        new LeftOut(
+            roleOfUnread() == JobRole.PLUMBING ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
+            "calls " + uses + ", which the token cannot read" + at("uses")));
+  }
+
+  private JobRole roleOfUnread() {
+    JobRole role = JobRole.guess(key, original);
+    boolean asked =
+        file.jobs().values().stream()
+            .anyMatch(job -> job.get("if").text().contains("needs." + key + ".outputs"));
+    return asked && role != JobRole.TESTS ? JobRole.PLUMBING : role;
+  }
+
+  private Optional<LeftOut> selfHosted(List<RunsOn> runners) {
+    return runners.stream()
+        .filter(
+            runner ->
+                runner.json() != null && !runner.isHosted() && !survey.occasion.isPullRequest())
+        .findFirst()
+        .map(
+            runner ->
+                new LeftOut(
+                    LeftOut.Kind.BLOCKED,
+                    "runs on "
+                        + runner.display()
+                        + ", which may be self-hosted, and no pull request runs it"
+                        + at("runs-on")));
+  }
+
+  /** GitHub may add a leg's values to its name. */
+  private List<String> names(List<Scope> each) {
+    Template name = Template.parse("", original.has("name") ? original.get("name").text() : key);
+    List<String> own =
+        each.stream()
+            .map(leg -> name.text(leg, RacedJob.ANY).strip())
+            .distinct()
+            .flatMap(
+                text ->
+                    original.has("strategy")
+                        ? Stream.of(text, text + " (" + RacedJob.ANY + ")")
+                        : Stream.of(text))
+            .toList();
+    return call.names().stream()
+        .flatMap(caller -> own.stream().map(text -> caller + text))
+        .toList();
+  }
+
+  private String at(String part) {
+    return " (" + file.where(original.has(part) ? original.get(part) : original) + ")";
+  }
+}

@@ -1,0 +1,93 @@
+package furlong.race.copy;
+
+import furlong.workflow.KnownSteps;
+import furlong.workflow.StepKind;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.yaml.Yaml;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Judges whether a job is there to deploy, publish or report.
+ *
+ * @param body the job, settled
+ * @param steps what was found in its steps
+ */
+record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
+  /**
+   * Why it must be left out, if it must.
+   *
+   * @param keepsEnvironment whether the user said that it may
+   * @param disarmed whether it has lost a secret or a write permission
+   */
+  Optional<LeftOut> objection(boolean keepsEnvironment, boolean disarmed) {
+    Yaml original = file.root().get("jobs").get(key);
+    if (!keepsEnvironment && isEnvironment(body.get("environment"))) {
+      // An approval holds back strangers, and the race is the owner's own.
+      boolean approves = key.matches("(?i).*(authori[sz]|approv).*") && !doesWork();
+      return Optional.of(
+          new LeftOut(
+              approves ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
+              "has an environment (" + file.where(original.get("environment")) + ")"));
+    }
+    boolean tests = steps.kept().contains(StepKind.TEST);
+    boolean namedForWork = JobRole.isNamedForWork(key, original);
+    boolean namedForShipping = JobRole.isNamedForShipping(key, original);
+    boolean hasOwnWork = namedForWork ? doesWork() || hasScript() : tests && !namedForShipping;
+    Optional<String> publishes =
+        dropped(StepKind.PUBLISH)
+            .or(() -> dropped(StepKind.CLUSTER))
+            .or(() -> snapshot(file, original));
+    if (publishes.isPresent() && !hasOwnWork) {
+      return Optional.of(
+          new LeftOut(LeftOut.Kind.BLOCKED, "is there to publish, with " + publishes.get()));
+    }
+    boolean mergesReports =
+        original.has("needs")
+            && KnownSteps.uses(body.get("steps"), "download-artifact")
+            && !tests
+            && !steps.kept().contains(StepKind.BUILD);
+    if (dropped(StepKind.REPORT).isPresent() && (mergesReports || !(doesWork() || hasOwnWork))) {
+      return Optional.of(
+          new LeftOut(
+              LeftOut.Kind.BYPASSED, "is there to report, with " + dropped(StepKind.REPORT).get()));
+    }
+    return namedForShipping && disarmed && !namedForWork && !tests
+        ? Optional.of(
+            new LeftOut(
+                LeftOut.Kind.BLOCKED,
+                "is there to publish, to judge by its name and its credentials ("
+                    + file.where(original)
+                    + ")"))
+        : Optional.empty();
+  }
+
+  /** The key that saves the runner as an image, in words with its place. */
+  static Optional<String> snapshot(WorkflowFile file, Yaml job) {
+    return job.has("snapshot")
+        ? Optional.of("snapshot (" + file.where(job.get("snapshot")) + ")")
+        : Optional.empty();
+  }
+
+  static boolean isEnvironment(Yaml environment) {
+    return !(environment.text() + environment.get("name").text()).isEmpty();
+  }
+
+  private boolean doesWork() {
+    return steps.kept().stream().anyMatch(StepKind::isWork);
+  }
+
+  /** Whether a script of its own is left, however plain. */
+  private boolean hasScript() {
+    return !body.has("needs")
+        && steps.kept().contains(StepKind.ROUTINE)
+        && !JobRole.isNamedForShipping(key, body);
+  }
+
+  private Optional<String> dropped(StepKind kind) {
+    return steps.dropped().entrySet().stream()
+        .filter(step -> step.getValue() == kind)
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+}

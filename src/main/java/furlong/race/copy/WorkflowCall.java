@@ -1,0 +1,71 @@
+package furlong.race.copy;
+
+import furlong.workflow.Scope;
+import furlong.workflow.StepKind;
+import furlong.workflow.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a workflow is entered: by the race, or by a job that calls it.
+ *
+ * @param prefix of its jobs' ids
+ * @param events the ways in which the event can happen and lead here
+ * @param inputs what all the calls of a matrix share
+ * @param eachInputs those of each call
+ * @param names what GitHub puts before its jobs' names
+ * @param granted the permissions that the caller states or was itself granted, if any
+ * @param trusted whether a caller keeps them, so that its jobs do too
+ */
+record WorkflowCall(
+    String prefix,
+    List<Scope> events,
+    Scope inputs,
+    List<Scope> eachInputs,
+    SecretAccess secrets,
+    List<String> names,
+    @Nullable Yaml granted,
+    boolean trusted) {
+
+  /** One for each way in which the event can happen. */
+  List<Scope> scopes() {
+    return events.stream().map(this::scope).toList();
+  }
+
+  Scope scope(Scope event) {
+    return event.with(inputs).with(secrets.scope());
+  }
+
+  /**
+   * The ways in which the event runs a job, the best first. That is a fork's, which has no secrets
+   * either, unless the job is given one, or a fork would wait for approval or skip the tests.
+   *
+   * @param said the outputs of earlier jobs that are settled
+   */
+  List<Scope> eventsFor(Yaml job, Scope said, Survey survey) {
+    UnaryOperator<Scope> whole = event -> scope(event).with(said);
+    Predicate<Scope> runs = event -> whole.apply(event).condition(job).mayBeTrue();
+    List<Scope> found = new ArrayList<>(events.stream().filter(runs).toList());
+    if (!Collections.disjoint(secrets.readBy(job), survey.options.secrets())) {
+      Collections.reverse(found);
+    }
+    Comparator<Scope> byApproval =
+        Comparator.comparing(
+            scope -> Shipping.isEnvironment(Constants.in(job.get("environment"), scope)));
+    found.sort(
+        Comparator.comparing(whole, byApproval.thenComparing(scope -> skipsTests(job, scope))));
+    return survey.occasion.ownPush().filter(runs.negate()).isPresent() ? List.of() : found;
+  }
+
+  private static boolean skipsTests(Yaml job, Scope scope) {
+    return job.get("steps").items().stream()
+        .noneMatch(
+            step ->
+                scope.condition(step).mayBeTrue() && JobRole.kinds(step).contains(StepKind.TEST));
+  }
+}

@@ -1,5 +1,0 @@
-/** The append-only JSONL store of timings, in crabbox's format, and its streaming reader. */
-@NullMarked
-package furlong.store.ledger;
-
-import org.jspecify.annotations.NullMarked;

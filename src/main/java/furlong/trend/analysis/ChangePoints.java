@@ -1,0 +1,85 @@
+package furlong.trend.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where a series changes its level, by binary segmentation on ranks. A change that is later undone
+ * leaves the two halves of a series alike, so shorter, overlapping windows are searched too (Kovács
+ * and others, "Seeded binary segmentation", 2023).
+ */
+final class ChangePoints {
+  /**
+   * With {@link #IN_WINDOWS}, this bounds the chance of any false alarm in a steady series at 5%.
+   */
+  static final double IN_WHOLE = 0.04;
+
+  private static final double IN_WINDOWS = 0.01;
+  private static final int SHORTEST_WINDOW = 4 * RankScan.SHORTEST;
+
+  /**
+   * A change is judged on at most this many runs to each side: its own time, and not last year's.
+   */
+  static final int REACH = 500;
+
+  /** Deeper than this, stretches are halved, so that no series takes quadratic time. */
+  private static final int DEEPEST = 12;
+
+  private final int[] values;
+  private final List<Integer> candidates = new ArrayList<>();
+
+  private ChangePoints(int[] values) {
+    this.values = values;
+  }
+
+  /**
+   * The changes of at least {@code margin} in a series of positive values, in order. {@code days}
+   * has the day of each value.
+   */
+  static List<Confirmation.Point> find(int[] values, int[] days, double margin) {
+    ChangePoints search = new ChangePoints(values);
+    search.split(0, values.length, 0);
+    return new Confirmation(values, days, margin).of(search.candidates);
+  }
+
+  private void split(int from, int to, int depth) {
+    List<Integer> cuts = to - from < 2 * RankScan.SHORTEST ? List.of() : cuts(from, to);
+    if (cuts.isEmpty()) {
+      return;
+    }
+    int start = from;
+    for (int cut : depth > DEEPEST && to - from > 4 * REACH ? List.of((from + to) / 2) : cuts) {
+      split(start, cut, depth + 1);
+      candidates.add(cut);
+      start = cut;
+    }
+    split(start, to, depth + 1);
+  }
+
+  /** The splits of the longest windows that have any. */
+  private List<Integer> cuts(int from, int to) {
+    RankScan scan = new RankScan(values, from, to);
+    RankScan.Split whole = scan.best(from, to);
+    if (whole.p() <= IN_WHOLE) {
+      return List.of(whole.at());
+    }
+    int count = to - from;
+    double levels = Math.floor(Math.log((double) count / SHORTEST_WINDOW) / Math.log(2) + 1e-9);
+    List<Integer> cuts = new ArrayList<>();
+    for (long parts = 2; count / parts >= SHORTEST_WINDOW && cuts.isEmpty(); parts *= 2) {
+      long windows = 2 * parts - 1;
+      for (long window = 0; window < windows; window++) {
+        RankScan.Split split =
+            scan.best(
+                from + (int) (window * count / (2 * parts)),
+                from + (int) ((window + 2) * count / (2 * parts)));
+        if (split.p() <= IN_WINDOWS / levels / windows) {
+          cuts.add(split.at());
+          // The next window overlaps this one, and would find the same change.
+          window++;
+        }
+      }
+    }
+    return cuts;
+  }
+}

@@ -1,0 +1,151 @@
+package furlong.trend.analysis;
+
+import furlong.model.CommandId;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that {@code trend} found.
+ *
+ * @param series first those that stopped passing, then those that are still slower, the most first
+ * @param otherBranches how many imported jobs were left out for their branch
+ * @param branchGuessed whether a branch was taken for the default by its name
+ * @param withoutRuns the jobs that came without their runs, and so may be a fork's
+ * @param unusable how many successful records had no date, or not the time that is followed
+ * @param futureDated how many records are dated in the future
+ */
+public record Trends(
+    TrendQuestion question,
+    List<Series> series,
+    long otherBranches,
+    boolean branchGuessed,
+    long withoutRuns,
+    long unusable,
+    long futureDated) {
+  /** The fewest successful runs in which a change can be found. */
+  public static final int FEWEST_RUNS = 2 * RankScan.SHORTEST;
+
+  static final double GATE_ERROR_RATE = 0.05;
+
+  /** What a series is of. A text that does not apply is empty. */
+  public record Subject(
+      String source,
+      String repository,
+      CommandId command,
+      String provider,
+      String machineType,
+      @Nullable Boolean coldRun) {}
+
+  /** One successful run. */
+  public record Run(int index, Instant at, long ms, String commit) {}
+
+  /** The median of the runs between two changes. */
+  public record Level(Run first, Run last, long medianMs) {}
+
+  /** A step or phase, with its median to each side of a change. */
+  public record Part(String name, long beforeMs, long afterMs) {}
+
+  /**
+   * A lasting change, best placed between the runs {@code before} and {@code after}.
+   *
+   * @param notBefore with {@code notAfter}, the runs between which it lies with about 95%
+   *     confidence
+   * @param ratio after over before, so above 1 is slower
+   * @param now the level at the end of the series, over that before the change
+   * @param p the chance of so clear a change anywhere in a steady stretch of this length
+   * @param stands whether the series is still beyond the margin, on that side of its earlier level
+   * @param moved the parts that account for it, the largest first
+   */
+  public record Change(
+      Run before,
+      Run after,
+      Run notBefore,
+      Run notAfter,
+      int runsBefore,
+      int runsAfter,
+      long beforeMs,
+      long afterMs,
+      double ratio,
+      double low,
+      double high,
+      double now,
+      double p,
+      boolean recent,
+      boolean stands,
+      List<Part> moved) {
+    public boolean slower() {
+      return ratio > 1;
+    }
+
+    boolean alarming() {
+      return slower() && recent && stands;
+    }
+  }
+
+  /**
+   * A series' last runs, all of which failed or timed out.
+   *
+   * @param commitBefore that of its last success; empty if there is none, or it is not known
+   * @param p the chance of so many in a row, at its earlier rate of failure
+   */
+  public record Stopped(
+      int runs, Instant since, String commitBefore, String commitAfter, double p, boolean recent) {}
+
+  /**
+   * One workload on one provider.
+   *
+   * @param outline the medians of equal stretches of its runs, for a sparkline
+   * @param sample evenly spaced runs for a chart; all of them in a short series
+   */
+  public record Series(
+      Subject subject,
+      int runs,
+      int failures,
+      @Nullable Stopped stopped,
+      List<Level> levels,
+      List<Change> changes,
+      List<Long> outline,
+      List<Run> sample) {
+    public boolean longEnough() {
+      return runs >= FEWEST_RUNS;
+    }
+
+    /** Of the slowdowns that stand, the one since which it has lost the most. */
+    public Optional<Change> slowdown() {
+      return changes.stream()
+          .filter(change -> change.slower() && change.stands())
+          .max(Comparator.comparingDouble(Change::now));
+    }
+
+    /** As many failures in a row as would make a level are no bad luck, however many series. */
+    private boolean breaches(double level) {
+      return (stopped != null
+              && stopped.recent
+              && (stopped.p <= level || stopped.runs >= RankScan.SHORTEST))
+          || changes.stream().anyMatch(change -> change.alarming() && change.p() <= level);
+    }
+  }
+
+  public long judged() {
+    return series.stream().filter(Series::longEnough).count();
+  }
+
+  /** The largest {@code p} that fails the gate, whose error rate all series share. */
+  public double gateLevel() {
+    return GATE_ERROR_RATE / Math.max(1, judged());
+  }
+
+  /** The series that recently stopped passing or got slower, clearly enough to fail the gate. */
+  public List<Series> breaches() {
+    double level = gateLevel();
+    return series.stream().filter(one -> one.breaches(level)).toList();
+  }
+
+  /** A gate with nothing to judge must not look like one that passed. */
+  public boolean passesGate() {
+    return judged() > 0 && breaches().isEmpty();
+  }
+}

@@ -1,0 +1,135 @@
+package furlong.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import furlong.workflow.yaml.Yaml;
+import furlong.workflow.yaml.YamlReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The actions and commands of {@code known-steps.yml}. */
+public final class KnownSteps {
+  private static final String FILE = "known-steps.yml";
+  private static final Yaml DATA = load();
+  private static final Map<StepKind, List<Pattern>> ACTIONS = patterns("actions", regex -> regex);
+  private static final Map<StepKind, List<Pattern>> SCRIPTS = patterns("scripts", regex -> regex);
+  private static final Map<StepKind, List<Pattern>> COMMANDS =
+      patterns(
+          "commands",
+          regex -> "(?<![^\\s/\"'])(?:" + regex.replace(" ... ", "(?: .*?)? ") + ")(?![^\\s\"')])");
+
+  /**
+   * Each command is asked about for every arm and leg, and the patterns are most of a plan's time.
+   */
+  private static final Map<String, Match> RECOGNISED = new ConcurrentHashMap<>();
+
+  private KnownSteps() {}
+
+  /**
+   * A command as it was recognised.
+   *
+   * @param words those that gave it away
+   * @param goal the one word that makes a build tool reach out, if there is one
+   */
+  public record Match(StepKind kind, String words, @Nullable String goal) {}
+
+  /** The name of the action that a step uses, without its version. */
+  public static String action(Yaml step) {
+    return step.get("uses").text().strip().replaceFirst("@.*", "").toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether any of the steps uses an action whose name holds a match. */
+  public static boolean uses(Yaml steps, String regex) {
+    Pattern pattern = Pattern.compile(regex);
+    return steps.items().stream().anyMatch(step -> pattern.matcher(action(step)).find());
+  }
+
+  public static StepKind ofAction(String name) {
+    return first(ACTIONS, pattern -> pattern.matcher(name).matches());
+  }
+
+  /** What the JavaScript of {@code actions/github-script} does. */
+  public static StepKind ofJavaScript(String script) {
+    return first(SCRIPTS, pattern -> pattern.matcher(script).find());
+  }
+
+  static Match ofCommand(String command) {
+    return RECOGNISED.computeIfAbsent(command, KnownSteps::recognise);
+  }
+
+  private static Match recognise(String command) {
+    boolean harmless = false;
+    for (Map.Entry<StepKind, List<Pattern>> kind : COMMANDS.entrySet()) {
+      for (Pattern pattern : kind.getValue()) {
+        Matcher matcher = pattern.matcher(command);
+        if ((harmless && kind.getKey().reachesOut()) || !matcher.find()) {
+          continue;
+        }
+        harmless = kind.getKey() == StepKind.HARMLESS;
+        if (!harmless) {
+          boolean hasGoal = pattern.pattern().contains("(?<goal>");
+          return new Match(kind.getKey(), matcher.group(), hasGoal ? matcher.group("goal") : null);
+        }
+      }
+    }
+    return new Match(StepKind.OTHER, command, null);
+  }
+
+  /** The inputs with which an action or a called workflow publishes. */
+  public static List<String> switches() {
+    return DATA.get("publish").get("switches").texts();
+  }
+
+  /** The program that an action runs with the arguments that it is given. */
+  public static Optional<String> programOf(String action) {
+    return DATA.get("publish").get("wrappers").entries().entrySet().stream()
+        .filter(entry -> action.equals(entry.getKey()))
+        .map(entry -> entry.getValue().text())
+        .findFirst();
+  }
+
+  /** The inputs that decide whether a cache is saved, each with the value that saves it. */
+  public static Map<String, Yaml> saving() {
+    return DATA.get("saving").entries();
+  }
+
+  private static StepKind first(Map<StepKind, List<Pattern>> kinds, Predicate<Pattern> test) {
+    return kinds.entrySet().stream()
+        .filter(kind -> kind.getValue().stream().anyMatch(test))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(StepKind.OTHER);
+  }
+
+  private static Map<StepKind, List<Pattern>> patterns(String list, UnaryOperator<String> expand) {
+    Map<StepKind, List<Pattern>> patterns = new EnumMap<>(StepKind.class);
+    for (StepKind kind : StepKind.values()) {
+      patterns.put(
+          kind,
+          DATA.get(kind.name().toLowerCase(Locale.ROOT)).get(list).texts().stream()
+              .map(regex -> Pattern.compile(expand.apply(regex), Pattern.CASE_INSENSITIVE))
+              .toList());
+    }
+    return patterns;
+  }
+
+  private static Yaml load() {
+    try (InputStream in = requireNonNull(KnownSteps.class.getResourceAsStream(FILE))) {
+      return YamlReader.read(FILE, in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,250 @@
+package furlong.race;
+
+import static furlong.race.Shop.OTHER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.github.standin.JobPlan;
+import furlong.github.standin.PlayedRun;
+import furlong.github.standin.Request;
+import furlong.github.standin.RunPlan;
+import furlong.github.standin.Trigger;
+import furlong.model.Measurement;
+import furlong.testing.Cli;
+import furlong.workflow.WorkflowFile;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What a race learns from its unmeasured first run, and how it keeps to its spending limit. */
+class FirstRunIT extends RaceTrack {
+  private static final String CI =
+      """
+      on: pull_request
+      jobs:
+        test:
+          runs-on: ubuntu-latest
+          strategy: {matrix: {node: [22, 24, nightly]}}
+          steps: [{run: npm test}]
+        assets:
+          runs-on: ubuntu-latest
+          steps: [{run: npm run build, env: {KEY: "${{ secrets.FONT_KEY }}"}}]
+        size:
+          needs: assets
+          runs-on: ubuntu-latest
+          steps: [{run: npm run lint}]
+      """;
+
+  /** Changes how a job goes, given whether it is on the baseline. */
+  private BiFunction<JobPlan, Boolean, JobPlan> course = (job, onBaseline) -> job;
+
+  @BeforeEach
+  void pushTheWorkflow() {
+    github.push(shop.workflow("ci", CI).commit().user);
+    github.runs().onPush = this::start;
+  }
+
+  @Test
+  void aJobThatFailsOnTheBaselineIsDroppedFromEveryArmWithThoseThatNeedIt() throws IOException {
+    course = (job, onBaseline) -> failing(job, "assets");
+
+    Cli.Result result = race().succeeds();
+
+    assertThat(result.out())
+        .contains("Job assets is left out", "--secret FONT_KEY", "Job size is left out");
+    assertThat(measuredJobs()).containsOnly("test (22)", "test (24)", "test (nightly)");
+    assertThat(results().runs()).allMatch(Measurement::succeeded);
+  }
+
+  @Test
+  void aJobThatGathersResultsStaysAndIsNotBlamed() {
+    String gatherer =
+        """
+          all-green:
+            if: always()
+            needs: [test, assets]
+            runs-on: ubuntu-latest
+            steps: [{uses: re-actors/alls-green@v1, with: {jobs: "${{ toJSON(needs) }}"}}]
+        """;
+    github.push(shop.workflow("ci", CI + gatherer).commit().user);
+    course =
+        (job, onBaseline) ->
+            failing(github.runs().all().size() < 2 ? failing(job, "all-green") : job, "assets");
+
+    assertThat(race().succeeds().out()).doesNotContain("Job all-green");
+
+    assertThat(measuredJobs()).contains("all-green").doesNotContain("assets");
+  }
+
+  @Test
+  void oneLegThatFailsIsDroppedAlone() {
+    course = (job, onBaseline) -> failing(job, "test (nightly)");
+
+    assertThat(race().succeeds().out())
+        .contains("Job test (nightly) is left out")
+        .doesNotContain("--secret");
+
+    assertThat(measuredJobs()).containsOnly("test (22)", "test (24)", "assets", "size");
+  }
+
+  @Test
+  void whatWasDroppedStaysDroppedAfterACrash() {
+    course = (job, onBaseline) -> failing(job, "assets");
+    stopAfter(3, true);
+    assertThatThrownBy(this::race).isInstanceOf(Killed.class);
+
+    shop.user.pacer(clock).run("resume").succeeds();
+
+    assertThat(measuredJobs()).containsOnly("test (22)", "test (24)", "test (nightly)");
+  }
+
+  @Test
+  void aJobThatFailsOnlyOnAnotherArmCountsAgainstIt() throws IOException {
+    course = (job, onBaseline) -> onBaseline ? job : failing(job, "assets");
+
+    assertThat(race().exits(1).out()).doesNotContain("is left out", "faster");
+
+    assertThat(find(results(), OTHER, "workflow").note()).isEqualTo("job assets failed");
+    assertThat(find(results(), "today", "workflow").succeeded()).isTrue();
+  }
+
+  @Test
+  void whenTheMainWorkFailsNothingMoreIsSpent() {
+    course =
+        (job, onBaseline) -> onBaseline ? failing(job, "test") : job(job.name(), OTHER, 0, 3000);
+
+    Cli.Result result = race().exits(1);
+
+    assertThat(result.err())
+        .contains("its main work failed", "Job test (22) failed")
+        .doesNotContain("furlong resume");
+    assertThat(result.out()).isEmpty();
+    assertThat(github.runs().all()).hasSize(2).anyMatch(PlayedRun::wasCancelled);
+    assertThat(github.git().branches()).containsExactly("main");
+  }
+
+  @Test
+  void aThirdArmThatGetsNoRunnerIsGivenUp() {
+    String absent = "blacksmith-2vcpu-ubuntu-2404";
+    course =
+        (job, onBaseline) ->
+            job.labels().contains(absent)
+                ? new JobPlan(
+                    job.name(),
+                    job.labels(),
+                    job.after(),
+                    Duration.ofDays(1),
+                    job.steps(),
+                    "success")
+                : job;
+
+    Cli.Result result =
+        shop.race("ci", "--arms", "today," + OTHER + "," + absent, "--repeats", "3", "--yes")
+            .exits(1);
+
+    assertThat(result.out()).contains("Arm " + absent + " is given up", "faster");
+    assertThat(github.runs().all()).hasSize(2 * 4 + 1);
+  }
+
+  @Test
+  void aSpendingLimitHoldsOrIsRefusedWhereTheRunMakesTheMatrix() {
+    shop.workflow(
+        "ci",
+        """
+        on: pull_request
+        jobs:
+          plan:
+            runs-on: ubuntu-latest
+            outputs: {shards: "${{ steps.list.outputs.shards }}"}
+            steps: [{id: list, run: ./list-shards >> "$GITHUB_OUTPUT"}]
+          test:
+            needs: plan
+            runs-on: ubuntu-latest
+            strategy: {matrix: {shard: "${{ fromJSON(needs.plan.outputs.shards) }}"}}
+            steps: [{run: npm test}]
+        """);
+    github.push(shop.commit().user);
+    github.runs().accountLimit = 500;
+    github.runs().onPush =
+        push -> {
+          Stream<JobPlan> legs =
+              IntStream.range(0, 40).mapToObj(i -> job("test (" + i + ")", label(push), 15, 3000));
+          return List.of(
+              new RunPlan(
+                  "copy",
+                  WorkflowFile.RACE_COPY,
+                  Stream.concat(Stream.of(job("plan", label(push), 0, 10)), legs).toList()));
+        };
+
+    race("--max-usd", "0.10").refuses("--max-usd cannot hold", "257 jobs");
+    assertThat(github.requests()).noneMatch(Request::createsContent);
+
+    assertThat(race("--max-usd", "5").exits(1).err()).contains("more would pass --max-usd");
+    long minutes =
+        github.runs().all().stream()
+            .flatMap(run -> run.jobTimes().stream())
+            .mapToLong(time -> time.plusSeconds(59).toMinutes())
+            .sum();
+    assertThat(minutes * 0.006).isBetween(2.0, 5.0);
+  }
+
+  private Cli.Result race(String... more) {
+    return shop.race(
+        "ci",
+        Stream.concat(
+                Stream.of("--arms", OTHER, "--repeats", "2", "--yes", "--results", "../out.json"),
+                Stream.of(more))
+            .toArray(String[]::new));
+  }
+
+  private List<String> measuredJobs() {
+    return github.runs().all().stream()
+        .skip(2)
+        .flatMap(run -> run.plan().jobs().stream())
+        .map(JobPlan::name)
+        .toList();
+  }
+
+  private static JobPlan failing(JobPlan job, String name) {
+    boolean needsIt = name.equals("assets") && job.name().equals("size");
+    return needsIt
+        ? job.ending("skipped")
+        : job.name().startsWith(name) ? job.ending("failure") : job;
+  }
+
+  /** The baseline is the slower, so that the other arm's first run ends before it. */
+  private List<RunPlan> start(Trigger push) {
+    boolean onBaseline = push.branch().endsWith("today");
+    List<JobPlan> jobs =
+        copy(push)
+            .path("jobs")
+            .propertyStream()
+            .flatMap(FirstRunIT::names)
+            .map(name -> course.apply(job(name, label(push), 0, onBaseline ? 200 : 40), onBaseline))
+            .toList();
+    return List.of(new RunPlan("copy", WorkflowFile.RACE_COPY, jobs));
+  }
+
+  private static Stream<String> names(Map.Entry<String, JsonNode> job) {
+    JsonNode legs = job.getValue().at("/strategy/matrix/node");
+    return legs.isMissingNode()
+        ? Stream.of(job.getKey())
+        : legs.valueStream().map(leg -> job.getKey() + " (" + leg.asText() + ")");
+  }
+
+  private String label(Trigger push) {
+    return copy(push).findPath("runs-on").asText();
+  }
+
+  private JsonNode copy(Trigger push) {
+    return Shop.parse(
+        github.git().texts(push.sha(), WorkflowFile.RACE_COPY).get(WorkflowFile.RACE_COPY));
+  }
+}
