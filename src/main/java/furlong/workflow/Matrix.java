@@ -26,6 +26,16 @@ public final class Matrix {
   private Matrix() {}
 
   /**
+   * A job's matrix as far as the scope tells it, with a POJO node for each part that it does not.
+   */
+  public static JsonNode of(Yaml job, Scope scope) {
+    JsonNode strategy = scope.partly(job.get("strategy"));
+    return strategy.isPojo()
+        ? strategy
+        : strategy.has("matrix") ? strategy.get("matrix") : Json.MAPPER.createObjectNode();
+  }
+
+  /**
    * The {@code matrix} context of each leg. What only the run can tell is a POJO node: a value, an
    * axis as if it had one value, or a whole leg that stands for any number.
    */

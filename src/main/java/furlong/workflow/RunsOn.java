@@ -23,6 +23,11 @@ public record RunsOn(@Nullable JsonNode json) {
           "(?i)(ubuntu|windows|macos)-(latest|slim|\\d[\\d.]*)(-(arm|arm64|intel|x?large|xl|vs\\d+|\\d+-?cores?)){0,4}"
               + "|(blacksmith|buildjet|depot|namespace-profile|nscloud|ubicloud|warp)(-[\\w.-]+)?");
 
+  /** GitHub's runner of one CPU, which is a container with few tools. */
+  public static final String SLIM = "ubuntu-slim";
+
+  static final long SLIM_LIMIT_MINUTES = 15;
+
   public static boolean isHosted(String label) {
     return HOSTED.matcher(label).matches();
   }
@@ -61,5 +66,16 @@ public record RunsOn(@Nullable JsonNode json) {
     return json == null
         ? "a runner chosen at run time"
         : (group + String.join(",", labels())).strip();
+  }
+
+  public boolean isSlim() {
+    return isAmong(List.of(SLIM));
+  }
+
+  /** Whether it is known, and all its labels are among these. */
+  public boolean isAmong(List<String> others) {
+    List<String> labels = labels();
+    return !labels.isEmpty()
+        && labels.stream().allMatch(label -> others.stream().anyMatch(label::equalsIgnoreCase));
   }
 }

@@ -38,7 +38,7 @@ public final class TopicBranches {
   }
 
   private static List<Scope> on(String event, ProposedChange change) {
-    return new Occasion(new WorkflowFile("", Yaml.of("on", Yaml.of(event))), change, Map.of())
+    return new RacedEvent(new WorkflowFile("", Yaml.of("on", Yaml.of(event))), change, Map.of())
         .scopes();
   }
 }

@@ -164,4 +164,14 @@ public record WorkflowFile(String path, Yaml root) {
       }
     }
   }
+
+  /** Where the definition of the repository's own action in this directory may be. */
+  public static List<String> actionPaths(String directory) {
+    // A job may check the repository out into a folder, whose name then comes first.
+    String inner =
+        (directory + "/")
+            .replaceAll("(?<![^/])\\.?/", "")
+            .replaceFirst("^[^/]+/(?=\\.github/)", "");
+    return List.of(inner + "action.yml", inner + "action.yaml");
+  }
 }

@@ -6,6 +6,7 @@ import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
+import furlong.workflow.JobRole;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
@@ -37,11 +38,11 @@ public final class Copies {
       throws IOException, InterruptedException {
     this.file = file;
     this.survey = new Survey(snapshot, file, options);
-    Scope inputs = survey.occasion.inputs();
+    Scope inputs = survey.event.inputs();
     WorkflowCall start =
         new WorkflowCall(
             "",
-            survey.occasion.scopes(),
+            survey.event.scopes(),
             inputs,
             List.of(inputs),
             SecretAccess.passing(options.secrets()),
@@ -61,7 +62,7 @@ public final class Copies {
 
   /** Otherwise the workflow has no such trigger, and its own event is acted out. */
   public boolean actsAsPullRequest() {
-    return survey.occasion.isPullRequest();
+    return survey.event.isPullRequest();
   }
 
   /**
@@ -196,29 +197,16 @@ public final class Copies {
         named.isEmpty()
             ? "none of its build or test work is left to race:"
             : "cannot race " + String.join(", ", lost) + ":");
-    leftOut().forEach((id, why) -> problems.add("  " + id + " " + why + remedy(id, why)));
+    for (String id : leftOut().keySet()) {
+      LeftOut why = requireNonNull(survey.leftOut.get(id));
+      problems.add(
+          "  " + id + " " + why.reason() + (why.remedy().isEmpty() ? "" : "; " + why.remedy()));
+    }
     if (named.isEmpty() && !raced().isEmpty()) {
       problems.add(
           "To race what is left all the same, name it: --job "
               + raced().stream().map(SurveyedJob::id).collect(Collectors.joining(",")));
     }
     problems.throwIfAny();
-  }
-
-  private static String remedy(String id, String reason) {
-    return Stream.of(
-            Map.entry("has an environment", "--job " + id + " --keep-permissions brings it in"),
-            Map.entry("is for another", "name arms of its system"),
-            Map.entry("runs on", "a pull_request trigger brings it in"),
-            Map.entry(
-                "does not run on",
-                "race a commit in which its if lets it, or give --input or --repo what it looks for"),
-            Map.entry(
-                "is there to",
-                "a race never publishes, so give its build or tests a job of their own"))
-        .filter(remedy -> reason.startsWith(remedy.getKey()))
-        .map(remedy -> "; " + remedy.getValue())
-        .findFirst()
-        .orElse("");
   }
 }

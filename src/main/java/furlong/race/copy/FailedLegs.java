@@ -1,18 +1,16 @@
 package furlong.race.copy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.workflow.JobName;
 import furlong.workflow.Matrix;
-import furlong.workflow.RacedJob;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
-import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes single legs out of a job's matrix, in copies that have already been made. */
@@ -61,35 +59,11 @@ public final class FailedLegs {
         new JobTree(tree.path(), tree.root().with("jobs", jobs.with(key, smaller)), tree.called()));
   }
 
-  /** Unless its name reads the matrix, GitHub adds a leg's values: those of its axes, or all. */
+  /** The job may be in a called workflow, whose caller's name then comes first. */
   private static boolean isNamed(
       String shown, String key, Yaml job, JsonNode matrix, JsonNode leg) {
-    String own =
-        Template.parse("", job.has("name") ? job.get("name").text() : key)
-            .text(Legs.in(Scope.EMPTY, leg), RacedJob.ANY)
-            .strip();
-    Stream<JsonNode> axes =
-        leg.propertyStream().filter(value -> matrix.has(value.getKey())).map(Map.Entry::getValue);
-    List<String> names =
-        Stream.of(own, own + values(axes), own + values(leg.valueStream()))
-            .flatMap(name -> Stream.of(name, RacedJob.ANY + " / " + name))
-            .toList();
-    return names.stream().anyMatch(name -> RacedJob.matches(name, shown));
-  }
-
-  private static String values(Stream<JsonNode> values) {
-    return values
-        .flatMap(FailedLegs::scalars)
-        .map(
-            value ->
-                Template.parse("", "${{ matrix }}").text(Legs.in(Scope.EMPTY, value), RacedJob.ANY))
-        .filter(text -> !text.isEmpty())
-        .collect(Collectors.joining(", ", " (", ")"));
-  }
-
-  private static Stream<JsonNode> scalars(JsonNode value) {
-    return value.isContainerNode()
-        ? value.valueStream().flatMap(FailedLegs::scalars)
-        : Stream.of(value);
+    return JobName.of(key, job, matrix, leg, Legs.in(Scope.EMPTY, leg)).stream()
+        .flatMap(name -> Stream.of(name, JobName.ANY + JobName.CALLS + name))
+        .anyMatch(name -> JobName.fit(name, shown) >= 0);
   }
 }

@@ -2,6 +2,7 @@ package furlong.race.copy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.input.Json;
+import furlong.workflow.JobRole;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.expression.Template;

@@ -2,14 +2,14 @@ package furlong.race.copy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.support.input.BadInputException;
+import furlong.workflow.JobName;
+import furlong.workflow.JobRole;
 import furlong.workflow.Matrix;
-import furlong.workflow.RacedJob;
 import furlong.workflow.RunsOn;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.WorkflowInputs;
 import furlong.workflow.expression.PartialValue;
-import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.io.IOException;
 import java.util.List;
@@ -87,8 +87,7 @@ final class JobSettler {
   Settled settle(Scope said) throws IOException, InterruptedException {
     List<Scope> events = call.eventsFor(original, said, survey);
     if (events.isEmpty()) {
-      return leaveOut(
-          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+      return skipped();
     }
     Scope scope = call.scope(events.get(0)).with(said);
     List<Scope> calls = call.eachInputs().stream().map(scope::with).toList();
@@ -98,8 +97,9 @@ final class JobSettler {
     survey.count(0, every.all().size() * calls.size(), where);
     if (every.all().isEmpty()) {
       return leaveOut(
-          LeftOut.Kind.SKIPPED,
-          "has a matrix with no legs " + survey.occasion.words() + at("strategy"),
+          new LeftOut(
+              LeftOut.Kind.SKIPPED,
+              "has a matrix with no legs " + survey.event.words() + at("strategy")),
           List.of());
     }
     WorkflowFile called = original.has("uses") ? survey.calls.of(file, original).file() : null;
@@ -107,25 +107,28 @@ final class JobSettler {
     Legs legs = every.keepingFewest(leg -> placing.foreign(calls, leg), called != null);
     if (legs.kept().isEmpty()) {
       return leaveOut(
-          LeftOut.Kind.BYPASSED, "is for another operating system" + at("runs-on"), legs.foreign());
+          new LeftOut(
+              LeftOut.Kind.BYPASSED,
+              "is for another operating system" + at("runs-on"),
+              "name arms of its system"),
+          legs.foreign());
     }
     survey.noteUnknownKeys(id, file, original, KEYS);
     survey.actions.read(file, original.get("steps"), 0);
     List<Scope> each = legs.scopes(calls);
     StepSettler steps =
         new StepSettler(
-            file, original.get("steps"), survey.occasion, call.secrets(), survey.actions, each);
+            file, original.get("steps"), survey.event, call.secrets(), survey.actions, each);
     Optional<Yaml.Mapping> settled =
         Constants.inJob(
             original, ChangeFilters.settle(original, legs.vanished(original, scope)), steps);
     if (settled.isEmpty()) {
-      return leaveOut(
-          LeftOut.Kind.SKIPPED, "does not run " + survey.occasion.words() + at("if"), List.of());
+      return skipped();
     }
     boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
     Yaml.Mapping body =
         legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where);
-    body = Disarming.of(Yaml.Mapping.from(survey.occasion.withoutFork(body)));
+    body = Privileges.removedFrom(Yaml.Mapping.from(survey.event.withoutFork(body)));
     if (original.has("uses")) {
       Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
       body =
@@ -143,7 +146,7 @@ final class JobSettler {
     Optional<LeftOut> objection =
         original.has("uses")
             ? unread()
-            : new Shipping(file, key, body, steps)
+            : new PublishingCheck(file, key, id, body, steps)
                 .objection(named, !trusted && hadPower())
                 .or(() -> selfHosted(runners));
     objection.ifPresent(why -> survey.leftOut.put(id, why));
@@ -152,7 +155,7 @@ final class JobSettler {
         .forEach(part -> secrets.addAll(call.secrets().readBy(part)));
     JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
     boolean ships =
-        JobRole.isNamedForShipping(key, original)
+        JobRole.isNamedForPublishing(key, original)
             || (objection.isPresent() && !steps.dropped().isEmpty() && role != JobRole.TESTS);
     survey.jobs.put(
         id,
@@ -166,7 +169,8 @@ final class JobSettler {
             placing.mayBeForeign(runners),
             secrets,
             Stream.concat(
-                    steps.dropped().keySet().stream(), Shipping.snapshot(file, original).stream())
+                    steps.dropped().keySet().stream(),
+                    PublishingCheck.snapshot(file, original).stream())
                 .toList(),
             ships));
     body = original.has("uses") ? body : placing.move(body, runners);
@@ -180,8 +184,17 @@ final class JobSettler {
         || (permissions != null && Permissions.write(permissions));
   }
 
-  private Settled leaveOut(LeftOut.Kind kind, String reason, List<RunsOn> foreign) {
-    survey.leftOut.put(id, new LeftOut(kind, reason));
+  private Settled skipped() {
+    return leaveOut(
+        new LeftOut(
+            LeftOut.Kind.SKIPPED,
+            "does not run " + survey.event.words() + at("if"),
+            "race a commit in which its if lets it, or give --input or --repo what it looks for"),
+        List.of());
+  }
+
+  private Settled leaveOut(LeftOut why, List<RunsOn> foreign) {
+    survey.leftOut.put(id, why);
     survey.jobs.put(
         id,
         new SurveyedJob(
@@ -194,7 +207,7 @@ final class JobSettler {
             false,
             Set.of(),
             List.of(),
-            JobRole.isNamedForShipping(key, original)));
+            JobRole.isNamedForPublishing(key, original)));
     return new Settled(original, null, Map.of());
   }
 
@@ -231,7 +244,7 @@ final class JobSettler {
             .map(leg -> WorkflowInputs.ofCall(called.declared("inputs"), body.get("with"), leg))
             .toList();
     Function<JsonNode, Scope> given =
-        values -> survey.occasion.inputs().with("inputs", PartialValue.of(values));
+        values -> survey.event.inputs().with("inputs", PartialValue.of(values));
 
     WorkflowSettler.Settled inner =
         WorkflowSettler.settle(
@@ -243,7 +256,7 @@ final class JobSettler {
                 given.apply(WorkflowInputs.shared(inputs)),
                 inputs.stream().map(given).toList(),
                 call.secrets().inCall(original.get("secrets"), body.get("secrets")),
-                names(each).stream().map(name -> name + " / ").toList(),
+                names(each).stream().map(name -> name + JobName.CALLS).toList(),
                 permissions(),
                 trusted));
     if (!legs.foreign().isEmpty()) {
@@ -261,7 +274,7 @@ final class JobSettler {
   /** A remote workflow that was not read is never run. A dry run only shows the call. */
   private Optional<LeftOut> unread() throws IOException, InterruptedException {
     String uses = original.get("uses").text();
-    if (JobRole.isNamedForShipping(key, original) && !JobRole.isNamedForWork(key, original)) {
+    if (JobRole.isNamedOnlyForPublishing(key, original)) {
       return Optional.of(
           new LeftOut(
               LeftOut.Kind.BLOCKED,
@@ -295,8 +308,7 @@ final class JobSettler {
   private Optional<LeftOut> selfHosted(List<RunsOn> runners) {
     return runners.stream()
         .filter(
-            runner ->
-                runner.json() != null && !runner.isHosted() && !survey.occasion.isPullRequest())
+            runner -> runner.json() != null && !runner.isHosted() && !survey.event.isPullRequest())
         .findFirst()
         .map(
             runner ->
@@ -305,20 +317,21 @@ final class JobSettler {
                     "runs on "
                         + runner.display()
                         + ", which may be self-hosted, and no pull request runs it"
-                        + at("runs-on")));
+                        + at("runs-on"),
+                    "a pull_request trigger brings it in"));
   }
 
   /** GitHub may add a leg's values to its name. */
   private List<String> names(List<Scope> each) {
-    Template name = Template.parse("", original.has("name") ? original.get("name").text() : key);
+
     List<String> own =
         each.stream()
-            .map(leg -> name.text(leg, RacedJob.ANY).strip())
+            .map(leg -> JobName.own(key, original, leg))
             .distinct()
             .flatMap(
                 text ->
                     original.has("strategy")
-                        ? Stream.of(text, text + " (" + RacedJob.ANY + ")")
+                        ? Stream.of(text, JobName.anyLeg(text))
                         : Stream.of(text))
             .toList();
     return call.names().stream()

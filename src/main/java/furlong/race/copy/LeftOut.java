@@ -4,8 +4,13 @@ package furlong.race.copy;
  * Why a job is not in the copies.
  *
  * @param reason completes "the job ..."
+ * @param remedy how the user can bring it in; empty if there is no way
  */
-record LeftOut(Kind kind, String reason) {
+record LeftOut(Kind kind, String reason, String remedy) {
+  LeftOut(Kind kind, String reason) {
+    this(kind, reason, "");
+  }
+
   /** What it means for the jobs that need it. The later, the more of them go too. */
   enum Kind {
     /** The event would skip it, and so they are as GitHub would have them. */

@@ -2,7 +2,6 @@ package furlong.race.copy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import furlong.support.input.Json;
 import furlong.workflow.Matrix;
 import furlong.workflow.RunsOn;
 import furlong.workflow.Scope;
@@ -24,12 +23,7 @@ import java.util.stream.IntStream;
 record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsOn> foreign) {
   /** Before any is removed. */
   static Legs of(Yaml job, Scope scope, String where) {
-    Yaml strategy = job.get("strategy");
-    JsonNode json = scope.partly(strategy);
-    JsonNode matrix =
-        json.isPojo()
-            ? json
-            : json.has("matrix") ? json.get("matrix") : Json.MAPPER.createObjectNode();
+    JsonNode matrix = Matrix.of(job, scope);
     List<JsonNode> all = Matrix.legs(matrix, where);
     return new Legs(matrix, all, all, List.of());
   }

@@ -2,7 +2,7 @@ package furlong.race.copy;
 
 import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
-import furlong.workflow.Occasion;
+import furlong.workflow.RacedEvent;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
@@ -25,13 +25,13 @@ final class LocalActions {
   private static final int MOST_LEVELS = 10;
 
   private final Snapshot snapshot;
-  private final Occasion occasion;
+  private final RacedEvent event;
   private final Map<String, Optional<StepSettler>> byDirectory = new HashMap<>();
   private final Map<String, String> changed = new TreeMap<>();
 
-  LocalActions(Snapshot snapshot, Occasion occasion) {
+  LocalActions(Snapshot snapshot, RacedEvent event) {
     this.snapshot = snapshot;
-    this.occasion = occasion;
+    this.event = event;
   }
 
   /** The text of each action that had to change, by path. */
@@ -67,9 +67,7 @@ final class LocalActions {
 
   private Optional<StepSettler> settle(String directory, int level)
       throws IOException, InterruptedException {
-    // A job may check the repository out into a folder, whose name then comes first.
-    String inner = directory.replaceFirst("^[^/]+/(?=\\.github/)", "");
-    for (String path : List.of(inner + "action.yml", inner + "action.yaml")) {
+    for (String path : WorkflowFile.actionPaths(directory)) {
       Optional<byte[]> bytes = snapshot.read(path);
       if (bytes.isPresent()) {
         WorkflowFile action = WorkflowFile.action(path, bytes.get());
@@ -86,10 +84,9 @@ final class LocalActions {
     Yaml.Mapping root = Yaml.Mapping.from(action.root());
     Yaml steps = root.get("runs").get("steps");
     read(action, steps, level + 1);
-    Scope scope = occasion.scopes().get(0);
+    Scope scope = event.scopes().get(0);
     StepSettler settler =
-        new StepSettler(
-            action, steps, occasion, SecretAccess.passing(Set.of()), this, List.of(scope));
+        new StepSettler(action, steps, event, SecretAccess.passing(Set.of()), this, List.of(scope));
     Constants.Steps settled =
         Constants.inSteps(
             steps,
@@ -105,7 +102,7 @@ final class LocalActions {
               ? copy.with(key, Constants.inDeclarations(root.get(key), settled.after()))
               : copy;
     }
-    String text = YamlWriter.write(occasion.withoutFork(copy));
+    String text = YamlWriter.write(event.withoutFork(copy));
     if (!text.equals(YamlWriter.write(root))) {
       changed.put(action.path(), text);
     }

@@ -7,6 +7,7 @@ import furlong.git.Snapshot;
 import furlong.github.GitData;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
+import furlong.workflow.FilterPatterns;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
 import furlong.workflow.yaml.YamlReader;
@@ -18,9 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /**
  * The repository's other workflows. Those that a push starts are deleted from the throwaway
@@ -31,8 +30,6 @@ public final class OtherWorkflows {
 
   /** Events that an installed app may raise when it sees a push. */
   private static final List<String> THROUGH_APPS = List.of("check_run", "check_suite", "status");
-
-  private static final int MOST_WILDCARDS = 6;
 
   private OtherWorkflows() {}
 
@@ -123,54 +120,8 @@ public final class OtherWorkflows {
             .toList();
     return (workflows.isEmpty()
             || workflows.contains(WorkflowFile.RACE_COPY)
-            || matches(names, branch.workflowName(), where))
-        && (only.isEmpty() || matches(only, branch.name(), where))
-        && !matches(filters.get("branches-ignore").texts(), branch.name(), where);
-  }
-
-  /** GitHub's filter patterns: the last that matches decides, and {@code !} negates. */
-  private static boolean matches(List<String> patterns, String name, String where) {
-    boolean matched =
-        !patterns.isEmpty() && patterns.stream().allMatch(pattern -> pattern.startsWith("!"));
-    for (String pattern : patterns) {
-      boolean negated = pattern.startsWith("!");
-      if (regex(pattern.substring(negated ? 1 : 0), where).matcher(name).matches()) {
-        matched = !negated;
-      }
-    }
-    return matched;
-  }
-
-  private static Pattern regex(String pattern, String where) {
-    String regex =
-        Pattern.compile("(?s)\\*+|\\[[\\w-]+\\]|(?<=.)[?+]|\\\\?(.)")
-            .matcher(pattern)
-            .replaceAll(
-                part ->
-                    Matcher.quoteReplacement(
-                        part.group(1) != null
-                            ? Pattern.quote(part.group(1))
-                            : part.group().equals("*")
-                                ? "[^/]*"
-                                : part.group().replaceFirst("\\*+", ".*")));
-    try {
-      if (pattern.split("\\*+", -1).length <= MOST_WILDCARDS + 1) {
-        return Pattern.compile(regex);
-      }
-    } catch (PatternSyntaxException e) {
-      throw new BadInputException(
-          where
-              + ": cannot read the pattern \""
-              + pattern
-              + "\"; escape its special characters with \\",
-          e);
-    }
-    throw new BadInputException(
-        where
-            + ": the pattern \""
-            + pattern
-            + "\" has more than "
-            + MOST_WILDCARDS
-            + " wildcards; simplify it");
+            || FilterPatterns.match(names, branch.workflowName(), where))
+        && (only.isEmpty() || FilterPatterns.match(only, branch.name(), where))
+        && !FilterPatterns.match(filters.get("branches-ignore").texts(), branch.name(), where);
   }
 }

@@ -2,6 +2,7 @@ package furlong.race.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.workflow.JobRole;
 import furlong.workflow.KnownSteps;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;

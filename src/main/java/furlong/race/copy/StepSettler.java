@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import furlong.workflow.KnownSteps;
-import furlong.workflow.Occasion;
+import furlong.workflow.RacedEvent;
 import furlong.workflow.Scope;
 import furlong.workflow.Script;
+import furlong.workflow.StepEffects;
 import furlong.workflow.StepKind;
 import furlong.workflow.WorkflowFile;
-import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -23,18 +22,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Settles the steps of one job or composite action, drops those that reach out, and keeps count.
  */
 final class StepSettler implements Constants.StepRule {
-  private static final Pattern OWN_CLUSTER =
-      Pattern.compile("(?i)\\b(kind|minikube|k3d|k3s|microk8s)\\b");
-
-  private static final Pattern PUSHING_OUTPUT =
-      Pattern.compile("(?m)push=true|(^|output=)type=registry");
 
   /** The variables in which the runner would tell a script of the race's push. */
   private static final Pattern EVENT_VARIABLE =
@@ -42,7 +34,7 @@ final class StepSettler implements Constants.StepRule {
           "\\$(?:GITHUB_(EVENT_NAME|BASE_REF|HEAD_REF)\\b|\\{GITHUB_(EVENT_NAME|BASE_REF|HEAD_REF)\\})");
 
   private final WorkflowFile file;
-  private final Occasion occasion;
+  private final RacedEvent event;
   private final SecretAccess secrets;
   private final LocalActions actions;
   private final List<Scope> legs;
@@ -61,26 +53,17 @@ final class StepSettler implements Constants.StepRule {
   StepSettler(
       WorkflowFile file,
       Yaml steps,
-      Occasion occasion,
+      RacedEvent event,
       SecretAccess secrets,
       LocalActions actions,
       List<Scope> legs) {
     this.file = file;
-    this.occasion = occasion;
+    this.event = event;
     this.secrets = secrets;
     this.actions = actions;
     this.legs = legs;
-    this.caches = new CacheSaving(file, occasion.merge());
-    this.ownCluster =
-        steps.items().stream()
-            .anyMatch(
-                step ->
-                    OWN_CLUSTER
-                        .matcher(
-                            step.get("uses").text()
-                                + " "
-                                + step.get("run").text().replace("kind:", ""))
-                        .find());
+    this.caches = new CacheSaving(file, event.merge());
+    this.ownCluster = StepEffects.startOwnCluster(steps);
   }
 
   /** What the steps that are left do. */
@@ -141,14 +124,15 @@ final class StepSettler implements Constants.StepRule {
     if (!(step.get("run") instanceof Yaml.Scalar script)) {
       return Optional.of(step);
     }
-    List<KnownSteps.Match> commands = commands(script.text());
+    List<KnownSteps.Match> commands = StepEffects.ofScript(script.text(), legs);
     if (!drop(step, commands, unwanted)) {
       commands.forEach(command -> kept.add(command.kind()));
       return Optional.of(step);
     }
     // A script that tests and then uploads keeps its tests.
     String rest = Script.without(script.text(), unwanted);
-    List<StepKind> left = commands(rest).stream().map(KnownSteps.Match::kind).toList();
+    List<StepKind> left =
+        StepEffects.ofScript(rest, legs).stream().map(KnownSteps.Match::kind).toList();
     if (!Collections.disjoint(left, unwanted)
         || !(left.contains(StepKind.TEST) || left.contains(StepKind.BUILD))) {
       return Optional.empty();
@@ -159,7 +143,6 @@ final class StepSettler implements Constants.StepRule {
 
   private Optional<Yaml.Mapping> action(Yaml original, Yaml.Mapping step, Set<StepKind> unwanted) {
     String name = KnownSteps.action(step);
-    Yaml.Mapping with = Yaml.Mapping.from(step.get("with"));
     Optional<StepSettler> composite = actions.settled(step);
     if (composite.isPresent()) {
       kept.addAll(composite.get().kept);
@@ -169,30 +152,7 @@ final class StepSettler implements Constants.StepRule {
       kept.add(StepKind.SETUP);
       return Optional.of(checkout(original, step));
     }
-    List<KnownSteps.Match> does = new ArrayList<>();
-
-    Optional<String> program = KnownSteps.programOf(name);
-    if (KnownSteps.switches().stream()
-            .anyMatch(key -> with.get(key).text().matches("(?i)true|always"))
-        || PUSHING_OUTPUT
-            .matcher(with.get("outputs").text() + "\n" + with.get("set").text())
-            .find()) {
-      does.add(new KnownSteps.Match(StepKind.PUBLISH, name, null));
-    } else if (program.isPresent()) {
-      String arguments =
-          Stream.of("command", "args", "arguments")
-              .map(key -> with.get(key).text())
-              .collect(Collectors.joining(" "));
-      does.addAll(commands(program.get() + " " + arguments.replace('\n', ' ')));
-    } else {
-      StepKind kind =
-          name.equals("actions/github-script")
-              ? KnownSteps.ofJavaScript(with.get("script").text())
-              : KnownSteps.ofAction(name);
-      does.add(new KnownSteps.Match(kind, name, null));
-      // Actions that retry a command, or run it in another machine.
-      Stream.of("run", "command").forEach(key -> does.addAll(commands(with.get(key).text())));
-    }
+    List<KnownSteps.Match> does = StepEffects.of(step, legs);
     if (drop(step, does, unwanted)) {
       return Optional.empty();
     }
@@ -223,20 +183,11 @@ final class StepSettler implements Constants.StepRule {
       Yaml value = with.get(key);
       JsonNode known = legs.get(0).evaluate(value).json();
       if (Constants.isEmptied(original.get("with").get(key), value)
-          || (key.equals("ref") && known != null && occasion.isHead(known.asText()))) {
+          || (key.equals("ref") && known != null && event.isHead(known.asText()))) {
         with = with.without(key);
       }
     }
     return with.entries().isEmpty() ? step.without("with") : step.with("with", with);
-  }
-
-  private List<KnownSteps.Match> commands(String script) {
-    Template template = Template.parse("", script);
-    return (template.hasExpressions()
-            ? legs.stream().map(leg -> template.guess(leg)).distinct()
-            : Stream.of(script))
-        .flatMap(text -> Script.commands(text).stream())
-        .toList();
   }
 
   /** Records the first that is unwanted, and tells whether there is one. */

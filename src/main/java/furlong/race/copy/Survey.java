@@ -2,7 +2,7 @@ package furlong.race.copy;
 
 import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
-import furlong.workflow.Occasion;
+import furlong.workflow.RacedEvent;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ final class Survey {
   private static final int MOST_LEGS = 10_000;
 
   final CopyOptions options;
-  final Occasion occasion;
+  final RacedEvent event;
   final LocalActions actions;
   final CalledWorkflows calls;
 
@@ -37,8 +37,8 @@ final class Survey {
 
   Survey(Snapshot snapshot, WorkflowFile file, CopyOptions options) {
     this.options = options;
-    this.occasion = new Occasion(file, options.change(), options.inputs());
-    this.actions = new LocalActions(snapshot, occasion);
+    this.event = new RacedEvent(file, options.change(), options.inputs());
+    this.actions = new LocalActions(snapshot, event);
     this.calls = new CalledWorkflows(snapshot, options.remote());
   }
 

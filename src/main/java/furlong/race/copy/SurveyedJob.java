@@ -1,5 +1,6 @@
 package furlong.race.copy;
 
+import furlong.workflow.JobRole;
 import furlong.workflow.RunsOn;
 import java.util.List;
 import java.util.Set;

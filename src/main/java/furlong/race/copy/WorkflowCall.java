@@ -1,5 +1,6 @@
 package furlong.race.copy;
 
+import furlong.workflow.JobRole;
 import furlong.workflow.Scope;
 import furlong.workflow.StepKind;
 import furlong.workflow.yaml.Yaml;
@@ -56,10 +57,10 @@ record WorkflowCall(
     }
     Comparator<Scope> byApproval =
         Comparator.comparing(
-            scope -> Shipping.isEnvironment(Constants.in(job.get("environment"), scope)));
+            scope -> PublishingCheck.isEnvironment(Constants.in(job.get("environment"), scope)));
     found.sort(
         Comparator.comparing(whole, byApproval.thenComparing(scope -> skipsTests(job, scope))));
-    return survey.occasion.ownPush().filter(runs.negate()).isPresent() ? List.of() : found;
+    return survey.event.ownPush().filter(runs.negate()).isPresent() ? List.of() : found;
   }
 
   private static boolean skipsTests(Yaml job, Scope scope) {

@@ -3,6 +3,7 @@ package furlong.race.copy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import furlong.support.input.BadInputException;
+import furlong.workflow.JobRole;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.expression.Template;
@@ -127,7 +128,7 @@ final class WorkflowSettler {
             file,
             root.with("on", Yaml.of("workflow_call", new Yaml.Mapping(trigger, 0))),
             survey.options.variables());
-    return Yaml.Mapping.from(survey.occasion.withoutFork(Permissions.harmless(root)));
+    return Yaml.Mapping.from(survey.event.withoutFork(Permissions.harmless(root)));
   }
 
   private static Yaml.Mapping withVariables(

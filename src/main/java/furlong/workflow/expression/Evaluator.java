@@ -32,7 +32,9 @@ final class Evaluator {
           ? ofEach(operands.get(0), operands.subList(1, 2))
           : select(operands.subList(1, 2), every - 1, operands.get(0)::at);
     } else if (expression instanceof Expression.Call call) {
-      return call(call.function(), operands);
+      return operands.isEmpty()
+          ? contexts.lookUp(Contexts.STATUS, List.of(call.function()))
+          : call(call.function(), operands);
     }
     return PartialValue.UNKNOWN;
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The event that the copies act out: a pull request where the workflow has such a trigger, and
  * otherwise its own event, away from the default branch.
  */
-public final class Occasion {
+public final class RacedEvent {
   /**
    * No repository has a pull request of this number, so nothing can fetch or disturb a real one.
    */
@@ -78,7 +78,7 @@ public final class Occasion {
    *
    * @param given the values of {@code --input}
    */
-  public Occasion(WorkflowFile file, ProposedChange change, Map<String, String> given) {
+  public RacedEvent(WorkflowFile file, ProposedChange change, Map<String, String> given) {
     this.change = change;
     this.trigger = EVENTS.stream().filter(file.events()::containsKey).findFirst().orElse("push");
     this.requests =
@@ -118,7 +118,7 @@ public final class Occasion {
     List<String> branches = filters.get("branches").texts();
     return trigger.equals("push")
             && !branches.isEmpty()
-            && branches.stream().allMatch(Occasion::isLiteral)
+            && branches.stream().allMatch(RacedEvent::isLiteral)
         ? Optional.of(on("push", base()))
         : Optional.empty();
   }
@@ -264,7 +264,7 @@ public final class Occasion {
     List<String> branches = filters.get("branches").texts();
     return branches.isEmpty()
             || branches.contains(change.defaultBranch())
-            || !branches.stream().allMatch(Occasion::isLiteral)
+            || !branches.stream().allMatch(RacedEvent::isLiteral)
         ? change.defaultBranch()
         : branches.get(0);
   }

@@ -1,9 +1,5 @@
-package furlong.race.copy;
+package furlong.workflow;
 
-import furlong.workflow.KnownSteps;
-import furlong.workflow.Script;
-import furlong.workflow.StepKind;
-import furlong.workflow.WorkflowFile;
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.EnumSet;
@@ -36,12 +32,12 @@ public enum JobRole {
     this.weight = weight;
   }
 
-  int weight() {
+  public int weight() {
     return weight;
   }
 
   /** By the job's own scripts alone. */
-  static JobRole guess(String key, Yaml job) {
+  public static JobRole guess(String key, Yaml job) {
     return of(key, job, kinds(job.get("steps")));
   }
 
@@ -50,7 +46,7 @@ public enum JobRole {
    *
    * @param kinds those of its steps, and of the repository's actions that they use
    */
-  static JobRole of(String key, Yaml job, Set<StepKind> kinds) {
+  public static JobRole of(String key, Yaml job, Set<StepKind> kinds) {
     if (gathers(key, job)) {
       return PLUMBING;
     } else if (kinds.contains(StepKind.TEST)) {
@@ -64,7 +60,7 @@ public enum JobRole {
   }
 
   /** Whether it only reports how the jobs that it needs went, as an "all green" job does. */
-  static boolean gathers(String key, Yaml job) {
+  public static boolean gathers(String key, Yaml job) {
     if (!job.has("needs")
         || !job.has("steps")
         || KnownSteps.uses(job.get("steps"), "download-artifact")) {
@@ -90,15 +86,15 @@ public enum JobRole {
             .allMatch(step -> step.has("id") || kinds(step).stream().noneMatch(StepKind::isWork));
   }
 
-  static boolean isNamedForWork(String key, Yaml job) {
+  public static boolean isNamedForWork(String key, Yaml job) {
     return names(TEST_WORDS, key, job) || names(BUILD_WORDS, key, job);
   }
 
-  static boolean isNamedForShipping(String key, Yaml job) {
+  public static boolean isNamedForPublishing(String key, Yaml job) {
     return names(SHIP_WORDS, key, job);
   }
 
-  static Set<StepKind> kinds(Yaml steps) {
+  public static Set<StepKind> kinds(Yaml steps) {
     Set<StepKind> kinds = EnumSet.noneOf(StepKind.class);
     for (Yaml step : steps.items()) {
       Script.commands(step.get("run").text()).forEach(command -> kinds.add(command.kind()));
@@ -116,5 +112,10 @@ public enum JobRole {
   private static Pattern words(String choices) {
     return Pattern.compile(
         "(?i)(?<![a-z])(?!latest)(" + choices.replace("\\w*", "[a-z]*") + ")(?![a-z])");
+  }
+
+  /** A job whose steps cannot be read is judged by its name. */
+  public static boolean isNamedOnlyForPublishing(String key, Yaml job) {
+    return isNamedForPublishing(key, job) && !isNamedForWork(key, job);
   }
 }

@@ -1,5 +1,6 @@
 package furlong.race.copy;
 
+import furlong.workflow.JobRole;
 import furlong.workflow.KnownSteps;
 import furlong.workflow.StepKind;
 import furlong.workflow.WorkflowFile;
@@ -13,7 +14,10 @@ import java.util.Optional;
  * @param body the job, settled
  * @param steps what was found in its steps
  */
-record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
+record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, StepSettler steps) {
+  private static final String SPLIT_IT =
+      "a race never publishes, so give its build or tests a job of their own";
+
   /**
    * Why it must be left out, if it must.
    *
@@ -28,19 +32,21 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
       return Optional.of(
           new LeftOut(
               approves ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
-              "has an environment (" + file.where(original.get("environment")) + ")"));
+              "has an environment (" + file.where(original.get("environment")) + ")",
+              "--job " + id + " --keep-permissions brings it in"));
     }
     boolean tests = steps.kept().contains(StepKind.TEST);
     boolean namedForWork = JobRole.isNamedForWork(key, original);
-    boolean namedForShipping = JobRole.isNamedForShipping(key, original);
-    boolean hasOwnWork = namedForWork ? doesWork() || hasScript() : tests && !namedForShipping;
+    boolean namedForPublishing = JobRole.isNamedForPublishing(key, original);
+    boolean hasOwnWork = namedForWork ? doesWork() || hasScript() : tests && !namedForPublishing;
     Optional<String> publishes =
         dropped(StepKind.PUBLISH)
             .or(() -> dropped(StepKind.CLUSTER))
             .or(() -> snapshot(file, original));
     if (publishes.isPresent() && !hasOwnWork) {
       return Optional.of(
-          new LeftOut(LeftOut.Kind.BLOCKED, "is there to publish, with " + publishes.get()));
+          new LeftOut(
+              LeftOut.Kind.BLOCKED, "is there to publish, with " + publishes.get(), SPLIT_IT));
     }
     boolean mergesReports =
         original.has("needs")
@@ -50,15 +56,18 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
     if (dropped(StepKind.REPORT).isPresent() && (mergesReports || !(doesWork() || hasOwnWork))) {
       return Optional.of(
           new LeftOut(
-              LeftOut.Kind.BYPASSED, "is there to report, with " + dropped(StepKind.REPORT).get()));
+              LeftOut.Kind.BYPASSED,
+              "is there to report, with " + dropped(StepKind.REPORT).get(),
+              SPLIT_IT));
     }
-    return namedForShipping && disarmed && !namedForWork && !tests
+    return namedForPublishing && disarmed && !namedForWork && !tests
         ? Optional.of(
             new LeftOut(
                 LeftOut.Kind.BLOCKED,
                 "is there to publish, to judge by its name and its credentials ("
                     + file.where(original)
-                    + ")"))
+                    + ")",
+                SPLIT_IT))
         : Optional.empty();
   }
 
@@ -81,7 +90,7 @@ record Shipping(WorkflowFile file, String key, Yaml body, StepSettler steps) {
   private boolean hasScript() {
     return !body.has("needs")
         && steps.kept().contains(StepKind.ROUTINE)
-        && !JobRole.isNamedForShipping(key, body);
+        && !JobRole.isNamedForPublishing(key, body);
   }
 
   private Optional<String> dropped(StepKind kind) {

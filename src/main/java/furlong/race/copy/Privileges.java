@@ -5,12 +5,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Takes from a settled job what a stranger's pull request would not have. */
-final class Disarming {
-  private Disarming() {}
+final class Privileges {
+  private Privileges() {}
 
-  static Yaml.Mapping of(Yaml.Mapping settled) {
+  static Yaml.Mapping removedFrom(Yaml.Mapping settled) {
     Yaml.Mapping job = Permissions.harmless(settled);
-    job = Shipping.isEnvironment(job.get("environment")) ? job : job.without("environment");
+    job = PublishingCheck.isEnvironment(job.get("environment")) ? job : job.without("environment");
     Map<String, Yaml> services = new LinkedHashMap<>(job.get("services").entries());
     services.replaceAll((name, service) -> withoutEmptyLogin(service));
     job = services.isEmpty() ? job : job.with("services", new Yaml.Mapping(services, 0));

@@ -1,0 +1,138 @@
+package furlong.workflow;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.workflow.yaml.Yaml;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A job with one combination of its matrix. It takes a runner, or calls a workflow. */
+public final class Leg {
+  private static final long DEFAULT_LIMIT_MINUTES = 360;
+  private static final long SELF_HOSTED_LIMIT_MINUTES = Duration.ofDays(5).toMinutes();
+
+  private final Job job;
+  private final JsonNode values;
+  private final Scope scope;
+  private final List<String> names;
+  private final RunsOn runsOn;
+  private List<Job> called = List.of();
+  private @Nullable List<Step> steps;
+
+  Leg(Job job, JsonNode values, Scope scope) {
+    this.job = job;
+    this.values = values;
+    this.scope = scope;
+    this.names = JobName.of(job.id(), job.yaml(), job.matrix(), values, scope);
+    this.runsOn =
+        new RunsOn(
+            job.yaml().has("runs-on") ? scope.evaluate(job.yaml().get("runs-on")).json() : null);
+  }
+
+  void call(List<Job> jobs) {
+    called = jobs;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  /** Its {@code matrix} context. */
+  public JsonNode values() {
+    return values;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  /** The jobs of the workflow that it calls; none if it calls none that is at hand. */
+  public List<Job> called() {
+    return called;
+  }
+
+  /** What GitHub calls it, as a pattern of {@link JobName}. */
+  public String name() {
+    return job.caller().map(caller -> caller.name() + JobName.CALLS).orElse("") + names.get(0);
+  }
+
+  List<String> ownNames() {
+    return names;
+  }
+
+  public RunsOn runsOn() {
+    return runsOn;
+  }
+
+  /** How long it may run; empty if only the run can tell. */
+  public Optional<Duration> limit() {
+    Yaml stated = job.yaml().get("timeout-minutes");
+    long most =
+        runsOn.isSlim()
+            ? RunsOn.SLIM_LIMIT_MINUTES
+            : runsOn.isHosted() ? DEFAULT_LIMIT_MINUTES : SELF_HOSTED_LIMIT_MINUTES;
+    return (job.yaml().has("timeout-minutes")
+            ? Optional.ofNullable(scope.evaluate(stated).json()).map(JsonNode::asDouble)
+            : Optional.of((double) DEFAULT_LIMIT_MINUTES))
+        .filter(minutes -> minutes > 0)
+        .map(minutes -> Duration.ofSeconds(Math.round(60 * Math.min(minutes, (double) most))));
+  }
+
+  /** Whether its failure certainly leaves the run green. */
+  public boolean continuesOnError() {
+    return Step.isSet(job.yaml(), "continue-on-error", scope);
+  }
+
+  /** The steps that may run. A call of a workflow that is not at hand counts as one step. */
+  public synchronized List<Step> steps() {
+    if (steps == null) {
+      Workflows workflows = job.graph().workflows();
+      steps =
+          !job.yaml().has("uses")
+              ? Step.all(job.file(), job.yaml().get("steps"), scope, workflows, 0)
+              : called.isEmpty()
+                  ? List.of(Step.of(job.file(), job.yaml(), scope, workflows, 0))
+                  : List.of();
+    }
+    return steps;
+  }
+
+  public JobRole role() {
+    return JobRole.of(
+        job.id(),
+        job.yaml(),
+        steps().stream().flatMap(step -> step.kinds().stream()).collect(Collectors.toSet()));
+  }
+
+  /** Why it may publish or deploy, in words with their place; empty if it does neither. */
+  public Optional<String> publishes() {
+    Yaml yaml = job.yaml();
+    Yaml environment =
+        yaml.get("environment").has("name")
+            ? yaml.get("environment").get("name")
+            : yaml.get("environment");
+    if (!environment.text().isEmpty() && scope.evaluate(environment).mayBeTrue()) {
+      return Optional.of(job.file().where(environment) + " deploys to an environment");
+    } else if (yaml.has("snapshot")) {
+      return Optional.of(job.file().where(yaml.get("snapshot")) + " saves an image");
+    } else if (yaml.has("uses")
+        && called.isEmpty()
+        && JobRole.isNamedOnlyForPublishing(job.id(), yaml)) {
+      return Optional.of(
+          job.file().where(yaml.get("uses")) + " calls a workflow that is named for publishing");
+    }
+    boolean ownCluster = StepEffects.startOwnCluster(yaml.get("steps"));
+    return steps().stream()
+        .flatMap(
+            step ->
+                step.effects().stream()
+                    .filter(
+                        effect ->
+                            effect.kind() == StepKind.PUBLISH
+                                || (effect.kind() == StepKind.CLUSTER && !ownCluster))
+                    .map(effect -> step.where() + " publishes, with " + effect.words()))
+        .findFirst();
+  }
+}
