@@ -25,6 +25,7 @@
     <!-- Only the standalone package has one. -->
     <furlong.runtime>${project.build.directory}/no-runtime</furlong.runtime>
     <jte.version>3.2.5</jte.version>
+    <record-builder.version>52</record-builder.version>
     <!-- Extra options for the JVMs that run tests, such as a locale. -->
     <test.jvm.args></test.jvm.args>
   </properties>
@@ -60,6 +61,12 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -283,7 +290,14 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
-          <proc>none</proc>
+          <annotationProcessorPaths>
+            <path>
+              <!-- For each record X that is marked @RecordBuilder, this writes XBuilder and its with... methods. -->
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
           <compilerArgs>
             <!-- Linking each kind of string concatenation at run time costs more than a short command gains by it. -->
             <arg>-XDstringConcat=inline</arg>
@@ -364,7 +378,7 @@
               <goal>add-third-party</goal>
             </goals>
             <configuration>
-              <excludedScopes>test</excludedScopes>
+              <excludedScopes>test,provided</excludedScopes>
               <outputDirectory>${project.build.directory}/share/licenses</outputDirectory>
             </configuration>
           </execution>
@@ -489,13 +503,14 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all</arg>
+                    <!-- "processing" would warn of every annotation that is read only at run time. -->
+                    <arg>-Xlint:all,-processing</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=furlong -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
                   </compilerArgs>
-                  <annotationProcessorPaths>
+                  <annotationProcessorPaths combine.children="append">
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>

@@ -6,6 +6,7 @@ import furlong.batch.plan.UserWorkflow;
 import furlong.batch.plan.Workload;
 import furlong.model.Arm;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Price;
 import furlong.support.process.Secrets;
 import java.util.Optional;
@@ -35,12 +36,12 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   }
 
   /** A measurement of this attempt, with what the plan knows filled in. */
-  public Measurement.Builder measurement() {
+  public MeasurementBuilder measurement() {
     return measurement(workload.fixtureName(), workload.scenarioName());
   }
 
   /** The same where the workload may be a command, whose name is its words. */
-  public Measurement.Builder measurement(Secrets secrets) {
+  public MeasurementBuilder measurement(Secrets secrets) {
     String fixture =
         workload.match(
             Cell::fixtureName,
@@ -51,8 +52,8 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   }
 
   /** The same for one part of the attempt, such as a job of a workflow. */
-  public Measurement.Builder measurement(String fixture, String scenario) {
-    Measurement.Builder builder =
+  public MeasurementBuilder measurement(String fixture, String scenario) {
+    MeasurementBuilder builder =
         Measurement.builder(arm.name(), fixture, scenario, round)
             .provider(arm.provider())
             .host(arm.machine().hostKey());

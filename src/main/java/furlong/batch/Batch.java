@@ -177,17 +177,7 @@ public final class Batch implements Notes, AutoCloseable {
 
   /** Replaces where the results go and how much may be spent. */
   public void amend(@Nullable String out, @Nullable CostLimit maxCost) throws IOException {
-    Plan old = plan();
-    Plan plan =
-        new Plan(
-            old.work(),
-            old.design(),
-            old.label(),
-            old.source(),
-            out,
-            old.ledger(),
-            maxCost,
-            old.notes());
+    Plan plan = plan().withOut(out).withMaxCost(maxCost);
     write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
   }
 

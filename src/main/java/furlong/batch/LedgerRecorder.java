@@ -148,7 +148,7 @@ public final class LedgerRecorder implements Recorder {
             source,
             fact(PROVIDER).isEmpty() ? run.arm() : fact(PROVIDER),
             ProviderClass.of(attempt.arm().machine().key()),
-            run.machine() == null ? "" : requireNonNullElse(run.machine().type(), ""),
+            run.hardware() == null ? "" : requireNonNullElse(run.hardware().type(), ""),
             commandOf(attempt.arm()).redacted(environment),
             new RepositoryId(
                 fact(FINGERPRINT),
@@ -161,7 +161,7 @@ public final class LedgerRecorder implements Recorder {
         run.startedAt() == null
             ? environment.pacer().now()
             : run.startedAt().plus(run.times().getOrDefault(Measure.TOTAL, Duration.ZERO));
-    return run.toBuilder()
+    return run.with()
         .subject(subject)
         .endedAt(endedAt)
         .attempt(new BatchAttempt(batch, attempt.key(), design, fact(ORIGIN)))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import furlong.github.RunJob.Step;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Price;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,12 +63,12 @@ public final class JobTimes {
   }
 
   /** Fills in a job's outcome, measures, steps and, given a price, its cost. */
-  public static Measurement.Builder measurement(
-      Measurement.Builder measurement,
+  public static MeasurementBuilder measurement(
+      MeasurementBuilder measurement,
       @Nullable Instant created,
       RunJob job,
       @Nullable Price price) {
-    of(created, job).forEach(measurement::time);
+    of(created, job).forEach(measurement::addTimes);
     Duration used = job.time();
     return measurement
         .outcome(job.outcome())

@@ -8,6 +8,7 @@ import furlong.model.Design;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Quantity;
 import furlong.support.time.Durations;
 import java.io.IOException;
@@ -77,7 +78,7 @@ final class AttemptCodec {
   }
 
   /** The runner total stands as crabbox would read it; the microseconds only refine it. */
-  void fill(Measurement.Builder run, long runnerTotalMs) {
+  void fill(MeasurementBuilder run, long runnerTotalMs) {
     run.attempt(new BatchAttempt(batch, key, design, origin))
         .repeat(round)
         .clock(clock)
@@ -85,13 +86,13 @@ final class AttemptCodec {
         .provider(vendor)
         .arch(arch)
         .vcpus(vcpus)
-        .machine(machine)
+        .hardware(machine)
         .cost(cost);
-    times.forEach(run::time);
-    quantities.forEach(run::quantity);
+    times.forEach(run::addTimes);
+    quantities.forEach(run::addQuantities);
     if (runnerTotalMs > 0
         && runnerTotalMs != Durations.millis(times.getOrDefault(Measure.TOTAL, Duration.ZERO))) {
-      run.time(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
+      run.addTimes(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
     }
     if (!variant.isEmpty()) {
       run.arm(variant);
@@ -115,8 +116,8 @@ final class AttemptCodec {
     if (attempt.design() != null) {
       writeDesign(attempt.design(), out);
     }
-    if (run.machine() != null) {
-      writeMachine(run.machine(), out);
+    if (run.hardware() != null) {
+      writeMachine(run.hardware(), out);
     }
     Cost cost = withBasis(run.cost());
     if (cost != null) {

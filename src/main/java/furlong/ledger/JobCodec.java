@@ -3,6 +3,7 @@ package furlong.ledger;
 import furlong.model.ImportedJob;
 import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class JobCodec {
   private static final Shape JOB = Shape.open();
 
-  private final WorkflowRun.Builder run = new WorkflowRun.Builder();
+  private final WorkflowRunBuilder run = WorkflowRun.builder();
   private long id;
   private String name = "";
   private List<String> labels = List.of();
@@ -28,32 +29,32 @@ final class JobCodec {
 
   static JobCodec read(Cursor in) throws IOException {
     JobCodec job = new JobCodec();
-    WorkflowRun.Builder run = job.run;
+    WorkflowRunBuilder run = job.run;
     while (in.nextKey(JOB)) {
       switch (in.key()) {
         case "id" -> job.id = in.integer();
-        case "runId" -> run.id = in.integer();
-        case "attempt" -> run.attempt = in.count();
-        case "repository" -> run.repository = in.text();
-        case "workflow" -> run.workflow = in.text();
-        case "workflowPath" -> run.workflowPath = in.text();
+        case "runId" -> run.id(in.integer());
+        case "attempt" -> run.attempt(in.count());
+        case "repository" -> run.repository(in.text());
+        case "workflow" -> run.workflow(in.text());
+        case "workflowPath" -> run.workflowPath(in.text());
         case "name" -> job.name = in.text();
-        case "branch" -> run.branch = in.text();
-        case "defaultBranch" -> run.defaultBranch = in.optionalFlag();
+        case "branch" -> run.branch(in.text());
+        case "defaultBranch" -> run.defaultBranch(in.optionalFlag());
         case "labels" -> job.labels = in.texts();
-        case "runConclusion" -> run.conclusion = in.text();
+        case "runConclusion" -> run.conclusion(in.text());
         case "neverStarted" -> job.neverStarted = in.flag();
         case "failedStep" -> job.failedStep = in.optionalText();
-        case "event" -> run.event = in.optionalText();
-        case "runCreatedAt" -> run.createdAt = in.time();
-        case "runStartedAt" -> run.startedAt = in.time();
-        case "runCompletedAt" -> run.completedAt = in.time();
-        case "pullRequest" -> run.pullRequest = in.isNull() ? null : in.count();
-        case "headRepository" -> run.headRepository = in.optionalText();
-        case "public" -> run.isPublic = in.optionalFlag();
+        case "event" -> run.event(in.optionalText());
+        case "runCreatedAt" -> run.createdAt(in.time());
+        case "runStartedAt" -> run.startedAt(in.time());
+        case "runCompletedAt" -> run.completedAt(in.time());
+        case "pullRequest" -> run.pullRequest(in.isNull() ? null : in.count());
+        case "headRepository" -> run.headRepository(in.optionalText());
+        case "public" -> run.isPublic(in.optionalFlag());
         case "coveredFrom" -> job.coveredFrom = in.time();
         case "coveredTo" -> job.coveredTo = in.time();
-        case "importedAlone" -> run.importedAlone = in.flag();
+        case "importedAlone" -> run.importedAlone(in.flag());
         default -> in.pass();
       }
     }
@@ -62,10 +63,10 @@ final class JobCodec {
 
   /** The commit and the address are in crabbox's fields. */
   ImportedJob job(String commit, String url, Cursor in) {
-    run.commit = commit;
-    run.url = url;
+    run.commit(commit);
+    run.url(url);
     if (coveredFrom != null && coveredTo != null && coveredFrom.isBefore(coveredTo)) {
-      run.covered = new Stretch(coveredFrom, coveredTo);
+      run.covered(new Stretch(coveredFrom, coveredTo));
     }
     return new ImportedJob(id, name, labels, neverStarted, failedStep, in.shared(run.build()));
   }

@@ -6,6 +6,7 @@ import furlong.model.Measurement;
 import furlong.model.RepositoryId;
 import furlong.model.Subject;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,9 +59,7 @@ final class JobIdentities {
     if (run.equals(stored.run()) && labels.equals(stored.labels())) {
       return record;
     }
-    ImportedJob job =
-        new ImportedJob(
-            stored.id(), stored.name(), labels, stored.neverStarted(), stored.failedStep(), run);
+    ImportedJob job = stored.withLabels(labels).withRun(run);
     CommandId command =
         commands.computeIfAbsent(List.of(run.workflow(), job.name()), unseen -> job.command());
     RepositoryId code =
@@ -68,7 +67,8 @@ final class JobIdentities {
             ? record.subject().repository()
             : RepositoryId.of(run.repository(), "", run.commit());
     Subject subject = Subject.of(record.subject().source(), job.provider(), command, code);
-    return record.toBuilder()
+    return record
+        .with()
         .job(job)
         .subject(subject)
         .arm(job.provider())
@@ -81,12 +81,12 @@ final class JobIdentities {
     if (later == null) {
       return stored;
     }
-    WorkflowRun.Builder run = later.forAttempt(stored.attempt()).toBuilder();
-    run.repository = stored.repository().isEmpty() ? run.repository : stored.repository();
-    run.commit = stored.commit();
-    run.url = stored.url().isEmpty() ? run.url : stored.url();
-    run.conclusion = stored.conclusion().isEmpty() ? run.conclusion : stored.conclusion();
-    run.defaultBranch = run.defaultBranch == null ? stored.defaultBranch() : run.defaultBranch;
+    WorkflowRunBuilder run = later.forAttempt(stored.attempt()).with();
+    run.repository(stored.repository().isEmpty() ? run.repository() : stored.repository());
+    run.commit(stored.commit());
+    run.url(stored.url().isEmpty() ? run.url() : stored.url());
+    run.conclusion(stored.conclusion().isEmpty() ? run.conclusion() : stored.conclusion());
+    run.defaultBranch(run.defaultBranch() == null ? stored.defaultBranch() : run.defaultBranch());
     return run.build();
   }
 
@@ -105,12 +105,7 @@ final class JobIdentities {
                 takenNames.add(List.of(run.repository(), run.workflow()))
                     ? run.workflow()
                     : run.workflow() + " (" + run.workflowFile() + ")");
-    if (name.equals(run.workflow())) {
-      return run;
-    }
-    WorkflowRun.Builder renamed = run.toBuilder();
-    renamed.workflow = name;
-    return renamed.build();
+    return name.equals(run.workflow()) ? run : run.withWorkflow(name);
   }
 
   /** The attempt's number often follows the id, and a system's version is no id. */

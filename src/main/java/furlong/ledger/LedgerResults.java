@@ -171,17 +171,12 @@ public final class LedgerResults {
     Design design = requireNonNull(members.get(0).attempt()).design();
     return design == null
         ? null
-        : new Design(
-            design.sequential(),
-            design.repeats(),
+        : design.withBaseline(
             members.stream()
                 .filter(member -> spelling(member).equalsIgnoreCase(design.baseline()))
                 .map(this::arm)
                 .findFirst()
-                .orElse(design.baseline()),
-            design.metric(),
-            design.margin(),
-            design.seed());
+                .orElse(design.baseline()));
   }
 
   private String fixture(Measurement record) {
@@ -194,7 +189,8 @@ public final class LedgerResults {
   private Measurement comparable(Measurement record, @Nullable String cell) {
     Duration total = total(record);
     Instant end = record.endedAt();
-    return record.toBuilder()
+    return record
+        .with()
         .arm(arm(record))
         .fixture(cell == null ? fixture(record) : cell)
         .repeat(cell == null ? 0 : record.repeat())
@@ -202,9 +198,9 @@ public final class LedgerResults {
             record.steps().stream()
                 .filter(step -> !step.skipped() && !step.time().isNegative())
                 .toList())
-        .time(Measure.TOTAL, total)
         .startedAt(end == null || total == null ? end : end.minus(total))
-        .build();
+        .build()
+        .withTime(Measure.TOTAL, total);
   }
 
   /** Not all of crabbox's records have a runner total, so all of theirs are compared without it. */

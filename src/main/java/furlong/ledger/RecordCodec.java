@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import furlong.model.CommandId;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.ProviderClass;
 import furlong.model.RepositoryId;
 import furlong.model.Subject;
@@ -122,7 +123,7 @@ final class RecordCodec {
   }
 
   private Measurement measurement(Cursor in) {
-    Measurement.Builder run =
+    MeasurementBuilder run =
         new Subject(
                 source.isBlank() ? Measurement.UNKNOWN : source.strip(),
                 timing.provider,

@@ -7,6 +7,7 @@ import furlong.model.Breakdown;
 import furlong.model.ImportedJob;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Span;
 import java.io.IOException;
@@ -65,7 +66,7 @@ final class TimingCodec {
     return timing;
   }
 
-  void fill(Measurement.Builder run) {
+  void fill(MeasurementBuilder run) {
     run.outcome(outcome())
         .exitCode((int) exitCode)
         .url(actionsRunUrl.isEmpty() ? null : actionsRunUrl)
@@ -84,12 +85,16 @@ final class TimingCodec {
   /**
    * For a record that has no finer ones. A 0 is how crabbox writes a time that was not measured.
    */
-  void fillTimes(Measurement.Builder run, boolean imported) {
-    run.clock(imported ? Measurement.GITHUB_CLOCK : Measurement.CRABBOX_CLOCK)
-        .time(Measure.TOTAL, runnerTotalMs > 0 ? Duration.ofMillis(runnerTotalMs) : null)
-        .time(Measure.TEST, commandMs > 0 ? Duration.ofMillis(commandMs) : null);
+  void fillTimes(MeasurementBuilder run, boolean imported) {
+    run.clock(imported ? Measurement.GITHUB_CLOCK : Measurement.CRABBOX_CLOCK);
+    if (runnerTotalMs > 0) {
+      run.addTimes(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
+    }
+    if (commandMs > 0) {
+      run.addTimes(Measure.TEST, Duration.ofMillis(commandMs));
+    }
     if (imported && runnerTotalMs > 0 && totalMs >= 0) {
-      run.time(Measure.QUEUE, Duration.ofMillis(Math.max(0, runnerTotalMs - totalMs)));
+      run.addTimes(Measure.QUEUE, Duration.ofMillis(Math.max(0, runnerTotalMs - totalMs)));
     }
   }
 

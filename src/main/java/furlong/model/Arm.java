@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param price its list price on the day of the run; without one its cost is unknown
  */
-public record Arm(String name, Machine machine, Variant variant, @Nullable Price price) {
+@RecordBuilder
+public record Arm(String name, Machine machine, Variant variant, @Nullable Price price)
+    implements ArmBuilder.With {
   public static final String LOCAL = "local";
 
   /** An arm that runs the workload as it is, at no known price. */
@@ -17,11 +20,7 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
   }
 
   public Arm withPatch(List<PatchedFile> patch) {
-    return new Arm(
-        name,
-        machine,
-        new Variant(variant.env(), variant.command(), variant.commit(), variant.cpus(), patch),
-        price);
+    return withVariant(variant.withPatch(patch));
   }
 
   /** How many CPUs its work may use; absent for all. */

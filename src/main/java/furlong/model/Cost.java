@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rule the billing rule in words, such as {@code second, minimum 60 s}
  * @param note what the price leaves out
  */
+@RecordBuilder
 public record Cost(
     BigDecimal amount,
     String currency,
@@ -20,6 +22,7 @@ public record Cost(
     @Nullable LocalDate asOf,
     @Nullable String rule,
     @Nullable String source,
-    @Nullable String note) {
+    @Nullable String note)
+    implements CostBuilder.With {
   public static final String USD = "USD";
 }

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param metric what it compared them on; absent for the default
  * @param margin within which arms count as equivalent: 0.05 is 5%
  */
+@RecordBuilder
 public record Design(
     boolean sequential,
     int repeats,
     String baseline,
     @Nullable String metric,
     double margin,
-    long seed) {}
+    long seed)
+    implements DesignBuilder.With {}

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param neverStarted whether it ended before it got a runner, and so cost nothing
  * @param failedStep the name of its first step that failed
  */
+@RecordBuilder
 public record ImportedJob(
     long id,
     String name,
     List<String> labels,
     boolean neverStarted,
     @Nullable String failedStep,
-    WorkflowRun run) {
+    WorkflowRun run)
+    implements ImportedJobBuilder.With {
 
   /** The workflow and the job, as a ledger knows them. */
   public CommandId command() {
@@ -33,10 +36,10 @@ public record ImportedJob(
   }
 
   /** Its measurement, which still needs an outcome and steps. */
-  public Measurement.Builder measurement(
+  public MeasurementBuilder measurement(
       @Nullable Instant created, Instant started, Instant completed) {
     Duration work = Duration.between(started, completed);
-    Measurement.Builder measurement =
+    MeasurementBuilder measurement =
         Subject.of(
                 Subject.GITHUB_IMPORT,
                 provider(),
@@ -47,17 +50,17 @@ public record ImportedJob(
             .clock(Measurement.GITHUB_CLOCK)
             .url(run.url().isEmpty() ? null : run.url())
             .endedAt(completed)
-            .time(Measure.TEST, work)
+            .addTimes(Measure.TEST, work)
             .breakdown(Breakdown.ofCommand(work));
     if (created != null && !completed.isBefore(created)) {
-      measurement.time(Measure.TOTAL, Duration.between(created, completed));
+      measurement.addTimes(Measure.TOTAL, Duration.between(created, completed));
     }
     if (created != null && !started.isBefore(created)) {
       Duration queue = Duration.between(created, started);
       List<Span> phases =
           List.of(new Span(Breakdown.ACQUIRE, queue), new Span(Breakdown.COMMAND, work));
       measurement
-          .time(Measure.QUEUE, queue)
+          .addTimes(Measure.QUEUE, queue)
           .breakdown(new Breakdown(phases, List.of(), false, null));
     }
     return measurement;

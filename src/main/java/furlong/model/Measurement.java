@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param attempt present in a ledger, if Furlong measured it
  * @param job present if it was imported
  */
+@RecordBuilder
+@RecordBuilder.Options(addSingleItemCollectionBuilders = true, useUnmodifiableCollections = true)
 public record Measurement(
     String arm,
     String provider,
@@ -39,7 +42,7 @@ public record Measurement(
     Map<Quantity, Long> quantities,
     List<Span> steps,
     @Nullable Cost cost,
-    @Nullable Hardware machine,
+    @Nullable Hardware hardware,
     @Nullable Breakdown breakdown,
     @Nullable String clock,
     @Nullable String host,
@@ -51,7 +54,8 @@ public record Measurement(
     Subject subject,
     @Nullable Instant endedAt,
     @Nullable BatchAttempt attempt,
-    @Nullable ImportedJob job) {
+    @Nullable ImportedJob job)
+    implements MeasurementBuilder.With {
   public static final String GITHUB_CLOCK = "github";
   public static final String OWN_CLOCK = "furlong";
   public static final String CRABBOX_CLOCK = "crabbox";
@@ -65,12 +69,31 @@ public record Measurement(
     steps = List.copyOf(steps);
   }
 
-  public static Builder builder(String arm, String fixture, String scenario, int repeat) {
-    return new Builder(arm, fixture, scenario, repeat);
+  /**
+   * Collects a measurement's parts as they become known. The outcome is an error until it is set.
+   */
+  public static MeasurementBuilder builder(
+      String arm, String fixture, String scenario, int repeat) {
+    return MeasurementBuilder.builder()
+        .arm(arm)
+        .fixture(fixture)
+        .scenario(scenario)
+        .repeat(repeat)
+        .provider(UNKNOWN)
+        .arch(UNKNOWN)
+        .outcome(Outcome.ERROR)
+        .subject(Subject.NONE);
   }
 
   public @Nullable Duration time(Measure measure) {
     return times.get(measure);
+  }
+
+  /** The same measurement with this time, or without the measure if the time is null. */
+  public Measurement withTime(Measure measure, @Nullable Duration time) {
+    Map<Measure, Duration> changed = new HashMap<>(times);
+    changed.compute(measure, (same, old) -> time);
+    return withTimes(changed);
   }
 
   /** From asking for a machine to the end, with the queue. A ledger calls it the runner total. */
@@ -101,226 +124,5 @@ public record Measurement(
 
   public boolean succeeded() {
     return outcome == Outcome.SUCCESS;
-  }
-
-  public Builder toBuilder() {
-    Builder copy = new Builder(arm, fixture, scenario, repeat);
-    copy.times.putAll(times);
-    copy.quantities = quantities;
-    return copy.provider(provider)
-        .arch(arch)
-        .vcpus(vcpus)
-        .outcome(outcome)
-        .steps(steps)
-        .cost(cost)
-        .machine(machine)
-        .breakdown(breakdown)
-        .clock(clock)
-        .host(host)
-        .startedAt(startedAt)
-        .exitCode(exitCode)
-        .url(url)
-        .headSha(headSha)
-        .note(note)
-        .subject(subject)
-        .endedAt(endedAt)
-        .attempt(attempt)
-        .job(job);
-  }
-
-  /**
-   * Collects a measurement's parts as they become known. The outcome is an error until it is set.
-   */
-  public static final class Builder {
-    private String arm;
-    private String fixture;
-    private final String scenario;
-    private int repeat;
-    private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
-    private Map<Quantity, Long> quantities = Map.of();
-    private String provider = UNKNOWN;
-    private String arch = UNKNOWN;
-    private int vcpus;
-    private Outcome outcome = Outcome.ERROR;
-    private List<Span> steps = List.of();
-    private @Nullable Cost cost;
-    private @Nullable Hardware machine;
-    private @Nullable Breakdown breakdown;
-    private @Nullable String clock;
-    private @Nullable String host;
-    private @Nullable Instant startedAt;
-    private @Nullable Integer exitCode;
-    private @Nullable String url;
-    private @Nullable String headSha;
-    private @Nullable String note;
-    private Subject subject = Subject.NONE;
-    private @Nullable Instant endedAt;
-    private @Nullable BatchAttempt attempt;
-    private @Nullable ImportedJob job;
-
-    private Builder(String arm, String fixture, String scenario, int repeat) {
-      this.arm = arm;
-      this.fixture = fixture;
-      this.scenario = scenario;
-      this.repeat = repeat;
-    }
-
-    /** Sets a time; null makes it absent. */
-    public Builder time(Measure measure, @Nullable Duration time) {
-      if (time == null) {
-        times.remove(measure);
-      } else {
-        times.put(measure, time);
-      }
-      return this;
-    }
-
-    /** Sets a quantity; null leaves it absent. */
-    public Builder quantity(Quantity quantity, @Nullable Long value) {
-      if (value != null) {
-        quantities = new HashMap<>(quantities);
-        quantities.put(quantity, value);
-      }
-      return this;
-    }
-
-    public Builder arm(String value) {
-      arm = value;
-      return this;
-    }
-
-    public Builder fixture(String value) {
-      fixture = value;
-      return this;
-    }
-
-    public Builder repeat(int value) {
-      repeat = value;
-      return this;
-    }
-
-    public Builder provider(String value) {
-      provider = value;
-      return this;
-    }
-
-    public Builder arch(String value) {
-      arch = value;
-      return this;
-    }
-
-    public Builder vcpus(int value) {
-      vcpus = value;
-      return this;
-    }
-
-    public Builder outcome(Outcome value) {
-      outcome = value;
-      return this;
-    }
-
-    public Builder steps(List<Span> value) {
-      steps = value;
-      return this;
-    }
-
-    public Builder cost(@Nullable Cost value) {
-      cost = value;
-      return this;
-    }
-
-    public Builder machine(@Nullable Hardware value) {
-      machine = value;
-      return this;
-    }
-
-    public Builder breakdown(@Nullable Breakdown value) {
-      breakdown = value;
-      return this;
-    }
-
-    public Builder clock(@Nullable String value) {
-      clock = value;
-      return this;
-    }
-
-    public Builder host(@Nullable String value) {
-      host = value;
-      return this;
-    }
-
-    public Builder startedAt(@Nullable Instant value) {
-      startedAt = value;
-      return this;
-    }
-
-    public Builder exitCode(@Nullable Integer value) {
-      exitCode = value;
-      return this;
-    }
-
-    public Builder url(@Nullable String value) {
-      url = value;
-      return this;
-    }
-
-    public Builder headSha(@Nullable String value) {
-      headSha = value;
-      return this;
-    }
-
-    public Builder note(@Nullable String value) {
-      note = value;
-      return this;
-    }
-
-    public Builder subject(Subject value) {
-      subject = value;
-      return this;
-    }
-
-    public Builder endedAt(@Nullable Instant value) {
-      endedAt = value;
-      return this;
-    }
-
-    public Builder attempt(@Nullable BatchAttempt value) {
-      attempt = value;
-      return this;
-    }
-
-    public Builder job(@Nullable ImportedJob value) {
-      job = value;
-      return this;
-    }
-
-    public Measurement build() {
-      return new Measurement(
-          arm,
-          provider,
-          arch,
-          vcpus,
-          fixture,
-          scenario,
-          repeat,
-          outcome,
-          times,
-          quantities,
-          steps,
-          cost,
-          machine,
-          breakdown,
-          clock,
-          host,
-          startedAt,
-          exitCode,
-          url,
-          headSha,
-          note,
-          subject,
-          endedAt,
-          attempt,
-          job);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param perHour by the hour, since every quoted price is then an exact decimal
  * @param note what the price leaves out
  */
+@RecordBuilder
 public record Price(
     String label,
     String provider,
@@ -24,13 +26,8 @@ public record Price(
     Duration minimum,
     LocalDate asOf,
     String source,
-    @Nullable String note) {
-
-  /** The same price for the same machines under another label. */
-  Price labelled(String other) {
-    return new Price(
-        other, provider, arch, vcpus, perHour, currency, rounding, minimum, asOf, source, note);
-  }
+    @Nullable String note)
+    implements PriceBuilder.With {
 
   /** The cost of one job or lease that lasted this long. */
   public Cost bill(Duration used) {

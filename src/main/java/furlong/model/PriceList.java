@@ -47,7 +47,7 @@ public record PriceList(List<Row> rows, @Nullable PriceList beneath) {
   /** A runner's price, under the label that was asked for. */
   public Optional<Price> runner(String label, LocalDate day) {
     return listedRunner(label, day)
-        .map(price -> price.label().equalsIgnoreCase(label) ? price : price.labelled(label));
+        .map(price -> price.label().equalsIgnoreCase(label) ? price : price.withLabel(label));
   }
 
   /** A runner's price under the label of its row: {@code ubuntu-latest} for each Ubuntu. */

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param design absent where another tool wrote the file
  * @param notes caveats that every report of these results must show
  */
+@RecordBuilder
 public record Results(
     LocalDate date,
     String label,
     Source source,
     @Nullable Design design,
     List<String> notes,
-    List<Measurement> runs) {
+    List<Measurement> runs)
+    implements ResultsBuilder.With {
   public Results {
     notes = List.copyOf(notes);
     runs = List.copyOf(runs);

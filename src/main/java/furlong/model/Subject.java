@@ -39,7 +39,7 @@ public record Subject(
   }
 
   /** A measurement of it. The command is the fixture, and its warmth the scenario. */
-  public Measurement.Builder measurement(int round) {
+  public MeasurementBuilder measurement(int round) {
     return Measurement.builder(
             provider,
             command.display(),

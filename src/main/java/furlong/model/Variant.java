@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param cpus how many of the machine's CPUs the command may use
  * @param patch how its files differ from those of the workload's commit
  */
+@RecordBuilder
 public record Variant(
     Map<String, String> env,
     @Nullable String command,
     @Nullable String commit,
     @Nullable Integer cpus,
-    List<PatchedFile> patch) {
+    List<PatchedFile> patch)
+    implements VariantBuilder.With {
   /** The workload as it is. */
   public static final Variant NONE = withVariables(Map.of());
 

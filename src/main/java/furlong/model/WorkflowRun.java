@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param covered the time of which the import that found it had read every run, by then
  * @param importedAlone whether that import read no other workflow
  */
+@RecordBuilder
 public record WorkflowRun(
     long id,
     int attempt,
@@ -41,7 +43,21 @@ public record WorkflowRun(
     @Nullable String headRepository,
     @Nullable Boolean isPublic,
     @Nullable Stretch covered,
-    boolean importedAlone) {
+    boolean importedAlone)
+    implements WorkflowRunBuilder.With {
+
+  /** A first attempt of which nothing is known yet. */
+  public static WorkflowRunBuilder builder() {
+    return WorkflowRunBuilder.builder()
+        .attempt(1)
+        .repository("")
+        .workflow("")
+        .workflowPath("")
+        .branch("")
+        .commit("")
+        .url("")
+        .conclusion("");
+  }
 
   public Optional<Boolean> isForPullRequest() {
     return Optional.ofNullable(event).map(name -> name.startsWith("pull_request"));
@@ -64,81 +80,11 @@ public record WorkflowRun(
     if (number == attempt) {
       return this;
     }
-    Builder other = toBuilder();
-    other.attempt = number;
-    other.conclusion = "";
-    other.startedAt = number == 1 ? createdAt : null;
-    other.completedAt = null;
-    return other.build();
-  }
-
-  public Builder toBuilder() {
-    Builder run = new Builder();
-    run.id = id;
-    run.attempt = attempt;
-    run.repository = repository;
-    run.workflow = workflow;
-    run.workflowPath = workflowPath;
-    run.branch = branch;
-    run.defaultBranch = defaultBranch;
-    run.commit = commit;
-    run.url = url;
-    run.conclusion = conclusion;
-    run.event = event;
-    run.createdAt = createdAt;
-    run.startedAt = startedAt;
-    run.completedAt = completedAt;
-    run.pullRequest = pullRequest;
-    run.headRepository = headRepository;
-    run.isPublic = isPublic;
-    run.covered = covered;
-    run.importedAlone = importedAlone;
-    return run;
-  }
-
-  /** A run's facts, to be assigned as they become known. */
-  public static final class Builder {
-    public long id;
-    public int attempt = 1;
-    public String repository = "";
-    public String workflow = "";
-    public String workflowPath = "";
-    public String branch = "";
-    public @Nullable Boolean defaultBranch;
-    public String commit = "";
-    public String url = "";
-    public String conclusion = "";
-    public @Nullable String event;
-    public @Nullable Instant createdAt;
-    public @Nullable Instant startedAt;
-    public @Nullable Instant completedAt;
-    public @Nullable Integer pullRequest;
-    public @Nullable String headRepository;
-    public @Nullable Boolean isPublic;
-    public @Nullable Stretch covered;
-    public boolean importedAlone;
-
-    public WorkflowRun build() {
-      return new WorkflowRun(
-          id,
-          attempt,
-          repository,
-          workflow,
-          workflowPath,
-          branch,
-          defaultBranch,
-          commit,
-          url,
-          conclusion,
-          event,
-          createdAt,
-          startedAt,
-          completedAt,
-          pullRequest,
-          headRepository,
-          isPublic,
-          covered,
-          importedAlone);
-    }
+    return with()
+        .attempt(number)
+        .conclusion("")
+        .startedAt(number == 1 ? createdAt : null)
+        .completedAt(null)
+        .build();
   }
 }

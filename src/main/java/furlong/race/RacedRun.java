@@ -13,6 +13,7 @@ import furlong.model.Hardware;
 import furlong.model.Machine;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.OperatingSystem;
 import furlong.model.Outcome;
 import furlong.model.Price;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -95,7 +97,7 @@ final class RacedRun {
 
   Measurement whole() {
     Run run = ended.run();
-    Measurement.Builder whole =
+    MeasurementBuilder whole =
         attempt
             .measurement()
             .clock(Measurement.GITHUB_CLOCK)
@@ -112,16 +114,12 @@ final class RacedRun {
           .note(why)
           .build();
     }
-    whole
-        .outcome(outcome())
-        .note(ended.note() == null ? failures() : ended.note())
-        .time(
-            Measure.QUEUE,
-            sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder()));
+    whole.outcome(outcome()).note(ended.note() == null ? failures() : ended.note());
+    sinceCreation(started.stream().map(RunJob::startedAt), Comparator.reverseOrder())
+        .ifPresent(time -> whole.addTimes(Measure.QUEUE, time));
     if (started.stream().allMatch(job -> job.time() != null)) {
-      whole.time(
-          Measure.TOTAL,
-          sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder()));
+      sinceCreation(started.stream().map(RunJob::completedAt), Comparator.naturalOrder())
+          .ifPresent(time -> whole.addTimes(Measure.TOTAL, time));
     }
     describeRunners(whole, started);
     return whole.cost(bill.sum(started)).build();
@@ -157,11 +155,11 @@ final class RacedRun {
   }
 
   private Measurement measurement(RunJob job) {
-    Measurement.Builder measurement = attempt.measurement(workflow.name(), job.name());
+    MeasurementBuilder measurement = attempt.measurement(workflow.name(), job.name());
     Instant created = job.createdAt();
     JobTimes.of(created, job).entrySet().stream()
         .filter(time -> MEASURES.contains(time.getKey()))
-        .forEach(time -> measurement.time(time.getKey(), time.getValue()));
+        .forEach(time -> measurement.addTimes(time.getKey(), time.getValue()));
     bill.price(job)
         .ifPresent(
             price ->
@@ -179,7 +177,7 @@ final class RacedRun {
   }
 
   /** What the arm's own description cannot tell of where jobs ran. */
-  private void describeRunners(Measurement.Builder measurement, List<RunJob> jobs) {
+  private void describeRunners(MeasurementBuilder measurement, List<RunJob> jobs) {
     if (workflow.edit()) {
       // The change may be to runs-on, and different runners drift apart.
       List<String> labels = jobs.stream().flatMap(job -> job.labels().stream()).distinct().toList();
@@ -189,7 +187,7 @@ final class RacedRun {
         && jobs.stream()
             .flatMap(job -> bill.price(job).stream())
             .anyMatch(RacedRun::isLargerInPublic)) {
-      measurement.machine(new Hardware(null, PUBLIC_VCPUS, null, null, false));
+      measurement.hardware(new Hardware(null, PUBLIC_VCPUS, null, null, false));
     }
   }
 
@@ -202,14 +200,13 @@ final class RacedRun {
    * From the run's creation to the greatest of the times; no less than nothing, as GitHub's clocks
    * differ by a second or two.
    */
-  private @Nullable Duration sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
+  private Optional<Duration> sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
     Instant created = ended.run().createdAt();
     return created == null
-        ? null
+        ? Optional.empty()
         : times
             .max(order)
-            .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time))
-            .orElse(null);
+            .map(time -> time.isBefore(created) ? Duration.ZERO : Duration.between(created, time));
   }
 
   private boolean isOfRacedSystem(RunJob job) {

@@ -91,7 +91,7 @@ public final class Arms {
   /** A github arm that is nothing but its label, with its price if any row matches the label. */
   public Arm pricedRunner(String label) {
     Arm arm = runner(label);
-    return new Arm(label, arm.machine(), arm.variant(), price(arm).orElse(null));
+    return arm.withName(label).withPrice(price(arm).orElse(null));
   }
 
   /** The day whose prices these are. */
@@ -146,9 +146,7 @@ public final class Arms {
   }
 
   private void add(Arm arm) {
-    byName.putIfAbsent(
-        arm.name().toLowerCase(Locale.ROOT),
-        new Arm(arm.name(), arm.machine(), arm.variant(), price(arm).orElse(null)));
+    byName.putIfAbsent(arm.name().toLowerCase(Locale.ROOT), arm.withPrice(price(arm).orElse(null)));
   }
 
   private Optional<Price> price(Arm arm) {

@@ -57,7 +57,7 @@ class AuditActionsTest {
         day -> {
           for (int i = 0; i < 2; i++) {
             MadeUpRun fork = ci.run("pull_request", "patch-1", 2L * day + i, at(day, 60L * i));
-            fork.facts.headRepository = "user" + i + "/shop";
+            fork.facts.headRepository("user" + i + "/shop");
             job(fork, "test", 600);
             job(ci.run("push", "main", 100 + 2L * day + i, at(day, 60L * i)), "test", 600);
             job(
@@ -116,7 +116,7 @@ class AuditActionsTest {
           MadeUpRun run = ci.pullRequest(day);
           job(run, "lint", 540);
           job(run, "gate", job(run, "test", at(day, 0), 600, FAILURE), 400, FAILURE);
-          run.facts.attempt = 2;
+          run.facts.attempt(2);
           job(run, "gate", job(run, "test", at(day, 7200), 600, SUCCESS), 400, SUCCESS);
         });
     JsonNode action = ci.action("flaky-ci-test");

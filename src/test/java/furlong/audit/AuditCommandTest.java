@@ -32,7 +32,7 @@ class AuditCommandTest {
         10,
         day -> {
           MadeUpRun run = ci.run("Secretflow", "pull_request", "secret-" + day, day, at(day, 0));
-          run.facts.isPublic = isPublic;
+          run.facts.isPublic(isPublic);
           run.job(
               "secretjob",
               label,
@@ -40,7 +40,7 @@ class AuditCommandTest {
               0,
               day < 2 ? FAILURE : SUCCESS,
               List.of(step("secretstep", day < 2 ? 21_600 : 300)));
-          run.facts.attempt = 2;
+          run.facts.attempt(2);
           if (day < 2) {
             run.job(
                 "secretjob", label, at(day, 30_000), 0, SUCCESS, List.of(step("secretstep", 300)));

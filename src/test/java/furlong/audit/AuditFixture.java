@@ -47,7 +47,7 @@ final class AuditFixture {
   }
 
   static Instant job(MadeUpRun run, String name, long seconds) {
-    return job(run, name, run.facts.createdAt, seconds, Outcome.SUCCESS);
+    return job(run, name, run.facts.createdAt(), seconds, Outcome.SUCCESS);
   }
 
   MadeUpRun run(String event, String branch, long commit, Instant at) {
@@ -57,7 +57,7 @@ final class AuditFixture {
   MadeUpRun run(String workflow, String event, String branch, long commit, Instant at) {
     MadeUpRun run =
         new MadeUpRun(++runs, workflow, new Trigger(event, branch, commit, at), records::add);
-    run.facts.covered = new Stretch(START, at(30, 0));
+    run.facts.covered(new Stretch(START, at(30, 0)));
     return run;
   }
 

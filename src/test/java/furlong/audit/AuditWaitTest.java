@@ -97,7 +97,7 @@ class AuditWaitTest {
     job(ci.pullRequest(1), "test", at(1, 0), 70, CANCELLED);
     MadeUpRun run = ci.run("pull_request", "topic-1", 50, at(1, 60));
     job(run, "test", at(1, 60), 100, FAILURE);
-    run.facts.attempt = 2;
+    run.facts.attempt(2);
     job(run, "test", at(3, 0), 200, SUCCESS);
     JsonNode wait = ci.json().path("wait");
     assertThat(wait.path("pushes").asInt()).isEqualTo(1);
@@ -110,8 +110,8 @@ class AuditWaitTest {
         10,
         day -> {
           MadeUpRun run = ci.pullRequest(day);
-          run.facts.event = null;
-          run.facts.createdAt = null;
+          run.facts.event(null);
+          run.facts.createdAt(null);
           job(run, "test", at(day, 0), day == 0 ? 9000 : 100, day == 0 ? CANCELLED : SUCCESS);
         });
     JsonNode audit = ci.json();

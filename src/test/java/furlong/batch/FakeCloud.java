@@ -97,7 +97,7 @@ final class FakeCloud implements Driver {
         attempt
             .measurement()
             .outcome(stopped ? Outcome.CANCELLED : Outcome.SUCCESS)
-            .time(Measure.TOTAL, time)
+            .addTimes(Measure.TOTAL, time)
             .cost(attempt.arm().price().bill(time))
             .note(attempt.key())
             .build());

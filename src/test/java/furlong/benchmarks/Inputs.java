@@ -49,10 +49,10 @@ final class Inputs {
           Measurement.builder(
                   "arm-" + arm, "fixture-" + i / 400, "scenario-" + i / 40 % 10, 1 + i / 4 % 10)
               .outcome(random.nextInt(100) == 0 ? Outcome.FAILURE : Outcome.SUCCESS)
-              .time(Measure.QUEUE, queue)
-              .time(Measure.TEST, test)
-              .time(Measure.VERDICT, queue.plus(test))
-              .time(Measure.TOTAL, queue.plus(test).plusSeconds(2))
+              .addTimes(Measure.QUEUE, queue)
+              .addTimes(Measure.TEST, test)
+              .addTimes(Measure.VERDICT, queue.plus(test))
+              .addTimes(Measure.TOTAL, queue.plus(test).plusSeconds(2))
               .cost(price.bill(test))
               .startedAt(Instant.EPOCH.plusSeconds(i))
               .build());

@@ -9,6 +9,7 @@ import furlong.model.BatchAttempt;
 import furlong.model.CommandId;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Quantity;
 import furlong.model.RepositoryId;
@@ -32,19 +33,19 @@ import org.junit.jupiter.api.io.TempDir;
 class MeasuredValuesTest {
   @Test
   void everyValueReachesBothStoresTheJournalAndAReport(@TempDir Path home) throws Exception {
-    Measurement.Builder builder =
+    MeasurementBuilder builder =
         Subject.of(Subject.BENCH_RUN, "local", CommandId.ofText("make"), RepositoryId.NONE)
             .measurement(1)
             .outcome(Outcome.SUCCESS)
             .attempt(new BatchAttempt("batch", "key", null, ""));
     Map<String, String> columns = new HashMap<>();
     for (Measure measure : Measure.values()) {
-      builder.time(measure, Duration.ofMillis(1001 + 10L * measure.ordinal()));
+      builder.addTimes(measure, Duration.ofMillis(1001 + 10L * measure.ordinal()));
       columns.put(
           measure.key() + "_s", BigDecimal.valueOf(1001 + 10L * measure.ordinal(), 3).toString());
     }
     for (Quantity quantity : Quantity.values()) {
-      builder.quantity(quantity, 5_000_000_000L + quantity.ordinal());
+      builder.addQuantities(quantity, 5_000_000_000L + quantity.ordinal());
       columns.put(quantity.key(), String.valueOf(5_000_000_000L + quantity.ordinal()));
     }
     Measurement run = builder.build();

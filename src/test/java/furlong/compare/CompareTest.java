@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.Hardware;
 import furlong.model.Measure;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Span;
 import furlong.output.Recording;
 import furlong.testing.Cli;
@@ -176,7 +176,9 @@ class CompareTest {
     Recording batch =
         new Recording()
             .arm(
-                "hosted", run -> run.clock("github").time(Measure.SETUP, Duration.ofHours(1)), SLOW)
+                "hosted",
+                run -> run.clock("github").addTimes(Measure.SETUP, Duration.ofHours(1)),
+                SLOW)
             .arm("here", run -> run.clock("furlong"), FAST);
 
     assertThat(json(batch).at("/comparisons/0/metric").asText()).isEqualTo("queue+install+test");
@@ -224,7 +226,7 @@ class CompareTest {
                       run ->
                           run.clock("github")
                               .vcpus(2)
-                              .machine(new Hardware(null, 4, null, null, true))),
+                              .hardware(new Hardware(null, 4, null, null, true))),
               FAST);
     }
 
@@ -343,7 +345,7 @@ class CompareTest {
     user.run("compare", "cut.json", "absent.json").refuses("cut.json", "absent.json");
   }
 
-  private static Consumer<Measurement.Builder> steps(int checkout, int compile) {
+  private static Consumer<MeasurementBuilder> steps(int checkout, int compile) {
     return run ->
         run.steps(
             List.of(

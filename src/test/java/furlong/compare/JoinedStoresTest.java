@@ -14,6 +14,7 @@ import furlong.model.Outcome;
 import furlong.model.RepositoryId;
 import furlong.model.Subject;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import furlong.testing.HistoryJob;
@@ -223,16 +224,16 @@ class JoinedStoresTest {
         .measurement(0)
         .outcome(Outcome.SUCCESS)
         .endedAt(Instant.parse("2020-01-01T00:00:00Z").plus(Duration.ofHours(hour)))
-        .time(Measure.TOTAL, Duration.ofSeconds(seconds))
+        .addTimes(Measure.TOTAL, Duration.ofSeconds(seconds))
         .breakdown(Breakdown.ofCommand(Duration.ofSeconds(seconds)))
         .build();
   }
 
   private static Measurement job(long id, String file, String name, String... labels) {
-    WorkflowRun.Builder run = new WorkflowRun.Builder();
-    run.id = id;
-    run.workflow = name;
-    run.workflowPath = ".github/workflows/" + file;
+    WorkflowRunBuilder run = WorkflowRun.builder();
+    run.id(id);
+    run.workflow(name);
+    run.workflowPath(".github/workflows/" + file);
     return new ImportedJob(
             List.of(labels).hashCode(), "test", List.of(labels), false, null, run.build())
         .measurement(null, HistoryJob.START, HistoryJob.START.plusSeconds(9))

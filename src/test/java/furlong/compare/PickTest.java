@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.Measure;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Quantity;
 import furlong.output.Recording;
 import furlong.testing.Cli;
@@ -55,7 +55,7 @@ class PickTest {
   @Test
   void aBatchThatRunsPastMidnightIsOneDay() {
     Instant[] next = {Instant.parse("2026-12-01T23:00:00Z")};
-    Consumer<Measurement.Builder> inTurn =
+    Consumer<MeasurementBuilder> inTurn =
         run -> run.startedAt(next[0] = next[0].plus(Duration.ofMinutes(15)));
     Recording batch = new Recording().arm("a", inTurn, STEADY).arm("b", inTurn, times(1.12));
 
@@ -195,10 +195,10 @@ class PickTest {
         .satisfies(out -> assertThat(out.lines()).hasSizeLessThanOrEqualTo(10));
   }
 
-  private static Consumer<Measurement.Builder> using(long mebibytes) {
+  private static Consumer<MeasurementBuilder> using(long mebibytes) {
     return run ->
-        run.quantity(Quantity.PEAK_MEMORY, mebibytes << 20)
-            .time(Measure.CPU, Duration.ofSeconds(50));
+        run.addQuantities(Quantity.PEAK_MEMORY, mebibytes << 20)
+            .addTimes(Measure.CPU, Duration.ofSeconds(50));
   }
 
   private static Recording gapOf(double ratio) {

@@ -310,8 +310,8 @@ class ForecastTest {
   private static Measurement raced(String arm, int round, int seconds, Outcome outcome) {
     return Measurement.builder(arm, "CI", "test", round)
         .outcome(outcome)
-        .time(Measure.QUEUE, Duration.ofSeconds(10))
-        .time(Measure.TOTAL, Duration.ofSeconds(10 + seconds))
+        .addTimes(Measure.QUEUE, Duration.ofSeconds(10))
+        .addTimes(Measure.TOTAL, Duration.ofSeconds(10 + seconds))
         .build();
   }
 

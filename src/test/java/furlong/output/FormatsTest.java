@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.Breakdown;
 import furlong.model.Cost;
 import furlong.model.Hardware;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Span;
 import furlong.support.input.Json;
 import furlong.support.process.Streams;
@@ -46,11 +46,11 @@ class FormatsTest {
 
   /** Awkward text in every place that users fill. */
   static Recording awkward() {
-    Consumer<Measurement.Builder> details =
+    Consumer<MeasurementBuilder> details =
         run ->
             run.note(MARKUP)
                 .url("javascript:alert(1)")
-                .machine(new Hardware(MARKUP, 2, null, MARKUP, false));
+                .hardware(new Hardware(MARKUP, 2, null, MARKUP, false));
     return new Recording()
         .note(MARKUP)
         .cell("=SUM(A1)", MARKUP)
@@ -206,7 +206,7 @@ class FormatsTest {
         "--raw"
       })
   void aPublicReportHoldsNothingThatUsersWrote(String format) {
-    Consumer<Measurement.Builder> secrets =
+    Consumer<MeasurementBuilder> secrets =
         run ->
             run.provider("secret")
                 .arch("secret")
@@ -215,7 +215,7 @@ class FormatsTest {
                 .headSha("secret")
                 .url("https://secret.example/1")
                 .steps(List.of(new Span("secret step", Duration.ofSeconds(1))))
-                .machine(new Hardware("secret", 2, null, "secret", true))
+                .hardware(new Hardware("secret", 2, null, "secret", true))
                 .breakdown(new Breakdown(List.of(), List.of(), false, "secret"))
                 .cost(
                     new Cost(

@@ -5,6 +5,7 @@ import furlong.model.Cost;
 import furlong.model.Design;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Results;
 import furlong.testing.Cli;
@@ -71,18 +72,18 @@ public final class Recording {
     return arm(name, run -> {}, seconds);
   }
 
-  public Recording arm(String name, Consumer<Measurement.Builder> more, double... seconds) {
+  public Recording arm(String name, Consumer<MeasurementBuilder> more, double... seconds) {
     for (int i = 0; i < seconds.length; i++) {
       double time = Math.abs(seconds[i]);
-      Measurement.Builder run =
+      MeasurementBuilder run =
           Measurement.builder(name, fixture, scenario, i + 1)
               .host(host)
               .outcome(seconds[i] < 0 ? Outcome.FAILURE : Outcome.SUCCESS)
-              .time(Measure.QUEUE, seconds(time / 10))
-              .time(Measure.INSTALL, seconds(time / 5))
-              .time(Measure.TEST, seconds(time * 0.7))
-              .time(Measure.VERDICT, seconds(time))
-              .time(Measure.TOTAL, seconds(time));
+              .addTimes(Measure.QUEUE, seconds(time / 10))
+              .addTimes(Measure.INSTALL, seconds(time / 5))
+              .addTimes(Measure.TEST, seconds(time * 0.7))
+              .addTimes(Measure.VERDICT, seconds(time))
+              .addTimes(Measure.TOTAL, seconds(time));
       more.accept(run);
       runs.add(run.build());
     }
@@ -96,7 +97,7 @@ public final class Recording {
         .toArray();
   }
 
-  public static Consumer<Measurement.Builder> costing(String amount, String currency) {
+  public static Consumer<MeasurementBuilder> costing(String amount, String currency) {
     BigDecimal price = new BigDecimal(amount);
     return run ->
         run.cost(

@@ -6,6 +6,7 @@ import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Span;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,15 +68,15 @@ public final class HistoryJob {
   }
 
   public Measurement record() {
-    WorkflowRun.Builder of = new WorkflowRun.Builder();
-    of.id = run;
-    of.repository = "acme/shop";
-    of.workflow = "CI";
-    of.workflowPath = ".github/workflows/ci.yml";
-    of.branch = branch;
-    of.defaultBranch = branch.equals("main");
-    of.commit = commit(run);
-    of.url = "https://github.com/acme/shop/actions/runs/" + run;
+    WorkflowRunBuilder of = WorkflowRun.builder();
+    of.id(run);
+    of.repository("acme/shop");
+    of.workflow("CI");
+    of.workflowPath(".github/workflows/ci.yml");
+    of.branch(branch);
+    of.defaultBranch(branch.equals("main"));
+    of.commit(commit(run));
+    of.url("https://github.com/acme/shop/actions/runs/" + run);
     Instant end = START.plus(Duration.ofHours(run));
     return new ImportedJob(
             ((long) Objects.hash(name, labels, branch) << 24) + run,

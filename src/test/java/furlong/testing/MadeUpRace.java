@@ -44,8 +44,8 @@ public record MadeUpRace(String job, String baseline, String arm, int seconds, O
   private Measurement attempt(String on, int round, int time, Outcome ended) {
     return Measurement.builder(on, "CI", job, round)
         .outcome(ended)
-        .time(Measure.QUEUE, Duration.ofSeconds(5))
-        .time(Measure.TOTAL, Duration.ofSeconds(5L + time))
+        .addTimes(Measure.QUEUE, Duration.ofSeconds(5))
+        .addTimes(Measure.TOTAL, Duration.ofSeconds(5L + time))
         .build();
   }
 }

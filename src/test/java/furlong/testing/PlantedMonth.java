@@ -140,7 +140,7 @@ public final class PlantedMonth {
     } else if (!plain && chance(planted.contains("flaky") ? 0.1 : 0.002)) {
       Instant failed = job(run, "test", testRunner, built, seconds, Outcome.FAILURE, replaced);
       add("flaky", cost(testRunner, seconds));
-      run.facts.attempt = 2;
+      run.facts.attempt(2);
       job(
           run,
           "test",
@@ -176,7 +176,7 @@ public final class PlantedMonth {
     long seconds = overtaken && cancels ? Math.min(wanted, needed + 15) : wanted;
     Outcome ended = overtaken && cancels ? Outcome.CANCELLED : outcome;
     add("superseded", cost(label, seconds) - cost(label, needed));
-    if ("push".equals(run.facts.event) && !run.facts.branch.equals("main")) {
+    if ("push".equals(run.facts.event()) && !run.facts.branch().equals("main")) {
       add("duplicate", cost(label, seconds));
     }
     if (name.equals("test") && ended == Outcome.SUCCESS) {

@@ -76,10 +76,12 @@ class TrendTest {
             .mapToObj(
                 run ->
                     new HistoryJob("test", run)
-                        .taking(200).record().toBuilder()
-                            .job(null)
-                            .endedAt(HistoryJob.START.plus(Duration.ofHours(50 + run)))
-                            .build())
+                        .taking(200)
+                        .record()
+                        .with()
+                        .job(null)
+                        .endedAt(HistoryJob.START.plus(Duration.ofHours(50 + run)))
+                        .build())
             .toList();
     new Ledger(cli.home().resolve("state/furlong/timings.jsonl"), warning -> {}).append(again);
 

@@ -101,7 +101,7 @@ public final class ExampleRepository {
             flakes ? Outcome.FAILURE : Outcome.SUCCESS,
             steps(20, "Browser tests", 480));
     if (flakes && !hangs) {
-      run.facts.attempt = 2;
+      run.facts.attempt(2);
       job(
           run,
           "e2e",

@@ -5,6 +5,7 @@ import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Span;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class MadeUpRun {
   static final String DEFAULT_BRANCH = "main";
 
   /** Its facts, which may be changed between its jobs. */
-  public final WorkflowRun.Builder facts = new WorkflowRun.Builder();
+  public final WorkflowRunBuilder facts = WorkflowRun.builder();
 
   private final Consumer<Measurement> records;
   private int jobs;
@@ -32,17 +33,17 @@ public final class MadeUpRun {
   /** The workflow's file is its name in lower case. */
   public MadeUpRun(long id, String workflow, Trigger trigger, Consumer<Measurement> records) {
     this.records = records;
-    facts.id = id;
-    facts.repository = REPOSITORY;
-    facts.workflow = workflow;
-    facts.workflowPath = ".github/workflows/" + workflow.toLowerCase(Locale.ROOT) + ".yml";
-    facts.url = "https://example.com/" + REPOSITORY + "/actions/runs/" + id;
-    facts.event = trigger.event();
-    facts.branch = trigger.branch();
-    facts.defaultBranch = trigger.branch().equals(DEFAULT_BRANCH);
-    facts.commit = String.format(Locale.ROOT, "%040x", trigger.commit());
-    facts.createdAt = trigger.at();
-    facts.isPublic = false;
+    facts.id(id);
+    facts.repository(REPOSITORY);
+    facts.workflow(workflow);
+    facts.workflowPath(".github/workflows/" + workflow.toLowerCase(Locale.ROOT) + ".yml");
+    facts.url("https://example.com/" + REPOSITORY + "/actions/runs/" + id);
+    facts.event(trigger.event());
+    facts.branch(trigger.branch());
+    facts.defaultBranch(trigger.branch().equals(DEFAULT_BRANCH));
+    facts.commit(String.format(Locale.ROOT, "%040x", trigger.commit()));
+    facts.createdAt(trigger.at());
+    facts.isPublic(false);
   }
 
   public static Span step(String name, long seconds) {
@@ -63,7 +64,7 @@ public final class MadeUpRun {
     String failedStep = outcome == Outcome.FAILURE ? steps.get(steps.size() - 1).name() : null;
     records.accept(
         new ImportedJob(
-                facts.id * 1000 + jobs++, name, List.of(label), false, failedStep, facts.build())
+                facts.id() * 1000 + jobs++, name, List.of(label), false, failedStep, facts.build())
             .measurement(created, started, completed)
             .outcome(outcome)
             .steps(steps)

@@ -5,6 +5,7 @@ import furlong.model.Cost;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Quantity;
 import furlong.model.Span;
@@ -15,6 +16,7 @@ import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One measurement of a finished attempt. {@code times} are under the keys of the result file. */
@@ -57,7 +59,7 @@ public record StoredMeasurement(
         run.quantitiesByKey(),
         StoredSpan.of(run.steps()),
         StoredCost.of(run.cost()),
-        StoredHardware.of(run.machine()),
+        StoredHardware.of(run.hardware()),
         StoredBreakdown.of(run.breakdown()),
         run.clock(),
         run.host(),
@@ -69,11 +71,13 @@ public record StoredMeasurement(
   }
 
   public Measurement toMeasurement() {
-    Measurement.Builder run = Measurement.builder(arm, fixture, scenario, repeat);
+    MeasurementBuilder run = Measurement.builder(arm, fixture, scenario, repeat);
     times.forEach(
-        (key, time) -> run.time(Spellings.find(Measure.values(), Measure::key, key), time));
+        (key, time) -> run.addTimes(Spellings.find(Measure.values(), Measure::key, key), time));
     for (Quantity quantity : Quantity.values()) {
-      run.quantity(quantity, quantities == null ? null : quantities.get(quantity.key()));
+      Optional.ofNullable(quantities)
+          .map(all -> all.get(quantity.key()))
+          .ifPresent(value -> run.addQuantities(quantity, value));
     }
     return run.provider(provider)
         .arch(arch)
@@ -81,7 +85,7 @@ public record StoredMeasurement(
         .outcome(Spellings.find(Outcome.values(), Outcome::key, outcome))
         .steps(StoredSpan.toSpans(steps))
         .cost(cost == null ? null : cost.toCost())
-        .machine(machine == null ? null : machine.toHardware())
+        .hardware(machine == null ? null : machine.toHardware())
         .breakdown(breakdown == null ? null : breakdown.toBreakdown())
         .clock(clock)
         .host(host)

@@ -3,6 +3,7 @@ package furlong.batch.plan;
 import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.model.Results;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param ledger the store that each measurement is appended to
  * @param notes caveats that go into the results
  */
+@RecordBuilder
 public record Plan(
     Work work,
     Design design,
@@ -23,7 +25,8 @@ public record Plan(
     @Nullable String out,
     @Nullable Ledger ledger,
     @Nullable CostLimit maxCost,
-    List<String> notes) {
+    List<String> notes)
+    implements PlanBuilder.With {
   public Plan {
     notes = List.copyOf(notes);
   }
@@ -55,16 +58,7 @@ public record Plan(
 
   /** The same plan with these arms, as at other prices. */
   public Plan on(List<Arm> arms) {
-    Work moved =
-        new Work(
-            arms,
-            work.workloads(),
-            work.suite(),
-            work.warm(),
-            work.timeout(),
-            work.repo(),
-            work.accountLimit());
-    return new Plan(moved, design, label, source, out, ledger, maxCost, notes);
+    return withWork(work.withArms(arms));
   }
 
   /** The distinct unmeasured workloads that come first. */

@@ -1,6 +1,7 @@
 package furlong.batch.plan;
 
 import furlong.model.Arm;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param repo the GitHub repository as {@code owner/name}, where github arms take part
  * @param accountLimit how many jobs the GitHub account runs at once
  */
+@RecordBuilder
 public record Work(
     List<Arm> arms,
     List<Workload> workloads,
@@ -23,7 +25,8 @@ public record Work(
     boolean warm,
     @Nullable Duration timeout,
     @Nullable String repo,
-    int accountLimit) {
+    int accountLimit)
+    implements WorkBuilder.With {
   public static final int DEFAULT_ACCOUNT_LIMIT = 20;
 
   public Work {

@@ -68,7 +68,7 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
   }
 
   static int cores(Measurement run) {
-    return run.machine() == null ? 0 : requireNonNullElse(run.machine().cores(), 0);
+    return run.hardware() == null ? 0 : requireNonNullElse(run.hardware().cores(), 0);
   }
 
   static boolean shareOneClock(List<ArmMeasurements> arms) {

@@ -84,7 +84,7 @@ final class Caveats {
 
   /** Nobody takes a finding on their own computer for one about a type of machine. */
   private static boolean onReusedMachine(Measurement run) {
-    return run.machine() != null && run.machine().reused() && !run.provider().equals("local");
+    return run.hardware() != null && run.hardware().reused() && !run.provider().equals("local");
   }
 
   private static List<String> ofCell(JudgedCell cell, List<Results> batches) {

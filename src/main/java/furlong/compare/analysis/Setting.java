@@ -53,8 +53,8 @@ public record Setting(
       for (BatchMeasurement trial : cell.all()) {
         Measurement run = trial.run();
         Cost cost = run.cost();
-        if (run.machine() != null) {
-          machines.merge(new MachineSeen(run.arm(), run.machine(), 0), 1, Integer::sum);
+        if (run.hardware() != null) {
+          machines.merge(new MachineSeen(run.arm(), run.hardware(), 0), 1, Integer::sum);
         }
         if (cost != null) {
           prices.add(

@@ -5,6 +5,7 @@ import furlong.model.Cost;
 import furlong.model.Design;
 import furlong.model.Hardware;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.output.Aliases;
@@ -112,7 +113,7 @@ public final class Publication {
   }
 
   private Measurement measurement(Measurement run, Results batch) {
-    Measurement.Builder copy =
+    MeasurementBuilder copy =
         Measurement.builder(
                 arm(run.arm()),
                 aliases.of("fixture", run.fixture()),
@@ -128,8 +129,8 @@ public final class Publication {
                     .toList());
     String host = Analysis.hostOf(run, batch);
     copy.host(host == null ? null : aliases.of("host", host));
-    run.times().forEach(copy::time);
-    run.quantities().forEach(copy::quantity);
+    run.times().forEach(copy::addTimes);
+    run.quantities().forEach(copy::addQuantities);
     Cost cost = run.cost();
     if (cost != null) {
       copy.cost(
@@ -143,9 +144,9 @@ public final class Publication {
               null,
               null));
     }
-    Hardware machine = run.machine();
+    Hardware machine = run.hardware();
     if (machine != null) {
-      copy.machine(
+      copy.hardware(
           new Hardware(null, machine.cores(), machine.memoryBytes(), null, machine.reused()));
     }
     return copy.build();

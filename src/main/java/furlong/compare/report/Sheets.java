@@ -141,7 +141,7 @@ final class Sheets {
             run.clock()));
     FIRST_TIMES.forEach(measure -> row.add(run.time(measure)));
     Cost cost = run.cost();
-    Hardware machine = run.machine();
+    Hardware machine = run.hardware();
     row.addAll(
         Sheet.row(
             cost == null ? null : cost.amount(),

@@ -190,13 +190,13 @@ public final class RaceEvidence {
         .vcpus(run.vcpus())
         .host(run.host())
         .outcome(run.outcome())
-        .time(Measure.TOTAL, total)
-        .time(
+        .build()
+        .withTime(Measure.TOTAL, total)
+        .withTime(
             Measure.TEST,
             total == null || queue == null || queue.compareTo(total) > 0
                 ? null
-                : total.minus(queue))
-        .build();
+                : total.minus(queue));
   }
 
   private static List<String> key(String repository, String workflow, String job) {

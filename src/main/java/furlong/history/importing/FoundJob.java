@@ -8,6 +8,7 @@ import furlong.model.Measurement;
 import furlong.model.Span;
 import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,8 +47,8 @@ record FoundJob(RunJob job, WorkflowRun run) {
 
   /** The measurement of a job that has no {@link #omission}. */
   Measurement measurement() {
-    WorkflowRun.Builder shared = run.forAttempt(job.attempt()).toBuilder();
-    shared.workflow = shared.workflow.isBlank() ? Measurement.UNKNOWN : shared.workflow;
+    WorkflowRunBuilder shared = run.forAttempt(job.attempt()).with();
+    shared.workflow(shared.workflow().isBlank() ? Measurement.UNKNOWN : shared.workflow());
 
     List<RunJob.Step> steps = job.steps();
     String failedStep =
@@ -74,9 +75,6 @@ record FoundJob(RunJob job, WorkflowRun run) {
 
   /** As found by an import that has read every run of this time. */
   FoundJob within(Stretch covered, boolean alone) {
-    WorkflowRun.Builder found = run.toBuilder();
-    found.covered = covered;
-    found.importedAlone = alone;
-    return new FoundJob(job, found.build());
+    return new FoundJob(job, run.withCovered(covered).withImportedAlone(alone));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.Run;
 import furlong.github.RunJob;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import furlong.support.time.Days;
 import furlong.workflow.WorkflowFile;
 import java.util.regex.Matcher;
@@ -24,25 +25,25 @@ record RunFacts(WorkflowRun run, boolean completed) {
 
   static RunFacts of(Run described) {
     JsonNode json = described.json();
-    WorkflowRun.Builder run = new WorkflowRun.Builder();
-    run.id = described.id();
-    run.attempt = described.attempt();
-    run.repository = json.at("/repository/full_name").asText("");
-    run.workflow = requireNonNullElse(described.name(), described.path());
-    run.workflowPath = described.path();
-    run.branch = requireNonNullElse(described.branch(), "");
-    run.commit = requireNonNullElse(described.headSha(), "");
-    run.url = requireNonNullElse(described.url(), "");
-    run.conclusion = requireNonNullElse(described.conclusion(), "");
-    run.event = json.path("event").textValue();
-    run.createdAt = described.createdAt();
-    run.startedAt = Days.timestamp(json.path("run_started_at").asText()).orElse(null);
-    run.completedAt = described.isCompleted() ? described.updatedAt() : null;
-    String head = json.at("/head_repository/full_name").asText(run.repository);
-    run.headRepository =
-        run.repository.isEmpty() || head.equalsIgnoreCase(run.repository) ? null : head;
+    WorkflowRunBuilder run = WorkflowRun.builder();
+    run.id(described.id());
+    run.attempt(described.attempt());
+    run.repository(json.at("/repository/full_name").asText(""));
+    run.workflow(requireNonNullElse(described.name(), described.path()));
+    run.workflowPath(described.path());
+    run.branch(requireNonNullElse(described.branch(), ""));
+    run.commit(requireNonNullElse(described.headSha(), ""));
+    run.url(requireNonNullElse(described.url(), ""));
+    run.conclusion(requireNonNullElse(described.conclusion(), ""));
+    run.event(json.path("event").textValue());
+    run.createdAt(described.createdAt());
+    run.startedAt(Days.timestamp(json.path("run_started_at").asText()).orElse(null));
+    run.completedAt(described.isCompleted() ? described.updatedAt() : null);
+    String head = json.at("/head_repository/full_name").asText(run.repository());
+    run.headRepository(
+        run.repository().isEmpty() || head.equalsIgnoreCase(run.repository()) ? null : head);
 
-    run.pullRequest = pullRequest(json);
+    run.pullRequest(pullRequest(json));
     return new RunFacts(run.build(), described.isCompleted()).in(json.path("repository"));
   }
 
@@ -72,14 +73,14 @@ record RunFacts(WorkflowRun run, boolean completed) {
             ? page.group(1)
             : requireNonNullElse(job.url(), "")
                 .replaceFirst("/runs/\\d+.*", "/actions/runs/" + job.runId());
-    WorkflowRun.Builder run = new WorkflowRun.Builder();
-    run.id = job.runId();
-    run.attempt = job.attempt();
-    run.repository = api.matches() ? api.group(1) : page.matches() ? page.group(2) : "";
-    run.workflow = json.path("workflow_name").asText("");
-    run.branch = json.path("head_branch").asText("");
-    run.commit = json.path("head_sha").asText("");
-    run.url = url;
+    WorkflowRunBuilder run = WorkflowRun.builder();
+    run.id(job.runId());
+    run.attempt(job.attempt());
+    run.repository(api.matches() ? api.group(1) : page.matches() ? page.group(2) : "");
+    run.workflow(json.path("workflow_name").asText(""));
+    run.branch(json.path("head_branch").asText(""));
+    run.commit(json.path("head_sha").asText(""));
+    run.url(url);
     return new RunFacts(run.build(), false);
   }
 
@@ -89,30 +90,30 @@ record RunFacts(WorkflowRun run, boolean completed) {
       return this;
     }
     WorkflowRun told = of(job).run();
-    WorkflowRun.Builder whole = run.toBuilder();
-    whole.repository = run.repository().isEmpty() ? told.repository() : run.repository();
-    whole.workflow = run.workflow().isEmpty() ? told.workflow() : run.workflow();
-    whole.url = run.url().isEmpty() ? told.url() : run.url();
+    WorkflowRunBuilder whole = run.with();
+    whole.repository(run.repository().isEmpty() ? told.repository() : run.repository());
+    whole.workflow(run.workflow().isEmpty() ? told.workflow() : run.workflow());
+    whole.url(run.url().isEmpty() ? told.url() : run.url());
     return new RunFacts(whole.build(), completed);
   }
 
   /** With names from a better source, where it has them. */
   RunFacts named(String betterRepository, String betterWorkflow) {
-    WorkflowRun.Builder named = run.toBuilder();
-    named.repository = betterRepository.isEmpty() ? run.repository() : betterRepository;
-    named.workflow = betterWorkflow.isEmpty() ? run.workflow() : betterWorkflow;
-    return new RunFacts(named.build(), completed);
+    return new RunFacts(
+        run.withRepository(betterRepository.isEmpty() ? run.repository() : betterRepository)
+            .withWorkflow(betterWorkflow.isEmpty() ? run.workflow() : betterWorkflow),
+        completed);
   }
 
   /** With what is known of its repository. An empty default branch is unknown. */
   RunFacts in(String defaultBranch, @Nullable Boolean isPublic) {
-    WorkflowRun.Builder placed = run.toBuilder();
-    placed.isPublic = isPublic == null ? run.isPublic() : isPublic;
+    WorkflowRunBuilder placed = run.with();
+    placed.isPublic(isPublic == null ? run.isPublic() : isPublic);
     if (run.isForPullRequest().orElse(false) || run.headRepository() != null) {
       // Not even from a fork's main.
-      placed.defaultBranch = false;
+      placed.defaultBranch(false);
     } else if (!defaultBranch.isEmpty() && !run.branch().isEmpty()) {
-      placed.defaultBranch = defaultBranch.equals(run.branch());
+      placed.defaultBranch(defaultBranch.equals(run.branch()));
     }
     return new RunFacts(placed.build(), completed);
   }

@@ -119,7 +119,7 @@ public final class ResultFile {
       optional(json, "price_note", cost.note());
     }
     optional(json, "quantities", run.quantitiesByKey());
-    optional(json, "machine", run.machine());
+    optional(json, "machine", run.hardware());
     writePhases(json, "steps", run.steps());
     Breakdown breakdown = run.breakdown();
     if (breakdown != null) {

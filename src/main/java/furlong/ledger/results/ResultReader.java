@@ -14,6 +14,7 @@ import furlong.model.Design;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Quantity;
 import furlong.model.Results;
@@ -37,6 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +173,7 @@ final class ResultReader {
     if (run.has("outcome") && !OUTCOMES.containsKey(outcome)) {
       run.problem(Names.unknown("outcome", outcome, OUTCOMES.keySet()));
     }
-    Measurement.Builder builder =
+    MeasurementBuilder builder =
         Measurement.builder(
                 run.text("arm"),
                 run.text("fixture"),
@@ -189,12 +191,16 @@ final class ResultReader {
             .host(ours.optionalText("host"))
             .startedAt(ours.bound("started_at", Instant.class))
             .exitCode(ours.whole("exit_code", Integer.MIN_VALUE))
-            .machine(ours.bound("machine", Hardware.class))
+            .hardware(ours.bound("machine", Hardware.class))
             .steps(phases(ours, "steps"));
     ResultFields times = run.object("times_s");
-    MEASURES.forEach((key, measure) -> builder.time(measure, times.seconds(key)));
+    MEASURES.forEach(
+        (key, measure) ->
+            Optional.ofNullable(times.seconds(key))
+                .ifPresent(time -> builder.addTimes(measure, time)));
     for (Quantity quantity : Quantity.values()) {
-      builder.quantity(quantity, ours.object("quantities").count(quantity.key()));
+      Optional.ofNullable(ours.object("quantities").count(quantity.key()))
+          .ifPresent(value -> builder.addQuantities(quantity, value));
     }
     if (ours.has("sync_skipped")) {
       boolean skipped = Boolean.TRUE.equals(ours.bound("sync_skipped", Boolean.class));

@@ -2,6 +2,7 @@ package furlong.machines.cloud;
 
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ public final class LeaseJournal {
    * @param settled until then a request may still take effect, or not yet show in a listing
    * @param holder the process that will release it; empty once that process has given up
    */
+  @RecordBuilder
   record Entry(
       String name,
       String batch,
@@ -36,17 +38,11 @@ public final class LeaseJournal {
       String account,
       Instant expires,
       Instant settled,
-      String holder) {
-    Entry settledAt(Instant time) {
-      return new Entry(name, batch, provider, region, account, expires, time, holder);
-    }
-
-    Entry in(String seenBy) {
-      return new Entry(name, batch, provider, region, seenBy, expires, settled, holder);
-    }
+      String holder)
+      implements LeaseJournalEntryBuilder.With {
 
     Entry abandoned() {
-      return new Entry(name, batch, provider, region, account, expires, settled, "");
+      return withHolder("");
     }
 
     boolean isHeld() {
@@ -132,7 +128,7 @@ public final class LeaseJournal {
               + " the provider's console shows that it is gone, delete "
               + directory.resolve(entry.name()));
     }
-    write(entry.in(account));
+    write(entry.withAccount(account));
   }
 
   void erase(Entry entry) throws IOException {

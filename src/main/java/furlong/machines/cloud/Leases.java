@@ -257,7 +257,7 @@ public final class Leases {
   }
 
   private void settle(Open lease, Duration within) throws IOException {
-    lease.entry = lease.entry.settledAt(pacer.now().plus(within));
+    lease.entry = lease.entry.withSettled(pacer.now().plus(within));
     book.write(lease.entry);
   }
 

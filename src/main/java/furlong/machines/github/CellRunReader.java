@@ -8,6 +8,7 @@ import furlong.github.RunJob;
 import furlong.model.Cost;
 import furlong.model.Hardware;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +27,7 @@ final class CellRunReader {
 
   static Status.Finished of(Attempt attempt, EndedRun ended) {
     Run run = ended.run();
-    Measurement.Builder measurement =
+    MeasurementBuilder measurement =
         attempt.measurement().clock(Measurement.GITHUB_CLOCK).startedAt(run.createdAt());
 
     RunJob job =
@@ -40,7 +41,7 @@ final class CellRunReader {
     if (job != null) {
       JobTimes.measurement(measurement, run.createdAt(), job, attempt.arm().price());
       Optional<Hardware> machine = machine(job);
-      machine.ifPresent(measurement::machine);
+      machine.ifPresent(measurement::hardware);
       machine.ifPresent(found -> qualifyCost(measurement, found));
       // A run can succeed although its job failed, and after a re-run by hand its conclusion is
       // no longer this job's.
@@ -74,7 +75,7 @@ final class CellRunReader {
   }
 
   /** A public repository gets 4 vCPUs under a label that is sold with 2. */
-  private static void qualifyCost(Measurement.Builder measurement, Hardware machine) {
+  private static void qualifyCost(MeasurementBuilder measurement, Hardware machine) {
     Measurement priced = measurement.build();
     Cost cost = priced.cost();
     if (cost != null && !Objects.equals(machine.cores(), priced.vcpus())) {
@@ -84,16 +85,7 @@ final class CellRunReader {
               + " vCPUs, but the job had "
               + machine.cores()
               + ", so this cost shows no saving.";
-      measurement.cost(
-          new Cost(
-              cost.amount(),
-              cost.currency(),
-              cost.billed(),
-              cost.perMinute(),
-              cost.asOf(),
-              cost.rule(),
-              cost.source(),
-              cost.note() == null ? note : note + " " + cost.note()));
+      measurement.cost(cost.withNote(cost.note() == null ? note : note + " " + cost.note()));
     }
   }
 }

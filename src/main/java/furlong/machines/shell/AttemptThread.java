@@ -10,6 +10,7 @@ import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.UserCommand;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
@@ -39,7 +40,7 @@ final class AttemptThread {
   private final Attempt attempt;
   private final Host host;
   private final ArmCopies copies;
-  private final Measurement.Builder measurement;
+  private final MeasurementBuilder measurement;
   private final List<String> details = new ArrayList<>();
   private final Thread thread;
   private final Disturbances disturbances;
@@ -144,7 +145,7 @@ final class AttemptThread {
       measurement.note(
           requireNonNullElse(
               seen.note(), "the machine did not outlast its warm-up; raise ttl_minutes"));
-      measurement.machine(seen.machine()).cost(seen.cost()).startedAt(seen.startedAt());
+      measurement.hardware(seen.hardware()).cost(seen.cost()).startedAt(seen.startedAt());
       return false;
     }
     return true;
@@ -189,7 +190,7 @@ final class AttemptThread {
     disturbances.workEnded();
     close(session, log, exit != null && !exit.timedOut());
     timeline.stop();
-    measurement.time(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
+    measurement.addTimes(Measure.TOTAL, timeline.now()).breakdown(timeline.breakdown());
     session.describe(measurement);
     if (exit != null) {
       conclude(exit);
@@ -231,9 +232,11 @@ final class AttemptThread {
     Duration end = timeline.now();
     timeline.add(Timeline.COMMAND, exit.elapsed());
     measurement
-        .time(Measure.START, end.minus(exit.elapsed()))
-        .time(Measure.TEST, exit.elapsed())
-        .time(Measure.VERDICT, exit.timedOut() ? null : end);
+        .addTimes(Measure.START, end.minus(exit.elapsed()))
+        .addTimes(Measure.TEST, exit.elapsed());
+    if (!exit.timedOut()) {
+      measurement.addTimes(Measure.VERDICT, end);
+    }
     return exit;
   }
 

@@ -5,7 +5,7 @@ import static furlong.support.process.Words.quote;
 import furlong.batch.Attempt;
 import furlong.batch.plan.Cell;
 import furlong.model.Measure;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.suite.Fixture;
 import furlong.suite.Toolchain;
 import furlong.suite.Tree;
@@ -20,7 +20,7 @@ final class CellSteps {
   private final Cell cell;
   private final Session session;
   private final Timeline timeline;
-  private final Measurement.Builder measurement;
+  private final MeasurementBuilder measurement;
   private final Log log;
   private final String directory;
   private final String warmStore;
@@ -32,7 +32,7 @@ final class CellSteps {
       Attempt attempt,
       Session session,
       Timeline timeline,
-      Measurement.Builder measurement,
+      MeasurementBuilder measurement,
       Log log,
       Duration limit) {
     this.attempt = attempt;
@@ -53,7 +53,7 @@ final class CellSteps {
   /** Gives the end of the first command that failed, or else of the tests. */
   Exit run(Tree tree) throws IOException, InterruptedException {
     timeline.untimed(() -> session.housekeep(preparation()));
-    measurement.time(Measure.CHECKOUT, session.place(tree, directory + "/tree"));
+    measurement.addTimes(Measure.CHECKOUT, session.place(tree, directory + "/tree"));
     Exit exit = commands();
     timeline.untimed(
         () -> {
@@ -85,7 +85,7 @@ final class CellSteps {
       }
       exports += "export VIRTUAL_ENV=" + venv + " PATH=" + venv + "/bin:\"$PATH\"; ";
     }
-    measurement.time(Measure.START, timeline.now());
+    measurement.addTimes(Measure.START, timeline.now());
     if (fixture.install() != null) {
       Exit installed = step(Measure.INSTALL, fixture.install());
       if (!installed.succeeded()) {
@@ -102,9 +102,9 @@ final class CellSteps {
     left = left.minus(exit.elapsed());
     timeline.add(
         measure == Measure.TOOLCHAIN ? Timeline.BOOTSTRAP : Timeline.COMMAND, exit.elapsed());
-    measurement.time(measure, exit.elapsed());
+    measurement.addTimes(measure, exit.elapsed());
     if (measure == Measure.TEST && !exit.timedOut()) {
-      measurement.time(Measure.VERDICT, timeline.now());
+      measurement.addTimes(Measure.VERDICT, timeline.now());
     }
     return exit;
   }

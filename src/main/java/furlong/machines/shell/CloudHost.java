@@ -276,18 +276,10 @@ final class CloudHost implements Host {
   private static Cost share(Price price, Duration used) {
     String leftOut =
         "A share of a reused machine: its boot, warm-up, idle time and rounding are left out.";
-    return new Price(
-            price.label(),
-            price.provider(),
-            price.arch(),
-            price.vcpus(),
-            price.perHour(),
-            price.currency(),
-            Rounding.SECOND,
-            Duration.ZERO,
-            price.asOf(),
-            price.source(),
-            price.note() == null ? leftOut : leftOut + " " + price.note())
+    return price
+        .withRounding(Rounding.SECOND)
+        .withMinimum(Duration.ZERO)
+        .withNote(price.note() == null ? leftOut : leftOut + " " + price.note())
         .bill(used);
   }
 }

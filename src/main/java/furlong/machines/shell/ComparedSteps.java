@@ -6,7 +6,7 @@ import furlong.batch.Attempt;
 import furlong.batch.plan.ComparedCommands;
 import furlong.model.Arm;
 import furlong.model.Measure;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Quantity;
 import furlong.support.process.Exit;
 import java.io.IOException;
@@ -32,7 +32,7 @@ final class ComparedSteps {
   private final Attempt attempt;
   private final Session session;
   private final Timeline timeline;
-  private final Measurement.Builder measurement;
+  private final MeasurementBuilder measurement;
   private final CountingOutputStream output;
   private final Duration limit;
   private Exit last = NOTHING_RAN;
@@ -59,7 +59,7 @@ final class ComparedSteps {
       Attempt attempt,
       Session session,
       Timeline timeline,
-      Measurement.Builder measurement,
+      MeasurementBuilder measurement,
       OutputStream output,
       Duration limit) {
     this.commands = commands;
@@ -79,7 +79,7 @@ final class ComparedSteps {
           () -> session.readyArms().put(arm, setUp(copies.place(attempt.arm(), session))));
     }
     if (attempt.isWarmUp()) {
-      measurement.time(Measure.VERDICT, last.elapsed());
+      measurement.addTimes(Measure.VERDICT, last.elapsed());
       return last;
     }
     ReadyArm ready = requireNonNull(session.readyArms().get(arm));
@@ -120,11 +120,12 @@ final class ComparedSteps {
     UsageProbe usage = new UsageProbe(session.read(file));
     Duration wall = usage.wallTime(last.elapsed());
     timeline.add(Timeline.COMMAND, wall);
-    measurement
-        .time(Measure.TEST, wall)
-        .time(Measure.VERDICT, last.timedOut() ? null : wall)
-        .time(Measure.CPU, usage.cpuTime())
-        .quantity(Quantity.PEAK_MEMORY, usage.peakMemory());
+    measurement.addTimes(Measure.TEST, wall);
+    if (!last.timedOut()) {
+      measurement.addTimes(Measure.VERDICT, wall);
+    }
+    usage.cpuTime().ifPresent(time -> measurement.addTimes(Measure.CPU, time));
+    usage.peakMemory().ifPresent(bytes -> measurement.addQuantities(Quantity.PEAK_MEMORY, bytes));
   }
 
   private void runCommand(List<String> words, String directory)

@@ -8,7 +8,7 @@ import furlong.batch.BatchContext;
 import furlong.batch.plan.UserCommand;
 import furlong.git.Checkout;
 import furlong.git.Git;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.model.Price;
 import furlong.suite.Tree;
 import furlong.support.process.Disk;
@@ -181,7 +181,7 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public void describe(Measurement.Builder measurement) {
+  public void describe(MeasurementBuilder measurement) {
     Price price = attempt.arm().price();
     measurement.cost(price == null ? null : price.bill(timeline.now()));
     if (facts != null) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.model.Arm;
 import furlong.model.Hardware;
 import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -105,13 +106,13 @@ record MachineFacts(
   }
 
   void describe(
-      Measurement.Builder measurement,
+      MeasurementBuilder measurement,
       Arm arm,
       @Nullable Integer cpus,
       @Nullable String type,
       boolean reused) {
     int used = requireNonNullElse(cpus, cores);
-    measurement.arch(arch).machine(new Hardware(cpuModel, used, memoryBytes, type, reused));
+    measurement.arch(arch).hardware(new Hardware(cpuModel, used, memoryBytes, type, reused));
     if (arm.price() == null) {
       measurement.vcpus(used);
     }

@@ -10,7 +10,7 @@ import furlong.git.Checkout;
 import furlong.git.CheckoutCopy;
 import furlong.model.Hardware;
 import furlong.model.Machine;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.suite.Tree;
 import furlong.support.process.Disk;
 import furlong.support.process.Exit;
@@ -195,10 +195,10 @@ final class RemoteSession implements Session {
   }
 
   @Override
-  public void describe(Measurement.Builder measurement) {
+  public void describe(MeasurementBuilder measurement) {
     String type = attempt.arm().machine().lease().map(Machine.Cloud::type).orElse(null);
     boolean reused = !tenancy.isSingleUse();
-    measurement.cost(tenancy.cost(timeline)).machine(new Hardware(null, null, null, type, reused));
+    measurement.cost(tenancy.cost(timeline)).hardware(new Hardware(null, null, null, type, reused));
     if (machine != null) {
       machine.facts().describe(measurement, attempt.arm(), cpus, type, reused);
     }

@@ -2,7 +2,7 @@ package furlong.machines.shell;
 
 import furlong.batch.plan.UserCommand;
 import furlong.git.Checkout;
-import furlong.model.Measurement;
+import furlong.model.MeasurementBuilder;
 import furlong.suite.Tree;
 import furlong.support.process.Exit;
 import furlong.support.process.Log;
@@ -62,5 +62,5 @@ interface Session {
   void close(boolean completed) throws IOException, InterruptedException;
 
   /** Adds what only the host knows, such as the cost, once the session is closed. */
-  void describe(Measurement.Builder measurement);
+  void describe(MeasurementBuilder measurement);
 }

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Measures a line of bash on the machine where it runs. The clock starts inside the shell that runs
@@ -85,20 +84,19 @@ final class UsageProbe {
   }
 
   /** User and system time of the line and all that it waited for. */
-  @Nullable Duration cpuTime() {
-    return times().map(times -> seconds(times.group(2)).plus(seconds(times.group(3)))).orElse(null);
+  Optional<Duration> cpuTime() {
+    return times().map(times -> seconds(times.group(2)).plus(seconds(times.group(3))));
   }
 
   /** The most bytes that any one of those processes had resident. */
-  @Nullable Long peakMemory() {
+  Optional<Long> peakMemory() {
     return find("^kilobytes (\\d{1,15})$")
         .map(size -> Long.parseLong(size.group(1)) * 1024)
         .or(
             () ->
                 find("^ *(\\d{1,18}) +maximum resident set size")
                     .map(size -> Long.valueOf(size.group(1))))
-        .filter(bytes -> bytes > 0)
-        .orElse(null);
+        .filter(bytes -> bytes > 0);
   }
 
   private Optional<MatchResult> times() {

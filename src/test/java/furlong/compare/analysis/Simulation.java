@@ -136,7 +136,7 @@ public final class Simulation {
                     .host(host)
                     .clock(clock)
                     .startedAt(Instant.EPOCH.plus(Duration.ofDays(day)))
-                    .time(Measure.TOTAL, time)
+                    .addTimes(Measure.TOTAL, time)
                     .build());
           }
         }

@@ -6,6 +6,7 @@ import furlong.model.Filter;
 import furlong.model.ImportedJob;
 import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
+import furlong.model.WorkflowRunBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -53,11 +54,11 @@ class CoverageTest {
   }
 
   private void add(int day, String workflow, @Nullable Stretch covered, boolean alone) {
-    WorkflowRun.Builder run = new WorkflowRun.Builder();
-    run.repository = "acme/shop";
-    run.workflow = workflow;
-    run.covered = covered;
-    run.importedAlone = alone;
+    WorkflowRunBuilder run = WorkflowRun.builder();
+    run.repository("acme/shop");
+    run.workflow(workflow);
+    run.covered(covered);
+    run.importedAlone(alone);
     coverage.add(
         new ImportedJob(day, "test", List.of(), false, null, run.build())
             .measurement(null, day(day), day(day))

@@ -75,8 +75,8 @@ class LocalArmTest {
     Measurement run = ResultFile.read(user.path("out.json"), "out.json").runs().get(0);
 
     assertThat(seen).hasContent("1 set");
-    assertThat(run.machine().cores()).isEqualTo(1);
-    assertThat(run.machine().memoryBytes()).isPositive();
+    assertThat(run.hardware().cores()).isEqualTo(1);
+    assertThat(run.hardware().memoryBytes()).isPositive();
     assertThat(run.time(Measure.INSTALL)).isGreaterThanOrEqualTo(Duration.ofMillis(40));
     assertThat(
             Stream.of(Measure.CHECKOUT, Measure.START, Measure.VERDICT, Measure.TOTAL)
