@@ -3,9 +3,11 @@ package furlong.output;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tidy data for CSV: one thing a row, exact numbers, and an empty field for what is absent.
  *
- * @param rows made by {@link #row}, and read once
+ * @param rows are read once
  */
 public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]");
@@ -22,6 +24,49 @@ public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
   /** Numbers stay numbers, a duration is in seconds, and anything else becomes text. */
   public static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
+  }
+
+  /** Begins a sheet with a row for each of these items. */
+  public static <R> Builder<R> of(Stream<R> items) {
+    return new Builder<>(items);
+  }
+
+  /** Takes each column's name together with the function that gives its value. */
+  public static final class Builder<R> {
+    private final Stream<R> items;
+    private final List<String> header = new ArrayList<>();
+    private final List<Function<R, @Nullable Object>> values = new ArrayList<>();
+
+    private Builder(Stream<R> items) {
+      this.items = items;
+    }
+
+    /**
+     * A null is absent, a number stays a number, a duration is in seconds, and anything else
+     * becomes text.
+     */
+    public Builder<R> column(String name, Function<R, @Nullable Object> value) {
+      header.add(name);
+      values.add(value);
+      return this;
+    }
+
+    /** A column whose value comes from a part of the item, and is absent where that part is. */
+    public <P> Builder<R> column(
+        String name, Function<R, @Nullable P> part, Function<P, @Nullable Object> value) {
+      return column(
+          name,
+          item -> {
+            P present = part.apply(item);
+            return present == null ? null : value.apply(present);
+          });
+    }
+
+    public Sheet build() {
+      return new Sheet(
+          List.copyOf(header),
+          items.map(item -> values.stream().map(value -> value.apply(item)).toList()));
+    }
   }
 
   void write(Appendable out) throws IOException {

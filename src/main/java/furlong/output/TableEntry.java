@@ -22,8 +22,9 @@ public record TableEntry(String text, @Nullable Double number, Tone tone, @Nulla
     MUTED
   }
 
+  /** A null or an empty text is absent. */
   public static TableEntry text(@Nullable String text) {
-    return text == null ? ABSENT : new TableEntry(text, null, Tone.PLAIN, null);
+    return text == null || text.isEmpty() ? ABSENT : new TableEntry(text, null, Tone.PLAIN, null);
   }
 
   public static TableEntry number(String text, double number) {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -130,28 +131,38 @@ class FormatsTest {
   @Test
   void wideCharactersAlign() {
     Table table =
-        new Table(
-            "",
-            List.of(Table.Column.text("Arm"), Table.Column.number("n")),
-            List.of(
-                List.of(TableEntry.text("日本語"), TableEntry.count(1)),
-                List.of(TableEntry.text("cafe\u0301"), TableEntry.count(22))));
+        Table.of(List.of(Map.entry("日本語", 1), Map.entry("cafe\u0301", 22)))
+            .text("Arm", Map.Entry::getKey)
+            .count("n", Map.Entry::getValue)
+            .build();
 
     assertThat(TerminalTable.lines(table, Screen.PLAIN))
         .containsExactly("Arm      n", "日本語   1", "cafe\u0301    22");
+  }
+
+  @Test
+  void aTableLeavesOutAColumnWithNoValueButNeverItsFirst() {
+    Table table =
+        Table.of(List.of(1, 2))
+            .text("Name", row -> null)
+            .text("Note", row -> row == 1 ? "" : null)
+            .count("Runs", row -> row == 1 ? null : 0)
+            .build();
+
+    assertThat(TerminalTable.lines(table, Screen.PLAIN))
+        .containsExactly("Name  Runs", "-        -", "-        0");
   }
 
   @Property(tries = 200, seed = "3")
   void aTableFitsAnyWidthAndLosesNothing(
       @ForAll String name, @ForAll String note, @ForAll byte narrow) {
     int width = 20 + Math.abs(narrow);
-    List<Table.Column> columns =
-        List.of(Table.Column.text("Name"), Table.Column.number("Time"), Table.Column.text("Note"));
     Table table =
-        new Table(
-            "",
-            columns,
-            List.of(List.of(TableEntry.text(name), TableEntry.count(123), TableEntry.text(note))));
+        Table.of(List.of(123))
+            .text("Name", row -> name)
+            .count("Time", row -> row)
+            .text("Note", row -> note)
+            .build();
     List<String> lines = TerminalTable.lines(table, new Screen(width, false));
 
     assertThat(lines)
@@ -266,10 +277,9 @@ class FormatsTest {
 
   @Test
   void hugeReportsStayWithinTheirLimitsAndSaySo() {
-    List<TableEntry> row = Collections.nCopies(4, TableEntry.text("語".repeat(250)));
-    Table table =
-        new Table(
-            "", Collections.nCopies(4, Table.Column.text("x")), Collections.nCopies(2000, row));
+    Table.Builder<String> wide = Table.of(Collections.nCopies(2000, "語".repeat(250)));
+    List.of("a", "b", "c", "d").forEach(title -> wide.text(title, text -> text));
+    Table table = wide.build();
     List<Block> blocks = List.of(table, new Block.Details("more", Collections.nCopies(3, table)));
     Document document = new Document("title", "the answer", blocks, List.of("the caveat"));
 
