@@ -39,6 +39,7 @@ class ArchitectureTest {
           "workflow",
           "compare",
           "history",
+          "replay",
           "batch",
           "machines",
           "ab",
@@ -140,7 +141,7 @@ class ArchitectureTest {
   void analysisDoesNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAPackage("furlong..analysis..")
+        .resideInAnyPackage("furlong..analysis..", "furlong.workflow..", "furlong.replay..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

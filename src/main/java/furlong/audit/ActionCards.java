@@ -1,14 +1,18 @@
 package furlong.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.Saving;
 import furlong.history.BillWording;
 import furlong.output.Block;
 import furlong.output.Units;
+import furlong.replay.LossWording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Words each action: what it gains, how sure that is, and the commands that come next. */
 record ActionCards(BillWording bill, boolean billed) {
@@ -31,7 +35,13 @@ record ActionCards(BillWording bill, boolean billed) {
           case RACED -> "raced, with its 95% interval";
           case NEEDS_RACE -> "an upper bound, which needs a race";
         },
-        action.reason(),
+        Stream.of(
+                Stream.of(action.reason()),
+                action.losses().stream()
+                    .map(loss -> "It gives up something: " + LossWording.summary(loss) + "."),
+                Stream.ofNullable(action.heldBack()).map(why -> "No patch: " + why + "."))
+            .flatMap(each -> each)
+            .collect(joining(" ")),
         action.evidence(),
         steps);
   }

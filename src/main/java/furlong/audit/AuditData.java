@@ -6,26 +6,23 @@ import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.Saving;
-import furlong.history.WaitReport;
 import furlong.history.analysis.Spend;
 import furlong.output.Sheet;
+import furlong.replay.LossWording;
+import furlong.replay.WaitReport;
 import furlong.support.input.Json;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.function.BinaryOperator;
 
 /** An audit for programs and spreadsheets. */
 final class AuditData {
   private AuditData() {}
 
-  static ObjectNode json(Audit audit, List<AuditAction> actions, BinaryOperator<String> alias) {
+  static ObjectNode json(Audit audit, List<AuditAction> actions) {
     Spend month = audit.costs().month();
     ObjectNode json = Json.MAPPER.createObjectNode().put("schema", "furlong-audit/1");
     ArrayNode repositories = json.putArray("repositories");
-    audit
-        .history()
-        .repositories()
-        .forEach(name -> repositories.add(alias.apply("repository", name)));
+    audit.history().repositories().forEach(repositories::add);
     json.put("currency", audit.history().billing().currency())
         .put("jobs", audit.history().jobCount())
         .put("historyCost", month.isUnpriced() ? null : plain(audit.costs().history().cost()))
@@ -36,17 +33,27 @@ final class AuditData {
     ObjectNode waived = json.putObject("monthlyNotBilled");
     month.waived().forEach((waiver, value) -> waived.put(waiver.key(), plain(value)));
     put(json, audit.total());
-    json.set("wait", WaitReport.of(audit.waits(), alias).map(WaitReport::json).orElse(null));
+    json.set("wait", WaitReport.of(audit.waits()).map(WaitReport::json).orElse(null));
     json.set("waitAfter", audit.waitAfter() == null ? null : WaitReport.json(audit.waitAfter()));
     ArrayNode list = json.putArray("actions");
     actions.forEach(action -> list.add(json(action)));
+    ArrayNode heldBack = json.putArray("heldBack");
+    actions.stream()
+        .filter(action -> action.heldBack() != null)
+        .forEach(
+            action ->
+                heldBack
+                    .addObject()
+                    .put("id", action.id())
+                    .put("kind", action.kind())
+                    .put("why", action.heldBack()));
     ArrayNode spending = json.putArray("spending");
     for (Audit.Part part : audit.spending()) {
       spending
           .addObject()
-          .put("repository", alias.apply("repository", part.job().workflow().repository()))
-          .put("workflow", alias.apply("workflow", part.job().workflow().name()))
-          .put("job", alias.apply("job", part.job().name()))
+          .put("repository", part.job().workflow().repository())
+          .put("workflow", part.job().workflow().name())
+          .put("job", part.job().name())
           .put("monthlyCost", part.today().isUnpriced() ? null : plain(part.today().cost()))
           .put("monthlyRunnerSeconds", Math.round(part.today().seconds()));
     }
@@ -90,7 +97,7 @@ final class AuditData {
                         action.basis() == ActionBasis.RACED ? plain(action.most().month()) : null,
                         Math.round(action.saving().waitSeconds()),
                         Math.round(action.saving().runnerSeconds()),
-                        !action.fixes().isEmpty(),
+                        !action.edits().isEmpty(),
                         String.join(" ", action.evidence()))));
   }
 
@@ -117,7 +124,8 @@ final class AuditData {
     }
     action.details().forEach(json::putPOJO);
     action.evidence().forEach(json.putArray("evidence")::add);
-    json.put("patch", !action.fixes().isEmpty());
+    json.set("losses", LossWording.json(action.losses()));
+    json.put("patch", !action.edits().isEmpty());
     return action.race() == null ? json : json.put("race", action.race());
   }
 

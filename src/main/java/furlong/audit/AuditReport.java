@@ -6,9 +6,7 @@ import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.Saving;
 import furlong.history.BillWording;
-import furlong.history.WaitReport;
 import furlong.history.analysis.Spend;
-import furlong.history.analysis.Wait;
 import furlong.output.Block;
 import furlong.output.Block.Figures.Figure;
 import furlong.output.Document;
@@ -16,10 +14,11 @@ import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
+import furlong.replay.Wait;
+import furlong.replay.WaitReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /** An audit as a report. */
@@ -36,10 +35,8 @@ final class AuditReport implements Report {
    * Where an audit's history came from, and who may read it.
    *
    * @param otherRepositories how many of the ledger's were left out
-   * @param alias gives the name to show for a user's name of some kind
    */
-  record Source(
-      boolean madeUp, int otherRepositories, boolean published, BinaryOperator<String> alias) {}
+  record Source(boolean madeUp, int otherRepositories, boolean published) {}
 
   AuditReport(Audit audit, Source source) {
     this.audit = audit;
@@ -52,13 +49,13 @@ final class AuditReport implements Report {
                         ? audit.actions().get(i).published(i + 1)
                         : audit.actions().get(i))
             .toList();
-    this.bill = new BillWording(audit.history(), audit.costs().month(), source.alias());
-    this.wait = WaitReport.of(audit.waits(), source.alias());
+    this.bill = new BillWording(audit.history(), audit.costs().month());
+    this.wait = WaitReport.of(audit.waits());
   }
 
   @Override
   public Object json() {
-    ObjectNode json = AuditData.json(audit, actions, source.alias());
+    ObjectNode json = AuditData.json(audit, actions);
     json.put("headline", headline());
     caveats().forEach(json.putArray("caveats")::add);
     return source.madeUp() ? json.put("madeUp", true) : json;
@@ -131,7 +128,7 @@ final class AuditReport implements Report {
     if (audit.history().workflows().isEmpty()) {
       return "There are no imported jobs to audit. Add them with `furlong import`, or try `furlong audit --example`.";
     }
-    long firm = actions.stream().filter(action -> action.basis() != ActionBasis.NEEDS_RACE).count();
+    long firm = actions.stream().filter(AuditAction::isCertain).count();
     String answer;
     if (firm > 0) {
       answer =
@@ -150,7 +147,9 @@ final class AuditReport implements Report {
           "No saving is certain yet, but "
               + Units.count(actions.size(), "change")
               + (actions.size() == 1 ? " is" : " are")
-              + " worth a race. "
+              + (actions.stream().allMatch(action -> action.losses().isEmpty())
+                  ? " worth a race. "
+                  : " worth a look. ")
               + today();
     }
     return (source.madeUp() ? "In this made-up example: " : "")
@@ -198,7 +197,13 @@ final class AuditReport implements Report {
   }
 
   private String basis() {
-    boolean bounds = actions.stream().anyMatch(action -> action.basis() == ActionBasis.NEEDS_RACE);
+    List<String> leftOut = new ArrayList<>();
+    if (actions.stream().anyMatch(action -> action.basis() == ActionBasis.NEEDS_RACE)) {
+      leftOut.add("upper bounds");
+    }
+    if (actions.stream().anyMatch(action -> !action.losses().isEmpty())) {
+      leftOut.add("actions that give something up");
+    }
     return "This rests on "
         + Units.count(audit.history().jobCount(), "job")
         + " over "
@@ -207,7 +212,9 @@ final class AuditReport implements Report {
         + (actions.size() < 2
             ? ""
             : " The total counts no minute twice"
-                + (bounds ? ", and leaves out upper bounds." : "."));
+                + (leftOut.isEmpty()
+                    ? "."
+                    : ", and leaves out " + String.join(" and ", leftOut) + "."));
   }
 
   private Block figures() {
@@ -257,7 +264,7 @@ final class AuditReport implements Report {
           "This repository and its history are made up. For your own, run `furlong import` and then `furlong audit` in its checkout.");
     }
     caveats.addAll(bill.caveats());
-    if (audit.history().workflows().stream().noneMatch(workflow -> workflow.outline().isPresent())
+    if (audit.history().workflows().stream().noneMatch(workflow -> !workflow.isInferred())
         && !audit.history().workflows().isEmpty()) {
       caveats.add(
           "No workflow file was read. Run this in the repository's checkout to get patches, to find missing caches, and to skip what is fixed already.");

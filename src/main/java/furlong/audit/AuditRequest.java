@@ -6,25 +6,27 @@ import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.AuditScope;
 import furlong.audit.analysis.Auditor;
-import furlong.audit.analysis.Fix;
 import furlong.audit.example.ExampleRepository;
-import furlong.git.Checkout;
+import furlong.audit.example.MadeUpRun;
 import furlong.git.TextDiff;
 import furlong.history.OwnHistory;
 import furlong.history.OwnTerms;
 import furlong.history.analysis.Billing;
+import furlong.history.analysis.Clone;
 import furlong.history.analysis.HistoryCollector;
+import furlong.history.analysis.RaceEvidence;
 import furlong.ledger.Ledger;
 import furlong.ledger.results.PastRaces;
 import furlong.model.Filter;
 import furlong.output.Aliases;
 import furlong.output.Report;
+import furlong.replay.Replay;
 import furlong.suite.BundledNames;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
-import furlong.workflow.CheckoutWorkflows;
+import furlong.workflow.Edit;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -52,26 +54,25 @@ record AuditRequest(
       throws IOException, InterruptedException {
     BinaryOperator<String> alias =
         published ? new Aliases(BundledNames.of(environment))::of : (kind, name) -> name;
-    OwnHistory own = read(environment);
+    OwnHistory own = read(alias, environment);
     return new AuditReport(
-        audit(own, alias, environment),
-        new AuditReport.Source(ledger == null, own.otherRepositories(), published, alias));
+        audit(own, environment),
+        new AuditReport.Source(ledger == null, own.otherRepositories(), published));
   }
 
   /** One diff for all these actions. */
   byte[] patch(List<String> ids, Environment environment) throws IOException, InterruptedException {
-    OwnHistory own = read(environment);
-    List<AuditAction> actions = chosen(ids, audit(own, (kind, name) -> name, environment));
-    List<Fix> fixes = new ArrayList<>();
+    OwnHistory own = read((kind, name) -> name, environment);
+    List<AuditAction> actions = chosen(ids, audit(own, environment));
+    List<Edit> edits = new ArrayList<>();
     ByteArrayOutputStream patch = new ByteArrayOutputStream();
     for (AuditAction action : actions) {
-      fixes.addAll(action.fixes());
+      edits.addAll(action.edits());
       patch.writeBytes((ACTION_HEADER + action.id() + "\n").getBytes(UTF_8));
     }
     Map<String, String> before = new HashMap<>();
     Map<String, String> after = new HashMap<>();
-    new WorkflowPatcher(own.workflows())
-        .apply(fixes)
+    Edit.applyToTexts(edits, own.history().files())
         .orElseThrow(
             () ->
                 new BadInputException(
@@ -86,33 +87,30 @@ record AuditRequest(
     return patch.toByteArray();
   }
 
-  private OwnHistory read(Environment environment) throws IOException, InterruptedException {
+  private OwnHistory read(BinaryOperator<String> alias, Environment environment)
+      throws IOException, InterruptedException {
     Billing billing = terms.billing(environment);
-    return ledger == null
-        ? example(billing)
-        : OwnHistory.read(ledger, filter, billing, true, environment);
-  }
-
-  private Audit audit(OwnHistory own, BinaryOperator<String> alias, Environment environment)
-      throws IOException, InterruptedException {
-    WorkflowPatcher patcher = new WorkflowPatcher(own.workflows());
-    return Auditor.audit(
-        AuditScope.of(
-            own.history(),
-            ledger == null ? List.of() : PastRaces.read(races, environment),
-            ledger == null || own.workflows().outlines().isEmpty()
-                ? ""
-                : defaultBranch(environment),
-            command,
+    if (ledger != null) {
+      return OwnHistory.read(
+          new OwnHistory.Request(ledger, filter, billing, true, null, alias), environment);
+    }
+    HistoryCollector collector = new HistoryCollector(filter);
+    ExampleRepository.history(collector);
+    return new OwnHistory(
+        collector.finish(
+            billing,
+            name -> true,
+            Clone.of(MadeUpRun.REPOSITORY, ExampleRepository.workflows()),
             alias),
-        fixes -> patcher.apply(fixes).isPresent());
+        0);
   }
 
-  /** Empty if it is unknown. */
-  private static String defaultBranch(Environment environment)
-      throws IOException, InterruptedException {
-    Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
-    return checkout == null ? "" : checkout.defaultBranch().orElse("");
+  private Audit audit(OwnHistory own, Environment environment) throws IOException {
+    RaceEvidence evidence =
+        new RaceEvidence(
+            ledger == null ? List.of() : PastRaces.read(races, environment),
+            own.history().billing());
+    return Auditor.audit(new AuditScope(new Replay(own.history(), evidence), command));
   }
 
   private static List<AuditAction> chosen(List<String> ids, Audit audit) {
@@ -134,11 +132,15 @@ record AuditRequest(
             "--patch: "
                 + Names.unknown(
                     "action", id, audit.actions().stream().map(AuditAction::id).toList()));
-      } else if (action.fixes().isEmpty()) {
+      } else if (action.edits().isEmpty()) {
         problems.add(
             "--patch: "
                 + id
-                + " has no patch, since no workflow here can be edited for it safely. By hand: "
+                + " has no patch. "
+                + (action.heldBack() == null
+                    ? "No workflow here can be edited for it"
+                    : action.heldBack())
+                + ". By hand: "
                 + action.advice());
       } else if (chosen.stream().noneMatch(each -> each.id().equals(action.id()))) {
         chosen.add(action);
@@ -146,14 +148,5 @@ record AuditRequest(
     }
     problems.throwIfAny();
     return chosen;
-  }
-
-  /** The bundled, made-up history. */
-  private static OwnHistory example(Billing billing) throws IOException {
-    HistoryCollector collector = new HistoryCollector(new Filter("", null, List.of(), ""));
-    ExampleRepository.history(collector);
-    CheckoutWorkflows workflows = CheckoutWorkflows.of(ExampleRepository.workflows());
-    return new OwnHistory(
-        collector.finish(billing, name -> true, name -> workflows.outlines()), workflows, 0);
   }
 }

@@ -46,7 +46,7 @@ record SpendingBlocks(Audit audit, BillWording bill) {
             .limit(MOST_ROWS)
             .map(
                 runner ->
-                    bill.alias().apply("runner", runner.getKey()) + " " + share(runner.getValue()))
+                    audit.history().showRunner(runner.getKey()) + " " + share(runner.getValue()))
             .toList();
     return shares.size() < 2
         ? Optional.empty()
@@ -101,7 +101,7 @@ record SpendingBlocks(Audit audit, BillWording bill) {
     int named = parts.size() > most + 1 ? most : parts.size();
     List<Row> rows = new ArrayList<>();
     for (Audit.Part part : parts.subList(0, named)) {
-      String name = audit.history().show(part.job().workflow(), part.job().name(), bill.alias());
+      String name = audit.history().show(part.job().workflow(), part.job().name());
       rows.add(new Row(name, part.today(), part.after()));
     }
     List<Audit.Part> rest = parts.subList(named, parts.size());

@@ -6,7 +6,6 @@ import furlong.forecast.analysis.Forecast.Bill;
 import furlong.forecast.analysis.Forecast.Line;
 import furlong.forecast.analysis.Forecast.Money;
 import furlong.forecast.analysis.Range;
-import furlong.history.WaitReport;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.output.Axis;
@@ -17,6 +16,7 @@ import furlong.output.Table;
 import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
+import furlong.replay.WaitReport;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -158,7 +158,7 @@ record ForecastOptions(Forecast forecast) {
   /** The dearest few, with the legs of a matrix as one. */
   private List<String> named(List<JobSeries> jobs) {
     ForecastTables tables = new ForecastTables(forecast);
-    List<JobFamily> families = JobFamily.of(jobs.stream());
+    List<JobFamily> families = forecast.history().familiesOf(jobs);
     Stream<String> first =
         families.stream()
             .limit(MOST_NAMED)

@@ -10,13 +10,13 @@ import furlong.forecast.analysis.Forecast.Bill;
 import furlong.forecast.analysis.Forecast.Money;
 import furlong.forecast.analysis.Range;
 import furlong.history.BillWording;
-import furlong.history.WaitReport;
 import furlong.output.Block;
 import furlong.output.Document;
 import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
+import furlong.replay.WaitReport;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,11 +135,11 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
   }
 
   private BillWording wording() {
-    return new BillWording(forecast.history(), forecast.month(), (kind, name) -> name);
+    return new BillWording(forecast.history(), forecast.month());
   }
 
   private Optional<WaitReport> waits() {
-    return WaitReport.of(forecast.waits(), (kind, name) -> name);
+    return WaitReport.of(forecast.waits());
   }
 
   private List<String> caveats() {

@@ -7,10 +7,12 @@ import furlong.history.OwnHistory;
 import furlong.history.OwnTerms;
 import furlong.history.analysis.Billing;
 import furlong.history.analysis.History;
+import furlong.history.analysis.RaceEvidence;
 import furlong.ledger.Ledger;
 import furlong.ledger.results.PastRaces;
 import furlong.model.Filter;
 import furlong.model.Results;
+import furlong.replay.Replay;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
@@ -47,9 +49,14 @@ record Forecasting(
         throw new BadInputException("--arms: " + Names.unknown("runner", name, known));
       }
     }
-    History history = OwnHistory.read(ledger, filter, billing, false, environment).history();
+    History history =
+        OwnHistory.read(
+                new OwnHistory.Request(ledger, filter, billing, false, null, (kind, name) -> name),
+                environment)
+            .history();
     return new ForecastReport(
-        new Forecaster(history, races).forecast(wanted),
+        new Forecaster(new Replay(history, new RaceEvidence(races, history.billing())))
+            .forecast(wanted),
         by == null ? null : BillParts.of(history, by));
   }
 }

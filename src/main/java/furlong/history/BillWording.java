@@ -11,15 +11,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BinaryOperator;
 
 /**
  * What any report of a history must say about its bill.
  *
  * @param month today's
- * @param alias gives the name to show for a user's name of some kind
  */
-public record BillWording(History history, Spend month, BinaryOperator<String> alias) {
+public record BillWording(History history, Spend month) {
   /** A month that is scaled from less has missed a weekend, or is one. */
   private static final Duration WEEK = Duration.ofDays(7);
 
@@ -100,10 +98,10 @@ public record BillWording(History history, Spend month, BinaryOperator<String> a
   List<String> unpricedRunners() {
     return history
         .series()
-        .filter(series -> series.current() == series && series.tariff().price() == null)
+        .filter(series -> series.current() == series && series.today().price() == null)
         .filter(series -> series.jobs().stream().anyMatch(job -> job.seconds() > 0))
         .sorted(Comparator.comparing((JobSeries series) -> -series.jobs().size()))
-        .map(series -> alias.apply("runner", series.tariff().runner()))
+        .map(series -> history.showRunner(series.today().runner()))
         .distinct()
         .toList();
   }

@@ -1,66 +1,128 @@
 package furlong.history;
 
+import static java.util.stream.Collectors.toSet;
+
+import furlong.git.ChangedFiles;
 import furlong.git.Checkout;
-import furlong.github.GitHubRepository;
 import furlong.history.analysis.Billing;
+import furlong.history.analysis.Clone;
 import furlong.history.analysis.History;
 import furlong.history.analysis.HistoryCollector;
 import furlong.ledger.Ledger;
 import furlong.model.Filter;
 import furlong.support.process.Environment;
-import furlong.workflow.CheckoutWorkflows;
+import furlong.workflow.Workflows;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A ledger's imported jobs, with the workflows of the checkout that the user stands in.
+ * A ledger's imported jobs, with the checkout that the user stands in.
  *
- * @param workflows none unless the checkout is of one of the ledger's repositories
  * @param otherRepositories how many of the ledger's were left out
  */
-public record OwnHistory(History history, CheckoutWorkflows workflows, int otherRepositories) {
+public record OwnHistory(History history, int otherRepositories) {
+  /** The end of a remote's address, whatever its host is called: SSH aliases have any name. */
+  private static final Pattern REMOTE = Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/*$");
 
-  /** Reads them. With {@code onlyHere}, a checkout's repository is the only one that is kept. */
-  public static OwnHistory read(
-      Ledger ledger, Filter filter, Billing billing, boolean onlyHere, Environment environment)
+  /**
+   * How to read it.
+   *
+   * @param onlyHere whether a checkout's repository is the only one that is kept
+   * @param workflows absent for the working files
+   * @param alias gives the name to show for a user's name of some kind, such as a job's
+   */
+  public record Request(
+      Ledger ledger,
+      Filter filter,
+      Billing billing,
+      boolean onlyHere,
+      @Nullable Workflows workflows,
+      BinaryOperator<String> alias) {}
+
+  public static OwnHistory read(Request request, Environment environment)
       throws IOException, InterruptedException {
-    HistoryCollector collector = new HistoryCollector(filter);
-    ledger.read(collector);
-    Path root =
-        Checkout.around(environment.directory(), environment)
-            .map(Checkout::root)
-            .orElse(environment.directory());
+    HistoryCollector collector = new HistoryCollector(request.filter());
+    request.ledger().read(collector);
+    Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
     Set<String> repositories = collector.repositories();
     String here =
-        repositoryHere(GitHubRepository.nameOf(environment, root), repositories).orElse(null);
-    CheckoutWorkflows workflows =
-        here == null
-            ? CheckoutWorkflows.NONE
-            : CheckoutWorkflows.at(
-                root, problem -> environment.err().println("warning: " + problem));
+        repositoryHere(checkout == null ? List.of() : remotes(checkout), repositories).orElse(null);
+    Clone clone = Clone.NONE;
+    if (here != null) {
+      Workflows workflows =
+          request.workflows() != null
+              ? request.workflows()
+              : WorkflowSources.at(
+                  checkout == null ? environment.directory() : checkout.root(),
+                  (path, problem) ->
+                      environment
+                          .err()
+                          .println(
+                              "warning: "
+                                  + problem.getMessage()
+                                  + ". Its history is read without it."));
+      clone = checkout == null ? Clone.of(here, workflows) : clone(here, workflows, checkout);
+    }
     History history =
         collector.finish(
-            billing,
-            name -> !onlyHere || here == null || name.equals(here),
-            name -> name.equals(here) ? workflows.outlines() : List.of());
-    return new OwnHistory(history, workflows, repositories.size() - history.repositories().size());
+            request.billing(),
+            name -> !request.onlyHere() || here == null || name.equals(here),
+            clone,
+            request.alias());
+    return new OwnHistory(history, repositories.size() - history.repositories().size());
+  }
+
+  private static Clone clone(String repository, Workflows workflows, Checkout checkout)
+      throws IOException, InterruptedException {
+    String defaultBranch = checkout.defaultBranch().orElse("");
+    return new Clone(
+        repository,
+        workflows,
+        defaultBranch,
+        checkout.git().run("tag", "--list").lines().collect(toSet()),
+        pushes ->
+            Unchecked.get(
+                () ->
+                    ChangedFiles.of(
+                        checkout, defaultBranch.isEmpty() ? "HEAD" : defaultBranch, pushes)));
+  }
+
+  /** Each remote as {@code owner/name}, origin first. One that is a directory tells nothing. */
+  private static List<String> remotes(Checkout checkout) throws IOException, InterruptedException {
+    return checkout
+        .git()
+        .ask("config", "--get-regexp", "^remote\\..*\\.url$")
+        .orElse("")
+        .lines()
+        .sorted(Comparator.comparing(line -> !line.startsWith("remote.origin.url ")))
+        .filter(line -> line.contains(":") && !line.contains(" file:"))
+        .flatMap(line -> REMOTE.matcher(line).results().map(found -> found.group(1)))
+        .toList();
   }
 
   /** A fork's remote has another owner. A checkout with no remote can be of a ledger's only one. */
-  private static Optional<String> repositoryHere(Optional<String> remote, Set<String> known) {
+  private static Optional<String> repositoryHere(List<String> remotes, Set<String> known) {
     List<String> fitting =
         known.stream()
             .filter(
                 name ->
-                    remote.isEmpty()
-                        || withoutOwner(name).equalsIgnoreCase(withoutOwner(remote.get())))
+                    remotes.isEmpty()
+                        || remotes.stream()
+                            .anyMatch(
+                                remote ->
+                                    withoutOwner(name).equalsIgnoreCase(withoutOwner(remote))))
             .toList();
     return fitting.size() == 1
         ? Optional.of(fitting.get(0))
-        : remote.flatMap(name -> fitting.stream().filter(name::equalsIgnoreCase).findFirst());
+        : remotes.stream()
+            .flatMap(remote -> fitting.stream().filter(remote::equalsIgnoreCase))
+            .findFirst();
   }
 
   private static String withoutOwner(String repository) {

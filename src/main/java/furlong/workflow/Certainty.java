@@ -19,4 +19,8 @@ public enum Certainty {
   public Certainty and(Certainty other) {
     return compareTo(other) <= 0 ? this : other;
   }
+
+  Certainty or(Certainty other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
 }

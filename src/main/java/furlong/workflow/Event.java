@@ -17,7 +17,8 @@ import java.util.function.Supplier;
  * @param activity of a pull request, such as {@code synchronize}
  * @param ref the branch or tag that was pushed, or the pull request's branch
  * @param head what tells a pull request from all others
- * @param defaultBranch empty if unknown; pull requests are taken to be into it
+ * @param base the branch that a pull request is into
+ * @param defaultBranch empty if unknown, as any text here may be
  * @param id differs between any two events
  */
 public record Event(
@@ -27,6 +28,7 @@ public record Event(
     boolean tag,
     boolean fork,
     String head,
+    String base,
     String commit,
     String repository,
     String defaultBranch,
@@ -52,10 +54,9 @@ public record Event(
     String where = file.where(filters);
     Certainty starts = Certainty.YES;
     if (isPullRequest()) {
-      List<String> types = filters.has("types") ? filters.get("types").texts() : USUAL_ACTIVITIES;
       starts =
-          Certainty.of(types.contains(activity))
-              .and(passes(filters, "branches", defaultBranch, where));
+          Certainty.of(activities(filters).contains(activity))
+              .and(passes(filters, "branches", base, where));
     } else if (name.equals("push")) {
       // Naming only branches stops the runs for tags, and the other way round.
       String own = tag ? "tags" : "branches";
@@ -105,8 +106,7 @@ public record Event(
     if (isPullRequest()) {
       put.accept("event.action", activity);
       List.of("head_ref", "event.pull_request.head.ref").forEach(path -> put.accept(path, ref));
-      List.of("base_ref", "event.pull_request.base.ref")
-          .forEach(path -> put.accept(path, defaultBranch));
+      List.of("base_ref", "event.pull_request.base.ref").forEach(path -> put.accept(path, base));
       List.of("event.number", "event.pull_request.number", "event.pull_request.id")
           .forEach(path -> put.accept(path, head));
       put.accept("event.pull_request.base.repo.full_name", repository);
@@ -158,5 +158,45 @@ public record Event(
         filters.has(key)
             ? FilterPatterns.match(filters.get(key).texts(), value, where)
             : !FilterPatterns.match(filters.get(key + "-ignore").texts(), value, where));
+  }
+
+  /** Whether it brings a pull request new code, as a label or an edit of its text does not. */
+  public boolean bringsCode() {
+    return !isPullRequest()
+        || USUAL_ACTIVITIES.contains(activity)
+        || activity.equals("ready_for_review");
+  }
+
+  /** The activities of a pull request that a trigger with these filters is for. */
+  public static List<String> activities(Yaml filters) {
+    return filters.has("types") ? filters.get("types").texts() : USUAL_ACTIVITIES;
+  }
+
+  /** The same event once more, for a newer commit. */
+  public Event again() {
+    return new Event(
+        name,
+        isPullRequest() ? SYNCHRONIZE : "",
+        ref,
+        tag,
+        fork,
+        head,
+        base,
+        "after " + commit,
+        repository,
+        defaultBranch,
+        -id);
+  }
+
+  /** Whether the same event for a newer commit would cancel a leg of this one's run. */
+  public boolean wouldCancel(Leg leg) {
+    WorkflowFile file = leg.job().graph().file();
+    return Concurrency.rulesOf(leg.job().graph()).stream()
+        .anyMatch(
+            rule -> {
+              Concurrency held = rule.forRun(scopeOfRun(file));
+              Concurrency next = rule.forRun(again().scopeOfRun(file));
+              return held.covers(leg) && next.cancels() && next.group().equals(held.group());
+            });
   }
 }

@@ -9,6 +9,7 @@ import furlong.workflow.expression.PartialValue;
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,16 @@ public final class Job {
   private final Yaml yaml;
   private final @Nullable Leg caller;
   private final List<Job> needs;
+
   private final Scope scope;
   private final JsonNode matrix;
   private final List<String> formerNames;
   private final List<Leg> legs = new ArrayList<>();
   private final Map<After, Certainty> runs = new EnumMap<>(After.class);
+  private final BitSet before = new BitSet();
+  private final Certainty reached;
+  private final boolean failsFast;
+  private final int mostParallel;
 
   /**
    * How the jobs that it needs can have ended. Each is named for the function that is then true.
@@ -59,6 +65,7 @@ public final class Job {
     this.caller = caller;
     this.needs = needs;
     this.scope = scope;
+
     this.matrix = Matrix.of(yaml, scope);
     this.formerNames =
         Stream.of(scope, Scope.EMPTY)
@@ -95,6 +102,25 @@ public final class Job {
                                   BooleanNode.valueOf(status.getOrDefault(keys.get(0), false)))
                               : scope.lookUp(context, keys))));
     }
+    Certainty reachable = caller == null ? Certainty.YES : caller.job().runs();
+    for (Job need : needs) {
+      reachable =
+          reachable.and(
+              need.runs() == Certainty.YES
+                  ? Certainty.YES
+                  : need.runs().or(runsAfter(After.SKIPPED)));
+      before.or(need.before);
+      need.withCalled().forEach(job -> before.set(job.index));
+    }
+    if (caller != null) {
+      before.or(caller.job().before);
+    }
+    this.reached = reachable;
+    Yaml strategy = yaml.get("strategy");
+    this.failsFast =
+        strategy.has("matrix") && scope.evaluate(strategy.get("fail-fast")).mayBeTrue();
+    JsonNode most = scope.evaluate(strategy.get("max-parallel")).json();
+    this.mostParallel = most == null ? 0 : Math.max(0, most.asInt());
   }
 
   public JobGraph graph() {
@@ -150,28 +176,47 @@ public final class Job {
     return requireNonNull(runs.get(needed));
   }
 
-  /** Whether it runs where nothing fails, by its own condition and those of its callers. */
+  /**
+   * Whether it runs where nothing fails, by its own condition and those of its callers and its
+   * needs.
+   */
   public Certainty runs() {
-    Certainty own = runsAfter(After.SUCCESS);
-    return caller == null ? own : own.and(caller.job().runs());
+    return runsAfter(After.SUCCESS).and(reached);
+  }
+
+  /** Whether its own condition is false, however the jobs that it needs have ended. */
+  public boolean isSwitchedOff() {
+    return runs.values().stream().allMatch(Certainty.NO::equals);
+  }
+
+  /** Whether the other job must have ended before this one can begin. */
+  public boolean waitsFor(Job other) {
+    return other.graph == graph && before.get(other.index);
+  }
+
+  /** This job and all that it calls, at any depth. */
+  public Stream<Job> withCalled() {
+    return Stream.concat(
+        Stream.of(this),
+        legs.stream().flatMap(leg -> leg.called().stream()).flatMap(Job::withCalled));
   }
 
   /** Whether the failure of one leg cancels the others, as it does by default. */
   public boolean failsFast() {
-    return yaml.get("strategy").has("matrix")
-        && !scope
-            .evaluate(yaml.get("strategy").get("fail-fast"))
-            .equals(PartialValue.of(BooleanNode.FALSE));
+    return failsFast;
   }
 
   /** How many legs may run at once; 0 for any number. */
   public int mostParallel() {
-    JsonNode most = scope.evaluate(yaml.get("strategy").get("max-parallel")).json();
-    return most == null ? 0 : Math.max(0, most.asInt());
+    return mostParallel;
   }
 
   /** What GitHub lists for it if it is skipped, or called it when its matrix had other values. */
   List<String> formerNames() {
     return formerNames;
+  }
+
+  Scope scope() {
+    return scope;
   }
 }

@@ -7,6 +7,7 @@ import furlong.support.input.BadInputException;
 import furlong.workflow.expression.PartialValue;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class JobGraph {
   private final WorkflowFile file;
   private final List<Job> jobs = new ArrayList<>();
   private final List<Job> top;
+  private final Map<String, Job> topById = new HashMap<>();
   private int legCount;
 
   /**
@@ -54,6 +56,7 @@ public final class JobGraph {
     this.workflows = workflows;
     this.file = file;
     this.top = expand(file, event, null, 0);
+    top.forEach(job -> topById.put(job.id(), job));
   }
 
   public Workflows workflows() {
@@ -75,6 +78,11 @@ public final class JobGraph {
   /** The workflow's own jobs, in the same order. */
   public List<Job> top() {
     return top;
+  }
+
+  /** One of the workflow's own jobs. */
+  public Optional<Job> job(String id) {
+    return Optional.ofNullable(topById.get(id));
   }
 
   /** The legs that take a runner, and those that call a workflow which is not at hand. */

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -68,10 +67,10 @@ public final class JobName {
   public static int fit(String pattern, String shown) {
     boolean cut = shown.length() >= SHORTEST_CUT && shown.endsWith(CUT);
     String text = cut ? shown.substring(0, shown.length() - CUT.length()) : shown;
-    String[] parts = BETWEEN.split(pattern, -1);
-    if (parts.length <= 1) {
+    if (!pattern.contains(ANY)) {
       return (cut ? pattern.startsWith(text) : pattern.equals(text)) ? text.length() : -1;
     }
+    String[] parts = BETWEEN.split(pattern, -1);
     // GitHub trims a name, so a space beside an empty value may be gone.
     String first = parts[0].strip();
     if (!text.startsWith(first)) {
@@ -103,12 +102,17 @@ public final class JobName {
   }
 
   private static String values(Stream<JsonNode> values) {
+    return " (" + String.join(", ", texts(values)) + ")";
+  }
+
+  /** Values of a matrix as GitHub spells them in a name. */
+  static List<String> texts(Stream<JsonNode> values) {
     return values
         .flatMap(JobName::scalars)
         .map(value -> PartialValue.of(value).at(List.of()).asText().json())
         .map(text -> text == null ? ANY : text.asText())
         .filter(text -> !text.isEmpty())
-        .collect(Collectors.joining(", ", " (", ")"));
+        .toList();
   }
 
   private static Stream<JsonNode> scalars(JsonNode value) {

@@ -2,6 +2,7 @@ package furlong.workflow;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import furlong.workflow.yaml.YamlReader;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,10 @@ public final class KnownSteps {
    * Each command is asked about for every arm and leg, and the patterns are most of a plan's time.
    */
   private static final Map<String, Match> RECOGNISED = new ConcurrentHashMap<>();
+
+  private static final Pattern SLIM_ACTIONS = anyOf(DATA.get("slim").get("actions"));
+  private static final Pattern SLIM_COMMANDS = anyOf(DATA.get("slim").get("commands"));
+  private static final Pattern X64 = anyOf(DATA.get("x64"));
 
   private KnownSteps() {}
 
@@ -103,6 +109,36 @@ public final class KnownSteps {
   /** The inputs that decide whether a cache is saved, each with the value that saves it. */
   public static Map<String, Yaml> saving() {
     return DATA.get("saving").entries();
+  }
+
+  /** The first action or command of a step that is not known to work on GitHub's slim runner. */
+  static Optional<String> notOnSlim(Step step) {
+    return step.yaml().has("uses")
+        ? Optional.of(step.content()).filter(action -> !SLIM_ACTIONS.matcher(action).matches())
+        : Script.texts(step.yaml().get("run").text())
+            .map(command -> command.split(" ", 2)[0])
+            .filter(program -> !SLIM_COMMANDS.matcher(program).matches())
+            .findFirst();
+  }
+
+  /** The words by which a step or a job can only run on x64, if it has any. */
+  public static Optional<String> tieToX64(Yaml owner, Scope scope) {
+    StringBuilder text = new StringBuilder();
+    Yaml.Mapping.from(owner)
+        .without("name")
+        .without("if")
+        .visit(
+            "",
+            (key, scalar) ->
+                text.append(key)
+                    .append(": ")
+                    .append(Template.parse("", scalar.text()).text(scope, ""))
+                    .append('\n'));
+    return X64.matcher(text).results().map(MatchResult::group).findFirst();
+  }
+
+  private static Pattern anyOf(Yaml list) {
+    return Pattern.compile(String.join("|", list.texts()), Pattern.CASE_INSENSITIVE);
   }
 
   private static StepKind first(Map<StepKind, List<Pattern>> kinds, Predicate<Pattern> test) {

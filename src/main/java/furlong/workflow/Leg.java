@@ -1,17 +1,21 @@
 package furlong.workflow;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import furlong.workflow.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job with one combination of its matrix. It takes a runner, or calls a workflow. */
 public final class Leg {
-  private static final long DEFAULT_LIMIT_MINUTES = 360;
-  private static final long SELF_HOSTED_LIMIT_MINUTES = Duration.ofDays(5).toMinutes();
+  private static final int DEFAULT_LIMIT_MINUTES = 360;
+  private static final int SLIM_LIMIT_MINUTES = 15;
 
   private final Job job;
   private final JsonNode values;
@@ -20,6 +24,8 @@ public final class Leg {
   private final RunsOn runsOn;
   private List<Job> called = List.of();
   private @Nullable List<Step> steps;
+  private final @Nullable Duration limit;
+  private final boolean continuesOnError;
 
   Leg(Job job, JsonNode values, Scope scope) {
     this.job = job;
@@ -29,6 +35,16 @@ public final class Leg {
     this.runsOn =
         new RunsOn(
             job.yaml().has("runs-on") ? scope.evaluate(job.yaml().get("runs-on")).json() : null);
+    this.continuesOnError = Step.isSet(job.yaml(), "continue-on-error", scope);
+    JsonNode stated =
+        job.yaml().has("timeout-minutes")
+            ? scope.evaluate(job.yaml().get("timeout-minutes")).json()
+            : IntNode.valueOf(DEFAULT_LIMIT_MINUTES);
+    int most = runsOn.isSlim() ? SLIM_LIMIT_MINUTES : Integer.MAX_VALUE;
+    this.limit =
+        stated == null || stated.asDouble() <= 0 || job.yaml().has("uses")
+            ? null
+            : Duration.ofSeconds(Math.round(60 * Math.min(stated.asDouble(), most)));
   }
 
   void call(List<Job> jobs) {
@@ -42,6 +58,24 @@ public final class Leg {
   /** Its {@code matrix} context. */
   public JsonNode values() {
     return values;
+  }
+
+  /** The text of each value of its matrix and of its callers', by the job and the axis. */
+  public Map<String, String> allValues() {
+    Map<String, String> all = new TreeMap<>(job.caller().map(Leg::allValues).orElse(Map.of()));
+    values
+        .properties()
+        .forEach(
+            value ->
+                all.put(
+                    job.id() + "." + value.getKey(),
+                    String.join(", ", JobName.texts(Stream.of(value.getValue())))));
+    return all;
+  }
+
+  /** What tells it from every other leg of the repository, under any event. */
+  public String key() {
+    return job.graph().file().path() + " " + job.path() + " " + allValues();
   }
 
   public Scope scope() {
@@ -66,23 +100,14 @@ public final class Leg {
     return runsOn;
   }
 
-  /** How long it may run; empty if only the run can tell. */
-  public Optional<Duration> limit() {
-    Yaml stated = job.yaml().get("timeout-minutes");
-    long most =
-        runsOn.isSlim()
-            ? RunsOn.SLIM_LIMIT_MINUTES
-            : runsOn.isHosted() ? DEFAULT_LIMIT_MINUTES : SELF_HOSTED_LIMIT_MINUTES;
-    return (job.yaml().has("timeout-minutes")
-            ? Optional.ofNullable(scope.evaluate(stated).json()).map(JsonNode::asDouble)
-            : Optional.of((double) DEFAULT_LIMIT_MINUTES))
-        .filter(minutes -> minutes > 0)
-        .map(minutes -> Duration.ofSeconds(Math.round(60 * Math.min(minutes, (double) most))));
+  /** How long it may run; absent if only the run can tell. */
+  public @Nullable Duration limit() {
+    return limit;
   }
 
   /** Whether its failure certainly leaves the run green. */
   public boolean continuesOnError() {
-    return Step.isSet(job.yaml(), "continue-on-error", scope);
+    return continuesOnError;
   }
 
   /** The steps that may run. A call of a workflow that is not at hand counts as one step. */
@@ -117,11 +142,14 @@ public final class Leg {
       return Optional.of(job.file().where(environment) + " deploys to an environment");
     } else if (yaml.has("snapshot")) {
       return Optional.of(job.file().where(yaml.get("snapshot")) + " saves an image");
-    } else if (yaml.has("uses")
+    } else if (!yaml.has("steps")
         && called.isEmpty()
         && JobRole.isNamedOnlyForPublishing(job.id(), yaml)) {
       return Optional.of(
-          job.file().where(yaml.get("uses")) + " calls a workflow that is named for publishing");
+          yaml.has("uses")
+              ? job.file().where(yaml.get("uses"))
+                  + " calls a workflow that is named for publishing"
+              : "The job " + name() + " is named for publishing");
     }
     boolean ownCluster = StepEffects.startOwnCluster(yaml.get("steps"));
     return steps().stream()

@@ -26,8 +26,6 @@ public record RunsOn(@Nullable JsonNode json) {
   /** GitHub's runner of one CPU, which is a container with few tools. */
   public static final String SLIM = "ubuntu-slim";
 
-  static final long SLIM_LIMIT_MINUTES = 15;
-
   public static boolean isHosted(String label) {
     return HOSTED.matcher(label).matches();
   }

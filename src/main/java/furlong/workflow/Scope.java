@@ -118,4 +118,9 @@ public record Scope(Map<String, PartialValue> facts) implements Contexts {
         ? Yaml.of(Template.escape(text))
         : new Yaml.Scalar(value.isNull() ? "null" : text, ScalarStyle.PLAIN, 0);
   }
+
+  /** The same facts, all of which {@link Template#settle} will write out. */
+  public Contexts settled() {
+    return (context, keys) -> lookUp(context, keys).settled(true);
+  }
 }

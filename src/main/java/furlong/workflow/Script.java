@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A step's shell script, read just well enough to find its commands. */
 public final class Script {
@@ -31,6 +32,11 @@ public final class Script {
   private Script() {}
 
   public static List<KnownSteps.Match> commands(String script) {
+    return texts(script).map(KnownSteps::ofCommand).toList();
+  }
+
+  /** Each command, without the keywords and assignments before it. */
+  static Stream<String> texts(String script) {
     return PIPELINE
         .matcher(script)
         .results()
@@ -41,11 +47,7 @@ public final class Script {
         .map(
             command -> ASSIGNMENTS.matcher(LEAD.matcher(command).replaceFirst("")).replaceFirst(""))
         .filter(command -> !command.isEmpty())
-        .map(
-            command ->
-                KnownSteps.ofCommand(
-                    command.substring(0, Math.min(command.length(), LONGEST_COMMAND))))
-        .toList();
+        .map(command -> command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
   }
 
   /** The script without its commands of these kinds, as far as they can be cut out cleanly. */

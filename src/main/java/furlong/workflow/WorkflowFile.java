@@ -26,7 +26,7 @@ public record WorkflowFile(String path, Yaml root) {
   public static final String RACE_COPY = ".github/workflows/furlong-race.yml";
 
   private static final List<String> EVALUATED =
-      List.of("run-name", "permissions", "env", "defaults", "jobs", "runs");
+      List.of("run-name", "concurrency", "permissions", "env", "defaults", "jobs", "runs");
 
   /** Reads a workflow, and reports together what would keep it from being examined. */
   public static WorkflowFile workflow(String path, byte[] bytes) {
@@ -75,7 +75,12 @@ public record WorkflowFile(String path, Yaml root) {
     return job.get("needs").texts().stream()
         .map(
             need ->
-                jobs().keySet().stream().filter(need::equalsIgnoreCase).findFirst().orElse(need))
+                jobs().containsKey(need)
+                    ? need
+                    : jobs().keySet().stream()
+                        .filter(need::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(need))
         .toList();
   }
 

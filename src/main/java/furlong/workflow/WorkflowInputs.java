@@ -29,7 +29,7 @@ public final class WorkflowInputs {
    *
    * @param trigger the event that is acted out; only a start by hand or by a call has defaults
    */
-  static Scope atStart(WorkflowFile file, String trigger, Map<String, String> given) {
+  public static Scope atStart(WorkflowFile file, String trigger, Map<String, String> given) {
     Map<String, Yaml> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String event : List.of("workflow_dispatch", "workflow_call")) {
       declared.putAll(file.root().get("on").get(event).get("inputs").entries());

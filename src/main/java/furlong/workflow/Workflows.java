@@ -1,5 +1,7 @@
 package furlong.workflow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import furlong.support.input.BadInputException;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayDeque;
@@ -93,6 +95,11 @@ public final class Workflows {
     return files.containsKey(path) || others.read(path).isPresent();
   }
 
+  /** A text file of the repository; empty if there is none. */
+  public String read(String path) {
+    return others.read(path).map(bytes -> new String(bytes, UTF_8)).orElse("");
+  }
+
   /** The workflow of this repository that a job calls. */
   public Optional<WorkflowFile> calledBy(Yaml job) {
     return WorkflowFile.ownPath(job.get("uses").text().strip()).flatMap(this::file);
@@ -124,5 +131,22 @@ public final class Workflows {
     } catch (BadInputException unreadable) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Whether the repository's own actions and scripts that a workflow names are as in the other
+   * files.
+   */
+  public boolean hasActionsOf(Workflows other, WorkflowFile file) {
+    return others == other.others
+        || file.jobs().values().stream()
+            .flatMap(job -> job.get("steps").items().stream())
+            .allMatch(
+                step ->
+                    actionOf(step)
+                            .map(action -> action.root().content())
+                            .equals(other.actionOf(step).map(action -> action.root().content()))
+                        && Requirements.scriptOf(step.get("run").text().strip()).stream()
+                            .allMatch(script -> has(script) == other.has(script)));
   }
 }

@@ -129,3 +129,22 @@ saving:
   save: true
   cache-read-only: false
   skip-save-cache: false
+
+# What is known to work on ubuntu-slim, which has no Docker daemon, Java, Go or Rust. The programs are from the
+# image's README in actions/runner-images. Those that run a project's own scripts, such as make and npm, are left out,
+# since the workflow does not say what those scripts need.
+slim:
+  actions:
+    - actions/(checkout|github-script|labeler|stale|upload-artifact|download-artifact|cache(/\w+)?|dependency-review-action|create-github-app-token)
+    - (dorny/paths-filter|tj-actions/changed-files|fkirc/skip-duplicate-actions|re-actors/alls-green|amannn/action-semantic-pull-request)
+  commands:
+    - (echo|printf|exit|true|false|test|set|export|read|local|cd|pwd|fi|done|esac|for|case|break|continue|\[\[?|[{}():;]+|\S+\))
+    - (ls|cat|cp|mv|rm|mkdir|touch|head|tail|wc|sort|uniq|cut|tr|tee|date|basename|dirname|sleep|diff|cmp|grep|sed|sha256sum|base64)
+    - (git|gh|jq|yq|curl|wget|tar|zip|unzip|shellcheck)
+
+# What ties a step to x64. Each is looked for in its keys and values, as "key: value".
+x64:
+  - '(architecture|arch): (x64|x86|x86_64|amd64)\b'
+  - GOARCH[:=] ?amd64
+  - (linux[-_.](amd64|x64|x86_64)|(amd64|x86_64)[-_.](unknown-)?linux)(?=\S*\.(tar|tgz|zip|deb|gz|xz|sh)\b)
+  - android-emulator-runner|browser-actions/setup-chrome|google-chrome|playwright install.* chrome\b

@@ -42,7 +42,9 @@ class AuditActionsTest {
         });
     ci.workflow("on: pull_request", STEPS);
     JsonNode action = ci.action("superseded-ci");
-    assertThat(action.path("historySaving").decimalValue()).isEqualByComparingTo("0.84");
+    // GitHub ends each of 20 runs 45 s after the newer push, at 195 s, so 4 minutes are billed and
+    // not 10.
+    assertThat(action.path("historySaving").decimalValue()).isEqualByComparingTo("0.72");
     assertThat(action.path("waitSavedSeconds").asInt()).isZero();
     assertThat(action.path("evidence").path(0).asText()).endsWith("/actions/runs/39");
     assertThat(ci.apply("superseded-ci"))
@@ -51,7 +53,7 @@ class AuditActionsTest {
   }
 
   @Test
-  void neitherAnotherForkNorTheDefaultBranchNorADeploymentIsSuperseded() {
+  void neitherAnotherForkNorTheDefaultBranchIsSupersededAndADeploymentIsNotCounted() {
     daily(
         20,
         day -> {
@@ -66,7 +68,11 @@ class AuditActionsTest {
                 600);
           }
         });
-    assertThat(ci.ids()).isEmpty();
+
+    assertThat(ci.ids()).containsExactly("superseded-preview");
+    assertThat(ci.action("superseded-preview").at("/losses/0/kind").asText())
+        .isEqualTo("publishing_stopped");
+    assertThat(ci.json().path("monthlySaving").decimalValue()).isZero();
   }
 
   @Test
@@ -82,7 +88,8 @@ class AuditActionsTest {
     ci.workflow("on: [push, pull_request]", STEPS);
     assertThat(ci.action("duplicate-ci").path("historySaving").decimalValue())
         .isEqualByComparingTo("0.6");
-    assertThat(ci.apply("duplicate-ci")).contains("branches: [main, develop]", "tags: ['**']");
+    assertThat(ci.apply("duplicate-ci"))
+        .contains("branches: [main, develop, 'gh-readonly-queue/**']", "tags: ['**']");
     assertThat(ci.ids()).isEmpty();
   }
 
@@ -102,8 +109,9 @@ class AuditActionsTest {
         });
     ci.workflow("on: pull_request", STEPS);
     JsonNode action = ci.action("hung-ci-test");
-    assertThat(action.path("historySaving").decimalValue()).isEqualByComparingTo("1.98");
-    assertThat(action.path("waitSavedSeconds").asInt()).isEqualTo(21_600 - 1800);
+    // The hang ends 13 s after its limit, so 31 minutes are billed and not 360.
+    assertThat(action.path("historySaving").decimalValue()).isEqualByComparingTo("1.974");
+    assertThat(action.path("waitSavedSeconds").asInt()).isEqualTo(21_600 - 1813);
     assertThat(ci.apply("hung-ci-test")).contains("timeout-minutes: 30");
     assertThat(ci.ids()).doesNotContain("hung-ci-test");
   }
@@ -157,9 +165,10 @@ class AuditActionsTest {
   @Test
   void secondsOfWorkMoveToASlimRunnerUnlessTheyNeedDockerOrFailedThere() throws IOException {
     daily(100, i -> job(ci.run("push", "main", i, at(0, 600L * i)), "test", 10));
-    ci.workflow("on: push", "container: alpine\n" + STEPS);
-    assertThat(ci.ids()).isEmpty();
-    ci.workflow("on: push", STEPS);
+    String steps = "steps:\n  - run: git diff --exit-code";
+    ci.workflow("on: push", "container: alpine\n" + steps);
+    assertThat(ci.action("rounding-ci").at("/losses/0/kind").asText()).isEqualTo("cannot_run");
+    ci.workflow("on: push", steps);
     assertThat(ci.action("rounding-ci").path("monthlySaving").decimalValue())
         .isEqualByComparingTo("0.4");
     assertThat(ci.audit("--patch", "rounding-ci").out()).contains("+    runs-on: ubuntu-slim");
@@ -184,6 +193,8 @@ class AuditActionsTest {
     ci.workflow(
         "on: pull_request",
         "steps:\n  - uses: actions/checkout@v4\n  - uses: actions/setup-node@v4\n  - name: Deps\n    run: npm ci");
+    ci.user.write("package-lock.json", "{}");
+
     JsonNode bound = ci.action("uncached-ci-test");
     assertThat(bound.path("basis").asText()).isEqualTo("needs_race");
     assertThat(bound.path("monthlySaving").decimalValue()).isEqualByComparingTo("0.9");
@@ -235,7 +246,7 @@ class AuditActionsTest {
     job(ci.run("pull_request", "topic-20", 99, at(20, 1200)), "test", 300);
     JsonNode audit = ci.json();
     assertThat(audit.path("actions").findValuesAsText("historySaving"))
-        .containsExactly("2.1", "2.04");
-    assertThat(audit.path("monthlySaving").decimalValue()).isEqualByComparingTo("2.1");
+        .containsExactly("2.094", "2.034");
+    assertThat(audit.path("monthlySaving").decimalValue()).isEqualByComparingTo("2.094");
   }
 }

@@ -1,159 +1,238 @@
 package furlong.benchmarks;
 
-import furlong.audit.WorkflowPatcher;
-import furlong.audit.analysis.Fix;
-import furlong.git.TextDiff;
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.audit.example.MadeUpRun;
+import furlong.history.WorkflowSources;
+import furlong.ledger.Ledger;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
+import furlong.model.Span;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
-import furlong.workflow.CheckoutWorkflows;
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.Certainty;
+import furlong.workflow.Event;
+import furlong.workflow.Job;
+import furlong.workflow.JobGraph;
+import furlong.workflow.JobName;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /**
- * Makes every edit that an audit could offer for real workflows. git applies it, actionlint checks
- * it, and the YAML library's own loader, which the patcher does not use, says what has changed.
+ * Audits real workflows on made-up histories that have every kind of waste, and checks each patch
+ * that is offered. git applies it, actionlint checks it, the YAML library's own loader says what
+ * has changed, and {@code forecast} must find no loss in the patched text.
  */
 final class PatchFigures {
+  private static final Instant START = Instant.parse("2026-11-01T00:00:00Z");
+  private static final Map<String, String> OWN_PLACES =
+      Map.of(
+          "superseded", "/concurrency(/.*)?",
+          "duplicate", "/on(/push(/(branches|tags).*)?)?",
+          "hung", "/jobs/[^/]+/timeout-minutes",
+          "rounding", "/jobs/[^/]+/runs-on(/0)?",
+          "uncached", "/jobs/[^/]+/steps/\\d+/with(/(bundler-)?cache(-dependency-path)?)?");
+
   private final Cli user;
+  private final Path kept;
   private final List<String> faults = new ArrayList<>();
   private final Map<String, int[]> counts = new TreeMap<>();
+  private long runs;
 
-  private PatchFigures(Cli user) {
+  private PatchFigures(Cli user, Path kept) {
     this.user = user;
+    this.kept = kept;
   }
 
   /**
-   * The directory has a clone at {@code OWNER/NAME} for each row of its {@code workflows.tsv}. All
-   * of a clone's workflows are patched.
+   * The directory has a clone at {@code OWNER/NAME} for each row of its {@code workflows.tsv}. Each
+   * patch, and each reason for holding one back, is left in {@code target/patches} to be read.
    */
   static void measure(Path clones, Path scratch, Scorecard card)
       throws IOException, InterruptedException {
-    PatchFigures figures = new PatchFigures(new Cli(scratch.resolve("patches")));
+    Path kept = Path.of("target/patches").toAbsolutePath();
+    Disk.remove(kept);
+    PatchFigures figures =
+        new PatchFigures(new Cli(scratch.resolve("patches")), Files.createDirectories(kept));
     List<String[]> rows =
         Files.readAllLines(clones.resolve("workflows.tsv")).stream()
             .filter(line -> !line.isBlank() && !line.startsWith("#"))
             .map(line -> line.split("\t", -1))
             .toList();
-    figures.user.git("init", "--quiet");
     for (String[] row : rows) {
-      // actionlint reads the workflows and actions that one calls.
-      Disk.remove(figures.user.path(".github"));
+      Disk.remove(figures.user.path(""));
       FileUtils.copyDirectory(
-          clones.resolve(row[0]).resolve(".github").toFile(),
-          figures.user.path(".github").toFile());
-      CheckoutWorkflows checkout =
-          CheckoutWorkflows.at(clones.resolve(row[0]), figures.faults::add);
-      for (WorkflowOutline outline : checkout.outlines()) {
-        figures.patch(row[0], outline, new WorkflowPatcher(checkout));
+          clones.resolve(row[0]).toFile(),
+          figures.user.path("").toFile(),
+          file -> !file.getName().equals(".git") && !Files.isSymbolicLink(file.toPath()));
+      figures.user.git("init", "--quiet");
+      for (int stepSeconds : List.of(1, 120)) {
+        figures.audit(row[0], ".github/workflows/" + Path.of(row[1]).getFileName(), stepSeconds);
       }
     }
     figures.counts.forEach(
         (kind, count) ->
-            card.note("%s: %d patches offered, %d declined", kind, count[0], count[1]));
+            card.note("%s: %d patches offered, %d held back", kind, count[0], count[1]));
     figures.faults.forEach(fault -> card.note("%s", fault));
-    card.atMost("faulty patches, for " + rows.size() + " repositories", figures.faults.size(), 0);
+    card.atMost("faulty patches, for " + rows.size() + " workflows", figures.faults.size(), 0);
   }
 
-  /**
-   * Each kind of edit is made to all the jobs that take it at once, which saves starting
-   * actionlint.
-   */
-  private void patch(String repository, WorkflowOutline file, WorkflowPatcher patcher)
+  private void audit(String repository, String path, int stepSeconds)
       throws IOException, InterruptedException {
-    String path = file.path();
-    boolean checks = file.events().contains("pull_request");
-    List<WorkflowOutline.Job> jobs = file.jobs().stream().filter(job -> !job.calls()).toList();
-    List<Stream<? extends Fix>> kinds =
-        List.of(
-            Stream.of(new Fix.CancelSuperseded(path))
-                .filter(fix -> checks && !file.cancelsInProgress()),
-            Stream.of(new Fix.NarrowPush(path, List.of("main")))
-                .filter(fix -> checks && file.pushesEveryBranch()),
-            jobs.stream()
-                .filter(job -> job.timeout().matches("\\d*"))
-                .map(job -> new Fix.SetTimeout(path, job.id(), 17)),
-            jobs.stream()
-                .filter(job -> job.runsOn().matches("ubuntu-(latest|[\\d.]+)"))
-                .map(job -> new Fix.SetRunner(path, job.id(), List.of("ubuntu-slim"))),
-            jobs.stream()
-                .filter(job -> !job.uncached().isEmpty())
-                .map(job -> new Fix.EnableCache(path, job.id())));
-    for (Stream<? extends Fix> kind : kinds) {
-      List<Fix> offered = new ArrayList<>();
-      for (Fix fix : kind.toList()) {
-        boolean safe = patcher.apply(List.of(fix)).isPresent();
-        counts.computeIfAbsent(fix.getClass().getSimpleName(), name -> new int[2])[safe ? 0 : 1]++;
-        if (safe) {
-          offered.add(fix);
-        } else {
-          System.err.println("Declined: " + repository + " " + fix);
+    Path store = user.home().resolve("state/furlong/timings.jsonl");
+    Files.deleteIfExists(store);
+    new Ledger(store, warning -> {}).append(history(repository, path, stepSeconds));
+    JsonNode audit = user.run("audit", "--format", "json").succeeds().json();
+    String name = repository.replace('/', '+') + "-" + stepSeconds;
+    Files.writeString(
+        kept.resolve(name + ".held-back.json"), audit.get("heldBack").toPrettyString());
+    audit
+        .get("heldBack")
+        .forEach(
+            held -> counts.computeIfAbsent(held.get("kind").asText(), kind -> new int[2])[1]++);
+    for (JsonNode action : audit.get("actions")) {
+      if (action.get("patch").asBoolean()) {
+        counts.computeIfAbsent(action.get("kind").asText(), kind -> new int[2])[0]++;
+        String id = action.get("id").asText();
+        String patch = user.run("audit", "--patch", id).succeeds().out();
+        Files.writeString(kept.resolve(name + "-" + id + ".patch"), patch);
+        check(repository + " " + id, action.get("kind").asText(), patch);
+      }
+    }
+  }
+
+  /** Twenty pull requests of two pushes each, of which one hangs, and their merges. */
+  private List<Measurement> history(String repository, String path, int stepSeconds)
+      throws IOException {
+    Workflows files = WorkflowSources.at(user.path(""), (file, problem) -> {});
+    List<Measurement> records = new ArrayList<>();
+    for (int day = 0; day < 20; day++) {
+      for (int push = 0; push < 3; push++) {
+        String branch = push == 2 ? "main" : "topic-" + day;
+        for (String name : push == 2 ? List.of("push") : List.of("pull_request", "push")) {
+          Event event =
+              new Event(
+                  name,
+                  push == 0 ? Event.OPENED : Event.SYNCHRONIZE,
+                  branch,
+                  false,
+                  false,
+                  branch,
+                  "main",
+                  "",
+                  repository,
+                  "main",
+                  0);
+          WorkflowFile file = files.file(path).orElseThrow();
+          if (event.starts(file, Optional::empty) != Certainty.NO) {
+            MadeUpRun run =
+                new MadeUpRun(
+                    ++runs,
+                    file.name(),
+                    new MadeUpRun.Trigger(
+                        name,
+                        branch,
+                        3L * day + push,
+                        START.plusSeconds(86_400L * day + 200L * push * push)),
+                    records::add);
+            run.facts.workflowPath(path).repository(repository);
+            play(run, new JobGraph(files, file, event.scope()), stepSeconds, day == 7 && push == 2);
+          }
         }
       }
-      if (!offered.isEmpty()) {
-        check(
-            repository + " " + offered.get(0),
-            offered,
-            patcher.apply(offered).orElseThrow().get(path));
-      }
     }
+    return records;
   }
 
-  private void check(String what, List<Fix> fixes, WorkflowPatcher.Edited edited)
-      throws IOException, InterruptedException {
-    String path = fixes.get(0).path();
-    OutputStream none = OutputStream.nullOutputStream();
-    List<String> known = findings(path);
-    byte[] diff =
-        TextDiff.between(
-            Map.of(path, edited.before()),
-            Map.of(path, edited.after()),
-            user.environment(none, none));
-    user.write("edit.patch", new String(diff, StandardCharsets.UTF_8));
-    if (user.exec("git", "apply", "edit.patch").code() != 0) {
+  private static void play(MadeUpRun run, JobGraph graph, int stepSeconds, boolean hangs) {
+    Map<Job, Instant> ends = new HashMap<>();
+    graph
+        .legs()
+        .filter(leg -> leg.job().runs() != Certainty.NO)
+        .forEach(
+            leg -> {
+              Instant ready =
+                  ends.keySet().stream()
+                      .filter(leg.job()::waitsFor)
+                      .map(ends::get)
+                      .max(Comparator.naturalOrder())
+                      .orElse(run.facts.createdAt());
+              List<Span> steps =
+                  hangs && stepSeconds > 1
+                      ? List.of(MadeUpRun.step("Hang", 21_600))
+                      : leg.steps().stream()
+                          .map(
+                              step ->
+                                  MadeUpRun.step(
+                                      step.name().replace(JobName.ANY, "x"), stepSeconds))
+                          .toList();
+              String name =
+                  leg.name().replace(JobName.ANY, "x")
+                      + (leg.job().yaml().has("uses") ? " / job" : "");
+              ends.merge(
+                  leg.job(),
+                  run.job(
+                      name,
+                      leg.runsOn().labels().stream().findFirst().orElse("ubuntu-latest"),
+                      ready,
+                      2,
+                      steps.size() == 1 && hangs ? Outcome.CANCELLED : Outcome.SUCCESS,
+                      steps),
+                  BinaryOperator.maxBy(Comparator.naturalOrder()));
+            });
+  }
+
+  private void check(String what, String kind, String patch) {
+    user.write("../edit.patch", patch);
+    JsonNode losses =
+        user.run("forecast", "--patch", "../edit.patch", "--format", "json")
+            .succeeds()
+            .json()
+            .at("/change/losses");
+    losses.forEach(loss -> faults.add(what + ": " + loss));
+    Map<String, String> before = new HashMap<>();
+    patch
+        .lines()
+        .filter(line -> line.startsWith("+++ b/"))
+        .map(line -> line.substring("+++ b/".length()))
+        .forEach(path -> before.put(path, user.read(path)));
+    List<String> known = before.keySet().stream().flatMap(path -> findings(path).stream()).toList();
+    if (user.exec("git", "apply", "../edit.patch").code() != 0) {
       faults.add(what + ": does not apply");
     }
-    List<String> added = new ArrayList<>(findings(path));
-    known.forEach(added::remove);
-    added.forEach(finding -> faults.add(what + ": " + finding));
-    Set<String> changed = new HashSet<>();
-    differences("", load(edited.before()), load(user.read(path)), changed);
-    changed.stream()
-        .filter(place -> fixes.stream().noneMatch(fix -> place.matches(own(fix))))
-        .forEach(place -> faults.add(what + ": also changes " + place));
-    if (changed.size() < fixes.size()
-        || !comments(edited.before()).equals(comments(user.read(path)))) {
-      faults.add(what + ": misses an edit, or loses a comment");
-    }
-    user.write(path, edited.before());
-  }
-
-  /** The places in the parsed file that an edit may change. */
-  private static String own(Fix fix) {
-    if (fix instanceof Fix.SetTimeout timeout) {
-      return "/jobs/" + timeout.job() + "/timeout-minutes";
-    } else if (fix instanceof Fix.SetRunner runner) {
-      return "/jobs/" + runner.job() + "/runs-on(/0)?";
-    } else if (fix instanceof Fix.EnableCache cache) {
-      return "/jobs/" + cache.job() + "/steps/\\d+/with(/(bundler-)?cache(-dependency-path)?)?";
-    }
-    return fix instanceof Fix.NarrowPush
-        ? "/on(/push(/(branches|tags).*)?)?"
-        : "/concurrency(/cancel-in-progress)?";
+    before.forEach(
+        (path, text) -> {
+          findings(path).stream()
+              .filter(finding -> !known.contains(finding))
+              .forEach(finding -> faults.add(what + ": " + finding));
+          Set<String> changed = new HashSet<>();
+          differences("", load(text), load(user.read(path)), changed);
+          changed.stream()
+              .filter(place -> !place.matches(OWN_PLACES.get(kind)))
+              .forEach(place -> faults.add(what + ": also changes " + place));
+          if (changed.isEmpty() || !comments(text).equals(comments(user.read(path)))) {
+            faults.add(what + ": changes nothing, or loses a comment");
+          }
+          user.write(path, text);
+        });
   }
 
   private static void differences(String place, Object before, Object after, Set<String> found) {

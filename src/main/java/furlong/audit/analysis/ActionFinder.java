@@ -4,13 +4,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One kind of action. It says which past jobs would have gone differently, and how. {@link Auditor}
- * then prices that, replays the wait, picks the evidence and drops what is worth too little.
+ * One kind of action. It proposes an edit, and at most an assumption about speed. {@link Auditor}
+ * has the replay price that and find its losses, and drops what is worth too little.
  */
 interface ActionFinder {
-  /**
-   * The total applies them in this order: changes of speed come before those that cut jobs short.
-   */
+  /** Where two would edit the same value, the earlier one gets it. */
   List<ActionFinder> ALL =
       List.of(
           new RacedRunners(),

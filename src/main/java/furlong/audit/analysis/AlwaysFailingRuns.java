@@ -1,11 +1,10 @@
 package furlong.audit.analysis;
 
-import static furlong.audit.analysis.AuditScope.count;
+import static furlong.output.Units.count;
 
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
 import furlong.history.analysis.PastWorkflow;
-import furlong.history.analysis.ReplayedJob;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,9 +24,7 @@ final class AlwaysFailingRuns implements ActionFinder {
   public Stream<Proposal> find(AuditScope scope) {
     return scope
         .workflows()
-        .filter(
-            workflow ->
-                workflow.outline().map(file -> file.events().contains("schedule")).orElse(true))
+        .filter(workflow -> workflow.graph().file().events().containsKey("schedule"))
         .flatMap(workflow -> find(workflow, scope).stream());
   }
 
@@ -52,8 +49,7 @@ final class AlwaysFailingRuns implements ActionFinder {
                     + " all failed, from "
                     + since
                     + (first == 0 ? ", where its history begins." : " on."))
-            .replaying(
-                red.stream().flatMap(run -> run.jobs().stream()).toList(), ReplayedJob::dropped));
+            .sparing(red.stream().flatMap(run -> run.jobs().stream()).toList()));
   }
 
   /** One that has missed three runs, while its repository went on, has been switched off. */

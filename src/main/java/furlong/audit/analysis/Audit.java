@@ -4,8 +4,8 @@ import furlong.history.analysis.Costs;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.Spend;
-import furlong.history.analysis.Wait;
-import furlong.history.analysis.Waits;
+import furlong.replay.Wait;
+import furlong.replay.Waits;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param monthlyCost what is due after a plan's free minutes
  * @param actions the most valuable first, and upper bounds last
- * @param total of the actions together, with no minute twice and without the upper bounds
+ * @param total of the actions together, with no minute twice and without the upper bounds and those
+ *     that have a loss
  * @param waitAfter with those same actions taken
  * @param spending each job's part of the month, the largest first
  * @param runners each runner's part, likewise

@@ -1,5 +1,8 @@
 package furlong.audit.analysis;
 
+import furlong.replay.Loss;
+import furlong.workflow.Edit;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param advice what to do, without a full stop
  * @param reason the evidence, in sentences
- * @param least with {@code most}, the ends of a race's interval; otherwise the saving itself
+ * @param least with {@code most}, the ends of the saving's range; the saving itself if it has none
  * @param evidence the addresses of the runs that show it best
- * @param fixes empty unless the checkout can be patched for all of it
- * @param printPatch the command that prints those edits
+ * @param losses what it gives up
+ * @param heldBack why it gets no patch, though the checkout has its files
+ * @param edits those of its patch; empty if it has none
+ * @param printPatch the command that prints that patch
  * @param race the command that would measure it
  */
+@RecordBuilder
 public record AuditAction(
     String id,
     String kind,
@@ -28,29 +34,31 @@ public record AuditAction(
     Saving least,
     Saving most,
     List<String> evidence,
-    List<Fix> fixes,
+    List<Loss> losses,
+    @Nullable String heldBack,
+    List<Edit> edits,
     @Nullable String printPatch,
     @Nullable String race,
-    Map<String, Object> details) {
+    Map<String, Object> details)
+    implements AuditActionBuilder.With {
 
-  /** Without its id, links and commands, which have real names in them. */
+  /** Whether the total counts it: its saving is no upper bound, and it gives nothing up. */
+  public boolean isCertain() {
+    return basis != ActionBasis.NEEDS_RACE && losses.isEmpty();
+  }
+
+  /** Without its id, links, commands and quotations of the files, which have real names in them. */
   public AuditAction published(int rank) {
-    return new AuditAction(
-        kind + "-" + rank,
-        kind,
-        repository,
-        workflow,
-        job,
-        basis,
-        advice,
-        reason,
-        saving,
-        least,
-        most,
-        List.of(),
-        fixes,
-        null,
-        null,
-        details);
+    return with()
+        .id(kind + "-" + rank)
+        .evidence(List.of())
+        .losses(losses.stream().map(Loss::published).toList())
+        .heldBack(
+            heldBack == null
+                ? null
+                : losses.isEmpty() ? "Its edit is not known to be safe" : "It has a loss")
+        .printPatch(null)
+        .race(null)
+        .build();
   }
 }

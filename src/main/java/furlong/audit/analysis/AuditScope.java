@@ -1,78 +1,79 @@
 package furlong.audit.analysis;
 
+import static furlong.output.Units.count;
+
 import furlong.history.analysis.Billing;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceEvidence;
-import furlong.history.analysis.Wait;
-import furlong.history.analysis.Waits;
-import furlong.model.Results;
+import furlong.replay.Replay;
+import furlong.replay.Wait;
+import furlong.replay.Waits;
+import furlong.workflow.Edit;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
  * All that an audit knows.
  *
- * @param defaultBranch as the checkout tells it; empty if it does not
  * @param command the one that gives this audit again, for the commands that it suggests
- * @param alias gives the name to show for a user's name of some kind, such as a job's
+ * @param taken the edits of the actions that have been found so far
  */
-public record AuditScope(
-    History history,
-    List<JobFamily> families,
-    Waits waits,
-    RaceEvidence races,
-    String defaultBranch,
-    String command,
-    BinaryOperator<String> alias) {
-
+public record AuditScope(Replay replay, String command, List<Edit> taken) {
   private static final int FEWEST_PUSHES = 5;
 
-  /** The races come as {@link RaceEvidence} takes them. */
-  public static AuditScope of(
-      History history,
-      List<List<Results>> races,
-      String defaultBranch,
-      String command,
-      BinaryOperator<String> alias) {
-    return new AuditScope(
-        history,
-        JobFamily.of(history),
-        new Waits(history),
-        new RaceEvidence(races, history.billing()),
-        defaultBranch,
-        command,
-        alias);
+  public AuditScope(Replay replay, String command) {
+    this(replay, command, new ArrayList<>());
+  }
+
+  History history() {
+    return replay.history();
   }
 
   Billing billing() {
-    return history.billing();
+    return history().billing();
+  }
+
+  RaceEvidence races() {
+    return replay.races();
+  }
+
+  Waits waits() {
+    return replay.waits();
   }
 
   /** Today's wait, if there were enough pushes to say what decides it. */
   Optional<Wait> usualWait() {
-    return waits.today().filter(wait -> wait.pushes() >= FEWEST_PUSHES);
+    return waits().today().filter(wait -> wait.pushes() >= FEWEST_PUSHES);
   }
 
-  /** Those that have a file, as GitHub's own do not. */
+  /**
+   * The workflows that can be changed: not GitHub's own, and none that the checkout has removed.
+   */
   Stream<PastWorkflow> workflows() {
-    return history.workflows().stream().filter(AuditScope::isUsers);
+    return history().workflows().stream().filter(AuditScope::isCurrent);
   }
 
+  /** The jobs of those workflows, less any that their files no longer have. */
   Stream<JobFamily> jobs() {
-    return families.stream().filter(family -> isUsers(family.workflow()));
+    return history().families().stream()
+        .filter(family -> isCurrent(family.workflow()) && !family.entries().isEmpty());
+  }
+
+  /** Whether an action that was found earlier edits the same value. */
+  boolean isTaken(Edit edit) {
+    return taken.stream().anyMatch(edit::conflictsWith);
   }
 
   String show(PastWorkflow workflow) {
-    return history.show(workflow, alias);
+    return history().show(workflow);
   }
 
   String show(PastWorkflow workflow, String job) {
-    return history.show(workflow, job, alias);
+    return history().show(workflow, job);
   }
 
   String show(JobFamily family) {
@@ -86,11 +87,6 @@ public record AuditScope(
         : count(jobs.size(), "job") + " of " + show(jobs.get(0).workflow());
   }
 
-  /** Such as {@code 1 run} or {@code 1,200 runs}. */
-  static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
-  }
-
   /** A time to the precision that a sentence needs. */
   static String about(double seconds) {
     return seconds < 90
@@ -98,7 +94,7 @@ public record AuditScope(
         : count(Math.round(seconds / 60), "minute");
   }
 
-  private static boolean isUsers(PastWorkflow workflow) {
-    return !workflow.path().startsWith("dynamic/");
+  private static boolean isCurrent(PastWorkflow workflow) {
+    return !workflow.isGitHubsOwn() && !workflow.isGone();
   }
 }

@@ -1,28 +1,34 @@
 package furlong.audit.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import furlong.history.analysis.Costs;
+import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.PastJob;
-import furlong.history.analysis.PastRun;
-import furlong.history.analysis.RaceVerdict.End;
-import furlong.history.analysis.ReplayedJob;
 import furlong.history.analysis.Spend;
-import furlong.history.analysis.Wait;
-import furlong.history.analysis.WhatIf;
+import furlong.replay.Assumption;
+import furlong.replay.Change;
+import furlong.replay.Prediction;
+import furlong.replay.Replayed;
+import furlong.replay.Wait;
+import furlong.workflow.Edit;
+import furlong.workflow.Workflows;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Sizes what each {@link ActionFinder} proposes, and keeps what is worth doing. */
+/**
+ * Has the replay price and vet what each {@link ActionFinder} proposes, and keeps what is worth
+ * doing.
+ */
 public final class Auditor {
   /**
    * An action must save this share of the runner time or of the wait, or half of it of the bill.
@@ -35,10 +41,9 @@ public final class Auditor {
   /** This much a month is worth a small edit, however large the bill. */
   private static final double ALWAYS_WORTH = 25;
 
-  private static final int MOST_EVIDENCE = 3;
-
-  private static final Comparator<Sized> BEST_FIRST =
-      Comparator.comparing((Sized each) -> each.proposal().basis == ActionBasis.NEEDS_RACE)
+  private static final Comparator<AuditAction> BEST_FIRST =
+      Comparator.comparing((AuditAction each) -> each.basis() == ActionBasis.NEEDS_RACE)
+          .thenComparing(each -> !each.losses().isEmpty())
           .thenComparing(each -> each.saving().month().negate())
           .thenComparing(each -> -each.saving().waitSeconds())
           .thenComparing(each -> -each.saving().runnerSeconds());
@@ -51,107 +56,137 @@ public final class Auditor {
   private final BigDecimal due;
   private final double monthWait;
 
-  private record Sized(Proposal proposal, Saving saving) {}
-
   private Auditor(AuditScope scope) {
     this.scope = scope;
-    scope
-        .history()
-        .series()
-        .forEach(series -> today.put(series, Costs.of(series.jobs().stream(), WhatIf.NOTHING)));
-    this.all = sum(scope.history().series(), today);
+    scope.history().series().forEach(series -> today.put(series, Costs.of(series.jobs().stream())));
+    this.all = sum(scope.history().series());
     this.due = scope.billing().due(all.month());
     this.monthWait = scope.waits().today().map(Wait::monthSeconds).orElse(0.0);
   }
 
-  /** Audits a history. The test tells whether the checkout can take all of an action's edits. */
-  public static Audit audit(AuditScope scope, Predicate<List<Fix>> canPatch) {
-    return new Auditor(scope).audit(canPatch);
+  public static Audit audit(AuditScope scope) {
+    return new Auditor(scope).audit();
   }
 
-  private Audit audit(Predicate<List<Fix>> canPatch) {
-    List<Sized> worthwhile =
-        ActionFinder.ALL.stream()
-            .flatMap(finder -> finder.find(scope))
-            .map(proposal -> new Sized(proposal, saving(proposal, End.MIDDLE)))
-            .filter(each -> isWorthIt(each.saving()))
-            .toList();
-    List<Proposal> firm =
-        worthwhile.stream()
-            .map(Sized::proposal)
-            .filter(each -> each.basis != ActionBasis.NEEDS_RACE)
-            .toList();
-    Map<JobSeries, WhatIf> changes = new HashMap<>();
-    for (Proposal proposal : firm) {
-      WhatIf change = proposal.change(End.MIDDLE);
-      proposal.jobs.stream()
-          .map(PastJob::series)
-          .distinct()
-          .forEach(series -> changes.merge(series, change, WhatIf::and));
+  private Audit audit() {
+    Workflows files = scope.history().files();
+    List<AuditAction> actions = new ArrayList<>();
+    List<Edit> edits = new ArrayList<>();
+    Map<JobSeries, Assumption> assumptions = new HashMap<>();
+    for (ActionFinder finder : ActionFinder.ALL) {
+      for (Proposal proposal : finder.find(scope).toList()) {
+        Prediction prediction = scope.replay().of(proposal.change(files));
+        if (proposal.edits.stream().anyMatch(scope::isTaken)
+            || !isWorthIt(saving(prediction.middle(), proposal.waitAlone))) {
+          continue;
+        }
+        AuditAction action = action(proposal, prediction, actions);
+        actions.add(action);
+        scope.taken().addAll(proposal.edits);
+        if (action.isCertain()) {
+          edits.addAll(proposal.edits);
+          proposal.assumptions.forEach(
+              (series, assumption) -> assumptions.merge(series, assumption, Assumption::and));
+        }
+      }
     }
-    WhatIf together = job -> changes.getOrDefault(job.past().series(), WhatIf.NOTHING).apply(job);
-    Map<JobSeries, Costs> after = new HashMap<>(today);
-    changes.forEach(
-        (series, change) -> after.put(series, Costs.of(series.jobs().stream(), change)));
+    // All the certain actions are replayed together, so that no minute is saved twice.
+    Replayed total =
+        scope.replay().of(new Change(Edit.apply(edits, files), assumptions, false)).middle();
     Comparator<Spend> largestFirst =
         Comparator.comparing((Spend spend) -> due.signum() > 0 ? spend.cost() : BigDecimal.ZERO)
             .thenComparing(Spend::seconds)
             .reversed();
-    List<Audit.Part> spending =
-        scope.families().stream()
-            .map(
-                job ->
-                    new Audit.Part(
-                        job,
-                        sum(job.series().stream(), today).month(),
-                        sum(job.series().stream(), after).month()))
-            .sorted(Comparator.comparing(Audit.Part::today, largestFirst))
-            .toList();
-    Costs saved = all.minus(sum(scope.history().series(), after));
-    Wait waitAfter =
-        scope.waits().after(together, firm.stream().flatMap(Proposal::runs)).orElse(null);
-    Set<String> ids = new HashSet<>();
     return new Audit(
         scope.history(),
         all,
         due,
-        worthwhile.stream().sorted(BEST_FIRST).map(each -> action(each, ids, canPatch)).toList(),
-        saving(saved, waitAfter == null ? 0 : monthWait - waitAfter.monthSeconds()),
+        actions.stream().sorted(BEST_FIRST).toList(),
+        saving(total, false),
         scope.waits(),
-        waitAfter,
-        spending,
+        total.waitAfter(),
+        scope.history().families().stream()
+            .map(job -> part(job, total))
+            .sorted(Comparator.comparing(Audit.Part::today, largestFirst))
+            .toList(),
         byRunner(largestFirst),
         scope.history().runs().filter(run -> run.event() == null).count());
   }
 
-  private List<Map.Entry<String, Spend>> byRunner(Comparator<Spend> order) {
-    Map<String, Spend> spends = new TreeMap<>();
-    today.forEach(
-        (series, costs) ->
-            spends.merge(series.current().tariff().runner(), costs.month(), Spend::plus));
-    return spends.entrySet().stream().sorted(Map.Entry.comparingByValue(order)).toList();
+  private Audit.Part part(JobFamily job, Replayed total) {
+    Costs now = sum(job.series().stream());
+    return new Audit.Part(
+        job,
+        now.month(),
+        job.series().stream().map(total::saved).reduce(now, Costs::minus).month());
   }
 
-  private static Costs sum(Stream<JobSeries> jobs, Map<JobSeries, Costs> costs) {
-    return jobs.map(series -> requireNonNull(costs.get(series))).reduce(Costs.NONE, Costs::plus);
-  }
-
-  private Saving saving(Proposal proposal, End end) {
-    Costs saved =
-        proposal.waitAlone
-            ? Costs.NONE
-            : Costs.of(proposal.jobs.stream(), WhatIf.NOTHING)
-                .minus(Costs.of(proposal.jobs.stream(), proposal.effect(end)));
-    return saving(saved, scope.waits().monthSecondsSaved(proposal.change(end), proposal.runs()));
-  }
-
-  private Saving saving(Costs saved, double waitSeconds) {
+  private Saving saving(Replayed replayed, boolean waitAlone) {
+    Costs saved = waitAlone ? Costs.NONE : replayed.saved();
+    Wait wait = replayed.waitAfter();
     return new Saving(
         saved.history().cost(),
         due.subtract(scope.billing().due(all.month().minus(saved.month()))),
         saved.month().listValue(),
         saved.month().seconds(),
-        waitSeconds);
+        wait == null ? 0 : monthWait - wait.monthSeconds());
+  }
+
+  private AuditAction action(Proposal proposal, Prediction prediction, List<AuditAction> earlier) {
+    Set<String> ids = earlier.stream().map(AuditAction::id).collect(toSet());
+    String id = proposal.id;
+    for (int n = 2; ids.contains(id); n++) {
+      id = proposal.id + "-" + n;
+    }
+    String heldBack =
+        proposal.workflow.isInferred() ? null : whyNoPatch(proposal, prediction).orElse(null);
+    boolean patch =
+        !proposal.workflow.isInferred() && heldBack == null && !proposal.edits.isEmpty();
+    String printPatch = patch ? scope.command() + " --patch " + id : null;
+    return new AuditAction(
+        id,
+        proposal.kind,
+        proposal.workflow.repository(),
+        proposal.workflow.name(),
+        proposal.job,
+        proposal.basis,
+        proposal.advice,
+        proposal.reason,
+        saving(prediction.middle(), proposal.waitAlone),
+        saving(prediction.high(), proposal.waitAlone),
+        saving(prediction.low(), proposal.waitAlone),
+        prediction.middle().evidence(),
+        prediction.losses(),
+        heldBack,
+        patch ? List.copyOf(proposal.edits) : List.of(),
+        printPatch,
+        proposal.race(printPatch),
+        proposal.details);
+  }
+
+  private Optional<String> whyNoPatch(Proposal proposal, Prediction prediction) {
+    return Stream.concat(
+            prediction.losses().stream().map(loss -> loss.causes().get(0)),
+            proposal.doubts.stream())
+        .findFirst()
+        .or(
+            () ->
+                Edit.applyToTexts(proposal.edits, scope.history().files()).isPresent()
+                    ? Optional.empty()
+                    : Optional.of(
+                        proposal.edits.get(0).path()
+                            + " cannot take the edit without other changes, as behind a YAML anchor"));
+  }
+
+  private List<Map.Entry<String, Spend>> byRunner(Comparator<Spend> order) {
+    Map<String, Spend> spends = new TreeMap<>();
+    today.forEach(
+        (series, costs) -> spends.merge(series.today().runner(), costs.month(), Spend::plus));
+    return spends.entrySet().stream().sorted(Map.Entry.comparingByValue(order)).toList();
+  }
+
+  private Costs sum(Stream<JobSeries> jobs) {
+    return jobs.map(series -> requireNonNull(today.get(series))).reduce(Costs.NONE, Costs::plus);
   }
 
   private boolean isWorthIt(Saving saving) {
@@ -159,61 +194,5 @@ public final class Auditor {
             >= Math.min(ALWAYS_WORTH, Math.max(LEAST_MONEY, LEAST_SHARE / 2 * due.doubleValue()))
         || saving.runnerSeconds() >= Math.max(LEAST_SECONDS, LEAST_SHARE * all.month().seconds())
         || saving.waitSeconds() >= Math.max(LEAST_SECONDS, LEAST_SHARE * monthWait);
-  }
-
-  private AuditAction action(Sized sized, Set<String> ids, Predicate<List<Fix>> canPatch) {
-    Proposal proposal = sized.proposal();
-    String id = proposal.id;
-    for (int n = 2; !ids.add(id); n++) {
-      id = proposal.id + "-" + n;
-    }
-    boolean raced = proposal.basis == ActionBasis.RACED;
-    boolean patch = !proposal.fixes.isEmpty() && canPatch.test(proposal.fixes);
-    String printPatch = patch ? scope.command() + " --patch " + id : null;
-    return new AuditAction(
-        id,
-        proposal.kind,
-        scope.alias().apply("repository", proposal.workflow.repository()),
-        scope.alias().apply("workflow", proposal.workflow.name()),
-        proposal.job == null ? null : scope.alias().apply("job", proposal.job),
-        proposal.basis,
-        proposal.advice,
-        proposal.reason,
-        sized.saving(),
-        raced ? saving(proposal, End.HIGH) : sized.saving(),
-        raced ? saving(proposal, End.LOW) : sized.saving(),
-        evidence(proposal),
-        patch ? List.copyOf(proposal.fixes) : List.of(),
-        printPatch,
-        proposal.race(printPatch),
-        proposal.details);
-  }
-
-  /** The runs in which a job loses the most time; of equals, the newest. */
-  private static List<String> evidence(Proposal proposal) {
-    record Loss(PastRun run, double seconds) {}
-    Comparator<Loss> largestFirst =
-        Comparator.comparingDouble(Loss::seconds)
-            .thenComparingLong(loss -> loss.run().id())
-            .reversed();
-    WhatIf change = proposal.effect(End.MIDDLE);
-    List<Loss> largest = List.of();
-    for (PastJob job : proposal.jobs) {
-      ReplayedJob then = change.apply(ReplayedJob.asItRan(job));
-      Loss loss =
-          new Loss(
-              job.run(), job.queueSeconds() + job.seconds() - then.queueSeconds() - then.seconds());
-      if (largest.size() < MOST_EVIDENCE
-          || largestFirst.compare(loss, largest.get(MOST_EVIDENCE - 1)) < 0) {
-        Set<PastRun> seen = new HashSet<>();
-        largest =
-            Stream.concat(largest.stream(), Stream.of(loss))
-                .sorted(largestFirst)
-                .filter(each -> seen.add(each.run()))
-                .limit(MOST_EVIDENCE)
-                .toList();
-      }
-    }
-    return largest.stream().map(loss -> loss.run().url()).filter(url -> !url.isEmpty()).toList();
   }
 }

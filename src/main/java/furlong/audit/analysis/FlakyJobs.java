@@ -1,6 +1,6 @@
 package furlong.audit.analysis;
 
-import static furlong.audit.analysis.AuditScope.count;
+import static furlong.output.Units.count;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -9,7 +9,6 @@ import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
-import furlong.history.analysis.ReplayedJob;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +28,7 @@ final class FlakyJobs implements ActionFinder {
   }
 
   private static Optional<Proposal> find(JobFamily family, AuditScope scope) {
-    List<PastJob> flakes =
-        family.series().stream().flatMap(series -> flakes(series, scope)).toList();
+    List<PastJob> flakes = family.series().stream().flatMap(FlakyJobs::flakes).toList();
     if (flakes.size() < FEWEST_FAILURES) {
       return Optional.empty();
     }
@@ -48,17 +46,15 @@ final class FlakyJobs implements ActionFinder {
     if (!steps.isEmpty()) {
       Map.Entry<String, Long> most =
           Collections.max(steps.entrySet(), Map.Entry.comparingByValue());
-      String step = scope.alias().apply("step", most.getKey());
+      String step = most.getKey();
       reason += " The step \"" + step + "\" failed in " + most.getValue() + " of them.";
       proposal.detail("failingStep", step);
     }
     return Optional.of(
-        proposal
-            .saying("Fix the flaky job " + scope.show(family), reason)
-            .replaying(flakes, ReplayedJob::dropped));
+        proposal.saying("Fix the flaky job " + scope.show(family), reason).sparing(flakes));
   }
 
-  private static Stream<PastJob> flakes(JobSeries series, AuditScope scope) {
+  private static Stream<PastJob> flakes(JobSeries series) {
     Map<Object, Long> lastPass = new HashMap<>();
     series.jobs().stream()
         .filter(PastJob::failed)
@@ -75,7 +71,7 @@ final class FlakyJobs implements ActionFinder {
     return series.jobs().stream()
         .filter(
             job -> job.failed() && requireNonNull(lastPass.get(code(job.run()))) > job.started())
-        .filter(job -> scope.waits().order(series.workflow()).failedFirst(job, attemptOf(job)));
+        .filter(PastJob::failedFirst);
   }
 
   /**
@@ -85,9 +81,5 @@ final class FlakyJobs implements ActionFinder {
   private static Object code(PastRun run) {
     boolean commitAlone = (run.isOn("push") || run.isOn("schedule")) && !run.commit().isEmpty();
     return commitAlone ? List.of(requireNonNull(run.event()), run.branch(), run.commit()) : run;
-  }
-
-  private static List<PastJob> attemptOf(PastJob job) {
-    return job.run().jobs().stream().filter(other -> other.attempt() == job.attempt()).toList();
   }
 }

@@ -1,11 +1,11 @@
 package furlong.audit.analysis;
 
 import static furlong.audit.analysis.AuditScope.about;
-import static furlong.audit.analysis.AuditScope.count;
+import static furlong.output.Units.count;
 
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.PastJob;
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.Edit;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** A job ran far beyond its normal time, and did not succeed. */
 final class HungJobs implements ActionFinder {
-  /** With fewer successes, its normal time is not known. */
+  /** A job needs this many successes before its usual time is trusted. */
   private static final int FEWEST_SUCCESSES = 5;
 
   private static final int STEP_MINUTES = 5;
@@ -38,7 +38,10 @@ final class HungJobs implements ActionFinder {
     List<PastJob> hung = family.jobs().filter(job -> job.seconds() > minutes * 60).toList();
     int worst = hung.stream().mapToInt(PastJob::seconds).max().orElse(0);
     if (worst <= 2L * longest
-        || family.definition().filter(job -> hasOne(job, minutes, worst)).isPresent()) {
+        || family
+            .definition()
+            .filter(leg -> hasOne(leg.job().yaml().get("timeout-minutes").text(), minutes, worst))
+            .isPresent()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -53,19 +56,29 @@ final class HungJobs implements ActionFinder {
                     + " took "
                     + about(longest)
                     + ".")
-            .replaying(hung, job -> job.cutAt(minutes * 60.0))
-            .fixedBy(
-                family.definition().stream()
-                    .map(job -> new Fix.SetTimeout(job.path(), job.id(), minutes)))
+            .editing(
+                family.entries().stream()
+                    .filter(job -> !job.yaml().has("uses"))
+                    .map(
+                        job -> Edit.set(job, "timeout-minutes", Long.toString(minutes), "runs-on")))
+            // The limit of a job in another repository's workflow can only be assumed.
+            .assuming(
+                family.series().stream()
+                    .filter(
+                        series ->
+                            series.leg().filter(leg -> leg.job().yaml().has("uses")).isPresent()),
+                (job, end) -> job.less(Math.max(0, job.seconds() - 60.0 * minutes)))
             .detail("timeoutMinutes", minutes));
   }
 
-  /** Whether it has a timeout that is computed, is close enough, or was set after the hangs. */
-  private static boolean hasOne(WorkflowOutline.Job job, long wanted, int worstSeconds) {
-    if (!job.timeout().matches("\\d{1,6}")) {
-      return !job.timeout().isEmpty();
+  /**
+   * Whether the job has a timeout that is computed, is close enough, or was set after the hangs.
+   */
+  private static boolean hasOne(String timeout, long wanted, int worstSeconds) {
+    if (!timeout.matches("\\d{1,6}")) {
+      return !timeout.isEmpty();
     }
-    long has = Long.parseLong(job.timeout());
+    long has = Long.parseLong(timeout);
     return has <= 2 * wanted || worstSeconds > (has + STOPPING_MINUTES) * 60;
   }
 }

@@ -1,15 +1,15 @@
 package furlong.audit.analysis;
 
 import static furlong.audit.analysis.AuditScope.about;
+import static java.util.Objects.requireNonNull;
 
 import furlong.history.analysis.Billing;
-import furlong.history.analysis.CriticalJob;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.RaceVerdict.End;
 import furlong.history.analysis.Tariff;
-import furlong.history.analysis.Wait;
 import furlong.model.Price;
+import furlong.replay.CriticalJob;
+import furlong.replay.Wait;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -71,28 +71,30 @@ final class LongPoles implements ActionFinder {
     Wait today = scope.waits().today().orElseThrow();
     Proposal proposal =
         Proposal.ofJob("long_pole", leg.workflow(), pole.name(), scope)
-            .atBest(
-                pole.jobs().filter(job -> scope.waits().includes(job.run())).toList(),
-                job -> job.cutAt(0))
+            .assuming(
+                pole.series().stream(),
+                (job, end) ->
+                    scope.waits().includes(job.past().run()) ? job.less(job.seconds()) : job)
+            .restingOn(ActionBasis.NEEDS_RACE)
             .forTheWaitAlone();
-    Wait without = scope.waits().after(proposal.change(End.MIDDLE), proposal.runs()).orElseThrow();
+    Wait without =
+        requireNonNull(
+            scope.replay().of(proposal.change(scope.history().files())).middle().waitAfter());
     double gain = today.medianSeconds() - without.medianSeconds();
     boolean hasOthers =
-        proposal
-            .runs()
-            .flatMap(run -> scope.waits().startedWith(run).stream())
+        pole.jobs()
+            .flatMap(job -> scope.waits().startedWith(job.run()).stream())
             .flatMap(run -> run.jobs().stream())
             .anyMatch(job -> !pole.series().contains(job.series()));
     if (!hasOthers || gain < Math.max(SHORTEST_SECONDS, LARGE_SHARE * today.medianSeconds())) {
       return Optional.empty();
     }
     List<String> race = new ArrayList<>();
-    leg.workflow()
-        .outline()
-        .flatMap(file -> file.entry(leg.name(), leg.labels()))
-        .ifPresent(job -> race.addAll(List.of("--job", job.id())));
+    leg.definition()
+        .ifPresent(
+            defined -> race.addAll(List.of("--job", defined.job().path().replaceFirst("/.*", ""))));
     race.addAll(
-        List.of("--arms", leg.tariff().runner() + "," + larger(leg.tariff(), scope.billing())));
+        List.of("--arms", leg.today().runner() + "," + larger(leg.today(), scope.billing())));
     return Optional.of(
         proposal
             .saying(

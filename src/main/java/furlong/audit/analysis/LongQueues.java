@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import furlong.history.analysis.Billing;
-import furlong.history.analysis.CriticalJob;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.PastJob;
+import furlong.replay.CriticalJob;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -27,6 +26,7 @@ final class LongQueues implements ActionFinder {
         scope.usualWait().isEmpty() ? List.of() : scope.waits().criticalJobs();
     double wait = critical.stream().mapToDouble(CriticalJob::meanSeconds).sum();
     return critical.stream()
+        .filter(job -> !job.series().workflow().isGone())
         .collect(groupingBy(job -> label(job.series()), LinkedHashMap::new, toList()))
         .entrySet()
         .stream()
@@ -43,14 +43,11 @@ final class LongQueues implements ActionFinder {
         Collections.max(
                 critical, Comparator.comparingDouble(job -> job.share() * job.queueSeconds()))
             .series();
-    List<PastJob> jobs =
+    Stream<JobSeries> jobs =
         scope
             .history()
             .series()
-            .filter(series -> series.current() == series && label(series).equals(label))
-            .flatMap(series -> series.jobs().stream())
-            .filter(job -> scope.waits().includes(job.run()))
-            .toList();
+            .filter(series -> series.current() == series && label(series).equals(label));
     Billing billing = scope.billing();
     String rival =
         billing.runners().stream()
@@ -61,13 +58,16 @@ final class LongQueues implements ActionFinder {
     return Optional.of(
         Proposal.ofRunner("queue", worst.workflow(), label, scope)
             .saying(
-                "Shorten the queue for " + scope.alias().apply("runner", label),
+                "Shorten the queue for " + scope.history().showRunner(label),
                 "It holds up a push for "
                     + about(queued)
                     + " on average, which is "
                     + Math.round(100 * queued / wait)
                     + "% of the wait. Add runners, raise the limit on concurrent jobs, or move jobs elsewhere. The figures take the whole queue away.")
-            .atBest(jobs, job -> job.queuedFor(0))
+            .assuming(
+                jobs,
+                (job, end) -> scope.waits().includes(job.past().run()) ? job.queuedFor(0) : job)
+            .restingOn(ActionBasis.NEEDS_RACE)
             .forTheWaitAlone()
             .settledBy(List.of("--arms", label + "," + rival)));
   }

@@ -1,29 +1,27 @@
 package furlong.audit.analysis;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
-import furlong.history.analysis.PastRun;
 import furlong.history.analysis.PastWorkflow;
-import furlong.history.analysis.RaceVerdict;
-import furlong.history.analysis.WhatIf;
+import furlong.replay.Assumption;
+import furlong.replay.Change;
 import furlong.support.process.Words;
+import furlong.workflow.Edit;
+import furlong.workflow.Workflows;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An action as its finder describes it, before anything is priced. */
+/**
+ * An action as its finder describes it: edits, and at most an assumption about speed. Nothing in it
+ * is priced.
+ */
 final class Proposal {
   private static final int MOST_NAMED = 6;
 
@@ -31,15 +29,19 @@ final class Proposal {
   final PastWorkflow workflow;
   final @Nullable String job;
   final String id;
-  final List<Fix> fixes = new ArrayList<>();
+  final List<Edit> edits = new ArrayList<>();
+  final Map<JobSeries, Assumption> assumptions = new LinkedHashMap<>();
+
+  /** Why its patch is not to be offered, whatever the replay finds. */
+  final List<String> doubts = new ArrayList<>();
+
   final Map<String, Object> details = new LinkedHashMap<>();
   ActionBasis basis = ActionBasis.REPLAYED;
   String advice = "";
   String reason = "";
-  List<PastJob> jobs = List.of();
+
   boolean waitAlone;
   private @Nullable List<String> raceArguments;
-  private Function<RaceVerdict.End, WhatIf> effect = end -> WhatIf.NOTHING;
 
   /** The id is made of names alone, so that it stays the same as the history grows. */
   private Proposal(
@@ -66,7 +68,7 @@ final class Proposal {
 
   static Proposal ofRunner(String kind, PastWorkflow workflow, String runner, AuditScope scope) {
     return new Proposal(kind, workflow, null, stem(workflow) + " " + runner, scope)
-        .detail("runner", scope.alias().apply("runner", runner));
+        .detail("runner", scope.history().showRunner(runner));
   }
 
   /** What to do, as an order without a full stop, and the evidence, in sentences. */
@@ -77,9 +79,8 @@ final class Proposal {
   }
 
   /** Names the jobs of an action that can have several. Call it after {@link #saying}. */
-  Proposal naming(List<JobFamily> families, AuditScope scope) {
-    List<String> names =
-        families.stream().map(each -> scope.alias().apply("job", each.name())).toList();
+  Proposal naming(List<JobFamily> families) {
+    List<String> names = families.stream().map(JobFamily::name).toList();
     if (names.size() > 1) {
       int more = names.size() - MOST_NAMED;
       reason +=
@@ -90,19 +91,37 @@ final class Proposal {
     return detail("jobs", names);
   }
 
-  /** How these jobs would have gone. No other job is shown to the change. */
-  Proposal replaying(List<PastJob> changed, WhatIf change) {
-    return changing(changed, ActionBasis.REPLAYED, end -> change);
+  /** Edits to the files, from which the replay finds what would have gone differently. */
+  Proposal editing(Stream<Edit> changes) {
+    changes.forEach(edits::add);
+    return this;
   }
 
-  /** The same, at each end of a race's interval. */
-  Proposal raced(List<PastJob> changed, Function<RaceVerdict.End, WhatIf> change) {
-    return changing(changed, ActionBasis.RACED, change);
+  /** What the files cannot say of how some jobs would have gone. */
+  Proposal assuming(Stream<JobSeries> jobs, Assumption assumption) {
+    jobs.forEach(series -> assumptions.put(series, assumption));
+    return this;
   }
 
-  /** The most that these jobs could gain. */
-  Proposal atBest(List<PastJob> changed, WhatIf change) {
-    return changing(changed, ActionBasis.NEEDS_RACE, end -> change);
+  /** These recorded jobs would not have been needed. */
+  Proposal sparing(List<PastJob> jobs) {
+    Assumption dropped = (job, end) -> job.dropped();
+    return assuming(jobs.stream().map(PastJob::series), dropped.onlyFor(jobs));
+  }
+
+  Proposal restingOn(ActionBasis evidence) {
+    basis = evidence;
+    return this;
+  }
+
+  /** A reason, which begins with its place, to show the saving and hold the patch back. */
+  Proposal doubting(Optional<String> why) {
+    why.ifPresent(doubts::add);
+    return this;
+  }
+
+  Change change(Workflows files) {
+    return new Change(Edit.apply(edits, files), assumptions, basis == ActionBasis.RACED);
   }
 
   /** The change shows how the wait could fall, and says nothing of the bill. */
@@ -136,49 +155,9 @@ final class Proposal {
         : race + " " + Words.join(raceArguments);
   }
 
-  Proposal fixedBy(Stream<? extends Fix> edits) {
-    edits.forEach(fixes::add);
-    return this;
-  }
-
   /** A fact for the JSON. */
   Proposal detail(String key, Object value) {
     details.put(key, value);
-    return this;
-  }
-
-  /** The change, for its own jobs alone. */
-  WhatIf effect(RaceVerdict.End end) {
-    return effect.apply(end);
-  }
-
-  /** The change, for any job. Most take in whole series, which are quicker to look up than jobs. */
-  WhatIf change(RaceVerdict.End end) {
-    Map<JobSeries, Long> counts = jobs.stream().collect(groupingBy(PastJob::series, counting()));
-    Set<PastJob> some = Collections.newSetFromMap(new IdentityHashMap<>());
-    jobs.stream().filter(job -> !isWhole(job.series(), counts)).forEach(some::add);
-    WhatIf change = effect(end);
-    return job -> {
-      JobSeries series = job.past().series();
-      boolean changed =
-          counts.containsKey(series) && (isWhole(series, counts) || some.contains(job.past()));
-      return changed ? change.apply(job) : job;
-    };
-  }
-
-  private static boolean isWhole(JobSeries series, Map<JobSeries, Long> counts) {
-    return counts.getOrDefault(series, 0L) == series.jobs().size();
-  }
-
-  Stream<PastRun> runs() {
-    return jobs.stream().map(PastJob::run);
-  }
-
-  private Proposal changing(
-      List<PastJob> changed, ActionBasis on, Function<RaceVerdict.End, WhatIf> change) {
-    jobs = changed;
-    basis = on;
-    effect = change;
     return this;
   }
 

@@ -1,14 +1,13 @@
 package furlong.audit.analysis;
 
-import static furlong.audit.analysis.AuditScope.count;
+import static furlong.output.Units.count;
 import static java.util.Objects.requireNonNull;
 
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.RaceVerdict;
-import furlong.history.analysis.RaceVerdict.End;
-import furlong.history.analysis.ReplayedJob;
 import furlong.history.analysis.Tariff;
+import furlong.replay.Assumption;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What races of one action's patch found for its jobs. */
 final class RacedPatch {
@@ -48,9 +48,9 @@ final class RacedPatch {
     return timed;
   }
 
-  /** A job of a series that was timed, on a runner. */
-  ReplayedJob apply(ReplayedJob job, Tariff runner, End end) {
-    return requireNonNull(timed.get(job.past().series())).apply(job, runner, end);
+  /** The ratios that were measured, for the series that were timed, on a runner or on their own. */
+  Assumption on(@Nullable Tariff runner) {
+    return (job, end) -> job.raced(requireNonNull(timed.get(job.past().series())), runner, end);
   }
 
   String sentence() {

@@ -4,22 +4,23 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import furlong.history.analysis.Costs;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceVerdict;
-import furlong.history.analysis.RaceVerdict.End;
 import furlong.history.analysis.Spend;
 import furlong.history.analysis.Tariff;
-import furlong.history.analysis.WhatIf;
+import furlong.replay.Assumption;
+import furlong.replay.Change;
+import furlong.workflow.Edit;
+import furlong.workflow.Job;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A race showed a cheaper or faster runner. */
@@ -75,7 +76,7 @@ final class RacedRunners implements ActionFinder {
     Map<JobSeries, RaceVerdict.Timed> legs = new LinkedHashMap<>();
     for (JobSeries series : family.series()) {
       RaceVerdict verdict =
-          series.current().tariff().equals(target)
+          series.today().runner().equals(target.runner())
               ? null
               : scope.races().ofMove(series, target).orElse(null);
       if (verdict instanceof RaceVerdict.Timed timed) {
@@ -84,19 +85,31 @@ final class RacedRunners implements ActionFinder {
         return Optional.empty();
       }
     }
-    if (legs.isEmpty()
-        || literalRunner(family, scope).filter(target.runner()::equals).isPresent()) {
+    if (legs.isEmpty()) {
       return Optional.empty();
     }
-    Spend today = Costs.of(jobs(legs), WhatIf.NOTHING).month();
-    Spend then = Costs.of(jobs(legs), change(legs, target, End.HIGH)).month();
-    boolean priced = today.unpricedSeconds() == 0 && then.unpricedSeconds() == 0;
+    Spend saved =
+        scope
+            .replay()
+            .of(
+                new Change(
+                    scope.history().files(),
+                    legs.keySet().stream()
+                        .collect(
+                            Collectors.toMap(series -> series, series -> change(legs, target))),
+                    true))
+            .high()
+            .saved()
+            .month();
+    boolean priced =
+        target.price() != null
+            && legs.keySet().stream().allMatch(series -> series.today().price() != null);
     return Optional.of(
         new Move(
             family,
             arm,
             legs,
-            priced ? today.minus(then).cost() : BigDecimal.ZERO,
+            priced ? saved.cost() : BigDecimal.ZERO,
             legs.values().stream().mapToDouble(leg -> leg.waiting().high()).max().orElseThrow()));
   }
 
@@ -107,29 +120,26 @@ final class RacedRunners implements ActionFinder {
     Map<JobSeries, RaceVerdict.Timed> legs = new LinkedHashMap<>();
     moves.forEach(move -> legs.putAll(move.legs()));
     List<JobFamily> families = moves.stream().map(Move::family).toList();
+    List<Job> jobs = families.stream().flatMap(family -> family.entries().stream()).toList();
+    List<String> labels = scope.billing().labelsOf(arm);
     return Proposal.ofRunner("runner", workflow, arm, scope)
         .saying(
-            "Move " + scope.show(families) + " to " + scope.alias().apply("runner", arm),
+            "Move " + scope.show(families) + " to " + scope.history().showRunner(arm),
             RacedPatch.sentence(legs))
-        .naming(families, scope)
-        .raced(jobs(legs).toList(), end -> change(legs, target, end))
-        .fixedBy(
-            families.stream()
-                .flatMap(family -> family.definition().stream())
+        .naming(families)
+        .assuming(legs.keySet().stream(), change(legs, target))
+        .restingOn(ActionBasis.RACED)
+        .editing(jobs.stream().flatMap(job -> Edit.runner(job, labels).stream()))
+        .doubting(
+            jobs.stream()
+                .filter(job -> Edit.runner(job, labels).isEmpty())
                 .map(
-                    job -> new Fix.SetRunner(job.path(), job.id(), scope.billing().labelsOf(arm))));
+                    job ->
+                        job.where() + ": the runner of " + job.id() + " is not written out there")
+                .findFirst());
   }
 
-  /** The runner that the file names today. */
-  private static Optional<String> literalRunner(JobFamily family, AuditScope scope) {
-    return family.definition().map(job -> scope.billing().named(job.runsOn(), null).runner());
-  }
-
-  private static WhatIf change(Map<JobSeries, RaceVerdict.Timed> legs, Tariff target, End end) {
-    return job -> requireNonNull(legs.get(job.past().series())).apply(job, target, end);
-  }
-
-  private static Stream<PastJob> jobs(Map<JobSeries, RaceVerdict.Timed> legs) {
-    return legs.keySet().stream().flatMap(series -> series.jobs().stream());
+  private static Assumption change(Map<JobSeries, RaceVerdict.Timed> legs, Tariff target) {
+    return (job, end) -> job.raced(requireNonNull(legs.get(job.past().series())), target, end);
   }
 }

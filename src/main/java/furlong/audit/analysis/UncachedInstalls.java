@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.PastJob;
-import furlong.history.analysis.WhatIf;
-import furlong.workflow.WorkflowOutline;
+import furlong.replay.Assumption;
+import furlong.workflow.Leg;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,23 +23,30 @@ final class UncachedInstalls implements ActionFinder {
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
-    // What is released should not be built from a cache that another run could have written.
     return scope
         .jobs()
         .flatMap(
             family ->
-                family.definition().stream()
-                    .filter(job -> !job.uncached().isEmpty() && !job.deploys())
-                    .flatMap(job -> find(family, job, scope).stream()));
+                family
+                    .definition()
+                    .flatMap(
+                        leg ->
+                            MissingCache.of(leg).flatMap(cache -> find(family, leg, cache, scope)))
+                    .stream());
   }
 
   private static Optional<Proposal> find(
-      JobFamily family, WorkflowOutline.Job job, AuditScope scope) {
+      JobFamily family, Leg leg, MissingCache cache, AuditScope scope) {
     Map<JobSeries, Double> install = new HashMap<>();
     double installing = 0;
     double running = 0;
     for (JobSeries series : family.series()) {
-      double seconds = series.meanSeconds(job.installSteps());
+      double seconds =
+          series.meanSeconds(
+              cache.installSteps().stream()
+                  .flatMapToInt(step -> Arrays.stream(series.stepsNamed(step)))
+                  .distinct()
+                  .toArray());
       install.put(series, seconds);
       installing += seconds * series.jobs().size();
       running += series.meanSuccessSeconds() * series.jobs().size();
@@ -48,7 +55,7 @@ final class UncachedInstalls implements ActionFinder {
     if (mean < SHORTEST_SECONDS || installing < LARGE_SHARE * running) {
       return Optional.empty();
     }
-    String advice = "Turn on the cache of " + job.uncached() + " in " + scope.show(family);
+    String advice = "Turn on the cache of " + cache.action() + " in " + scope.show(family);
     String reason =
         "Installing takes "
             + about(mean)
@@ -57,28 +64,29 @@ final class UncachedInstalls implements ActionFinder {
             + "% of the job. ";
     Proposal proposal =
         Proposal.ofJob("uncached", family.workflow(), family.name(), scope)
-            .fixedBy(Stream.of(new Fix.EnableCache(job.path(), job.id())));
+            .editing(cache.edits(leg.job()))
+            // What is released should not be built from a cache that another run could have
+            // written.
+            .doubting(leg.publishes().map(why -> why + ", so it should not use a cache"));
     RacedPatch raced = new RacedPatch(proposal, List.of(family), scope);
     if (raced.failed(family)) {
       return Optional.empty();
     } else if (!raced.timed().isEmpty()) {
-      List<PastJob> jobs =
-          raced.timed().keySet().stream().flatMap(series -> series.jobs().stream()).toList();
+
       return Optional.of(
               proposal
                   .saying(advice, reason + raced.sentence())
-                  .raced(jobs, end -> each -> raced.apply(each, each.tariff(), end)))
+                  .assuming(raced.timed().keySet().stream(), raced.on(null))
+                  .restingOn(ActionBasis.RACED))
           .filter(
               found -> raced.timed().values().stream().anyMatch(race -> race.running().high() < 1));
     }
-    WhatIf noInstall =
-        each ->
-            each.cutAt(
-                Math.max(0, each.seconds() - requireNonNull(install.get(each.past().series()))));
+    Assumption noInstall = (job, end) -> job.less(requireNonNull(install.get(job.past().series())));
     return Optional.of(
         proposal
             .saying(advice, reason + "A cache saves only the part that is downloading.")
-            .atBest(family.jobs().toList(), noInstall)
+            .assuming(family.series().stream(), noInstall)
+            .restingOn(ActionBasis.NEEDS_RACE)
             .settledByItsPatch());
   }
 }

@@ -7,6 +7,7 @@ import furlong.audit.example.MadeUpRun.Trigger;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Span;
+import furlong.workflow.Workflows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 
@@ -34,15 +36,20 @@ public final class ExampleRepository {
     this.records = records;
   }
 
-  /** Its workflow files, by path. */
-  public static Map<String, byte[]> workflows() throws IOException {
+  /** Its workflow files, beside which it has only a lock file. */
+  public static Workflows workflows() throws IOException {
     Map<String, byte[]> files = new HashMap<>();
     for (String name : List.of("ci.yml", "lint.yml", "nightly.yml")) {
       try (InputStream in = requireNonNull(ExampleRepository.class.getResourceAsStream(name))) {
         files.put(".github/workflows/" + name, in.readAllBytes());
       }
     }
-    return files;
+    return Workflows.read(
+        files,
+        path -> Optional.of(new byte[0]).filter(lock -> path.equals("package-lock.json")),
+        (path, problem) -> {
+          throw problem;
+        });
   }
 
   /** Hands over its imported jobs. */

@@ -8,7 +8,6 @@ import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.Spend;
-import furlong.history.analysis.WhatIf;
 import furlong.model.Measurement;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,7 +68,7 @@ public record BillParts(By by, List<Part> parts) {
                           case BRANCH -> orUnknown(job.run().head());
                         }));
     Map<String, Costs> costs = new TreeMap<>();
-    groups.forEach((name, jobs) -> costs.put(name, Costs.of(jobs.stream(), WhatIf.NOTHING)));
+    groups.forEach((name, jobs) -> costs.put(name, Costs.of(jobs.stream())));
     double whole =
         costs.values().stream().mapToDouble(each -> each.month().listValue().doubleValue()).sum();
     return new BillParts(

@@ -8,8 +8,8 @@ import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceVerdict;
 import furlong.history.analysis.Spend;
 import furlong.history.analysis.Tariff;
-import furlong.history.analysis.Waits;
 import furlong.model.Price;
+import furlong.replay.Waits;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;
@@ -125,7 +125,7 @@ public record Forecast(History history, Spend month, Waits waits, Bill today, Li
 
   /** A job's runner as its workflow spells it. */
   public static String runnerOf(JobSeries job) {
-    return job.labels().isEmpty() ? job.tariff().runner() : String.join(",", job.labels());
+    return job.labelsToday().isEmpty() ? job.today().runner() : String.join(",", job.labelsToday());
   }
 
   public String currency() {

@@ -8,26 +8,24 @@ import furlong.history.analysis.Billing;
 import furlong.history.analysis.Costs;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobSeries;
-import furlong.history.analysis.PastJob;
 import furlong.history.analysis.RaceEvidence;
 import furlong.history.analysis.RaceVerdict.End;
 import furlong.history.analysis.Spend;
 import furlong.history.analysis.Tariff;
-import furlong.history.analysis.Wait;
-import furlong.history.analysis.Waits;
 import furlong.history.analysis.Waiver;
-import furlong.history.analysis.WhatIf;
-import furlong.model.Results;
+import furlong.replay.Assumption;
+import furlong.replay.Change;
+import furlong.replay.Prediction;
+import furlong.replay.Replay;
+import furlong.replay.Wait;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -46,9 +44,8 @@ public final class Forecaster {
   private final History history;
   private final Billing billing;
   private final RaceEvidence races;
-  private final Waits waits;
+  private final Replay replay;
   private final List<Placement> today;
-  private final Map<Set<List<Object>>, Forecast.PullRequestWait> waitsByMoves = new HashMap<>();
 
   /** A job now, and in some bill. */
   private record Move(Placement from, Placement to) {
@@ -57,12 +54,11 @@ public final class Forecaster {
     }
   }
 
-  /** The races come as {@link RaceEvidence} takes them. */
-  public Forecaster(History history, List<List<Results>> races) {
-    this.history = history;
+  public Forecaster(Replay replay) {
+    this.history = replay.history();
     this.billing = history.billing();
-    this.races = new RaceEvidence(races, billing);
-    this.waits = new Waits(history);
+    this.races = replay.races();
+    this.replay = replay;
     this.today = Placement.today(history).stream().sorted(DEAREST_FIRST).toList();
   }
 
@@ -71,13 +67,13 @@ public final class Forecaster {
     Stream<String> known =
         Stream.concat(
             billing.runners().stream(),
-            today.stream().flatMap(job -> races.arms(job.job).stream()));
+            today.stream().flatMap(job -> races.arms(job.job()).stream()));
     Set<String> seen = new HashSet<>();
     List<Bill> options = new ArrayList<>();
     for (String runner : wanted.isEmpty() ? known.toList() : wanted) {
       if (seen.add(billing.named(runner, null).runner())) {
         List<Move> moves = movesTo(runner);
-        if (!wanted.isEmpty() || moves.stream().anyMatch(move -> move.to().basis != Basis.KEPT)) {
+        if (!wanted.isEmpty() || moves.stream().anyMatch(move -> move.to().basis() != Basis.KEPT)) {
           options.add(bill(runner, moves));
         }
       }
@@ -89,7 +85,7 @@ public final class Forecaster {
     return new Forecast(
         history,
         month(today.stream(), End.MIDDLE),
-        waits,
+        replay.waits(),
         bill(TODAY, today.stream().map(job -> new Move(job, job)).toList()),
         options);
   }
@@ -105,20 +101,29 @@ public final class Forecaster {
                     job.moveTo(
                         runner,
                         tariffs.computeIfAbsent(
-                            job.job.workflow().waiver(), waiver -> billing.named(runner, waiver)),
+                            job.job().workflow().waiver(), waiver -> billing.named(runner, waiver)),
                         races)))
         .toList();
   }
 
-  private Bill bill(String runner, List<Move> moves) {
-    Predicate<Move> measured = move -> move.to().basis == Basis.MEASURED && move.isPriced();
+  private Bill bill(String runner, List<Move> wanted) {
+    Map<JobSeries, Assumption> assumptions = new HashMap<>();
+    wanted.stream()
+        .map(Move::to)
+        .filter(job -> job.basis().moves())
+        .forEach(job -> job.series().forEach(series -> assumptions.put(series, job.assumption())));
+    Prediction prediction =
+        replay.of(new Change(history.files(), assumptions, !assumptions.isEmpty()));
+    List<Move> moves =
+        wanted.stream().map(move -> new Move(move.from(), move.to().pricedBy(prediction))).toList();
+    Predicate<Move> measured = move -> move.to().basis() == Basis.MEASURED && move.isPriced();
     return new Bill(
         runner,
         figures(moves, billing::due),
         moves.stream().anyMatch(measured) ? saving(moves, measured, billing::due) : null,
-        pullRequests(moves),
+        pullRequests(prediction),
         moves.stream()
-            .filter(move -> move.to().basis == Basis.SAME_SPEED_ASSUMED)
+            .filter(move -> move.to().basis() == Basis.SAME_SPEED_ASSUMED)
             .collect(
                 Collectors.groupingBy(
                     move -> wantedRace(move.from(), runner),
@@ -136,19 +141,21 @@ public final class Forecaster {
   /** {@code race} takes one label, or the name of an arm that has several. */
   private static Forecast.WantedRace wantedRace(Placement job, String to) {
     return new Forecast.WantedRace(
-        job.job.workflow(), job.job.labels().size() == 1 ? job.runner : job.tariff.runner(), to);
+        job.job().workflow(),
+        job.job().labelsToday().size() == 1 ? job.runner() : job.tariff().runner(),
+        to);
   }
 
   /** A plan's free minutes belong to no one job. */
   private static Forecast.Line line(Move move) {
     Placement to = move.to();
     return new Forecast.Line(
-        to.job,
-        to.runs.all().size(),
-        to.runner,
-        to.tariff,
-        to.basis,
-        to.measured,
+        to.job(),
+        to.runs(),
+        to.runner(),
+        to.tariff(),
+        to.basis(),
+        to.measured(),
         to.month(End.MIDDLE).seconds(),
         figures(List.of(move), Spend::cost));
   }
@@ -160,19 +167,22 @@ public final class Forecaster {
     List<Placement> jobs = moves.stream().map(Move::to).toList();
     Range waiting =
         Range.ofSeconds(
-            end -> jobs.stream().mapToDouble(job -> job.monthWaitingSeconds(end)).sum());
+            end -> jobs.stream().mapToDouble(job -> job.at(end).monthWaitingSeconds()).sum());
     if (jobs.stream().noneMatch(Placement::isPriced)
-        || jobs.stream().anyMatch(job -> job.basis.moves() && !job.isPriced())) {
+        || jobs.stream().anyMatch(job -> job.basis().moves() && !job.isPriced())) {
       return new Forecast.Figures(null, null, waiting);
     }
-    Costs costs = jobs.stream().map(job -> job.costs(End.MIDDLE)).reduce(Costs.NONE, Costs::plus);
+    Costs costs =
+        jobs.stream().map(job -> job.at(End.MIDDLE).costs()).reduce(Costs.NONE, Costs::plus);
     return new Forecast.Figures(
         new Forecast.Money(
             costs.history().cost(),
             Range.over(end -> due.apply(month(jobs.stream(), end))),
             costs.month().listValue(),
             costs.monthRounding().cost(),
-            jobs.stream().map(Placement::monthFailed).reduce(BigDecimal.ZERO, BigDecimal::add)),
+            jobs.stream()
+                .map(job -> job.at(End.MIDDLE).monthFailed())
+                .reduce(BigDecimal.ZERO, BigDecimal::add)),
         moves.stream().anyMatch(Move::isPriced) ? saving(moves, Move::isPriced, due) : null,
         waiting);
   }
@@ -194,41 +204,12 @@ public final class Forecaster {
     return jobs.map(job -> job.month(end)).reduce(Spend.NONE, Spend::plus);
   }
 
-  private Forecast.@Nullable PullRequestWait pullRequests(List<Move> moves) {
-    if (waits.today().isEmpty()) {
-      return null;
-    }
-    Map<JobSeries, Placement> moved =
-        moves.stream()
-            .map(Move::to)
-            .filter(job -> job.basis.moves())
-            .collect(Collectors.toMap(job -> job.job, job -> job));
-    // Unraced runners of one size all move the same jobs in the same way.
-    return waitsByMoves.computeIfAbsent(
-        moved.values().stream()
-            .map(job -> List.<Object>of(job.job, Optional.ofNullable(job.measured)))
-            .collect(Collectors.toSet()),
-        unseen -> replayWaits(moved));
-  }
-
-  private Forecast.PullRequestWait replayWaits(Map<JobSeries, Placement> moved) {
-    Map<End, Wait> at = new EnumMap<>(End.class);
-    for (End end : End.values()) {
-      WhatIf change =
-          run -> {
-            Placement job = moved.get(run.past().series().current());
-            return job == null ? run : job.replay(run, end);
-          };
-      at.put(
-          end,
-          waits
-              .after(
-                  change,
-                  moved.values().stream().flatMap(job -> job.runs.all().stream()).map(PastJob::run))
-              .orElseThrow());
-    }
-    return new Forecast.PullRequestWait(
-        Range.ofSeconds(end -> requireNonNull(at.get(end)).medianSeconds()),
-        Range.ofSeconds(end -> requireNonNull(at.get(end)).p90Seconds()));
+  private static Forecast.@Nullable PullRequestWait pullRequests(Prediction prediction) {
+    Function<End, Wait> wait = end -> requireNonNull(prediction.at(end).waitAfter());
+    return prediction.middle().waitAfter() == null
+        ? null
+        : new Forecast.PullRequestWait(
+            Range.ofSeconds(end -> wait.apply(end).medianSeconds()),
+            Range.ofSeconds(end -> wait.apply(end).p90Seconds()));
   }
 }

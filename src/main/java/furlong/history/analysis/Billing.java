@@ -79,7 +79,7 @@ public final class Billing {
   }
 
   /** The tariff of a job with these labels. A waiver holds only on a standard runner. */
-  Tariff tariff(List<String> labels, @Nullable Waiver waiver) {
+  public Tariff tariff(List<String> labels, @Nullable Waiver waiver) {
     return tariffs.computeIfAbsent(
         Arrays.asList(labels, waiver),
         unseen -> {

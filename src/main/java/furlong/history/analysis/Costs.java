@@ -2,7 +2,6 @@ package furlong.history.analysis;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -15,41 +14,46 @@ import java.util.stream.Stream;
 public record Costs(Spend history, Spend month, Spend monthRounding) {
   public static final Costs NONE = new Costs(Spend.NONE, Spend.NONE, Spend.NONE);
 
-  private record Sums(Usage asRan, Usage today) {}
+  /** Adds up jobs of one workflow, each rounded by its own tariff. */
+  public static final class Sum {
+    private final PastWorkflow workflow;
+    private final Usage asRan = new Usage();
+    private final Usage today = new Usage();
 
-  /** The cost of these jobs, had the change been in force. */
-  public static Costs of(Stream<PastJob> jobs, WhatIf change) {
-    return of(jobs, change, job -> 1);
+    public Sum(PastWorkflow workflow) {
+      this.workflow = workflow;
+    }
+
+    /** A job as it ran, and as it would on the runner that it has now. */
+    public void add(Tariff ranOn, double seconds, Tariff runsOn, double secondsToday) {
+      asRan.add(ranOn, seconds);
+      today.add(runsOn, secondsToday);
+    }
+
+    public void add(PastJob job) {
+      JobSeries series = job.series();
+      if (job.ran()) {
+        add(
+            series.tariff(),
+            job.seconds(),
+            series.today(),
+            job.seconds() * series.timeFactorToday());
+      }
+    }
+
+    public Costs costs() {
+      return new Costs(
+          asRan.spend(),
+          today.spend().times(workflow.toMonth()),
+          today.rounding().times(workflow.toMonth()));
+    }
   }
 
-  /** The same, where each job stands for some number that cost as much. */
-  public static Costs of(Stream<PastJob> jobs, WhatIf change, ToLongFunction<PastJob> count) {
-    Map<PastWorkflow, Sums> sums = new LinkedHashMap<>();
-    jobs.filter(PastJob::ran)
-        .forEach(
-            job -> {
-              Sums of =
-                  sums.computeIfAbsent(
-                      job.series().workflow(), unseen -> new Sums(new Usage(), new Usage()));
-              ReplayedJob asRan = change.apply(ReplayedJob.asItRan(job));
-              boolean moved = job.series().current() != job.series();
-              add(of.asRan(), asRan, count.applyAsLong(job));
-              add(
-                  of.today(),
-                  moved ? change.apply(ReplayedJob.today(job)) : asRan,
-                  count.applyAsLong(job));
-            });
-    return sums.entrySet().stream()
-        .map(
-            each -> {
-              double toMonth = each.getKey().toMonth();
-              Usage today = each.getValue().today();
-              return new Costs(
-                  each.getValue().asRan().spend(),
-                  today.spend().times(toMonth),
-                  today.rounding().times(toMonth));
-            })
-        .reduce(NONE, Costs::plus);
+  /** The cost of jobs as they went. */
+  public static Costs of(Stream<PastJob> jobs) {
+    Map<PastWorkflow, Sum> sums = new LinkedHashMap<>();
+    jobs.forEach(job -> sums.computeIfAbsent(job.series().workflow(), Sum::new).add(job));
+    return sums.values().stream().map(Sum::costs).reduce(NONE, Costs::plus);
   }
 
   public Costs plus(Costs other) {
@@ -64,11 +68,5 @@ public record Costs(Spend history, Spend month, Spend monthRounding) {
         history.minus(other.history),
         month.minus(other.month),
         monthRounding.minus(other.monthRounding));
-  }
-
-  private static void add(Usage usage, ReplayedJob job, long count) {
-    if (job.runs()) {
-      usage.add(job.tariff(), job.seconds(), count);
-    }
   }
 }

@@ -1,26 +1,32 @@
 package furlong.history.analysis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.model.Filter;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
+import furlong.model.RepositoryRules;
 import furlong.model.WorkflowRun;
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.JobGraph;
+import furlong.workflow.Scope;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a ledger's records one by one, in any order, and keeps about 60 bytes of each job. */
+/** Takes a ledger's records one by one, in any order, and keeps about 100 bytes of each job. */
 public final class HistoryCollector implements Consumer<Measurement> {
   /** No job runs or waits for a year, and sums of such times cannot overflow. */
   private static final long LONGEST = Duration.ofDays(365).toSeconds();
@@ -36,6 +42,7 @@ public final class HistoryCollector implements Consumer<Measurement> {
     final Map<Long, PastRun> runs = new HashMap<>();
     @Nullable Boolean isPublic;
     long visibilitySeen = Long.MIN_VALUE;
+    @Nullable RepositoryRules rules;
   }
 
   public HistoryCollector(Filter filter) {
@@ -66,20 +73,17 @@ public final class HistoryCollector implements Consumer<Measurement> {
     JobSeries series = run.workflow().seriesOf(job.name(), job.labels());
     int seconds = job.neverStarted() ? 0 : seconds(record.onMachine());
     int whole = Math.max(seconds(record.endToEnd()), seconds(record.onMachine()));
-    long setUp = series.addSteps(record.steps(), record.succeeded());
+
     PastJob past =
         new PastJob(
             series,
             run,
             facts.attempt(),
             new PastJob.Times(
-                ended.getEpochSecond() - seconds,
-                whole - seconds,
-                seconds,
-                (int) Math.max(0, Math.min(seconds, setUp)),
-                !job.neverStarted()),
+                ended.getEpochSecond() - seconds, whole - seconds, seconds, !job.neverStarted()),
             record.outcome(),
-            job.failedStep() == null ? null : shared(job.failedStep()));
+            series.addSteps(record.steps(), record.succeeded()),
+            job.failedStep() == null ? -1 : series.stepIndex(job.failedStep()));
     run.add(past, facts, this::shared);
     series.add(past);
   }
@@ -92,39 +96,60 @@ public final class HistoryCollector implements Consumer<Measurement> {
   /**
    * The history of the chosen repositories. Call it once.
    *
-   * @param outlines a repository's workflow files; none if there is no checkout of it
+   * @param alias gives the name to show for a user's name of some kind, such as a job's
    */
   public History finish(
-      Billing terms, Predicate<String> chosen, Function<String, List<WorkflowOutline>> outlines) {
+      Billing terms, Predicate<String> chosen, Clone checkout, BinaryOperator<String> alias) {
     texts.clear();
     repositories.keySet().removeIf(chosen.negate());
+    List<PastWorkflow> workflows =
+        repositories.values().stream()
+            .flatMap(repository -> repository.workflows.values().stream())
+            .sorted(
+                Comparator.comparing(PastWorkflow::repository)
+                    .thenComparing(PastWorkflow::name)
+                    .thenComparing(PastWorkflow::path))
+            .toList();
     Map<List<String>, Long> jobsByLabels = new HashMap<>();
-    repositories.values().stream()
-        .flatMap(repository -> repository.workflows.values().stream())
+    workflows.stream()
         .flatMap(workflow -> workflow.series().stream())
         .forEach(each -> jobsByLabels.merge(each.labels(), (long) each.jobs().size(), Long::sum));
     Billing billing = terms.inCurrencyOf(jobsByLabels);
-    List<PastWorkflow> workflows = new ArrayList<>();
-    repositories.forEach(
-        (name, repository) -> {
-          List<WorkflowOutline> files = outlines.apply(name);
-          for (PastWorkflow workflow : repository.workflows.values()) {
+    Map<PastWorkflow, WorkflowFile> files = new LinkedHashMap<>();
+    workflows.forEach(workflow -> files.put(workflow, workflow.findFile(checkout, files.size())));
+    Workflows all =
+        checkout
+            .workflows()
+            .with(
+                files.entrySet().stream()
+                    .filter(each -> each.getKey().isInferred())
+                    .map(Map.Entry::getValue)
+                    .toList());
+    files.forEach(
+        (workflow, file) ->
             workflow.finish(
                 billing,
-                repository.isPublic,
-                fileOf(workflow, files),
-                coverage.of(name, workflow.name()));
-            workflows.add(workflow);
-          }
-        });
-    boolean knowsVisibility =
-        repositories.values().stream().allMatch(each -> each.isPublic != null);
+                requireNonNull(repositories.get(workflow.repository())).isPublic,
+                new JobGraph(all, file, Scope.EMPTY),
+                coverage.of(workflow.repository(), workflow.name())));
+    List<JobFamily> families =
+        JobFamily.of(workflows.stream().flatMap(workflow -> workflow.series().stream()), alias);
+    workflows.forEach(workflow -> workflow.rename(alias));
+    History history =
+        new History(
+            billing,
+            workflows,
+            families,
+            checkout,
+            all,
+            Optional.ofNullable(repositories.get(checkout.repository()))
+                .map(own -> own.rules)
+                .orElse(null),
+            repositories.values().stream().allMatch(each -> each.isPublic != null),
+            otherRecords,
+            label -> alias.apply("runner", label));
     repositories.clear();
-    workflows.sort(
-        Comparator.comparing(PastWorkflow::repository)
-            .thenComparing(PastWorkflow::name)
-            .thenComparing(PastWorkflow::path));
-    return new History(billing, List.copyOf(workflows), knowsVisibility, otherRecords);
+    return history;
   }
 
   private PastRun newRun(Repository repository, WorkflowRun facts) {
@@ -135,20 +160,6 @@ public final class HistoryCollector implements Consumer<Measurement> {
     PastRun run = new PastRun(workflow, facts, this::shared);
     workflow.add(run);
     return run;
-  }
-
-  /** Jobs that were saved without their run know their workflow only by its name. */
-  private static @Nullable WorkflowOutline fileOf(
-      PastWorkflow workflow, List<WorkflowOutline> files) {
-    List<WorkflowOutline> fitting =
-        files.stream()
-            .filter(
-                file ->
-                    workflow.path().isEmpty()
-                        ? file.name().equals(workflow.name())
-                        : file.path().equals(workflow.path()))
-            .toList();
-    return fitting.size() == 1 ? fitting.get(0) : null;
   }
 
   private String shared(String text) {

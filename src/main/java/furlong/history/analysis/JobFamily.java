@@ -3,10 +3,15 @@ package furlong.history.analysis;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.Job;
+import furlong.workflow.JobName;
+import furlong.workflow.Leg;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,13 +27,9 @@ public record JobFamily(String name, List<JobSeries> series) {
    * Without a checkout, a matrix's legs are known by names that differ only in their numbers, or in
    * the values in brackets after them.
    */
-  public static List<JobFamily> of(History history) {
-    return of(history.series());
-  }
-
-  public static List<JobFamily> of(Stream<JobSeries> jobs) {
+  static List<JobFamily> of(Stream<JobSeries> jobs, BinaryOperator<String> alias) {
     return jobs.collect(groupingBy(JobFamily::key, LinkedHashMap::new, toList())).values().stream()
-        .map(series -> new JobFamily(name(series), series))
+        .map(series -> new JobFamily(alias.apply("job", name(series)), series))
         .toList();
   }
 
@@ -37,8 +38,21 @@ public record JobFamily(String name, List<JobSeries> series) {
     return series.get(0).workflow();
   }
 
-  public Optional<WorkflowOutline.Job> definition() {
+  /** One of its legs in the checkout's files. */
+  public Optional<Leg> definition() {
     return series.get(0).definition();
+  }
+
+  /**
+   * The entries that an edit must change: its one in the checkout, or one for each inferred leg.
+   */
+  public List<Job> entries() {
+    Set<List<String>> seen = new HashSet<>();
+    return series.stream()
+        .flatMap(each -> each.leg().stream())
+        .map(Leg::job)
+        .filter(job -> seen.add(List.of(job.file().path(), job.id())))
+        .toList();
   }
 
   public Stream<PastJob> jobs() {
@@ -48,19 +62,25 @@ public record JobFamily(String name, List<JobSeries> series) {
   private static List<Object> key(JobSeries series) {
     return series
         .definition()
-        .map(job -> List.<Object>of(job.path(), job.id()))
-        .orElseGet(() -> List.of(series.workflow(), withoutNumbers(withoutValues(series.name()))));
+        .map(
+            leg ->
+                List.<Object>of(
+                    leg.job().file().path(),
+                    leg.job().id(),
+                    leg.job().yaml().has("uses") ? calledName(series) : ""))
+        .orElseGet(
+            () -> List.of(series.workflow(), withoutNumbers(JobName.withoutValues(series.name()))));
   }
 
   private static String name(List<JobSeries> series) {
     List<String> names = series.stream().map(JobSeries::name).distinct().toList();
-    List<String> bare = names.stream().map(JobFamily::withoutValues).distinct().toList();
+    List<String> bare = names.stream().map(JobName::withoutValues).distinct().toList();
     if (names.size() == 1) {
       return names.get(0);
     }
     return bare.stream().map(JobFamily::withoutNumbers).distinct().count() == 1
         ? common(bare)
-        : series.get(0).definition().orElseThrow().id();
+        : series.get(0).definition().orElseThrow().job().id();
   }
 
   private static String withoutNumbers(String name) {
@@ -85,9 +105,10 @@ public record JobFamily(String name, List<JobSeries> series) {
             });
   }
 
-  private static String withoutValues(String name) {
-    int values = name.indexOf(" (");
-    boolean leg = values > 0 && (name.endsWith(")") || name.endsWith("..."));
-    return leg && !name.contains(") / ") ? name.substring(0, values) : name;
+  /** A workflow that is not at hand has its jobs told apart by their names alone. */
+  private static String calledName(JobSeries series) {
+    String name = series.name();
+    return withoutNumbers(
+        JobName.withoutValues(name.substring(name.lastIndexOf(JobName.CALLS) + 1)));
   }
 }

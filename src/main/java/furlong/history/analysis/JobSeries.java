@@ -3,91 +3,159 @@ package furlong.history.analysis;
 import static java.util.Objects.requireNonNull;
 
 import furlong.model.Span;
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.JobGraph;
+import furlong.workflow.JobName;
+import furlong.workflow.Leg;
+import furlong.workflow.RunsOn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every run of one job of one workflow on one set of labels. It is equal only to itself. */
 public final class JobSeries {
   /** Names that change with every run must not fill the memory. */
-  private static final int MOST_STEPS = 100;
+  private static final int MOST_STEPS = 200;
+
+  private static final String AFTER_STEP = "Post ";
 
   private final PastWorkflow workflow;
   private final String name;
   private final List<String> labels;
   private final List<PastJob> jobs = new ArrayList<>(2);
-  private final Map<String, Step> steps = new HashMap<>();
+  private final Map<String, PastStep> stepsByName = new HashMap<>();
+  private final List<PastStep> steps = new ArrayList<>();
+  private final Map<String, int[]> stepsByPattern = new ConcurrentHashMap<>();
   private int successesWithSteps;
+  private int successes;
+  private long successSeconds;
+  private long queueSeconds;
+  private int leastQueueSeconds = Integer.MAX_VALUE;
   private long first = Long.MAX_VALUE;
   private long last = Long.MIN_VALUE;
+  private String shownName;
+  private @Nullable String inferredId;
+  private JobGraph.@Nullable Place place;
   private @Nullable Tariff tariff;
-  private WorkflowOutline.@Nullable Job definition;
+  private @Nullable Tariff today;
+  private List<String> labelsToday;
   private JobSeries current = this;
   private double timeFactorToday = 1;
 
-  private static final class Step {
+  private static final class PastStep {
+    final String name;
+    final int index;
     final boolean setsUp;
+    String shownName;
     long secondsInSuccesses;
 
-    Step(String name) {
-      setsUp = SetUpSteps.includes(name);
+    PastStep(String name, int index) {
+      this.name = name;
+      this.shownName = name;
+      this.index = index;
+      this.setsUp = SetUpSteps.includes(name);
     }
   }
 
   JobSeries(PastWorkflow workflow, String name, List<String> labels) {
     this.workflow = workflow;
     this.name = name;
+    this.shownName = name;
     this.labels = labels;
+    this.labelsToday = labels;
   }
 
-  /** Takes note of one run's steps, and gives the seconds that they spent on set-up. */
-  long addSteps(List<Span> spans, boolean succeeded) {
-    long setUp = 0;
-    for (Span span : spans) {
-      Step step = steps.get(span.name());
-      if (step == null) {
-        step = new Step(span.name());
-        if (steps.size() < MOST_STEPS) {
-          steps.put(span.name(), step);
-        }
+  /** Takes note of one run's steps, and gives the seconds of each by its index. */
+  char[] addSteps(List<Span> spans, boolean succeeded) {
+    int[] indexes = new int[spans.size()];
+    Arrays.setAll(indexes, i -> stepIndex(spans.get(i).name()));
+    char[] seconds = new char[spans.isEmpty() ? 0 : steps.size()];
+    for (int i = 0; i < indexes.length; i++) {
+      if (indexes[i] >= 0) {
+        long time = Math.max(0, spans.get(i).time().toSeconds());
+        seconds[indexes[i]] = (char) Math.min(Character.MAX_VALUE, seconds[indexes[i]] + time);
+        steps.get(indexes[i]).secondsInSuccesses += succeeded ? time : 0;
       }
-      long seconds = span.time().toSeconds();
-      step.secondsInSuccesses += succeeded ? seconds : 0;
-      setUp += step.setsUp ? seconds : 0;
     }
     successesWithSteps += succeeded && !spans.isEmpty() ? 1 : 0;
-    return setUp;
+    return seconds;
+  }
+
+  /** The index of the step of this name, which is added if it is new; -1 if there are too many. */
+  int stepIndex(String step) {
+    if (!stepsByName.containsKey(step) && steps.size() < MOST_STEPS) {
+      steps.add(new PastStep(step, steps.size()));
+      stepsByName.put(step, steps.get(steps.size() - 1));
+    }
+    PastStep found = stepsByName.get(step);
+    return found == null ? -1 : found.index;
   }
 
   void add(PastJob job) {
     jobs.add(job);
     first = Math.min(first, job.run().created());
     last = Math.max(last, job.run().created());
+    queueSeconds += job.queueSeconds();
+    leastQueueSeconds = Math.min(leastQueueSeconds, job.queueSeconds());
+    successes += job.succeeded() ? 1 : 0;
+    successSeconds += job.succeeded() ? job.seconds() : 0;
+  }
+
+  void inferredAs(String id) {
+    inferredId = id;
+  }
+
+  void bind(Billing billing) {
+    tariff = billing.tariff(labels, workflow.waiver());
+    place = placesIn(workflow.graph()).stream().findFirst().orElse(null);
   }
 
   /**
-   * Prices it, and finds the runner that its job has now. A trial on a branch does not count: the
-   * job has moved only if the other runner took over for good.
+   * Finds the runner that its job has now. The file tells that where it names one. Otherwise the
+   * job has moved only if another runner took over for good, which a trial on a branch does not.
    */
-  void finish(Tariff price, WorkflowOutline.@Nullable Job inFile, Collection<JobSeries> sameName) {
-    tariff = price;
-    definition = inFile;
+  void findToday(Billing billing, Collection<JobSeries> sameName) {
+    RunsOn stated =
+        definition()
+            .filter(
+                leg ->
+                    requireNonNull(place).exact()
+                        || leg.job().legs().stream()
+                            .allMatch(other -> other.runsOn().equals(leg.runsOn())))
+            .map(Leg::runsOn)
+            .filter(runner -> !runner.labels().isEmpty())
+            .orElse(null);
     for (JobSeries other : sameName) {
-      if (other.last > current.last && other.replaces(this)) {
+      boolean newer = other.last > current.last;
+      if (stated == null
+          ? newer && other.replaces(this)
+          : stated.isAmong(other.labels) && !stated.isAmong(current.labels)) {
         current = other;
       }
     }
+    labelsToday =
+        stated == null || stated.isAmong(current.labels) ? current.labels : stated.labels();
+    today = billing.tariff(labelsToday, workflow.waiver());
     double before = meanSuccessSeconds();
     double after = current.meanSuccessSeconds();
     timeFactorToday = before > 0 && after > 0 ? after / before : 1;
   }
 
-  /** It began later, and has run alone for longer than the old one usually paused. */
+  void rename(BinaryOperator<String> alias) {
+    shownName = alias.apply("job", name);
+    steps.forEach(step -> step.shownName = alias.apply("step", step.name));
+  }
+
+  /**
+   * Whether this series began later, and has run alone for longer than the old one usually paused.
+   */
   private boolean replaces(JobSeries old) {
     boolean onDefault = old.jobs.stream().anyMatch(JobSeries::isOnDefaultBranch);
     long since =
@@ -106,8 +174,12 @@ public final class JobSeries {
     return workflow;
   }
 
-  /** As GitHub shows it, with its matrix values. */
+  /** The name to show, with its matrix values. */
   public String name() {
+    return shownName;
+  }
+
+  String realName() {
     return name;
   }
 
@@ -119,44 +191,113 @@ public final class JobSeries {
     return jobs;
   }
 
-  /** That of the runner that these jobs ran on. */
+  /** The tariff of the runner that these jobs ran on. */
   public Tariff tariff() {
     return requireNonNull(tariff);
   }
 
-  /** The series that took over when the job moved to another runner; itself if it has not. */
+  /** The tariff of the runner that the job has now. */
+  public Tariff today() {
+    return requireNonNull(today);
+  }
+
+  public List<String> labelsToday() {
+    return labelsToday;
+  }
+
+  /** The series that took over when the job moved to another runner; itself if none has. */
   public JobSeries current() {
     return current;
   }
 
-  /** Its job in today's workflow files, if there is a checkout. */
-  public Optional<WorkflowOutline.Job> definition() {
-    return Optional.ofNullable(definition);
+  /** How long its runs take on the runner that it has now, over how long they took here. */
+  public double timeFactorToday() {
+    return timeFactorToday;
+  }
+
+  /** The legs that it can be in a graph of its workflow, as {@link JobGraph#find} gives them. */
+  public List<JobGraph.Place> placesIn(JobGraph graph) {
+    return workflow.isInferred()
+        ? Stream.ofNullable(inferredId)
+            .flatMap(id -> graph.job(id).stream())
+            .map(job -> new JobGraph.Place(job.legs().get(0), true))
+            .toList()
+        : graph.find(name, labels);
+  }
+
+  /** Its leg in its workflow's graph; empty if the file no longer has such a job. */
+  public Optional<Leg> leg() {
+    return Optional.ofNullable(place).map(JobGraph.Place::leg);
+  }
+
+  /** The same leg, unless the workflow is inferred. */
+  public Optional<Leg> definition() {
+    return leg().filter(leg -> !workflow.isInferred());
   }
 
   /** 0 if it never succeeded. */
   public double meanSuccessSeconds() {
-    return jobs.stream().filter(PastJob::succeeded).mapToInt(PastJob::seconds).average().orElse(0);
+    return (double) successSeconds / Math.max(1, successes);
+  }
+
+  public int leastQueueSeconds() {
+    return leastQueueSeconds;
+  }
+
+  public double meanQueueSeconds() {
+    return (double) queueSeconds / jobs.size();
+  }
+
+  /** The indexes of the recorded steps that a step of the file accounts for, with its clean-up. */
+  public int[] stepsNamed(String pattern) {
+    return stepsByPattern.computeIfAbsent(pattern, this::findSteps);
+  }
+
+  private int[] findSteps(String pattern) {
+    return steps.stream()
+        .filter(
+            step ->
+                JobName.fit(pattern, step.name) >= 0
+                    || JobName.fit(AFTER_STEP + pattern, step.name) >= 0
+                    || sameAction(pattern, step.name))
+        .mapToInt(step -> step.index)
+        .toArray();
+  }
+
+  /**
+   * A step without a name is called by its action and version, and the version may have changed.
+   */
+  private static boolean sameAction(String pattern, String recorded) {
+    int version = pattern.indexOf('@');
+    return pattern.startsWith("Run ")
+        && version > 0
+        && recorded
+            .replaceFirst("^" + AFTER_STEP, "")
+            .startsWith(pattern.substring(0, version + 1));
   }
 
   /** The mean time of some steps, in the runs that succeeded. */
-  public double meanSeconds(Collection<String> stepNames) {
-    long seconds =
-        stepNames.stream()
-            .distinct()
-            .filter(steps::containsKey)
-            .mapToLong(step -> requireNonNull(steps.get(step)).secondsInSuccesses)
-            .sum();
-    return (double) seconds / Math.max(1, successesWithSteps);
+  public double meanSeconds(int[] stepIndexes) {
+    return (double)
+            Arrays.stream(stepIndexes).mapToLong(index -> steps.get(index).secondsInSuccesses).sum()
+        / Math.max(1, successesWithSteps);
+  }
+
+  public double meanSetUpSeconds() {
+    return meanSeconds(
+        steps.stream().filter(step -> step.setsUp).mapToInt(step -> step.index).toArray());
+  }
+
+  boolean setsUp(int stepIndex) {
+    return steps.get(stepIndex).setsUp;
+  }
+
+  String stepName(int stepIndex) {
+    return steps.get(stepIndex).shownName;
   }
 
   /** GitHub drops the steps of old runs. */
   public boolean hasSteps() {
-    return !steps.isEmpty();
-  }
-
-  /** How long its runs take on the runner that it has now, over how long they took here. */
-  double timeFactorToday() {
-    return timeFactorToday;
+    return successesWithSteps > 0;
   }
 }

@@ -1,6 +1,9 @@
 package furlong.history.analysis;
 
 import furlong.model.Outcome;
+import furlong.workflow.Job;
+import furlong.workflow.Leg;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +17,10 @@ public final class PastJob {
   private final long started;
   private final int queueSeconds;
   private final int seconds;
-  private final int setUpSeconds;
+  private final char[] stepSeconds;
   private final boolean ran;
   private final Outcome outcome;
-  private final @Nullable String failedStep;
+  private final int failedStep;
 
   /**
    * When a job ran.
@@ -25,7 +28,7 @@ public final class PastJob {
    * @param started for a job that never got a runner, when it ended
    * @param ran whether it got a runner
    */
-  record Times(long started, int queueSeconds, int seconds, int setUpSeconds, boolean ran) {}
+  record Times(long started, int queueSeconds, int seconds, boolean ran) {}
 
   PastJob(
       JobSeries series,
@@ -33,14 +36,15 @@ public final class PastJob {
       int attempt,
       Times times,
       Outcome outcome,
-      @Nullable String failedStep) {
+      char[] stepSeconds,
+      int failedStep) {
     this.series = series;
     this.run = run;
     this.attempt = attempt;
     this.started = times.started();
     this.queueSeconds = times.queueSeconds();
     this.seconds = times.seconds();
-    this.setUpSeconds = times.setUpSeconds();
+    this.stepSeconds = stepSeconds;
     this.ran = times.ran();
     this.outcome = outcome;
     this.failedStep = failedStep;
@@ -63,7 +67,7 @@ public final class PastJob {
   }
 
   /** In seconds since the epoch, as are its other moments. */
-  long created() {
+  public long created() {
     return started - queueSeconds;
   }
 
@@ -85,8 +89,28 @@ public final class PastJob {
   }
 
   /** The part of its time in steps that prepare or tidy up; 0 if its steps are unknown. */
-  int setUpSeconds() {
-    return setUpSeconds;
+  public int setUpSeconds() {
+    int sum = 0;
+    for (int step = 0; step < stepSeconds.length; step++) {
+      sum += series.setsUp(step) ? stepSeconds[step] : 0;
+    }
+    return Math.min(seconds, sum);
+  }
+
+  /** The time of some steps of its series. Without steps of its own, it has their usual share. */
+  public double secondsIn(int[] steps) {
+    if (stepSeconds.length == 0) {
+      return series.meanSeconds(steps) * seconds / Math.max(1, series.meanSuccessSeconds());
+    }
+    int sum = 0;
+    for (int step : steps) {
+      sum += step < stepSeconds.length ? stepSeconds[step] : 0;
+    }
+    return sum;
+  }
+
+  public boolean failedIn(int[] steps) {
+    return failed() && Arrays.stream(steps).anyMatch(step -> step == failedStep);
   }
 
   /** Whether it got a runner. One that did not costs nothing. */
@@ -107,6 +131,23 @@ public final class PastJob {
   }
 
   public @Nullable String failedStep() {
-    return failedStep;
+    return failedStep < 0 ? null : series.stepName(failedStep);
+  }
+
+  /** Whether it failed of itself, and not because a job that it needs had not passed. */
+  public boolean failedFirst() {
+    Job own = series.leg().map(Leg::job).orElse(null);
+    return failed()
+        && (own == null
+            || run.jobs().stream()
+                .noneMatch(
+                    other ->
+                        other.attempt == attempt
+                            && !other.succeeded()
+                            && other
+                                .series
+                                .leg()
+                                .filter(leg -> own.waitsFor(leg.job()))
+                                .isPresent()));
   }
 }

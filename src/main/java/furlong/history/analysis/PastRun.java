@@ -103,7 +103,7 @@ public final class PastRun {
    * Whether a pull request started it. Where the event is unknown, a run that is not the default
    * branch's is taken for one.
    */
-  boolean checksPullRequest() {
+  public boolean checksPullRequest() {
     return event == null
         ? Boolean.FALSE.equals(onDefaultBranch)
         : isOn("pull_request") || isOn("pull_request_target");
@@ -148,7 +148,7 @@ public final class PastRun {
   }
 
   /** Its jobs, in a list for each attempt that has any. */
-  List<List<PastJob>> attempts() {
+  public List<List<PastJob>> attempts() {
     if (jobs.get(0).attempt() == jobs.get(jobs.size() - 1).attempt()) {
       return List.of(jobs);
     }
@@ -164,7 +164,7 @@ public final class PastRun {
   }
 
   /** When an attempt began. A re-run begins whenever somebody asks for it. */
-  long began(List<PastJob> attempt) {
+  public long began(List<PastJob> attempt) {
     long began = attempt.get(0).attempt() == 1 ? created : Long.MAX_VALUE;
     for (PastJob job : attempt) {
       began = Math.min(began, job.created());
@@ -186,5 +186,31 @@ public final class PastRun {
   /** Empty if unknown. */
   public String url() {
     return urlPrefix.isEmpty() ? "" : urlPrefix + id;
+  }
+
+  public boolean isFromFork() {
+    return fork != null;
+  }
+
+  /** When its last job ended. */
+  public long completed() {
+    long last = created;
+    for (PastJob job : jobs) {
+      last = Math.max(last, job.completed());
+    }
+    return last;
+  }
+
+  /** When it would have ended, had each re-run begun as soon as the attempt before it had ended. */
+  public long completedWithoutPauses() {
+    long end = created;
+    for (List<PastJob> attempt : attempts()) {
+      long last = began(attempt);
+      for (PastJob job : attempt) {
+        last = Math.max(last, job.completed());
+      }
+      end += last - began(attempt);
+    }
+    return end;
   }
 }

@@ -1,8 +1,11 @@
 package furlong.history.analysis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import furlong.workflow.WorkflowOutline;
+import furlong.workflow.JobGraph;
+import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,10 +13,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Every run of one workflow of one repository. It is equal only to itself. */
 public final class PastWorkflow {
+  /** The path of a file that is inferred from runs begins so. */
+  public static final String INFERRED = "inferred/";
+
   private static final Duration MONTH = Duration.ofDays(30);
 
   /** Beyond this, a job's labels change with every run, and none is the one that it has now. */
@@ -25,7 +32,11 @@ public final class PastWorkflow {
   private final Map<Key, JobSeries> byKey = new HashMap<>();
   private final List<JobSeries> series = new ArrayList<>();
   private final List<PastRun> runs = new ArrayList<>();
-  private @Nullable WorkflowOutline outline;
+  private @Nullable JobGraph graph;
+  private boolean inferred;
+  private boolean gone;
+  private String shownRepository;
+  private String shownName;
   private @Nullable Waiver waiver;
   private Duration covered = MONTH;
 
@@ -35,6 +46,8 @@ public final class PastWorkflow {
     this.repository = repository;
     this.name = name;
     this.path = path;
+    this.shownRepository = repository;
+    this.shownName = name;
   }
 
   JobSeries seriesOf(String job, List<String> labels) {
@@ -51,45 +64,66 @@ public final class PastWorkflow {
     runs.add(run);
   }
 
-  void finish(
-      Billing billing,
-      @Nullable Boolean isPublic,
-      @Nullable WorkflowOutline file,
-      Duration watched) {
+  /**
+   * The checkout's file for it, or else one that is inferred from its runs. Jobs that were saved
+   * without their run know their workflow only by its name, and a file may have been renamed.
+   */
+  WorkflowFile findFile(Clone checkout, int number) {
     byKey.clear();
-    outline = file;
-    covered = watched;
-    waiver = Waiver.of(name, path, isPublic);
     runs.forEach(PastRun::finish);
     runs.sort(Comparator.comparingLong(PastRun::created).thenComparingLong(PastRun::id));
     series.sort(
         Comparator.comparing(JobSeries::name).thenComparing(each -> each.labels().toString()));
-    series.stream()
-        .collect(groupingBy(JobSeries::name))
-        .forEach(
-            (job, sameName) -> {
-              List<JobSeries> rivals =
-                  sameName.size() > MOST_RUNNERS_OF_A_JOB ? List.of() : sameName;
-              sameName.forEach(
-                  each ->
-                      each.finish(
-                          billing.tariff(each.labels(), waiver),
-                          file == null ? null : file.definition(job, each.labels()).orElse(null),
-                          rivals));
-            });
+    Workflows files =
+        repository.equals(checkout.repository()) && !isGitHubsOwn()
+            ? checkout.workflows()
+            : Workflows.NONE;
+    List<WorkflowFile> namesakes =
+        files.files().stream()
+            .filter(file -> file.name().equals(name) && files.text(path).isEmpty())
+            .toList();
+    Optional<WorkflowFile> file =
+        files
+            .file(path)
+            .or(() -> namesakes.stream().filter(only -> namesakes.size() == 1).findFirst());
+    inferred = file.isEmpty();
+    gone = inferred && !path.isEmpty() && !files.files().isEmpty() && files.text(path).isEmpty();
+    return file.orElseGet(() -> InferredWorkflow.of(this, INFERRED + number));
+  }
+
+  void finish(Billing billing, @Nullable Boolean isPublic, JobGraph jobs, Duration watched) {
+    graph = jobs;
+    covered = watched;
+    waiver = Waiver.of(name, path, isPublic);
+    series.forEach(each -> each.bind(billing));
+    for (List<JobSeries> sameName : series.stream().collect(groupingBy(JobSeries::name)).values()) {
+      List<JobSeries> rivals = sameName.size() > MOST_RUNNERS_OF_A_JOB ? List.of() : sameName;
+      sameName.forEach(each -> each.findToday(billing, rivals));
+    }
+  }
+
+  void rename(BinaryOperator<String> alias) {
+    shownRepository = alias.apply("repository", repository);
+    shownName = alias.apply("workflow", name);
+    series.forEach(each -> each.rename(alias));
+  }
+
+  /** Its repository and its name as GitHub has them, for finding its races. */
+  List<String> realNames() {
+    return List.of(repository, name);
   }
 
   public String repository() {
-    return repository;
+    return shownRepository;
   }
 
   public String name() {
-    return name;
+    return shownName;
   }
 
   /** Of its file; empty if unknown. */
   public String path() {
-    return outline == null ? path : outline.path();
+    return graph == null || inferred ? path : graph.file().path();
   }
 
   /** Oldest first. */
@@ -102,9 +136,24 @@ public final class PastWorkflow {
     return series;
   }
 
-  /** Its file as it is today, if there is a checkout that has it. */
-  public Optional<WorkflowOutline> outline() {
-    return Optional.ofNullable(outline);
+  /** Its jobs under any event, from its file or from the one that was inferred. */
+  public JobGraph graph() {
+    return requireNonNull(graph);
+  }
+
+  /** Whether no file was read for it, so that {@link #graph} rests on its runs alone. */
+  public boolean isInferred() {
+    return inferred;
+  }
+
+  /** Whether the checkout of its repository no longer has it. */
+  public boolean isGone() {
+    return gone;
+  }
+
+  /** Whether GitHub runs it without a file, as it does Dependabot's updates. */
+  public boolean isGitHubsOwn() {
+    return path.startsWith("dynamic/") || Waiver.of(name, path, null) != null;
   }
 
   /** Why its jobs cost nothing on a standard runner, if they do not. */

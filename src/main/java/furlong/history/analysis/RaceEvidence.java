@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class RaceEvidence {
   private static final Set<String> NO_RUNNERS = Set.of(TODAY, UNCHANGED, PATCHED, "edited");
 
   private final Billing billing;
+  private final Map<List<Object>, Optional<RaceVerdict>> moves = new ConcurrentHashMap<>();
   private final Map<List<String>, List<List<Results>>> byJob = new HashMap<>();
 
   /**
@@ -81,14 +83,21 @@ public final class RaceEvidence {
     return arms;
   }
 
-  /** What is known of moving a job from the runner that it has now to another. */
+  /**
+   * What is known of moving a job from the runner that it has now to another. If the job has moved
+   * since it last ran, a race's arm for today was the old runner, and is no baseline.
+   */
   public Optional<RaceVerdict> ofMove(JobSeries job, Tariff to) {
-    return racesOf(job).stream()
-        .flatMap(
-            race ->
-                verdict(race, armOn(job.current().tariff(), TODAY, race), armOn(to, "", race))
-                    .stream())
-        .findFirst();
+    String today = job.today().runner().equals(job.current().tariff().runner()) ? TODAY : "";
+    return moves.computeIfAbsent(
+        List.of(job, to),
+        unseen ->
+            racesOf(job).stream()
+                .flatMap(
+                    race ->
+                        verdict(race, armOn(job.today(), today, race), armOn(to, "", race))
+                            .stream())
+                .findFirst());
   }
 
   /** What is known of the effect on a job of the patch of an audit's action. */
@@ -100,8 +109,8 @@ public final class RaceEvidence {
   }
 
   private List<List<Results>> racesOf(JobSeries job) {
-    PastWorkflow workflow = job.workflow();
-    return byJob.getOrDefault(key(workflow.repository(), workflow.name(), job.name()), List.of());
+    List<String> names = job.workflow().realNames();
+    return byJob.getOrDefault(key(names.get(0), names.get(1), job.realName()), List.of());
   }
 
   /** A race with too few rounds for an interval tells nothing. */

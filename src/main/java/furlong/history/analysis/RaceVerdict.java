@@ -28,17 +28,7 @@ public sealed interface RaceVerdict {
    * @param running from started to completed, which is what is billed
    * @param waiting from created to completed
    */
-  record Timed(Ratio running, Ratio waiting, int rounds, LocalDate date) implements RaceVerdict {
-    /** A past job with these ratios, on a runner. */
-    public ReplayedJob apply(ReplayedJob job, Tariff runner, End end) {
-      if (job.retimed()) {
-        return job;
-      }
-      ReplayedJob moved = job.on(runner, running.at(end));
-      double whole = (job.queueSeconds() + job.seconds()) * waiting.at(end);
-      return moved.queuedFor(Math.max(0, whole - moved.seconds()));
-    }
-  }
+  record Timed(Ratio running, Ratio waiting, int rounds, LocalDate date) implements RaceVerdict {}
 
   /** The job failed after the change, and not before it. */
   record Failed() implements RaceVerdict {}

@@ -12,15 +12,10 @@ final class Usage {
     long billed;
   }
 
-  /** One job that ran for this long. */
   void add(Tariff tariff, double seconds) {
-    add(tariff, seconds, 1);
-  }
-
-  void add(Tariff tariff, double seconds, long jobs) {
     Sum sum = sums.computeIfAbsent(tariff, unseen -> new Sum());
-    sum.used += seconds * jobs;
-    sum.billed += tariff.billedSeconds(seconds) * jobs;
+    sum.used += seconds;
+    sum.billed += tariff.billedSeconds(seconds);
   }
 
   Spend spend() {

@@ -1,7 +1,6 @@
 package furlong.race.copy;
 
 import furlong.model.OperatingSystem;
-import furlong.workflow.ProposedChange;
 import furlong.workflow.yaml.Yaml;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import furlong.workflow.KnownSteps;
-import furlong.workflow.RacedEvent;
 import furlong.workflow.Scope;
 import furlong.workflow.Script;
 import furlong.workflow.StepEffects;

@@ -2,7 +2,6 @@ package furlong.race.copy;
 
 import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
-import furlong.workflow.RacedEvent;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
 import java.util.HashMap;

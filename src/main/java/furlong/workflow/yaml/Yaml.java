@@ -64,6 +64,21 @@ public sealed interface Yaml {
     return items().stream().map(Yaml::text).filter(text -> !text.isEmpty()).toList();
   }
 
+  /** Whether two values are the same but for their lines, their quoting and the order of keys. */
+  default boolean hasContentOf(Yaml other) {
+    return this == other || content().equals(other.content());
+  }
+
+  /** The value as texts, lists and maps alone. */
+  default Object content() {
+    if (this instanceof Sequence) {
+      return items().stream().map(Yaml::content).toList();
+    }
+    Map<String, Object> entries = new LinkedHashMap<>();
+    entries().forEach((key, inner) -> entries.put(key, inner.content()));
+    return this instanceof Mapping ? entries : text();
+  }
+
   /** The same tree with each scalar changed, which is told the key that it stands under. */
   default Yaml map(String key, BiFunction<String, Scalar, Scalar> change) {
     if (this instanceof Scalar scalar) {

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import furlong.support.input.BadInputException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,7 +61,7 @@ public final class YamlEditor {
    * @param after the key that a new one should follow, if it is there
    */
   public Optional<String> set(List<String> path, Object value, String after) {
-    Object wanted = with(plain(read(text)), path, plain(read("v: " + flow(value)).get("v")));
+    Yaml wanted = with(read(text), path, value);
     return edits(root, null, path, value, after)
         .filter(edited -> reads(edited, wanted))
         .findFirst();
@@ -70,17 +70,12 @@ public final class YamlEditor {
   /** The text with a key under another name; empty if that cannot be done safely. */
   public Optional<String> rename(List<String> parent, String key, String name) {
     Node node = root;
-    Yaml old = read(text);
+
     for (String step : parent) {
       node = entry(node, step).orElseThrow().getValueNode();
-      old = old.get(step);
     }
     Node at = entry(node, key).orElseThrow().getKeyNode();
-    Object wanted =
-        with(
-            plain(read(text)),
-            parent,
-            plain(Yaml.Mapping.from(old).without(key).with(name, old.get(key))));
+    Yaml wanted = renamed(read(text), parent, key, name);
     return Optional.of(text.substring(0, start(at)) + name + text.substring(end(at)))
         .filter(edited -> reads(edited, wanted));
   }
@@ -262,38 +257,49 @@ public final class YamlEditor {
         : Map.of(path.get(0), nested(path.subList(1, path.size()), value));
   }
 
-  private static boolean reads(String edited, Object wanted) {
+  private static boolean reads(String edited, Yaml wanted) {
     try {
-      return plain(read(edited)).equals(wanted);
+      return read(edited).hasContentOf(wanted);
     } catch (BadInputException broken) {
       return false;
     }
   }
 
-  /** Its content alone, without lines and quoting. */
-  private static Object plain(Yaml value) {
-    if (value instanceof Yaml.Sequence) {
-      return value.items().stream().map(YamlEditor::plain).toList();
-    }
-    Map<String, Object> entries = new LinkedHashMap<>();
-    value.entries().forEach((key, inner) -> entries.put(key, plain(inner)));
-    return value instanceof Yaml.Mapping ? entries : value.text();
+  /** A tree with a value set, which takes the line of what it replaces or joins. */
+  public static Yaml with(Yaml tree, List<String> path, Object value) {
+    Yaml parsed = read("v: " + flow(value)).get("v");
+    return changed(tree, path, tree.line(), (old, line) -> onLine(parsed, line));
   }
 
-  private static Object with(@Nullable Object tree, List<String> path, Object value) {
+  /** A tree with a key under another name. */
+  public static Yaml renamed(Yaml tree, List<String> parent, String key, String name) {
+    return changed(
+        tree,
+        parent,
+        tree.line(),
+        (old, line) -> Yaml.Mapping.from(old).without(key).with(name, old.get(key)));
+  }
+
+  private static Yaml changed(
+      Yaml tree, List<String> path, int line, BiFunction<Yaml, Integer, Yaml> change) {
+    int here = tree.line() > 0 ? tree.line() : line;
     if (path.isEmpty()) {
-      return value;
+      return change.apply(tree, here);
     }
     List<String> rest = path.subList(1, path.size());
-    if (tree instanceof List<?> items && path.get(0).matches("\\d+")) {
-      List<Object> changed = new ArrayList<>(items);
+    if (tree instanceof Yaml.Sequence && path.get(0).matches("\\d+")) {
+      List<Yaml> items = new ArrayList<>(tree.items());
       int at = Integer.parseInt(path.get(0));
-      changed.set(at, with(items.get(at), rest, value));
-      return changed;
+      items.set(at, changed(items.get(at), rest, here, change));
+      return new Yaml.Sequence(items, here);
     }
-    Map<Object, Object> changed =
-        new LinkedHashMap<>(tree instanceof Map<?, ?> entries ? entries : Map.of());
-    changed.put(path.get(0), with(changed.get(path.get(0)), rest, value));
-    return changed;
+    return new Yaml.Mapping(tree.entries(), here)
+        .with(path.get(0), changed(tree.get(path.get(0)), rest, here, change));
+  }
+
+  private static Yaml onLine(Yaml value, int line) {
+    Yaml moved =
+        value.map("", (key, scalar) -> new Yaml.Scalar(scalar.text(), scalar.style(), line));
+    return moved instanceof Yaml.Mapping ? new Yaml.Mapping(moved.entries(), line) : moved;
   }
 }

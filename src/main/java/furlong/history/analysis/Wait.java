@@ -1,8 +1,0 @@
-package furlong.history.analysis;
-
-/**
- * How long people wait from a push to a pull request until its last check ends.
- *
- * @param monthSeconds the sum over a month's pushes
- */
-public record Wait(int pushes, double medianSeconds, double p90Seconds, double monthSeconds) {}

@@ -1,0 +1,17 @@
+package furlong.replay;
+
+import furlong.history.analysis.JobSeries;
+
+/**
+ * A job that decides the wait of some pushes. Its times are means over those pushes.
+ *
+ * @param share of all pushes, those on whose critical path it lies
+ */
+public record CriticalJob(
+    JobSeries series, double share, double queueSeconds, double setUpSeconds, double workSeconds) {
+
+  /** Its part of the mean wait. The parts of all critical jobs add up to that. */
+  public double meanSeconds() {
+    return share * (queueSeconds + setUpSeconds + workSeconds);
+  }
+}

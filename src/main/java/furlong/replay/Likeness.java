@@ -1,0 +1,82 @@
+package furlong.replay;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import furlong.workflow.Leg;
+import furlong.workflow.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.ToDoubleBiFunction;
+import java.util.regex.Pattern;
+
+/** How alike two legs or two steps are, from 0 to 1, by the words that they share. */
+final class Likeness {
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+
+  private Likeness() {}
+
+  static Set<String> words(String text) {
+    return BETWEEN_WORDS
+        .splitAsStream(text.toLowerCase(Locale.ROOT))
+        .filter(word -> !word.isEmpty())
+        .collect(toSet());
+  }
+
+  /** The words of a leg's work, or of all its steps if none is work. */
+  static Set<String> workOf(Leg leg) {
+    boolean works = leg.steps().stream().anyMatch(Step::isWork);
+    return words(
+        leg.steps().stream()
+            .filter(step -> !works || step.isWork())
+            .map(Step::content)
+            .collect(joining(" ")));
+  }
+
+  static double of(Set<String> one, Set<String> other) {
+    double shared = (double) one.stream().filter(other::contains).count();
+    return shared == 0 ? 0 : shared / (one.size() + other.size() - shared);
+  }
+
+  /** Two actions are the same or are not; scripts can be alike. */
+  static double of(Step one, Step other) {
+    if (one.content().equals(other.content())) {
+      return 1;
+    }
+    return one.yaml().has("uses") || other.yaml().has("uses")
+        ? 0
+        : of(words(one.content()), words(other.content()));
+  }
+
+  /**
+   * Pairs each of the new items with at most one old, the best scores first, and takes the pairs
+   * out of both lists. A score of 0 makes no pair.
+   */
+  static <T> IdentityHashMap<T, T> pair(
+      List<T> fresh, List<T> old, ToDoubleBiFunction<T, T> score) {
+    record Candidate<T>(T fresh, T old, double score) {}
+    List<Candidate<T>> candidates = new ArrayList<>();
+    for (T each : fresh) {
+      old.stream()
+          .map(other -> new Candidate<>(each, other, score.applyAsDouble(each, other)))
+          .filter(found -> found.score() > 0)
+          .forEach(candidates::add);
+    }
+    candidates.sort(Comparator.comparingDouble(candidate -> -candidate.score()));
+    IdentityHashMap<T, T> pairs = new IdentityHashMap<>();
+    Set<T> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Candidate<T> candidate : candidates) {
+      if (!pairs.containsKey(candidate.fresh()) && taken.add(candidate.old())) {
+        pairs.put(candidate.fresh(), candidate.old());
+      }
+    }
+    fresh.removeIf(pairs::containsKey);
+    old.removeIf(taken::contains);
+    return pairs;
+  }
+}

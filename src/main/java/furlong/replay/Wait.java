@@ -1,0 +1,8 @@
+package furlong.replay;
+
+/**
+ * How long people wait from a push to a pull request until its last check ends.
+ *
+ * @param monthSeconds the sum over a month's pushes
+ */
+public record Wait(int pushes, double medianSeconds, double p90Seconds, double monthSeconds) {}
