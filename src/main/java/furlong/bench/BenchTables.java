@@ -10,55 +10,18 @@ import furlong.model.Subject;
 import furlong.output.Block;
 import furlong.output.Document;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.support.time.Durations;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** {@code bench report} and {@code bench check} for people. */
 final class BenchTables {
-  private static final List<Column> TIMES =
-      List.of(
-          Column.text("Provider"),
-          Column.text("Source"),
-          Column.text("State"),
-          Column.number("n"),
-          Column.number("Failed"),
-          Column.number("Median"),
-          Column.number("p95"),
-          Column.number("Sync"),
-          Column.number("Command"),
-          Column.number("Runner"),
-          Column.number("Runner p95"),
-          Column.text("Evidence"));
-  private static final List<Column> PHASES =
-      List.of(
-          Column.text("Provider"),
-          Column.text("Source"),
-          Column.text("State"),
-          Column.text("Phase"),
-          Column.number("n"),
-          Column.number("Median"),
-          Column.number("p95"),
-          Column.number("Skipped"));
-  private static final List<Column> CHECKS =
-      List.of(
-          Column.text("Provider"),
-          Column.text("Source"),
-          Column.text("State"),
-          Column.text("Repository"),
-          Column.text("Command"),
-          Column.number("n"),
-          Column.number("Failed"),
-          Column.number("Runner n"),
-          Column.number("Runner p95"),
-          Column.text("Result"),
-          Column.text("Reasons"));
+  private record PhaseRow(GroupSummary group, String name, Spread times, int skipped) {}
 
   private BenchTables() {}
 
@@ -100,35 +63,16 @@ final class BenchTables {
   }
 
   static Document check(LedgerSummary summary, Policy policy) {
-    List<List<TableEntry>> rows = new ArrayList<>();
-    for (GroupSummary group : summary.groups()) {
-      List<String> reasons = policy.reasons(group);
-      rows.add(
-          row(
-              group,
-              TableEntry.optional(group.repository()),
-              TableEntry.optional(group.command().display()),
-              TableEntry.count(group.successes()),
-              TableEntry.count(group.failures()),
-              TableEntry.count(group.runnerTotal().n()),
-              TableEntry.millis(group.runnerTotal().p95Ms()),
-              reasons.isEmpty()
-                  ? TableEntry.text("passed").toned(TableEntry.Tone.GOOD)
-                  : TableEntry.text("failed").toned(TableEntry.Tone.BAD),
-              TableEntry.optional(String.join(", ", reasons))));
-    }
     String groups = Units.count(summary.groups().size(), "group");
     String headline =
         policy.passes(summary)
             ? "Check passed: " + groups + " within the policy."
             : "Check failed: "
-                + (rows.isEmpty()
+                + (summary.groups().isEmpty()
                     ? Policy.NO_MATCH
                     : policy.failing(summary) + " of " + groups + " outside the policy.");
     List<Block> blocks = new ArrayList<>();
-    if (!rows.isEmpty()) {
-      blocks.add(new Table("", CHECKS, rows).withoutEmptyColumns());
-    }
+    checks(summary, policy).ifAnyRows().ifPresent(blocks::add);
     blocks.add(
         new Block.Paragraph(
             "Policy: at least "
@@ -143,71 +87,88 @@ final class BenchTables {
     return new Document("Timing check", headline, blocks, List.of());
   }
 
+  private static Table checks(LedgerSummary summary, Policy policy) {
+    return named(summary.groups(), group -> group)
+        .text("Repository", GroupSummary::repository)
+        .text("Command", group -> group.command().display())
+        .count("n", GroupSummary::successes)
+        .count("Failed", GroupSummary::failures)
+        .count("Runner n", group -> group.runnerTotal().n())
+        .millis("Runner p95", group -> group.runnerTotal().p95Ms())
+        .textEntry(
+            "Result",
+            group ->
+                policy.reasons(group).isEmpty()
+                    ? TableEntry.text("passed").toned(TableEntry.Tone.GOOD)
+                    : TableEntry.text("failed").toned(TableEntry.Tone.BAD))
+        .text("Reasons", group -> String.join(", ", policy.reasons(group)))
+        .build();
+  }
+
   private static void section(List<GroupSummary> groups, int minSamples, List<Block> blocks) {
-    List<List<TableEntry>> times = new ArrayList<>();
-    List<List<TableEntry>> phases = new ArrayList<>();
-    for (GroupSummary group : groups) {
-      TableEntry evidence = TableEntry.text(group.evidence(minSamples));
-      times.add(
-          row(
-              group,
-              TableEntry.count(group.successes()),
-              TableEntry.count(group.failures()),
-              TableEntry.millis(group.total().medianMs()),
-              TableEntry.millis(group.total().p95Ms()),
-              TableEntry.millis(group.sync().medianMs()),
-              TableEntry.millis(group.commandTime().medianMs()),
-              TableEntry.millis(group.runnerTotal().medianMs()),
-              TableEntry.millis(group.runnerTotal().p95Ms()),
-              group.successes() < minSamples ? evidence.toned(TableEntry.Tone.BAD) : evidence));
-      for (PhaseSummary phase : group.runnerPhases()) {
-        phases.add(
-            phaseRow(
-                group,
-                phase.name() + (phase.opaque() ? " (opaque)" : ""),
-                phase.times(),
-                phase.skipped()));
-      }
-      for (PhaseSummary phase : group.syncPhases()) {
-        phases.add(phaseRow(group, "sync: " + phase.name(), phase.times(), phase.skipped()));
-      }
-      if (group.syncSkipped() > 0) {
-        phases.add(phaseRow(group, "sync (whole)", group.sync(), group.syncSkipped()));
-      }
-    }
     CommandId command = groups.get(0).command();
     blocks.add(
         new Block.Heading(command.display().isEmpty() ? "(no command text)" : command.display()));
     if (command.fingerprint().startsWith("sha256:")) {
       blocks.add(new Block.Code("--command-fingerprint " + command.fingerprint()));
     }
-    blocks.add(new Table("", TIMES, times).withoutEmptyColumns());
-    if (!phases.isEmpty()) {
-      blocks.add(new Table("", PHASES, phases).withoutEmptyColumns());
+    blocks.add(times(groups, minSamples));
+    phases(groups).ifAnyRows().ifPresent(blocks::add);
+  }
+
+  private static Table times(List<GroupSummary> groups, int minSamples) {
+    return named(groups, group -> group)
+        .count("n", GroupSummary::successes)
+        .count("Failed", GroupSummary::failures)
+        .millis("Median", group -> group.total().medianMs())
+        .millis("p95", group -> group.total().p95Ms())
+        .millis("Sync", group -> group.sync().medianMs())
+        .millis("Command", group -> group.commandTime().medianMs())
+        .millis("Runner", group -> group.runnerTotal().medianMs())
+        .millis("Runner p95", group -> group.runnerTotal().p95Ms())
+        .textEntry(
+            "Evidence",
+            group ->
+                TableEntry.text(group.evidence(minSamples))
+                    .toned(
+                        group.successes() < minSamples
+                            ? TableEntry.Tone.BAD
+                            : TableEntry.Tone.PLAIN))
+        .build();
+  }
+
+  private static Table phases(List<GroupSummary> groups) {
+    List<PhaseRow> rows = new ArrayList<>();
+    for (GroupSummary group : groups) {
+      for (PhaseSummary phase : group.runnerPhases()) {
+        String name = phase.name() + (phase.opaque() ? " (opaque)" : "");
+        rows.add(new PhaseRow(group, name, phase.times(), phase.skipped()));
+      }
+      for (PhaseSummary phase : group.syncPhases()) {
+        rows.add(new PhaseRow(group, "sync: " + phase.name(), phase.times(), phase.skipped()));
+      }
+      if (group.syncSkipped() > 0) {
+        rows.add(new PhaseRow(group, "sync (whole)", group.sync(), group.syncSkipped()));
+      }
     }
+    return named(rows, PhaseRow::group)
+        .text("Phase", PhaseRow::name)
+        .count("n", row -> row.times().n())
+        .millis("Median", row -> row.times().medianMs())
+        .millis("p95", row -> row.times().p95Ms())
+        .count("Skipped", row -> row.skipped() == 0 ? null : row.skipped())
+        .build();
   }
 
-  private static List<TableEntry> phaseRow(
-      GroupSummary group, String name, Spread times, int skipped) {
-    return row(
-        group,
-        TableEntry.text(name),
-        TableEntry.count(times.n()),
-        TableEntry.millis(times.medianMs()),
-        TableEntry.millis(times.p95Ms()),
-        skipped == 0 ? TableEntry.ABSENT : TableEntry.count(skipped));
+  /** Begins a table with the columns that name each row's group. */
+  private static <R> Table.Builder<R> named(List<R> rows, Function<R, GroupSummary> group) {
+    return Table.of(rows)
+        .text("Provider", group.andThen(BenchTables::machine))
+        .text("Source", group.andThen(GroupSummary::source))
+        .text("State", row -> Subject.warmth(group.apply(row).coldRun()));
   }
 
-  private static List<TableEntry> row(GroupSummary group, TableEntry... figures) {
-    List<TableEntry> row = new ArrayList<>(figures.length + 3);
-    row.add(
-        TableEntry.optional(
-            group.machineType().isEmpty()
-                ? group.provider()
-                : group.provider() + " " + group.machineType()));
-    row.add(TableEntry.text(group.source()));
-    row.add(TableEntry.optional(Subject.warmth(group.coldRun())));
-    Collections.addAll(row, figures);
-    return row;
+  private static String machine(GroupSummary group) {
+    return group.provider() + (group.machineType().isEmpty() ? "" : " " + group.machineType());
   }
 }

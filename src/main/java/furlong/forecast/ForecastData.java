@@ -20,13 +20,18 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A forecast for programs and for spreadsheets. */
 final class ForecastData {
+  /** One job in one bill. */
+  private record Row(Bill bill, Line line) {
+    @Nullable Money money() {
+      return line.figures().money();
+    }
+  }
+
   private ForecastData() {}
 
   static ObjectNode json(Forecast forecast) {
@@ -74,55 +79,46 @@ final class ForecastData {
 
   /** One row for each job in each bill. */
   static Sheet sheet(Forecast forecast) {
-    return new Sheet(
-        List.of(
-            "bill",
-            "repository",
-            "workflow",
-            "job",
-            "runner_today",
-            "runner",
-            "basis",
-            "runs",
-            "currency",
-            "monthly_cost",
-            "monthly_cost_low",
-            "monthly_cost_high",
-            "monthly_rounding",
-            "monthly_failed",
+    return Sheet.of(
+            forecast.bills().stream()
+                .flatMap(bill -> bill.lines().stream().map(line -> new Row(bill, line))))
+        .column("bill", row -> row.bill().runner())
+        .column("repository", row -> row.line().job().workflow().repository())
+        .column("workflow", row -> row.line().job().workflow().name())
+        .column("job", row -> row.line().job().name())
+        .column("runner_today", row -> Forecast.runnerOf(row.line().job()))
+        .column("runner", row -> row.line().runner())
+        .column("basis", row -> words(row.line().basis()))
+        .column("runs", row -> row.line().runs())
+        .column("currency", row -> forecast.currency())
+        .column("monthly_cost", Row::money, money -> money.monthly().value().stripTrailingZeros())
+        .column("monthly_cost_low", Row::money, money -> money.monthly().low().stripTrailingZeros())
+        .column(
+            "monthly_cost_high", Row::money, money -> money.monthly().high().stripTrailingZeros())
+        .column("monthly_rounding", Row::money, money -> money.rounding().stripTrailingZeros())
+        .column("monthly_failed", Row::money, money -> money.failed().stripTrailingZeros())
+        .column(
             "monthly_waiting_s",
-            "ratio"),
-        forecast.bills().stream()
-            .flatMap(
-                bill -> bill.lines().stream().map(line -> row(bill, line, forecast.currency()))));
+            row -> row.line().figures().waitingSeconds().value().stripTrailingZeros())
+        .column("ratio", row -> row.line().measured(), race -> Range.of(race.running()).value())
+        .build();
   }
 
   /** One row for each part of today's bill. */
   static Sheet sheet(BillParts parts, String currency) {
-    return new Sheet(
-        List.of(
-            parts.by().key(),
-            "runs",
-            "currency",
-            "history_cost",
-            "monthly_cost",
+    return Sheet.of(parts.parts().stream())
+        .column(parts.by().key(), BillParts.Part::name)
+        .column("runs", BillParts.Part::runs)
+        .column("currency", part -> currency)
+        .column("history_cost", part -> known(part.costs().history().cost(), part.costs().month()))
+        .column("monthly_cost", part -> part.costs().month(), month -> known(month.cost(), month))
+        .column(
             "monthly_list_value",
-            "monthly_s",
-            "unpriced_share"),
-        parts.parts().stream()
-            .map(
-                part -> {
-                  Spend month = part.costs().month();
-                  return Sheet.row(
-                      part.name(),
-                      part.runs(),
-                      currency,
-                      known(part.costs().history().cost(), month),
-                      known(month.cost(), month),
-                      known(month.listValue(), month),
-                      Math.round(month.seconds()),
-                      month.unpricedShare());
-                }));
+            part -> part.costs().month(),
+            month -> known(month.listValue(), month))
+        .column("monthly_s", part -> Math.round(part.costs().month().seconds()))
+        .column("unpriced_share", part -> part.costs().month().unpricedShare())
+        .build();
   }
 
   static void add(BillParts parts, ObjectNode root) {
@@ -171,30 +167,6 @@ final class ForecastData {
       case SAME_SPEED_ASSUMED -> "same speed assumed";
       case MEASURED -> "measured";
     };
-  }
-
-  private static List<@Nullable Object> row(Bill bill, Line line, String currency) {
-    JobSeries job = line.job();
-    Optional<Money> money = Optional.ofNullable(line.figures().money());
-    Function<Function<Money, BigDecimal>, @Nullable Object> figure =
-        part -> money.map(part).map(BigDecimal::stripTrailingZeros).orElse(null);
-    return Sheet.row(
-        bill.runner(),
-        job.workflow().repository(),
-        job.workflow().name(),
-        job.name(),
-        Forecast.runnerOf(job),
-        line.runner(),
-        words(line.basis()),
-        line.runs(),
-        currency,
-        figure.apply(all -> all.monthly().value()),
-        figure.apply(all -> all.monthly().low()),
-        figure.apply(all -> all.monthly().high()),
-        figure.apply(Money::rounding),
-        figure.apply(Money::failed),
-        line.figures().waitingSeconds().value().stripTrailingZeros(),
-        line.measured() == null ? null : Range.of(line.measured().running()).value());
   }
 
   private static void bill(Bill bill, ObjectNode node) {

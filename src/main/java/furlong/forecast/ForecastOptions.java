@@ -14,7 +14,6 @@ import furlong.output.Block;
 import furlong.output.Chart;
 import furlong.output.Format;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.math.BigDecimal;
@@ -22,8 +21,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a forecast that sets other runners beside today's. */
 record ForecastOptions(Forecast forecast) {
@@ -61,17 +62,7 @@ record ForecastOptions(Forecast forecast) {
       blocks.add(chart());
     }
     if (!forecast.options().isEmpty()) {
-      blocks.add(
-          new Table(
-                  "If every job that can move does",
-                  List.of(
-                      Column.text("Runner"),
-                      Column.number("Bill a month"),
-                      Column.number("Saving a month"),
-                      Column.number("Median PR wait"),
-                      Column.text("Jobs moved")),
-                  forecast.bills().stream().map(this::row).toList())
-              .withoutEmptyColumns());
+      blocks.add(table());
     }
     List<Block> moves = moves();
     if (!moves.isEmpty()) {
@@ -80,19 +71,32 @@ record ForecastOptions(Forecast forecast) {
     return blocks;
   }
 
-  private List<TableEntry> row(Bill bill) {
-    boolean today = bill.equals(forecast.today());
+  private Table table() {
+    Predicate<Bill> today = forecast.today()::equals;
+    return Table.of(forecast.bills())
+        .text("Runner", Bill::runner)
+        .numberEntry("Bill a month", this::monthlyBill)
+        .numberEntry("Saving a month", bill -> today.test(bill) ? null : saving(bill))
+        .numberEntry("Median PR wait", ForecastOptions::medianWait)
+        .text("Jobs moved", bill -> today.test(bill) ? null : basis(bill))
+        .build("If every job that can move does");
+  }
+
+  private TableEntry monthlyBill(Bill bill) {
     Money money = bill.figures().money();
+    return money == null ? TableEntry.text("no price") : shown(bill, money.monthly(), this::money);
+  }
+
+  private @Nullable TableEntry saving(Bill bill) {
     Range saving = bill.figures().saving();
+    return saving == null ? null : shown(bill, saving, this::money);
+  }
+
+  private static @Nullable TableEntry medianWait(Bill bill) {
     Forecast.PullRequestWait wait = bill.pullRequests();
-    return List.of(
-        TableEntry.text(bill.runner()),
-        money == null ? TableEntry.text("no price") : shown(bill, money.monthly(), this::money),
-        today || saving == null ? TableEntry.ABSENT : shown(bill, saving, this::money),
-        wait == null
-            ? TableEntry.ABSENT
-            : shown(bill, wait.median(), seconds -> WaitReport.time(seconds.doubleValue())),
-        today ? TableEntry.ABSENT : TableEntry.text(basis(bill)));
+    return wait == null
+        ? null
+        : shown(bill, wait.median(), seconds -> WaitReport.time(seconds.doubleValue()));
   }
 
   /** An assumed speed gives no one figure, so only its range is shown. */

@@ -26,7 +26,7 @@ final class CaseLogs {
   /**
    * Groups the cases that share a message, as all of a fixture's do when a toolchain is missing.
    */
-  static <T> Collection<List<T>> grouped(List<T> cases, Function<T, List<@Nullable Object>> fault) {
+  static <T> Collection<List<T>> grouped(List<T> cases, Function<T, Object> fault) {
     return cases.stream()
         .collect(Collectors.groupingBy(fault, LinkedHashMap::new, Collectors.toList()))
         .values();

@@ -114,8 +114,7 @@ final class GradeReport implements Report {
         blocks.add(Block.Code.toPaste(requireNonNull(graded.reproduce(mark))));
       }
     }
-    for (List<Mark> alike :
-        CaseLogs.grouped(graded.grade().marked(Result.ERROR), mark -> Sheet.row(mark.detail()))) {
+    for (List<Mark> alike : CaseLogs.grouped(graded.grade().marked(Result.ERROR), Mark::detail)) {
       Mark first = alike.get(0);
       blocks.addAll(
           CaseLogs.blocks(
@@ -150,37 +149,23 @@ final class GradeReport implements Report {
 
   @Override
   public Sheet sheet() {
-    return new Sheet(
-        List.of(
-            "selector",
-            "version",
-            "fixture",
-            "scenario",
-            "expect",
-            "why",
-            "result",
-            "units_run",
-            "units_total",
-            "detail",
-            "explanation",
-            "reproduce"),
-        grades.stream()
-            .flatMap(graded -> graded.grade().cases().stream().map(mark -> row(graded, mark))));
-  }
-
-  private static List<@Nullable Object> row(Graded graded, Mark mark) {
-    return Sheet.row(
-        graded.grade().selector(),
-        graded.grade().version(),
-        mark.fixture(),
-        mark.scenario(),
-        mark.expect().key(),
-        mark.why(),
-        mark.result().key(),
-        mark.unitsRun(),
-        mark.unitsTotal(),
-        mark.detail(),
-        mark.explanation(),
-        graded.reproduce(mark));
+    record Row(Graded graded, Mark mark) {}
+    return Sheet.of(
+            grades.stream()
+                .flatMap(
+                    graded -> graded.grade().cases().stream().map(mark -> new Row(graded, mark))))
+        .column("selector", row -> row.graded().grade().selector())
+        .column("version", row -> row.graded().grade().version())
+        .column("fixture", row -> row.mark().fixture())
+        .column("scenario", row -> row.mark().scenario())
+        .column("expect", row -> row.mark().expect().key())
+        .column("why", row -> row.mark().why())
+        .column("result", row -> row.mark().result().key())
+        .column("units_run", row -> row.mark().unitsRun())
+        .column("units_total", row -> row.mark().unitsTotal())
+        .column("detail", row -> row.mark().detail())
+        .column("explanation", row -> row.mark().explanation())
+        .column("reproduce", row -> row.graded().reproduce(row.mark()))
+        .build();
   }
 }

@@ -10,6 +10,7 @@ import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.support.input.Json;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Which adversarial cases do what they claim. */
@@ -28,17 +29,17 @@ final class ProofReport implements Report {
   public Document document(Format format) {
     List<Block> blocks = new ArrayList<>();
     blocks.add(
-        new Table(
-            "",
-            List.of(
-                Table.Column.text("Case"), Table.Column.text("Result"), Table.Column.text("Claim")),
-            proofs.stream().map(ProofReport::row).toList()));
+        Table.of(proofs)
+            .text("Case", Proof::id)
+            .textEntry("Result", ProofReport::result)
+            .text("Claim", Proof::claim)
+            .build());
     List<Proof> unproven = proofs.stream().filter(proof -> !proof.holds()).toList();
     if (!unproven.isEmpty()) {
       blocks.add(new Block.Heading("Not proven"));
     }
     for (List<Proof> alike :
-        CaseLogs.grouped(unproven, proof -> Sheet.row(proof.fault(), proof.evidence()))) {
+        CaseLogs.grouped(unproven, proof -> Arrays.asList(proof.fault(), proof.evidence()))) {
       Proof first = alike.get(0);
       blocks.addAll(
           CaseLogs.blocks(
@@ -66,12 +67,9 @@ final class ProofReport implements Report {
     return proofs.stream().filter(proof -> proof.result() == result).count();
   }
 
-  private static List<TableEntry> row(Proof proof) {
-    return List.of(
-        TableEntry.text(proof.id()),
-        TableEntry.text(proof.result().key())
-            .toned(proof.holds() ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD),
-        TableEntry.text(proof.claim()));
+  private static TableEntry result(Proof proof) {
+    return TableEntry.text(proof.result().key())
+        .toned(proof.holds() ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD);
   }
 
   @Override
@@ -84,16 +82,12 @@ final class ProofReport implements Report {
 
   @Override
   public Sheet sheet() {
-    return new Sheet(
-        List.of("fixture", "scenario", "result", "claim", "fault"),
-        proofs.stream()
-            .map(
-                proof ->
-                    Sheet.row(
-                        proof.fixture(),
-                        proof.scenario(),
-                        proof.result().key(),
-                        proof.claim(),
-                        proof.fault())));
+    return Sheet.of(proofs.stream())
+        .column("fixture", Proof::fixture)
+        .column("scenario", Proof::scenario)
+        .column("result", proof -> proof.result().key())
+        .column("claim", Proof::claim)
+        .column("fault", Proof::fault)
+        .build();
   }
 }

@@ -85,44 +85,30 @@ record RepositoryGradeData(
 
   /** A row for each change, then one for each replayed commit. */
   Sheet sheet() {
-    return new Sheet(
-        List.of(
-            "file",
-            "kind",
-            "change",
-            "result",
-            "detail",
-            "reproduce",
-            "commit",
-            "selector_seconds",
-            "full_seconds"),
-        Stream.concat(
-            grade.cases().stream()
-                .map(this::row)
-                .map(
-                    row ->
-                        Sheet.row(
-                            row.file(),
-                            row.kind().key(),
-                            row.change().key(),
-                            row.result().key(),
-                            row.detail(),
-                            row.reproduce(),
-                            sampling.commit(),
-                            null,
-                            null)),
-            grade.commits().stream()
-                .map(
-                    each ->
-                        Sheet.row(
-                            null,
-                            null,
-                            "replayed",
-                            null,
-                            each.leftOut(),
-                            null,
-                            each.commit(),
-                            each.selector(),
-                            each.full()))));
+    record Row(
+        @Nullable CaseRow mark,
+        RepositoryGrade.@Nullable ReplayedCommit replayed,
+        String change,
+        @Nullable String detail,
+        String commit) {}
+    Stream<Row> changes =
+        grade.cases().stream()
+            .map(this::row)
+            .map(
+                mark -> new Row(mark, null, mark.change().key(), mark.detail(), sampling.commit()));
+    Stream<Row> commits =
+        grade.commits().stream()
+            .map(each -> new Row(null, each, "replayed", each.leftOut(), each.commit()));
+    return Sheet.of(Stream.concat(changes, commits))
+        .column("file", Row::mark, CaseRow::file)
+        .column("kind", Row::mark, mark -> mark.kind().key())
+        .column("change", Row::change)
+        .column("result", Row::mark, mark -> mark.result().key())
+        .column("detail", Row::detail)
+        .column("reproduce", Row::mark, CaseRow::reproduce)
+        .column("commit", Row::commit)
+        .column("selector_seconds", Row::replayed, RepositoryGrade.ReplayedCommit::selector)
+        .column("full_seconds", Row::replayed, RepositoryGrade.ReplayedCommit::full)
+        .build();
   }
 }

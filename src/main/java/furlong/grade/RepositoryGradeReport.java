@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Whether a selector's green can be trusted in the user's own repository, and what it saves. */
 final class RepositoryGradeReport implements Report {
@@ -73,8 +72,7 @@ final class RepositoryGradeReport implements Report {
         blocks.addAll(proof);
       }
     }
-    for (List<FileMark> alike :
-        CaseLogs.grouped(grade.marked(Result.ERROR), mark -> Sheet.row(mark.detail()))) {
+    for (List<FileMark> alike : CaseLogs.grouped(grade.marked(Result.ERROR), FileMark::detail)) {
       FileMark first = alike.get(0);
       blocks.addAll(
           CaseLogs.blocks(
@@ -199,44 +197,26 @@ final class RepositoryGradeReport implements Report {
   }
 
   private Table casesTable() {
-    return new Table(
-        "",
-        Stream.of("File", "Change", "Result", "Why").map(Table.Column::text).toList(),
-        grade.cases().stream()
-            .sorted(
-                Comparator.comparing((FileMark mark) -> mark.result().acceptable())
-                    .thenComparing(FileMark::result)
-                    .thenComparing(mark -> mark.change().file()))
-            .map(
-                mark ->
-                    List.of(
-                        TableEntry.text(mark.change().file()),
-                        TableEntry.text(mark.change().way().key()),
-                        GradeTables.result(mark.result()),
-                        TableEntry.text(mark.detail())))
-            .toList());
+    Comparator<FileMark> faultsFirst =
+        Comparator.comparing((FileMark mark) -> mark.result().acceptable())
+            .thenComparing(FileMark::result)
+            .thenComparing(mark -> mark.change().file());
+    return Table.of(grade.cases().stream().sorted(faultsFirst).toList())
+        .text("File", mark -> mark.change().file())
+        .text("Change", mark -> mark.change().way().key())
+        .textEntry("Result", mark -> GradeTables.result(mark.result()))
+        .text("Why", FileMark::detail)
+        .build();
   }
 
   private Table commitsTable() {
-    return new Table(
-            "",
-            List.of(
-                Table.Column.text("Commit"),
-                Table.Column.number("Selector"),
-                Table.Column.number("Full run"),
-                Table.Column.text("Left out"),
-                Table.Column.text("Subject")),
-            grade.commits().stream()
-                .map(
-                    each ->
-                        List.of(
-                            TableEntry.text(brief(each.commit())),
-                            TableEntry.duration(each.selector()),
-                            TableEntry.duration(each.full()),
-                            TableEntry.text(each.leftOut()),
-                            TableEntry.text(each.subject())))
-                .toList())
-        .withoutEmptyColumns();
+    return Table.of(grade.commits())
+        .text("Commit", each -> brief(each.commit()))
+        .numberEntry("Selector", each -> TableEntry.duration(each.selector()))
+        .numberEntry("Full run", each -> TableEntry.duration(each.full()))
+        .text("Left out", RepositoryGrade.ReplayedCommit::leftOut)
+        .text("Subject", RepositoryGrade.ReplayedCommit::subject)
+        .build();
   }
 
   /** The names, and the start and end of the hunk, where the old and the new text are. */

@@ -55,6 +55,14 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
     return rows.isEmpty() ? Optional.empty() : Optional.of(this);
   }
 
+  /**
+   * The end of the caption of a table that shows at most {@code most} of its rows; empty if all
+   * fit.
+   */
+  public static String partOf(int rows, int most) {
+    return rows > most ? " (" + most + " of " + Units.count(rows) + "; JSON and CSV have all)" : "";
+  }
+
   public Table withoutCaption() {
     return new Table("", columns, rows);
   }

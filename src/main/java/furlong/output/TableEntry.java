@@ -58,13 +58,4 @@ public record TableEntry(String text, @Nullable Double number, Tone tone, @Nulla
   public TableEntry linked(@Nullable String address) {
     return new TableEntry(text, number, tone, address);
   }
-
-  /** An empty text is absent. */
-  public static TableEntry optional(String text) {
-    return text.isEmpty() ? ABSENT : text(text);
-  }
-
-  public static TableEntry millis(@Nullable Long ms) {
-    return ms == null ? ABSENT : seconds(ms / 1000.0);
-  }
 }

@@ -8,6 +8,7 @@ import furlong.support.input.Json;
 import furlong.trend.analysis.Trends;
 import furlong.trend.analysis.Trends.Change;
 import furlong.trend.analysis.Trends.Series;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -18,6 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Trends for programs and for spreadsheets. */
 final class TrendData {
+  private record Row(
+      Series series, String finding, @Nullable Onset onset, @Nullable Change change) {
+    Trends.Subject subject() {
+      return series.subject();
+    }
+  }
+
+  /** When a change or a streak of failures began. */
+  private record Onset(Instant at, String commitBefore, String commitAfter, boolean recent) {}
+
   private TrendData() {}
 
   static ObjectNode json(Trends trends, boolean gated) {
@@ -50,92 +61,61 @@ final class TrendData {
 
   /**
    * One row for each change and each series that stopped passing, and one for each series that has
-   * none.
+   * neither.
    */
   static Sheet sheet(Trends trends) {
-    List<String> header =
-        List.of(
-            "source",
-            "repository",
-            "command",
-            "provider",
-            "machine_type",
-            "state",
-            "runs",
-            "failures",
-            "finding",
-            "at",
-            "commit_before",
-            "commit_after",
-            "before_ms",
-            "after_ms",
-            "ratio",
-            "low",
-            "high",
-            "recent",
-            "moved");
-    return new Sheet(header, trends.series().stream().flatMap(TrendData::rows));
+    return Sheet.of(trends.series().stream().flatMap(TrendData::rows))
+        .column("source", row -> row.subject().source())
+        .column("repository", row -> row.subject().repository())
+        .column("command", row -> row.subject().command().display())
+        .column("provider", row -> row.subject().provider())
+        .column("machine_type", row -> row.subject().machineType())
+        .column("state", row -> Subject.warmth(row.subject().coldRun()))
+        .column("runs", row -> row.series().runs())
+        .column("failures", row -> row.series().failures())
+        .column("finding", Row::finding)
+        .column("at", Row::onset, Onset::at)
+        .column("commit_before", Row::onset, Onset::commitBefore)
+        .column("commit_after", Row::onset, Onset::commitAfter)
+        .column("before_ms", Row::change, Change::beforeMs)
+        .column("after_ms", Row::change, Change::afterMs)
+        .column("ratio", Row::change, Change::ratio)
+        .column("low", Row::change, Change::low)
+        .column("high", Row::change, Change::high)
+        .column("recent", Row::onset, Onset::recent)
+        .column(
+            "moved",
+            Row::change,
+            change -> change.moved().isEmpty() ? null : change.moved().get(0).name())
+        .build();
   }
 
   static String finding(Change change) {
     return change.slower() ? "slower" : "faster";
   }
 
-  private static Stream<List<@Nullable Object>> rows(Series series) {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
+  private static Stream<Row> rows(Series series) {
+    List<Row> rows = new ArrayList<>();
     Trends.Stopped stopped = series.stopped();
     if (stopped != null) {
-      rows.add(
-          Sheet.row(
-              "stopped_passing",
-              stopped.since(),
-              stopped.commitBefore(),
-              stopped.commitAfter(),
-              null,
-              null,
-              null,
-              null,
-              null,
-              stopped.recent(),
-              null));
+      Onset onset =
+          new Onset(
+              stopped.since(), stopped.commitBefore(), stopped.commitAfter(), stopped.recent());
+      rows.add(new Row(series, "stopped_passing", onset, null));
     }
     for (Change change : series.changes()) {
-      rows.add(
-          Sheet.row(
-              finding(change),
+      Onset onset =
+          new Onset(
               change.after().at(),
               change.before().commit(),
               change.after().commit(),
-              change.beforeMs(),
-              change.afterMs(),
-              change.ratio(),
-              change.low(),
-              change.high(),
-              change.recent(),
-              change.moved().isEmpty() ? null : change.moved().get(0).name()));
+              change.recent());
+      rows.add(new Row(series, finding(change), onset, change));
     }
     if (rows.isEmpty()) {
-      String finding = series.longEnough() ? "steady" : "too_few_runs";
-      rows.add(Sheet.row(finding, null, null, null, null, null, null, null, null, null, null));
+      rows.add(new Row(series, series.longEnough() ? "steady" : "too_few_runs", null, null));
     }
-    return rows.stream().map(rest -> row(series, rest));
-  }
-
-  private static List<@Nullable Object> row(Series series, List<@Nullable Object> rest) {
-    Trends.Subject subject = series.subject();
-    List<@Nullable Object> row =
-        new ArrayList<>(
-            Sheet.row(
-                subject.source(),
-                subject.repository(),
-                subject.command().display(),
-                subject.provider(),
-                subject.machineType(),
-                Subject.warmth(subject.coldRun()),
-                series.runs(),
-                series.failures()));
-    row.addAll(rest);
-    return row;
+    return rows.stream();
   }
 
   private static ObjectNode series(Series series, ObjectNode node) {

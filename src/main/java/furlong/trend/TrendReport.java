@@ -11,17 +11,17 @@ import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.trend.analysis.Trends;
 import furlong.trend.analysis.Trends.Change;
 import furlong.trend.analysis.Trends.Series;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The trends as a report; {@code gated} says whether {@code --fail-if} was given. */
 record TrendReport(Trends trends, boolean gated) implements Report {
@@ -52,73 +52,18 @@ record TrendReport(Trends trends, boolean gated) implements Report {
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
     }
-    List<List<TableEntry>> stopped =
-        shown.stream()
-            .filter(series -> series.stopped() != null)
-            .map(series -> row(names.of(series), requireNonNull(series.stopped())))
-            .toList();
-    if (!stopped.isEmpty()) {
-      blocks.add(
-          new Table(
-                  "Not passing",
-                  List.of(
-                      Column.text("Series"),
-                      Column.number("Failed in a row"),
-                      Column.text("Since"),
-                      Column.text("Between commits")),
-                  stopped)
-              .withoutEmptyColumns());
-    }
-    List<List<TableEntry>> changes =
-        trends.series().stream()
-            .flatMap(series -> series.changes().stream().map(change -> Map.entry(series, change)))
-            .sorted(
-                Comparator.comparingDouble(
-                    each ->
-                        each.getValue().slower() && each.getValue().stands()
-                            ? -each.getValue().now()
-                            : 0))
-            .map(each -> row(names.of(each.getKey()), each.getValue()))
-            .toList();
-    if (!changes.isEmpty()) {
-      blocks.add(
-          new Table(
-                  "Changes" + part(changes.size()),
-                  List.of(
-                      Column.text("Series"),
-                      Column.text("Change (95% interval)"),
-                      Column.number("Before"),
-                      Column.number("After"),
-                      Column.text("When"),
-                      Column.text("Between commits"),
-                      Column.text("What moved")),
-                  changes.stream().limit(MOST_ROWS).toList())
-              .withoutEmptyColumns());
-    }
+    notPassing(shown, names).ifAnyRows().ifPresent(blocks::add);
+    changes(names).ifAnyRows().ifPresent(blocks::add);
     if (format == Format.HTML) {
       TrendPictures.chart(trends, names).ifPresent(blocks::add);
     }
     if (!shown.isEmpty()) {
-      Table all =
-          new Table(
-              "",
-              List.of(
-                  Column.text("Series"),
-                  Column.number("Runs"),
-                  Column.number("Failed"),
-                  Column.number("Now"),
-                  Column.number("History"),
-                  Column.text("Changes")),
-              shown.stream().map(series -> row(names.of(series), series)).toList());
-      blocks.add(new Block.Details("Every series" + part(trends.series().size()), List.of(all)));
+      blocks.add(
+          new Block.Details(
+              "Every series" + Table.partOf(trends.series().size(), MOST_ROWS),
+              List.of(everySeries(shown, names))));
     }
     return new Document("Trends", answer.decision(), blocks, caveats());
-  }
-
-  private static String part(int count) {
-    return count > MOST_ROWS
-        ? " (" + MOST_ROWS + " of " + Units.count(count) + "; JSON and CSV have all)"
-        : "";
   }
 
   private List<String> caveats() {
@@ -169,58 +114,102 @@ record TrendReport(Trends trends, boolean gated) implements Report {
     return caveats;
   }
 
-  private static List<TableEntry> row(String name, Trends.Stopped stopped) {
-    return List.of(
-        TableEntry.text(name),
-        TableEntry.count(stopped.runs()).toned(TableEntry.Tone.BAD),
-        TableEntry.number(Units.moment(stopped.since()), (double) stopped.since().getEpochSecond()),
-        TableEntry.optional(commits(stopped.commitBefore(), stopped.commitAfter())));
+  private static Table notPassing(List<Series> shown, SeriesNames names) {
+    record Row(String name, Trends.Stopped stopped) {}
+    List<Row> rows =
+        shown.stream()
+            .filter(series -> series.stopped() != null)
+            .map(series -> new Row(names.of(series), requireNonNull(series.stopped())))
+            .toList();
+    return Table.of(rows)
+        .text("Series", Row::name)
+        .numberEntry(
+            "Failed in a row",
+            row -> TableEntry.count(row.stopped().runs()).toned(TableEntry.Tone.BAD))
+        .textEntry("Since", row -> moment(row.stopped().since()))
+        .text(
+            "Between commits",
+            row -> commits(row.stopped().commitBefore(), row.stopped().commitAfter()))
+        .build("Not passing");
   }
 
-  private static List<TableEntry> row(String name, Change change) {
-    String moved =
-        change.moved().stream()
-            .filter(part -> change.moved().size() > 1 || !part.name().equals(Breakdown.COMMAND))
-            .map(
-                part ->
-                    part.name()
-                        + " "
-                        + (part.afterMs() > part.beforeMs() ? "+" : "")
-                        + Units.seconds((part.afterMs() - part.beforeMs()) / 1000.0))
-            .collect(Collectors.joining(", "));
+  /** The slowdowns that stand come first, the worst at the top. */
+  private Table changes(SeriesNames names) {
+    record Row(Series series, Change change) {}
+    List<Row> rows =
+        trends.series().stream()
+            .flatMap(series -> series.changes().stream().map(change -> new Row(series, change)))
+            .sorted(
+                Comparator.comparingDouble(
+                    row ->
+                        row.change().slower() && row.change().stands() ? -row.change().now() : 0))
+            .toList();
+    return Table.of(rows.stream().limit(MOST_ROWS).toList())
+        .text("Series", row -> names.of(row.series()))
+        .textEntry("Change (95% interval)", row -> sizeEntry(row.change()))
+        .millis("Before", row -> row.change().beforeMs())
+        .millis("After", row -> row.change().afterMs())
+        .textEntry("When", row -> moment(row.change().after().at()))
+        .text("Between commits", row -> commits(row.change()))
+        .text("What moved", row -> moved(row.change()))
+        .build("Changes" + Table.partOf(rows.size(), MOST_ROWS));
+  }
+
+  private static Table everySeries(List<Series> shown, SeriesNames names) {
+    return Table.of(shown)
+        .text("Series", names::of)
+        .count("Runs", Series::runs)
+        .count("Failed", Series::failures)
+        .millis("Now", TrendReport::latestMedianMs)
+        .numberEntry(
+            "History", series -> TableEntry.text(TrendPictures.sparkline(series.outline())))
+        .textEntry("Changes", series -> TableEntry.number(state(series), series.changes().size()))
+        .build();
+  }
+
+  private static @Nullable Long latestMedianMs(Series series) {
+    List<Trends.Level> levels = series.levels();
+    return levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs();
+  }
+
+  private static String state(Series series) {
+    if (series.stopped() != null) {
+      return "not passing";
+    } else if (!series.longEnough()) {
+      return "too few runs";
+    }
+    return series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
+  }
+
+  private static TableEntry moment(Instant at) {
+    return TableEntry.number(Units.moment(at), (double) at.getEpochSecond());
+  }
+
+  private static TableEntry sizeEntry(Change change) {
+    return change.stands()
+        ? TableEntry.number(size(change), change.ratio())
+            .toned(change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD)
+        : TableEntry.number(size(change) + ", since undone", change.ratio())
+            .toned(TableEntry.Tone.MUTED);
+  }
+
+  private static String moved(Change change) {
+    return change.moved().stream()
+        .filter(part -> change.moved().size() > 1 || !part.name().equals(Breakdown.COMMAND))
+        .map(
+            part ->
+                part.name()
+                    + " "
+                    + (part.afterMs() > part.beforeMs() ? "+" : "")
+                    + Units.seconds((part.afterMs() - part.beforeMs()) / 1000.0))
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The likeliest commits, and the range in which the change lies if that is wider. */
+  private static String commits(Change change) {
     String best = commits(change.before().commit(), change.after().commit());
     String range = commits(change.notBefore().commit(), change.notAfter().commit());
-    return List.of(
-        TableEntry.text(name),
-        TableEntry.number(size(change) + (change.stands() ? "" : ", since undone"), change.ratio())
-            .toned(
-                !change.stands()
-                    ? TableEntry.Tone.MUTED
-                    : change.slower() ? TableEntry.Tone.BAD : TableEntry.Tone.GOOD),
-        TableEntry.millis(change.beforeMs()),
-        TableEntry.millis(change.afterMs()),
-        TableEntry.number(
-            Units.moment(change.after().at()), (double) change.after().at().getEpochSecond()),
-        TableEntry.optional(
-            range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")"),
-        TableEntry.optional(moved));
-  }
-
-  private static List<TableEntry> row(String name, Series series) {
-    List<Trends.Level> levels = series.levels();
-    String changes =
-        series.stopped() != null
-            ? "not passing"
-            : !series.longEnough()
-                ? "too few runs"
-                : series.changes().isEmpty() ? "none found" : Units.count(series.changes().size());
-    return List.of(
-        TableEntry.text(name),
-        TableEntry.count(series.runs()),
-        TableEntry.count(series.failures()),
-        TableEntry.millis(levels.isEmpty() ? null : levels.get(levels.size() - 1).medianMs()),
-        TableEntry.optional(TrendPictures.sparkline(series.outline())),
-        TableEntry.number(changes, series.changes().size()));
+    return range.equals(best) || best.isEmpty() ? best : best + " (within " + range + ")";
   }
 
   static String size(Change change) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,16 @@ public record CellResult(
    * any.
    */
   public record Timed(Measurement run, @Nullable Double seconds) {}
+
+  /** Each arm against the baseline, on cost or on time. */
+  public List<Comparison> comparisons(boolean onCost) {
+    return onCost ? costs : times;
+  }
+
+  /** The figures of an arm, if it ran this cell. */
+  public Optional<ArmSummary> arm(String name) {
+    return arms.stream().filter(arm -> arm.arm().equals(name)).findFirst();
+  }
 
   static CellResult of(JudgedCell judged, boolean onCost) {
     CellMeasurements cell = judged.trials();

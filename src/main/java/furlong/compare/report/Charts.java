@@ -46,16 +46,12 @@ final class Charts {
       }
     }
     for (CellResult cell : cells) {
-      List<Comparison> comparisons = onCost ? cell.costs() : cell.times();
+      List<Comparison> comparisons = cell.comparisons(onCost);
       if (cells.size() > 1 && !comparisons.isEmpty()) {
         lanes.add(Lane.heading(words.cell(cell.name())));
       }
       for (Comparison each : comparisons) {
-        ArmSummary arm =
-            cell.arms().stream()
-                .filter(it -> it.arm().equals(each.arm()))
-                .findFirst()
-                .orElseThrow();
+        ArmSummary arm = cell.arm(each.arm()).orElseThrow();
         lanes.add(ratio(each, failed(arm.passed(), arm.attempts())));
       }
       drawn.addAll(comparisons);

@@ -118,10 +118,7 @@ record ComparisonJson(
 
   private static List<InCell> comparisons(Analysis analysis, boolean cost) {
     return analysis.cells().stream()
-        .flatMap(
-            cell ->
-                (cost ? cell.costs() : cell.times())
-                    .stream().map(each -> new InCell(cell.name(), each)))
+        .flatMap(cell -> cell.comparisons(cost).stream().map(each -> new InCell(cell.name(), each)))
         .toList();
   }
 }

@@ -7,58 +7,91 @@ import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Finding;
 import furlong.model.Measurement;
+import furlong.output.Table;
 import furlong.output.TableEntry;
 import furlong.output.Units;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The runs of values that the rows of {@link Tables} are joined from. */
+/** The entries and groups of columns that several of a comparison's tables share. */
 final class Entries {
   private Entries() {}
 
-  static List<TableEntry> attempt(CellResult.Timed attempt) {
-    Measurement run = attempt.run();
-    return List.of(
-        run.repeat() > 0 ? TableEntry.count(run.repeat()) : TableEntry.ABSENT,
-        TableEntry.text(Wording.outcome(run.outcome()))
-            .toned(run.succeeded() ? TableEntry.Tone.PLAIN : TableEntry.Tone.BAD)
-            .linked(run.url()),
-        TableEntry.seconds(attempt.seconds()),
-        TableEntry.text(run.note()));
+  /** One arm in one cell, which is what most tables have a row for. */
+  record ArmRow(CellResult cell, ArmSummary arm) {
+    static List<ArmRow> of(List<CellResult> cells) {
+      return cells.stream()
+          .flatMap(cell -> cell.arms().stream().map(arm -> new ArmRow(cell, arm)))
+          .toList();
+    }
+
+    /** The arm against the baseline; absent for the baseline itself. */
+    @Nullable Comparison comparison(boolean onCost) {
+      return cell.comparisons(onCost).stream()
+          .filter(each -> each.arm().equals(arm.arm()))
+          .findFirst()
+          .orElse(null);
+    }
+
+    TableEntry finding(boolean onCost) {
+      Comparison comparison = comparison(onCost);
+      if (comparison != null) {
+        return Entries.finding(comparison);
+      }
+      return cell.comparisons(onCost).isEmpty()
+          ? TableEntry.ABSENT
+          : TableEntry.text("baseline").toned(TableEntry.Tone.MUTED);
+    }
   }
 
-  static Optional<Comparison> find(ArmSummary arm, List<Comparison> comparisons) {
-    return comparisons.stream().filter(each -> each.arm().equals(arm.arm())).findFirst();
+  /** Adds the columns that say how each row's arm compares with the baseline. */
+  static Table.Builder<ArmRow> compared(Table.Builder<ArmRow> table, boolean onCost) {
+    return compared(
+        table,
+        row -> row.finding(onCost),
+        row -> row.comparison(onCost),
+        row -> passed(row.arm().passed(), row.arm().attempts()));
   }
 
-  static List<TableEntry> compared(ArmSummary arm, List<Comparison> comparisons) {
-    TableEntry role =
-        comparisons.isEmpty()
-            ? TableEntry.ABSENT
-            : TableEntry.text("baseline").toned(TableEntry.Tone.MUTED);
-    return join(
-        find(arm, comparisons)
-            .map(Entries::compared)
-            .orElse(List.of(role, TableEntry.ABSENT, TableEntry.ABSENT)),
-        List.of(passed(arm.passed(), arm.attempts())));
+  static <R> Table.Builder<R> compared(
+      Table.Builder<R> table,
+      Function<R, TableEntry> finding,
+      Function<R, @Nullable Comparison> comparison,
+      Function<R, TableEntry> passed) {
+    return table
+        .textEntry("Finding", finding)
+        .number("Ratio", comparison, Entries::ratio)
+        .number("95% interval", comparison, Entries::interval)
+        .numberEntry("Passed", passed);
   }
 
-  static List<TableEntry> compared(Comparison comparison) {
-    Double ratio = comparison.ratio();
-    Double low = comparison.low();
+  static TableEntry finding(Comparison comparison) {
     TableEntry.Tone tone =
         !comparison.matters()
             ? TableEntry.Tone.PLAIN
             : comparison.finding() == Finding.FASTER ? TableEntry.Tone.GOOD : TableEntry.Tone.BAD;
-    String unpaired = comparison.paired() || ratio == null ? "" : " (unpaired)";
-    return List.of(
-        TableEntry.text(Wording.verdict(comparison) + unpaired).toned(tone),
-        ratio == null ? TableEntry.ABSENT : TableEntry.number(Units.ratio(ratio), ratio),
-        low == null
-            ? TableEntry.ABSENT
-            : TableEntry.number(requireNonNull(Wording.interval(comparison)), low));
+    String unpaired = comparison.paired() || comparison.ratio() == null ? "" : " (unpaired)";
+    return TableEntry.text(Wording.verdict(comparison) + unpaired).toned(tone);
+  }
+
+  private static TableEntry ratio(Comparison comparison) {
+    Double ratio = comparison.ratio();
+    return ratio == null ? TableEntry.ABSENT : TableEntry.number(Units.ratio(ratio), ratio);
+  }
+
+  private static TableEntry interval(Comparison comparison) {
+    Double low = comparison.low();
+    return low == null
+        ? TableEntry.ABSENT
+        : TableEntry.number(requireNonNull(Wording.interval(comparison)), low);
+  }
+
+  static TableEntry outcome(Measurement run) {
+    return TableEntry.text(Wording.outcome(run.outcome()))
+        .toned(run.succeeded() ? TableEntry.Tone.PLAIN : TableEntry.Tone.BAD)
+        .linked(run.url());
   }
 
   static TableEntry passed(int passed, int attempts) {
@@ -71,33 +104,17 @@ final class Entries {
     return cost == null ? TableEntry.ABSENT : TableEntry.money(cost.each(), cost.currency());
   }
 
-  static TableEntry memory(ArmSummary arm) {
-    Long bytes = arm.peakMemoryBytes();
-    if (bytes == null) {
-      return TableEntry.ABSENT;
-    }
+  static TableEntry memory(long bytes) {
     String text =
         bytes < 1L << 30
             ? Units.fixed(bytes / 0x1p20, 1) + " MiB"
             : Units.fixed(bytes / 0x1p30, 2) + " GiB";
-    return TableEntry.number(text, bytes.doubleValue());
+    return TableEntry.number(text, (double) bytes);
   }
 
-  static TableEntry failures(ArmSummary arm) {
-    return arm.failures().isEmpty()
-        ? TableEntry.ABSENT
-        : TableEntry.text(
-            arm.failures().entrySet().stream()
-                .map(kind -> kind.getValue() + " " + Wording.outcome(kind.getKey()))
-                .collect(Collectors.joining(", ")));
-  }
-
-  @SafeVarargs
-  static <T> List<T> join(List<T>... parts) {
-    List<T> joined = new ArrayList<>();
-    for (List<T> part : parts) {
-      joined.addAll(part);
-    }
-    return joined;
+  static String failures(ArmSummary arm) {
+    return arm.failures().entrySet().stream()
+        .map(kind -> kind.getValue() + " " + Wording.outcome(kind.getKey()))
+        .collect(Collectors.joining(", "));
   }
 }

@@ -145,7 +145,7 @@ final class Layout {
 
   private boolean notable(CellResult cell) {
     return cell.arms().stream().anyMatch(arm -> !arm.failures().isEmpty())
-        || (analysis.onCost() ? cell.costs() : cell.times()).stream().anyMatch(Comparison::matters);
+        || cell.comparisons(analysis.onCost()).stream().anyMatch(Comparison::matters);
   }
 
   private List<Block> findings(Tables tables) {
@@ -169,7 +169,7 @@ final class Layout {
   private static Block foldedIfLong(Table table) {
     return table.rows().size() <= MOST_UNFOLDED / 2
         ? table
-        : new Block.Details(table.caption(), List.of(new Table("", table.columns(), table.rows())));
+        : new Block.Details(table.caption(), List.of(table.withoutCaption()));
   }
 
   private void section(String heading, Stream<? extends Block> content) {

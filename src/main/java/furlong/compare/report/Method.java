@@ -5,15 +5,14 @@ import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Setting;
-import furlong.model.Hardware;
 import furlong.output.Block;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How the figures came about, for a reader who wants to check them. */
@@ -97,55 +96,29 @@ final class Method {
   }
 
   private static Table machines(List<Setting.MachineSeen> machines) {
-    List<List<TableEntry>> rows = new ArrayList<>();
-    for (Setting.MachineSeen seen : machines) {
-      Hardware machine = seen.machine();
-      Long memory = machine.memoryBytes();
-      rows.add(
-          List.of(
-              TableEntry.text(Wording.name(seen.arm())),
-              TableEntry.text(machine.type()),
-              TableEntry.text(machine.cpuModel()),
-              machine.cores() == null ? TableEntry.ABSENT : TableEntry.count(machine.cores()),
-              memory == null
-                  ? TableEntry.ABSENT
-                  : TableEntry.number(
-                      Units.fixed(memory / 0x1p30, 1) + " GiB", memory.doubleValue()),
-              TableEntry.text(machine.reused() ? "yes" : null),
-              TableEntry.count(seen.attempts())));
-    }
-    List<Column> columns =
-        List.of(
-            Column.text("Arm"),
-            Column.text("Type"),
-            Column.text("CPU"),
-            Column.number("Cores"),
-            Column.number("Memory"),
-            Column.text("Reused"),
-            Column.number("Attempts"));
-    return new Table("Machines seen", columns, rows).withoutEmptyColumns();
+    return Table.of(machines)
+        .text("Arm", seen -> Wording.name(seen.arm()))
+        .text("Type", seen -> seen.machine().type())
+        .text("CPU", seen -> seen.machine().cpuModel())
+        .count("Cores", seen -> seen.machine().cores())
+        .number(
+            "Memory",
+            seen -> seen.machine().memoryBytes(),
+            bytes ->
+                TableEntry.number(Units.fixed(bytes / 0x1p30, 1) + " GiB", bytes.doubleValue()))
+        .text("Reused", seen -> seen.machine().reused() ? "yes" : null)
+        .count("Attempts", Setting.MachineSeen::attempts)
+        .build("Machines seen");
   }
 
   private static Table prices(List<Setting.PriceUsed> prices) {
-    List<List<TableEntry>> rows = new ArrayList<>();
-    for (Setting.PriceUsed price : prices) {
-      rows.add(
-          List.of(
-              TableEntry.text(Wording.name(price.arm())),
-              TableEntry.money(price.perMinute(), price.currency()),
-              TableEntry.text(price.rule()),
-              TableEntry.text(price.asOf() == null ? "undated" : price.asOf().toString()),
-              TableEntry.text(price.source()).linked(price.source()),
-              TableEntry.text(price.note())));
-    }
-    List<Column> columns =
-        List.of(
-            Column.text("Arm"),
-            Column.number("A minute"),
-            Column.text("Billed by the"),
-            Column.text("As of"),
-            Column.text("Source"),
-            Column.text("Note"));
-    return new Table("Prices", columns, rows).withoutEmptyColumns();
+    return Table.of(prices)
+        .text("Arm", price -> Wording.name(price.arm()))
+        .numberEntry("A minute", price -> TableEntry.money(price.perMinute(), price.currency()))
+        .text("Billed by the", Setting.PriceUsed::rule)
+        .text("As of", price -> Objects.toString(price.asOf(), "undated"))
+        .textEntry("Source", price -> TableEntry.text(price.source()).linked(price.source()))
+        .text("Note", Setting.PriceUsed::note)
+        .build("Prices");
   }
 }

@@ -5,158 +5,113 @@ import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellName;
 import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
+import furlong.compare.analysis.Pick;
 import furlong.model.Cost;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Quantity;
 import furlong.output.Sheet;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as tidy data. */
 final class Sheets {
-  private static final List<String> NAMES = List.of("repo", "fixture", "scenario", "arm");
-
   private static final Set<Measure> FIRST_TIMES = EnumSet.range(Measure.QUEUE, Measure.TOTAL);
 
-  /** These come last, so that no column of a script moves. */
+  /** The measures that were added later come last, so that no column of a user's script moves. */
   private static final Set<Measure> LATER_TIMES = EnumSet.complementOf(EnumSet.copyOf(FIRST_TIMES));
+
+  private record Compared(CellResult cell, Comparison comparison) {}
+
+  private record Attempt(CellResult cell, Measurement run) {}
 
   private Sheets() {}
 
   /** One row for each comparison of the metric asked about. */
   static Sheet comparisons(Analysis analysis) {
-    List<String> header = new ArrayList<>(NAMES);
-    header.addAll(
-        List.of(
-            "baseline",
-            "metric",
-            "rounds",
-            "ratio",
-            "low",
-            "high",
-            "finding",
-            "paired",
-            "reason",
-            "more_rounds",
-            "attempts",
-            "passed",
-            "median_s",
-            "p95_s",
-            "cost",
-            "currency",
-            "baseline_attempts",
-            "baseline_passed",
-            "baseline_median_s",
-            "baseline_p95_s",
-            "baseline_cost",
-            "baseline_currency",
-            "too_small",
-            "days",
-            "period_low",
-            "period_high",
-            "period_finding",
-            "pick"));
-    return new Sheet(
-        header,
+    Stream<Compared> rows =
         analysis.cells().stream()
             .flatMap(
                 cell ->
-                    (analysis.onCost() ? cell.costs() : cell.times())
-                        .stream().map(each -> comparison(cell, each))));
+                    cell.comparisons(analysis.onCost()).stream()
+                        .map(each -> new Compared(cell, each)));
+    Sheet.Builder<Compared> sheet =
+        named(rows, row -> row.cell().name())
+            .column("arm", row -> row.comparison().arm())
+            .column("baseline", row -> row.comparison().baseline())
+            .column("metric", row -> row.comparison().metric())
+            .column("rounds", row -> row.comparison().rounds())
+            .column("ratio", row -> row.comparison().ratio())
+            .column("low", row -> row.comparison().low())
+            .column("high", row -> row.comparison().high())
+            .column("finding", row -> row.comparison().finding().key())
+            .column("paired", row -> row.comparison().paired())
+            .column("reason", row -> row.comparison().reason())
+            .column("more_rounds", row -> row.comparison().moreRounds());
+    addArm(sheet, "", row -> row.cell().arm(row.comparison().arm()));
+    addArm(sheet, "baseline_", row -> row.cell().arm(row.comparison().baseline()));
+    return sheet
+        .column("too_small", row -> row.comparison().tooSmall())
+        .column("days", row -> row.comparison().days())
+        .column("period_low", row -> row.comparison().period(), Comparison.Period::low)
+        .column("period_high", row -> row.comparison().period(), Comparison.Period::high)
+        .column(
+            "period_finding", row -> row.comparison().period(), period -> period.finding().key())
+        .column("pick", row -> row.cell().pick(), Pick::arm)
+        .build();
   }
 
   /** One row for each attempt that the analysis used. */
   static Sheet measurements(Analysis analysis) {
-    List<String> header = new ArrayList<>(NAMES);
-    header.addAll(List.of("round", "outcome", "started_at", "clock"));
-    FIRST_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
-    header.addAll(List.of("cost", "currency", "vcpus", "cores", "cpu_model", "url", "note"));
-    LATER_TIMES.forEach(measure -> header.add(measure.key() + "_s"));
-    Arrays.stream(Quantity.values()).forEach(quantity -> header.add(quantity.key()));
-    return new Sheet(
-        header,
+    Stream<Attempt> rows =
         analysis.cells().stream()
-            .flatMap(
-                cell ->
-                    cell.attempts().stream()
-                        .map(attempt -> measurement(cell.name(), attempt.run()))));
-  }
-
-  private static List<@Nullable Object> comparison(CellResult cell, Comparison each) {
-    List<@Nullable Object> row = names(cell.name(), each.arm());
-    row.addAll(
-        Sheet.row(
-            each.baseline(),
-            each.metric(),
-            each.rounds(),
-            each.ratio(),
-            each.low(),
-            each.high(),
-            each.finding().key(),
-            each.paired(),
-            each.reason(),
-            each.moreRounds()));
-    for (String name : List.of(each.arm(), each.baseline())) {
-      row.addAll(
-          cell.arms().stream()
-              .filter(arm -> arm.arm().equals(name))
-              .findFirst()
-              .map(Sheets::summary)
-              .orElseGet(() -> Sheet.row(0, 0, null, null, null, null)));
+            .flatMap(cell -> cell.attempts().stream().map(each -> new Attempt(cell, each.run())));
+    Sheet.Builder<Attempt> sheet =
+        named(rows, row -> row.cell().name())
+            .column("arm", row -> row.run().arm())
+            .column("round", row -> row.run().repeat() > 0 ? row.run().repeat() : null)
+            .column("outcome", row -> row.run().outcome().key())
+            .column("started_at", row -> row.run().startedAt())
+            .column("clock", row -> row.run().clock());
+    FIRST_TIMES.forEach(time -> sheet.column(time.key() + "_s", row -> row.run().time(time)));
+    sheet
+        .column("cost", row -> row.run().cost(), Cost::amount)
+        .column("currency", row -> row.run().cost(), Cost::currency)
+        .column("vcpus", row -> row.run().vcpus() > 0 ? row.run().vcpus() : null)
+        .column("cores", row -> row.run().hardware(), Hardware::cores)
+        .column("cpu_model", row -> row.run().hardware(), Hardware::cpuModel)
+        .column("url", row -> row.run().url())
+        .column("note", row -> row.run().note());
+    LATER_TIMES.forEach(time -> sheet.column(time.key() + "_s", row -> row.run().time(time)));
+    for (Quantity quantity : Quantity.values()) {
+      sheet.column(quantity.key(), row -> row.run().quantity(quantity));
     }
-    Comparison.Period period = each.period();
-    row.addAll(Sheet.row(each.tooSmall(), each.days()));
-    row.addAll(
-        period == null
-            ? Sheet.row(null, null, null)
-            : Sheet.row(period.low(), period.high(), period.finding().key()));
-    row.add(cell.pick() == null ? null : cell.pick().arm());
-    return row;
+    return sheet.build();
   }
 
-  private static List<@Nullable Object> summary(ArmSummary arm) {
-    ArmSummary.Spending cost = arm.cost();
-    return Sheet.row(
-        arm.attempts(),
-        arm.passed(),
-        arm.median(),
-        arm.p95(),
-        cost == null ? null : cost.each(),
-        cost == null ? null : cost.currency());
+  private static <R> Sheet.Builder<R> named(Stream<R> rows, Function<R, CellName> cell) {
+    return Sheet.of(rows)
+        .column("repo", cell, CellName::repo)
+        .column("fixture", cell, CellName::fixture)
+        .column("scenario", cell, CellName::scenario);
   }
 
-  private static List<@Nullable Object> measurement(CellName cell, Measurement run) {
-    List<@Nullable Object> row = names(cell, run.arm());
-    row.addAll(
-        Sheet.row(
-            run.repeat() > 0 ? run.repeat() : null,
-            run.outcome().key(),
-            run.startedAt(),
-            run.clock()));
-    FIRST_TIMES.forEach(measure -> row.add(run.time(measure)));
-    Cost cost = run.cost();
-    Hardware machine = run.hardware();
-    row.addAll(
-        Sheet.row(
-            cost == null ? null : cost.amount(),
-            cost == null ? null : cost.currency(),
-            run.vcpus() > 0 ? run.vcpus() : null,
-            machine == null ? null : machine.cores(),
-            machine == null ? null : machine.cpuModel(),
-            run.url(),
-            run.note()));
-    LATER_TIMES.forEach(measure -> row.add(run.time(measure)));
-    Arrays.stream(Quantity.values()).forEach(quantity -> row.add(run.quantity(quantity)));
-    return row;
-  }
-
-  private static List<@Nullable Object> names(CellName cell, String arm) {
-    return new ArrayList<>(Sheet.row(cell.repo(), cell.fixture(), cell.scenario(), arm));
+  /** Adds one arm's figures. A baseline that did not run the cell has 0 attempts. */
+  private static void addArm(
+      Sheet.Builder<Compared> sheet, String prefix, Function<Compared, Optional<ArmSummary>> arm) {
+    Function<Compared, ArmSummary.@Nullable Spending> cost =
+        row -> arm.apply(row).map(ArmSummary::cost).orElse(null);
+    sheet
+        .column(prefix + "attempts", row -> arm.apply(row).map(ArmSummary::attempts).orElse(0))
+        .column(prefix + "passed", row -> arm.apply(row).map(ArmSummary::passed).orElse(0))
+        .column(prefix + "median_s", row -> arm.apply(row).map(ArmSummary::median).orElse(null))
+        .column(prefix + "p95_s", row -> arm.apply(row).map(ArmSummary::p95).orElse(null))
+        .column(prefix + "cost", cost, ArmSummary.Spending::each)
+        .column(prefix + "currency", cost, ArmSummary.Spending::currency);
   }
 }

@@ -10,7 +10,9 @@ import furlong.output.Units;
 import furlong.support.input.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -96,20 +98,18 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
 
   @Override
   public Sheet sheet() {
-    return new Sheet(
-        List.of("what", "count"),
-        Stream.of(
-                Stream.of(
-                    Sheet.row("runs", tally.runs()),
-                    Sheet.row("imported", tally.imported()),
-                    Sheet.row("alreadyImported", tally.known())),
-                Stream.of(Omission.values())
-                    .map(reason -> Sheet.row(reason.key(), tally.leftOut(reason))),
-                Stream.of(
-                    Sheet.row("withoutRuns", tally.withoutRuns()),
-                    Sheet.row("missingJobs", missing(false)),
-                    Sheet.row("missingRuns", missing(true))))
-            .flatMap(rows -> rows));
+    Map<String, Number> counts = new LinkedHashMap<>();
+    counts.put("runs", tally.runs());
+    counts.put("imported", tally.imported());
+    counts.put("alreadyImported", tally.known());
+    Stream.of(Omission.values()).forEach(reason -> counts.put(reason.key(), tally.leftOut(reason)));
+    counts.put("withoutRuns", tally.withoutRuns());
+    counts.put("missingJobs", missing(false));
+    counts.put("missingRuns", missing(true));
+    return Sheet.of(counts.entrySet().stream())
+        .column("what", Map.Entry::getKey)
+        .column("count", Map.Entry::getValue)
+        .build();
   }
 
   private long missing(boolean runs) {
