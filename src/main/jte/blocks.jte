@@ -6,7 +6,7 @@
 @import java.util.List
 @param Page page
 @param List<Block> blocks
-@for(Block block : page.first(blocks))
+@for(Block block : page.first(Page.opened(blocks)))
   @if(block instanceof Block.Heading heading)
     <h2>${Page.text(heading.text())}</h2>
   @elseif(block instanceof Block.Paragraph paragraph)
@@ -30,4 +30,4 @@
     @template.chart(page = page, chart = chart)
   @endif
 @endfor
-@template.aside(text = page.leftOut(blocks, "part"))
+@template.aside(text = page.leftOut(Page.opened(blocks), "part"))

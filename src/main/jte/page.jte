@@ -18,7 +18,7 @@ $unsafe{Page.resource("marks.svg")}
 <main>
 <h1>${Page.text(document.title())}</h1>
 <p class="answer ${document.headline().length() > 240 ? "lengthy" : ""}">${Page.text(document.headline())}</p>
-@template.blocks(page = page, blocks = document.blocks())
+@template.blocks(page = page, blocks = page.blocks())
 @if(!document.caveats().isEmpty())
 <h2>Caveats</h2>
 @template.bullets(page = page, items = document.caveats())

@@ -12,13 +12,13 @@ import furlong.history.analysis.Wait;
 import furlong.output.Block;
 import furlong.output.Block.Figures.Figure;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
@@ -70,7 +70,7 @@ final class AuditReport implements Report {
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     List<String> repositories = audit.history().repositories();
     String title =
         "CI audit"
@@ -78,53 +78,82 @@ final class AuditReport implements Report {
     if (repositories.isEmpty()) {
       return new Document(title, headline(), List.of(), List.of());
     }
-    boolean page = format == Format.HTML;
-    List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(basis()), figures()));
-    if (page && !actions.isEmpty()) {
-      blocks.add(new Block.Heading("What to change"));
-    }
-    ActionCards cards = new ActionCards(bill, audit.isBilled());
-    List<Block> all =
-        IntStream.range(0, actions.size())
-            .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i)))
-            .toList();
-    blocks.addAll(all.subList(0, Math.min(MOST_SHOWN, all.size())));
-    if (all.size() > MOST_SHOWN) {
-      String more = Units.count(all.size() - MOST_SHOWN, "more action");
-      blocks.add(
-          format == Format.TABLE
-              ? new Block.Paragraph("And " + more + ", which every other format lists.")
-              : new Block.Details(more, all.subList(MOST_SHOWN, all.size())));
-    }
-    List<Block> background = background(page);
-    blocks.addAll(
-        format == Format.MARKDOWN
-            ? List.of(new Block.Details("The bill and the wait today", background))
-            : background);
-    return new Document(title, headline(), blocks, caveats());
+    return new Document(title, headline(), new Layout(), caveats());
   }
 
-  private List<Block> background(boolean page) {
-    SpendingBlocks spending = new SpendingBlocks(audit, bill);
-    List<Block> blocks = new ArrayList<>();
-    blocks.addAll(
-        page
-            ? List.of(
-                new Block.Heading(spending.heading()),
-                spending.chart(),
-                new Block.Details("As a table", List.of(spending.table(""))))
-            : List.of(spending.table(spending.heading())));
-    spending.runners().ifPresent(blocks::add);
-    wait.ifPresent(
-        report -> {
-          Block sentence = new Block.Paragraph(report.sentence());
-          blocks.addAll(
-              page
-                  ? List.of(new Block.Heading("The wait"), sentence, report.timeline())
-                  : List.of(sentence));
-          blocks.add(report.criticalPath());
-        });
-    return blocks;
+  /** The actions come first, and then the bill and the wait that they are measured against. */
+  private final class Layout implements Document.Body {
+    private final SpendingBlocks spending = new SpendingBlocks(audit, bill);
+
+    @Override
+    public List<Block> plain() {
+      List<Block> blocks = opening();
+      addCards(
+          blocks,
+          (more, rest) -> new Block.Paragraph("And " + more + ", which every other format lists."));
+      blocks.addAll(background());
+      return blocks;
+    }
+
+    @Override
+    public List<Block> folded() {
+      List<Block> blocks = opening();
+      addCards(blocks, Block.Details::new);
+      blocks.add(new Block.Details("The bill and the wait today", background()));
+      return blocks;
+    }
+
+    @Override
+    public List<Block> illustrated() {
+      List<Block> blocks = opening();
+      if (!actions.isEmpty()) {
+        blocks.add(new Block.Heading("What to change"));
+      }
+      addCards(blocks, Block.Details::new);
+      blocks.add(new Block.Heading(spending.heading()));
+      blocks.add(spending.chart());
+      blocks.add(new Block.Details("As a table", List.of(spending.table(""))));
+      spending.runners().ifPresent(blocks::add);
+      wait.ifPresent(
+          report ->
+              blocks.addAll(
+                  List.of(
+                      new Block.Heading("The wait"),
+                      new Block.Paragraph(report.sentence()),
+                      report.timeline(),
+                      report.criticalPath())));
+      return blocks;
+    }
+
+    private List<Block> opening() {
+      return new ArrayList<>(List.of(new Block.Paragraph(basis()), figures()));
+    }
+
+    /** Adds the first cards, and one block that stands for the others. */
+    private void addCards(List<Block> blocks, BiFunction<String, List<Block>, Block> others) {
+      ActionCards cards = new ActionCards(bill, audit.isBilled());
+      List<Block> all =
+          IntStream.range(0, actions.size())
+              .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i)))
+              .toList();
+      blocks.addAll(all.subList(0, Math.min(MOST_SHOWN, all.size())));
+      if (all.size() > MOST_SHOWN) {
+        blocks.add(
+            others.apply(
+                Units.count(all.size() - MOST_SHOWN, "more action"),
+                all.subList(MOST_SHOWN, all.size())));
+      }
+    }
+
+    private List<Block> background() {
+      List<Block> blocks = new ArrayList<>(List.of(spending.table(spending.heading())));
+      spending.runners().ifPresent(blocks::add);
+      wait.ifPresent(
+          report ->
+              blocks.addAll(
+                  List.of(new Block.Paragraph(report.sentence()), report.criticalPath())));
+      return blocks;
+    }
   }
 
   private String headline() {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import furlong.bench.analysis.LedgerSummary;
 import furlong.bench.analysis.Policy;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.support.process.Disk;
@@ -48,7 +47,7 @@ record BenchOutput(
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     return forPeople.get();
   }
 

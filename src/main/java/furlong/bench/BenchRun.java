@@ -4,8 +4,7 @@ import furlong.batch.BatchOptions;
 import furlong.batch.BatchRunner;
 import furlong.ledger.StoreOption;
 import furlong.machines.CommandRun;
-import furlong.output.Format;
-import furlong.output.ReportOptions;
+import furlong.output.FormatOption;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
 import furlong.support.process.Environment;
@@ -41,11 +40,7 @@ public final class BenchRun implements Action {
       description = "The arms. Default: local.")
   private List<String> providers = new ArrayList<>();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "Of the comparison at the end: table, json, markdown, csv or html.")
-  private Format format = Format.TABLE;
+  @Mixin private FormatOption format = new FormatOption();
 
   @Parameters(
       paramLabel = "COMMAND",
@@ -59,7 +54,7 @@ public final class BenchRun implements Action {
         new CommandRun(suite.location(environment), options.settings("1", null), environment);
     return BatchRunner.conclude(
         run.inRounds(words, providers, warmth.cold(), store.toWrite(environment)),
-        new ReportOptions(format, null),
+        format.output(),
         environment);
   }
 }

@@ -12,7 +12,6 @@ import furlong.history.analysis.JobSeries;
 import furlong.output.Axis;
 import furlong.output.Block;
 import furlong.output.Chart;
-import furlong.output.Format;
 import furlong.output.Table;
 import furlong.output.TableEntry;
 import furlong.output.Units;
@@ -56,9 +55,9 @@ record ForecastOptions(Forecast forecast) {
         Block.Code.toPaste(ForecastData.command(next.races().subList(0, 1))));
   }
 
-  List<Block> blocks(Format format) {
+  List<Block> blocks() {
     List<Block> blocks = new ArrayList<>();
-    if (format == Format.HTML && forecast.today().figures().money() != null) {
+    if (forecast.today().figures().money() != null) {
       blocks.add(chart());
     }
     if (!forecast.options().isEmpty()) {

@@ -13,7 +13,6 @@ import furlong.history.BillWording;
 import furlong.history.WaitReport;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
@@ -48,7 +47,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     if (forecast.today().lines().isEmpty()) {
       return new Document("Forecast", headline(), List.of(), List.of());
     }
@@ -59,7 +58,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
       blocks.add(tables.parts(parts));
     }
     blocks.addAll(options.nextRace());
-    blocks.addAll(options.blocks(format));
+    blocks.addAll(options.blocks());
     if (parts == null) {
       tables.dearest().ifPresent(blocks::add);
     }
@@ -67,7 +66,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
     tables.unpriced().ifPresent(blocks::add);
     tables.measured().ifPresent(blocks::add);
     if (!forecast.prices().isEmpty()) {
-      blocks.add(new Block.Details("List prices", List.of(tables.prices(format))));
+      blocks.add(new Block.Details("List prices", List.of(tables.prices())));
     }
     return new Document("Forecast", headline(), blocks, caveats());
   }

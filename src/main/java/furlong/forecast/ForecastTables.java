@@ -11,7 +11,6 @@ import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceVerdict;
 import furlong.history.analysis.Spend;
 import furlong.model.Price;
-import furlong.output.Format;
 import furlong.output.Table;
 import furlong.output.TableEntry;
 import furlong.output.Units;
@@ -120,15 +119,14 @@ record ForecastTables(Forecast forecast, boolean severalRepositories) {
     return rows.stream().limit(MOST_ROWS).toList();
   }
 
-  /** A terminal has no room for the notes on what each price leaves out. */
-  Table prices(Format format) {
+  Table prices() {
     return Table.of(forecast.prices())
         .text("Runner", Price::label)
         .money("A minute", forecast.currency(), price -> price.amountFor(Duration.ofMinutes(1)))
         .text("Billed by", Price::rule)
         .text("As of", price -> price.asOf().toString())
         .textEntry("Source", price -> TableEntry.text(price.source()).linked(price.source()))
-        .text("Note", price -> format == Format.TABLE ? null : price.note())
+        .remarks("Note", Price::note)
         .build();
   }
 

@@ -1,7 +1,6 @@
 package furlong.grade;
 
 import furlong.output.Block;
-import furlong.output.Format;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,14 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class CaseLogs {
   private CaseLogs() {}
 
-  /** Only the terminal gets the log: it is full of this machine's paths. */
-  static List<Block> blocks(String text, @Nullable LogExcerpt evidence, Format format) {
-    if (evidence == null || format != Format.TABLE) {
-      return List.of(new Block.Paragraph(text));
-    }
-    return List.of(
-        new Block.Paragraph(text),
-        new Block.Code(String.join("\n", evidence.tail()) + "\nThe whole log: " + evidence.log()));
+  static List<Block> blocks(String text, @Nullable LogExcerpt evidence) {
+    return evidence == null
+        ? List.of(new Block.Paragraph(text))
+        : List.of(new Block.Paragraph(text), new Block.Log(evidence.text()));
   }
 
   /**

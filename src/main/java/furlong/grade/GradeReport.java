@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
@@ -42,18 +41,12 @@ final class GradeReport implements Report {
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     List<Block> blocks = new ArrayList<>(List.of(GradeTables.scoreboard(all())));
     Table cases = grades.size() == 1 ? GradeTables.cases(all().get(0)) : GradeTables.grid(all());
-    List<Block> each = List.of(cases, new Block.Bullets(legend()));
-    if (format == Format.MARKDOWN) {
-      blocks.add(new Block.Details("Each case", each));
-    } else {
-      blocks.add(new Block.Heading("Each case"));
-      blocks.addAll(each);
-    }
+    blocks.add(new Block.Section("Each case", List.of(cases, new Block.Bullets(legend()))));
     for (Graded graded : grades) {
-      List<Block> faults = faults(graded, format);
+      List<Block> faults = faults(graded);
       if (!faults.isEmpty()) {
         blocks.add(new Block.Details("What " + graded.grade().selector() + " got wrong", faults));
       }
@@ -102,7 +95,7 @@ final class GradeReport implements Report {
   }
 
   /** Wrong greens come first, as the results are ordered. */
-  private static List<Block> faults(Graded graded, Format format) {
+  private static List<Block> faults(Graded graded) {
     List<Block> blocks = new ArrayList<>();
     for (Result result :
         List.of(Result.WRONG_GREEN, Result.WRONG_RED, Result.NOT_SELECTIVE, Result.NOT_FULL)) {
@@ -119,8 +112,7 @@ final class GradeReport implements Report {
       blocks.addAll(
           CaseLogs.blocks(
               CaseLogs.subject(first.id(), alike.size()) + ", error: " + first.detail(),
-              first.evidence(),
-              format));
+              first.evidence()));
     }
     return blocks;
   }

@@ -7,4 +7,8 @@ record LogExcerpt(String log, List<String> tail) {
   LogExcerpt {
     tail = List.copyOf(tail);
   }
+
+  String text() {
+    return String.join("\n", tail) + "\nThe whole log: " + log;
+  }
 }

@@ -2,7 +2,6 @@ package furlong.grade;
 
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
@@ -26,7 +25,7 @@ final class ProofReport implements Report {
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     List<Block> blocks = new ArrayList<>();
     blocks.add(
         Table.of(proofs)
@@ -43,9 +42,7 @@ final class ProofReport implements Report {
       Proof first = alike.get(0);
       blocks.addAll(
           CaseLogs.blocks(
-              CaseLogs.subject(first.id(), alike.size()) + ": " + first.fault(),
-              first.evidence(),
-              format));
+              CaseLogs.subject(first.id(), alike.size()) + ": " + first.fault(), first.evidence()));
     }
     return new Document("Adversarial corpus", headline(), blocks, List.of());
   }

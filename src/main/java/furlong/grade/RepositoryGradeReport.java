@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
@@ -52,7 +51,7 @@ final class RepositoryGradeReport implements Report {
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     List<Block> blocks = new ArrayList<>();
     if (!grade.cases().isEmpty()) {
       blocks.add(new Block.Paragraph(certainty()));
@@ -79,8 +78,7 @@ final class RepositoryGradeReport implements Report {
               CaseLogs.subject(first.change().toString(), alike.size())
                   + ", error: "
                   + first.detail(),
-              first.evidence(),
-              format));
+              first.evidence()));
     }
     if (!grade.cases().isEmpty()) {
       blocks.add(new Block.Details("Each change", List.of(casesTable())));

@@ -84,12 +84,7 @@ final class RepositoryGrader {
       }
     } catch (CaseException e) {
       LogExcerpt log = e.evidence();
-      throw new BadInputException(
-          e.reason()
-              + (log == null
-                  ? ""
-                  : "\n" + String.join("\n", log.tail()) + "\nThe whole log: " + log.log()),
-          e);
+      throw new BadInputException(e.reason() + (log == null ? "" : "\n" + log.text()), e);
     }
   }
 

@@ -2,12 +2,17 @@ package furlong.output;
 
 import java.util.List;
 
-/** A part of a {@link Document}. */
+/**
+ * A part of a {@link Document}. A block says what it is, and each renderer decides whether and how
+ * to show it.
+ */
 public sealed interface Block
     permits Block.Heading,
         Block.Paragraph,
         Block.Bullets,
         Block.Code,
+        Block.Log,
+        Block.Section,
         Block.Details,
         Block.Figures,
         Block.Card,
@@ -37,6 +42,12 @@ public sealed interface Block
       return new Code(command, true);
     }
   }
+
+  /**
+   * The end of a log. It is full of this machine's paths, so a renderer whose output gets passed
+   * around leaves it out.
+   */
+  record Log(String text) implements Block {}
 
   /** The few figures that matter most. Only HTML shows them, so the text must give them too. */
   record Figures(List<Figure> figures) implements Block {
@@ -68,6 +79,11 @@ public sealed interface Block
     }
   }
 
-  /** Folded in Markdown and HTML; a plain section in the terminal. */
+  /**
+   * A long part under its heading. A renderer folds it only where room is short, as in a comment.
+   */
+  record Section(String heading, List<Block> blocks) implements Block {}
+
+  /** A part that few readers need. A renderer folds it if it can. */
   record Details(String summary, List<Block> blocks) implements Block {}
 }

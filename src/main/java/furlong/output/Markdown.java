@@ -28,9 +28,10 @@ final class Markdown {
   }
 
   static String render(Document document) {
+    List<Block> blocks = document.body().folded();
     String text = "";
     for (int rows : ROW_LIMITS) {
-      text = new Markdown(rows).document(document);
+      text = new Markdown(rows).document(document, blocks);
       if (!text.contains(CUT)) {
         break;
       }
@@ -39,14 +40,14 @@ final class Markdown {
   }
 
   /** The answer and its caveats always show; blocks fill the room between them. */
-  private String document(Document document) {
+  private String document(Document document, List<Block> blocks) {
     String head = "### " + value(document.title()) + "\n\n";
     if (!document.headline().isBlank()) {
       head += "**" + prose(document.headline()) + "**\n\n";
     }
     String caveats =
         document.caveats().isEmpty() ? "" : "**Caveats**\n\n" + bullets(document.caveats(), 12);
-    return head + blocks(document.blocks(), MOST_BYTES - bytes(head + caveats)) + caveats;
+    return head + blocks(blocks, MOST_BYTES - bytes(head + caveats)) + caveats;
   }
 
   private String blocks(List<Block> blocks, int room) {
@@ -74,16 +75,22 @@ final class Markdown {
       return code(code);
     } else if (block instanceof Block.Card card) {
       return card(card);
+    } else if (block instanceof Block.Section section) {
+      return folded(section.heading(), section.blocks(), room);
     } else if (block instanceof Block.Details details) {
-      String summary = Text.clip(Text.shareable(details.summary()), LONGEST_VALUE);
-      String open =
-          "<details><summary>"
-              + unmentioned(StringEscapeUtils.escapeHtml4(summary))
-              + "</summary>\n\n";
-      String close = "</details>\n\n";
-      return open + blocks(details.blocks(), room - bytes(open + close)) + close;
+      return folded(details.summary(), details.blocks(), room);
     }
     return block instanceof Table table ? table(table) : "";
+  }
+
+  private String folded(String heading, List<Block> blocks, int room) {
+    String summary = Text.clip(Text.shareable(heading), LONGEST_VALUE);
+    String open =
+        "<details><summary>"
+            + unmentioned(StringEscapeUtils.escapeHtml4(summary))
+            + "</summary>\n\n";
+    String close = "</details>\n\n";
+    return open + blocks(blocks, room - bytes(open + close)) + close;
   }
 
   private static String card(Block.Card card) {

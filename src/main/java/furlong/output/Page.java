@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
@@ -19,7 +20,7 @@ import java.util.List;
  *
  * @param most the rows of a table, the lanes of a chart and the blocks that are shown
  */
-public record Page(Document document, int most) {
+public record Page(Document document, List<Block> blocks, int most) {
   private static final int MOST_BYTES = 2_900_000;
   private static final int MOST_AT_FIRST = 1000;
   private static final int MARKS_FOR_EACH_ROW = 8;
@@ -30,9 +31,10 @@ public record Page(Document document, int most) {
   /** Shows less and less until the page is small enough to send and quick to open. */
   static String render(Document document) {
     TemplateEngine engine = TemplateEngine.createPrecompiled(ContentType.Html);
+    List<Block> blocks = document.body().illustrated();
     for (int most = MOST_AT_FIRST; ; most /= 3) {
       StringOutput html = new StringOutput();
-      engine.render("page.jte", new Page(document, most), html);
+      engine.render("page.jte", new Page(document, blocks, most), html);
       if (most < 3 || html.toString().getBytes(UTF_8).length <= MOST_BYTES) {
         return html.toString();
       }
@@ -53,6 +55,20 @@ public record Page(Document document, int most) {
             : length > LONGEST_UNWRAPPED && value.text().contains(" ") ? "" : "short";
     String layout = column.numeric() ? "n " + size : size;
     return value.tone() == TableEntry.Tone.PLAIN ? layout : layout + " " + value.tone();
+  }
+
+  /** A page has room for every section, so each becomes a heading with its blocks after it. */
+  public static List<Block> opened(List<Block> blocks) {
+    List<Block> opened = new ArrayList<>();
+    for (Block block : blocks) {
+      if (block instanceof Block.Section section) {
+        opened.add(new Block.Heading(section.heading()));
+        opened.addAll(opened(section.blocks()));
+      } else {
+        opened.add(block);
+      }
+    }
+    return opened;
   }
 
   public static String resource(String name) {

@@ -1,16 +1,19 @@
 package furlong.output;
 
-/** One result in its three shapes, from which all five formats are made. */
+/**
+ * One result in its three shapes, from which every {@link Format} is made. A report says what it
+ * holds, and never asks which format it is for.
+ */
 public interface Report {
-  /** For people: the terminal, Markdown or HTML. Only HTML draws charts. */
-  Document document(Format format);
+  /** The result for people to read. */
+  Document document();
 
   /**
-   * For programs: a value that {@code Json.MAPPER} can write, or a {@code Disk.Content} that writes
-   * itself.
+   * The result for programs: a value that {@code Json.MAPPER} can write, or a {@code Disk.Content}
+   * that writes itself.
    */
   Object json();
 
-  /** For spreadsheets. */
+  /** The result for spreadsheets. */
   Sheet sheet();
 }

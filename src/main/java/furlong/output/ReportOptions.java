@@ -4,7 +4,6 @@ import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,8 +12,7 @@ public final class ReportOptions {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description =
-          "table, json, markdown, csv or html. Default: as --out's name ends, else table.")
+      description = "${COMPLETION-CANDIDATES}. Default: as --out's name ends, else table.")
   private @Nullable Format format;
 
   @Option(
@@ -36,14 +34,7 @@ public final class ReportOptions {
     if (format != null) {
       return format;
     }
-    String name = out == null ? "" : out.toString().toLowerCase(Locale.ROOT);
-    return switch (name.substring(name.lastIndexOf('.') + 1)) {
-      case "json" -> Format.JSON;
-      case "md", "markdown" -> Format.MARKDOWN;
-      case "csv" -> Format.CSV;
-      case "html", "htm" -> Format.HTML;
-      default -> Format.TABLE;
-    };
+    return out == null ? Format.TABLE : Format.ofFile(out);
   }
 
   /** The same place in another format. */
@@ -60,12 +51,12 @@ public final class ReportOptions {
 
   public void write(Report report, Environment environment) throws IOException {
     if (out == null) {
-      Reports.write(report, format(), Screen.of(environment), environment.out());
+      format().write(report, Screen.of(environment), environment.out());
       return;
     }
     check(environment);
     Path file = environment.resolve(out);
-    Disk.write(file, false, stream -> Reports.write(report, format(), Screen.PLAIN, stream));
+    Disk.write(file, false, stream -> format().write(report, Screen.PLAIN, stream));
     environment.err().println("Report: " + file);
   }
 

@@ -21,14 +21,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record Table(String caption, List<Column> columns, List<List<TableEntry>> rows)
     implements Block {
-  /** A column's heading. The entries of a numeric column align right and never wrap. */
-  public record Column(String title, boolean numeric) {
+  /**
+   * A column's heading.
+   *
+   * @param numeric whether its entries align right and never wrap
+   * @param remarks whether it holds sentences that a reader can do without
+   */
+  public record Column(String title, boolean numeric, boolean remarks) {
     public static Column text(String title) {
-      return new Column(title, false);
+      return new Column(title, false, false);
     }
 
     public static Column number(String title) {
-      return new Column(title, true);
+      return new Column(title, true, false);
     }
   }
 
@@ -67,6 +72,15 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
     return new Table("", columns, rows);
   }
 
+  Table withoutRemarks() {
+    List<Integer> kept =
+        IntStream.range(0, columns.size()).filter(i -> !columns.get(i).remarks()).boxed().toList();
+    return new Table(
+        caption,
+        kept.stream().map(columns::get).toList(),
+        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
+  }
+
   /**
    * Takes each column's title together with the function that gives its value. A null or an empty
    * text is absent, and a column in which every value is absent is left out, unless it is the
@@ -83,6 +97,11 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
 
     public Builder<R> text(String title, Function<R, @Nullable String> value) {
       return textEntry(title, item -> TableEntry.text(value.apply(item)));
+    }
+
+    /** A column of sentences that a renderer may leave out where lines are short. */
+    public Builder<R> remarks(String title, Function<R, @Nullable String> value) {
+      return add(new Column(title, false, true), item -> TableEntry.text(value.apply(item)));
     }
 
     public Builder<R> count(String title, Function<R, @Nullable Number> value) {
@@ -120,12 +139,12 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
 
     /** A column of text whose entries have a tone, a link or a figure to sort by. */
     public Builder<R> textEntry(String title, Function<R, @Nullable TableEntry> entry) {
-      return add(new Column(title, false), entry);
+      return add(new Column(title, false, false), entry);
     }
 
     /** A numeric column whose entries the caller words. */
     public Builder<R> numberEntry(String title, Function<R, @Nullable TableEntry> entry) {
-      return add(new Column(title, true), entry);
+      return add(new Column(title, true, false), entry);
     }
 
     public Table build() {

@@ -15,7 +15,7 @@ final class TerminalText {
   static String render(Document document, Screen screen) {
     TerminalText text = new TerminalText(screen);
     text.heading(document.headline());
-    document.blocks().forEach(text::block);
+    document.body().plain().forEach(text::block);
     text.bullets("Note: ", document.caveats());
     return String.join("\n", text.lines) + "\n";
   }
@@ -28,9 +28,14 @@ final class TerminalText {
     } else if (block instanceof Block.Bullets bullets) {
       bullets("- ", bullets.items());
     } else if (block instanceof Block.Code code) {
-      code.text().lines().forEach(line -> lines.add("  " + Text.printable(line)));
+      verbatim(code.text());
+    } else if (block instanceof Block.Log log) {
+      verbatim(log.text());
     } else if (block instanceof Block.Card card) {
       card(card);
+    } else if (block instanceof Block.Section section) {
+      heading(section.heading());
+      section.blocks().forEach(this::block);
     } else if (block instanceof Block.Details details) {
       heading(details.summary());
       details.blocks().forEach(this::block);
@@ -39,7 +44,7 @@ final class TerminalText {
       if (!table.caption().isEmpty()) {
         heading(table.caption());
       }
-      lines.addAll(TerminalTable.lines(table, screen));
+      lines.addAll(TerminalTable.lines(table.withoutRemarks(), screen));
     }
   }
 
@@ -58,6 +63,10 @@ final class TerminalText {
     card.steps()
         .forEach(
             step -> lines.add(indent + step.purpose() + ": " + Text.printable(step.command())));
+  }
+
+  private void verbatim(String text) {
+    text.lines().forEach(line -> lines.add("  " + Text.printable(line)));
   }
 
   private void heading(String text) {

@@ -8,8 +8,7 @@ import furlong.batch.BatchRunner;
 import furlong.batch.plan.Work;
 import furlong.ledger.Ledger;
 import furlong.machines.CommandRun;
-import furlong.output.Format;
-import furlong.output.ReportOptions;
+import furlong.output.FormatOption;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
 import furlong.support.input.BadInputException;
@@ -84,11 +83,7 @@ public final class RunCommand implements Action {
       description = "The new result file. Default: one in the state directory.")
   private @Nullable Path out;
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "Of the comparison at the end: table, json, markdown, csv or html.")
-  private Format format = Format.TABLE;
+  @Mixin private FormatOption format = new FormatOption();
 
   @Option(
       names = "--repo",
@@ -131,7 +126,7 @@ public final class RunCommand implements Action {
         throw new BadInputException(
             "--provider and --timing-record need a command after --; for a suite's cells, use --arms and --out");
       }
-      return BatchRunner.conclude(race(environment), new ReportOptions(format, null), environment);
+      return BatchRunner.conclude(race(environment), format.output(), environment);
     }
     Set<String> forCommands =
         Set.of(

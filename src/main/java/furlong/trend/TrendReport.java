@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.model.Breakdown;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
@@ -44,7 +43,7 @@ record TrendReport(Trends trends, boolean gated) implements Report {
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     List<Series> shown = trends.series().stream().limit(MOST_ROWS).toList();
     SeriesNames names = new SeriesNames(trends.series());
     List<Block> blocks = new ArrayList<>();
@@ -54,9 +53,7 @@ record TrendReport(Trends trends, boolean gated) implements Report {
     }
     notPassing(shown, names).ifAnyRows().ifPresent(blocks::add);
     changes(names).ifAnyRows().ifPresent(blocks::add);
-    if (format == Format.HTML) {
-      TrendPictures.chart(trends, names).ifPresent(blocks::add);
-    }
+    TrendPictures.chart(trends, names).ifPresent(blocks::add);
     if (!shown.isEmpty()) {
       blocks.add(
           new Block.Details(

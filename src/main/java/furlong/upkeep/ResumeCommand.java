@@ -2,8 +2,7 @@ package furlong.upkeep;
 
 import furlong.batch.BatchRunner;
 import furlong.batch.CostOptions;
-import furlong.output.Format;
-import furlong.output.ReportOptions;
+import furlong.output.FormatOption;
 import furlong.support.command.Action;
 import furlong.support.process.Environment;
 import java.io.IOException;
@@ -32,17 +31,11 @@ public final class ResumeCommand implements Action {
 
   @Mixin private CostOptions cost;
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "Of the comparison at the end: table, json, markdown, csv or html.")
-  private Format format = Format.TABLE;
+  @Mixin private FormatOption format = new FormatOption();
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     return BatchRunner.conclude(
-        new Resumption(id, out, cost.limit()).run(environment),
-        new ReportOptions(format, null),
-        environment);
+        new Resumption(id, out, cost.limit()).run(environment), format.output(), environment);
   }
 }

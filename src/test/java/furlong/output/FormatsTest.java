@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -308,6 +309,14 @@ class FormatsTest {
   void theOutFilesNameChoosesTheFormat() {
     assertThat(render(awkward(), "--out", "reports/r.HTML")).isEmpty();
     assertThat(user.read("reports/r.HTML")).startsWith("<!DOCTYPE html>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"compare", "run", "resume", "bench run"})
+  void theHelpNamesEveryFormat(String command) {
+    assertThat(user.run((command + " --help").split(" ")).succeeds().out().replaceAll("\\s+", " "))
+        .contains(
+            Stream.of(Format.values()).map(Format::toString).collect(Collectors.joining(", ")));
   }
 
   private String render(Recording batch, String... options) {

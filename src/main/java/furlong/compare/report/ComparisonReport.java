@@ -6,7 +6,6 @@ import furlong.compare.analysis.Question;
 import furlong.model.Results;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Projection;
 import furlong.output.Report;
 import furlong.output.Sheet;
@@ -33,7 +32,7 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     Answer answer = answer();
     List<Block> blocks = new ArrayList<>();
     if (gated && !breaches().isEmpty()) {
@@ -42,8 +41,8 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
     }
-    blocks.addAll(new Layout(analysis).blocks(format));
-    return new Document("Furlong comparison", answer.decision(), blocks, analysis.caveats());
+    return new Document(
+        "Furlong comparison", answer.decision(), new Layout(analysis, blocks), analysis.caveats());
   }
 
   /** With a gate, that is the decision, and comes first. */

@@ -6,15 +6,19 @@ import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Overview;
 import furlong.output.Block;
 import furlong.output.Chart;
-import furlong.output.Format;
+import furlong.output.Document;
 import furlong.output.Table;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Puts a comparison's parts in order, as suits each format. */
-final class Layout {
+/**
+ * Puts a comparison's parts in order. Plain text goes cell by cell, a folded body leads with the
+ * findings, and an illustrated one with the charts.
+ */
+final class Layout implements Document.Body {
   /** More cells than anyone reads on a page; the JSON and the CSV have them all. */
   private static final int MOST_CELLS = 200;
 
@@ -25,29 +29,42 @@ final class Layout {
 
   private final Analysis analysis;
   private final Wording words;
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<Block> opening;
 
-  Layout(Analysis analysis) {
+  /** Every arrangement begins with the {@code opening}. */
+  Layout(Analysis analysis, List<Block> opening) {
     this.analysis = analysis;
     this.words = new Wording(analysis);
+    this.opening = opening;
   }
 
-  List<Block> blocks(Format format) {
-    if (analysis.cells().isEmpty()) {
-      return List.of();
-    }
-    if (analysis.replayed()) {
-      blocks.add(new Block.Paragraph(Method.replay(analysis.setting())));
-    }
-    switch (format) {
-      case HTML -> page(shownCells());
-      case MARKDOWN -> comment(shownCells());
-      default -> terminal();
+  @Override
+  public List<Block> plain() {
+    return arranged(this::addCellByCell);
+  }
+
+  @Override
+  public List<Block> folded() {
+    return arranged(this::addFolded);
+  }
+
+  @Override
+  public List<Block> illustrated() {
+    return arranged(this::addIllustrated);
+  }
+
+  private List<Block> arranged(Consumer<List<Block>> addParts) {
+    List<Block> blocks = new ArrayList<>(opening);
+    if (!analysis.cells().isEmpty()) {
+      if (analysis.replayed()) {
+        blocks.add(new Block.Paragraph(Method.replay(analysis.setting())));
+      }
+      addParts.accept(blocks);
     }
     return blocks;
   }
 
-  private void terminal() {
+  private void addCellByCell(List<Block> blocks) {
     CellResult first = analysis.cells().get(0);
     if (analysis.cells().size() == 1 && first.arms().size() == 2 && first.name().isCommand()) {
       // The answer above has the ratio and its interval already.
@@ -72,61 +89,73 @@ final class Layout {
     }
   }
 
-  private void comment(List<CellResult> cells) {
+  private void addFolded(List<Block> blocks) {
+    List<CellResult> cells = shownCells(blocks);
     Tables tables = new Tables(cells, words);
     blocks.addAll(overall());
     if (cells.stream().mapToInt(cell -> cell.arms().size()).sum() <= MOST_UNFOLDED) {
       blocks.addAll(findings(tables));
     } else {
-      fold("Every cell", findings(tables));
+      fold(blocks, "Every cell", findings(tables));
     }
-    fold("What is undecided, and why", reasons(tables));
+    fold(blocks, "What is undecided, and why", reasons(tables));
     fold(
+        blocks,
         "Where the time goes",
         Stream.concat(tables.steps().stream(), tables.phases().stream()).toList());
     fold(
+        blocks,
         "Failures",
         tables
             .attempts("Attempts that did not pass", run -> !run.succeeded(), MOST_FAILURES)
             .stream()
             .toList());
-    fold("Method", Method.of(analysis));
+    fold(blocks, "Method", Method.of(analysis));
   }
 
-  private void page(List<CellResult> cells) {
+  private void addIllustrated(List<Block> blocks) {
+    List<CellResult> cells = shownCells(blocks);
     Tables tables = new Tables(cells, words);
     Charts charts = new Charts(analysis, words);
     List<Overview> overviews = analysis.overviews().stream().limit(MOST_REPOSITORIES).toList();
     section(
+        blocks,
         "Time against cost",
         overviews.stream().flatMap(each -> new TimeAgainstCost(analysis, words).of(each).stream()));
     section(
+        blocks,
         "Against the baseline",
         Stream.of(analysis.onCost(), !analysis.onCost())
             .flatMap(cost -> charts.ratios(overviews, cells, cost).stream()));
     section(
+        blocks,
         "Where the time goes",
         Stream.concat(
             overviews.stream().flatMap(each -> charts.phases(each).stream()),
             tables.steps().stream().map(Layout::foldedIfLong)));
-    section("Every attempt", Stream.of(charts.attempts(cells)));
+    section(blocks, "Every attempt", Stream.of(charts.attempts(cells)));
     fold(
+        blocks,
         "Failures",
         tables
             .attempts("Attempts that did not pass", run -> !run.succeeded(), MOST_ATTEMPTS)
             .stream()
             .toList());
     fold(
+        blocks,
         "The attempts as a table",
         tables.attempts("Attempts", run -> true, MOST_ATTEMPTS).stream().toList());
-    section("Figures", Stream.concat(overall().stream(), findings(tables).stream()));
-    fold("What is undecided, and why", reasons(tables));
-    fold("Phases of each cell", tables.phases().stream().toList());
-    section("Method", Method.of(analysis).stream());
+    section(blocks, "Figures", Stream.concat(overall().stream(), findings(tables).stream()));
+    fold(blocks, "What is undecided, and why", reasons(tables));
+    fold(blocks, "Phases of each cell", tables.phases().stream().toList());
+    section(blocks, "Method", Method.of(analysis).stream());
   }
 
-  /** If not all fit, those with a difference or a failure come first. */
-  private List<CellResult> shownCells() {
+  /**
+   * The cells to show. If not all fit, those with a difference or a failure come first, and a
+   * paragraph that says so is added to the blocks.
+   */
+  private List<CellResult> shownCells(List<Block> blocks) {
     List<CellResult> all = analysis.cells();
     if (all.size() <= MOST_CELLS) {
       return all;
@@ -172,7 +201,7 @@ final class Layout {
         : new Block.Details(table.caption(), List.of(table.withoutCaption()));
   }
 
-  private void section(String heading, Stream<? extends Block> content) {
+  private static void section(List<Block> blocks, String heading, Stream<? extends Block> content) {
     List<? extends Block> parts = content.toList();
     if (!parts.isEmpty()) {
       blocks.add(new Block.Heading(heading));
@@ -180,7 +209,7 @@ final class Layout {
     }
   }
 
-  private void fold(String summary, List<? extends Block> content) {
+  private static void fold(List<Block> blocks, String summary, List<? extends Block> content) {
     if (!content.isEmpty()) {
       blocks.add(new Block.Details(summary, List.copyOf(content)));
     }

@@ -3,7 +3,6 @@ package furlong.history.importing;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
@@ -21,7 +20,7 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
   private static final int MOST_NAMED = 5;
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     String headline =
         "Imported "
             + Units.count(tally.imported(), "job")
