@@ -1,5 +1,6 @@
 package furlong.bench;
 
+import furlong.bench.analysis.LedgerSummary;
 import furlong.bench.analysis.Policy;
 import furlong.support.command.Action;
 import furlong.support.command.Arguments;
@@ -51,8 +52,8 @@ public final class BenchCheck implements Action {
             Arguments.atLeast(1, "--min-samples", minSamples),
             Arguments.atLeast(0, "--max-failures", maxFailures),
             most);
-    LedgerReview.Checked checked = options.review(environment).check(policy, environment);
-    options.print(checked.report(), environment);
-    return checked.passed() ? 0 : FAILED;
+    LedgerSummary summary = options.summarize(true, environment).summary();
+    options.print(BenchOutput.check(summary, policy), environment);
+    return policy.passes(summary) ? 0 : FAILED;
   }
 }

@@ -11,7 +11,6 @@ import furlong.model.Filter;
 import furlong.support.time.Durations;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -34,11 +33,11 @@ final class BenchJson {
   }
 
   static void report(
-      LedgerSummary summary, int minSamples, Path store, Instant now, OutputStream out)
+      LedgerSummary summary, int minSamples, String store, Instant now, OutputStream out)
       throws IOException {
     BenchJson writer = new BenchJson(out);
     writer.text("generatedAt", now.toString());
-    writer.text("storePath", store.toString());
+    writer.text("storePath", store);
     writer.reportBody(summary, minSamples);
     writer.finish();
   }

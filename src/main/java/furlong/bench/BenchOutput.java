@@ -1,15 +1,11 @@
 package furlong.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import furlong.bench.analysis.LedgerSummary;
 import furlong.bench.analysis.Policy;
 import furlong.output.Document;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.support.process.Disk;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.function.Supplier;
 
@@ -20,7 +16,7 @@ import java.util.function.Supplier;
 record BenchOutput(
     Supplier<Document> forPeople, Supplier<Sheet> forSpreadsheets, Disk.Content crabboxJson)
     implements Report {
-  static BenchOutput report(LedgerSummary summary, int minSamples, Path store, Instant now) {
+  static BenchOutput report(LedgerSummary summary, int minSamples, String store, Instant now) {
     return new BenchOutput(
         () -> BenchTables.report(summary, minSamples),
         () -> BenchSheets.report(summary, minSamples),
@@ -32,18 +28,6 @@ record BenchOutput(
         () -> BenchTables.check(summary, policy),
         () -> BenchSheets.check(summary, policy),
         out -> BenchJson.check(summary, policy, out));
-  }
-
-  /** With only the keys that anyone may read. Its summary must be {@link PublicBench#anonymous}. */
-  BenchOutput published() {
-    return new BenchOutput(
-        forPeople,
-        forSpreadsheets,
-        out -> {
-          ByteArrayOutputStream whole = new ByteArrayOutputStream();
-          crabboxJson.writeTo(whole);
-          PublicBench.project(whole.toString(UTF_8), out);
-        });
   }
 
   @Override

@@ -29,7 +29,9 @@ public final class BenchReport implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     Arguments.atLeast(1, "--min-samples", minSamples);
-    options.print(options.review(environment).report(minSamples, environment), environment);
+    SummaryOptions.Summarized read = options.summarize(false, environment);
+    options.print(
+        BenchOutput.report(read.summary(), minSamples, read.storePath(), read.at()), environment);
     return 0;
   }
 }

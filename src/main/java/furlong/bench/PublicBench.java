@@ -1,23 +1,25 @@
 package furlong.bench;
 
-import furlong.bench.analysis.GroupSummary;
-import furlong.bench.analysis.GroupSummary.PhaseSummary;
-import furlong.bench.analysis.LedgerSummary;
+import furlong.model.BatchAttempt;
+import furlong.model.Breakdown;
 import furlong.model.CommandId;
 import furlong.model.Filter;
+import furlong.model.Measurement;
 import furlong.model.ProviderClass;
+import furlong.model.RepositoryId;
+import furlong.model.RepositoryName;
+import furlong.model.Span;
 import furlong.model.Subject;
 import furlong.output.Aliases;
-import furlong.output.Projection;
-import furlong.support.input.Json;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What {@code --public} lets through of {@code bench report} and {@code bench check}. */
+/**
+ * Makes a ledger's records fit to publish. Each is rebuilt from nothing, field by field, before it
+ * is summed up, so no format can hold what is not copied here. Different names get different
+ * aliases, so the groups and their figures are those of the private report.
+ */
 final class PublicBench {
   /** The words of crabbox and Furlong themselves, which say nothing of a user. */
   private static final String COMMON_NAMES =
@@ -29,78 +31,89 @@ final class PublicBench {
       git_hydrate finalize fingerprint_write archive upload extract
       """;
 
-  private static final String ALLOWED_KEYS =
-      """
-      schemaVersion observationCount matchedCount groupCount passed reasons filters.since filters.minSamples
-      policy.minSamples policy.requiredRunnerTotalSamples policy.maxFailures policy.maxP95RunnerTotal
-      groups.source groups.provider groups.machineType groups.coldRun groups.n groups.observationCount groups.successfulSamples
-      groups.failureCount groups.runnerTotalN groups.medianTotalMs groups.p95TotalMs groups.medianRunnerTotalMs
-      groups.p95RunnerTotalMs groups.medianSyncMs groups.medianCommandMs groups.syncSkippedCount groups.insufficientEvidence
-      groups.evidence groups.passed groups.reasons
-      groups.runnerPhases.name groups.runnerPhases.opaque groups.runnerPhases.n groups.runnerPhases.medianMs groups.runnerPhases.p95Ms
-      groups.syncPhases.name groups.syncPhases.n groups.syncPhases.medianMs groups.syncPhases.p95Ms groups.syncPhases.skippedCount
-      """;
+  private final Aliases aliases;
 
-  private PublicBench() {}
+  /** No command or repository is public, whatever it is called. */
+  private final Aliases ownNames = new Aliases(Set.of(""));
 
-  /**
-   * The summary with neutral names for all but the bundled ones. Both the table and the JSON are
-   * made from it.
-   */
-  static LedgerSummary anonymous(LedgerSummary summary, Set<String> bundled) {
-    Set<String> known = new HashSet<>(bundled);
-    known.addAll(words(COMMON_NAMES));
+  /** The bundled suite's names are kept; all others become neutral. */
+  PublicBench(Set<String> bundledNames) {
+    Set<String> known = new HashSet<>(bundledNames);
     known.add("");
-    Aliases aliases = new Aliases(known);
-    // No command or repository is public, whatever it is called.
-    Aliases commands = new Aliases(Set.of(""));
-    List<GroupSummary> groups = new ArrayList<>();
-    for (GroupSummary group : summary.groups()) {
-      String command = commands.of("command", group.command().fingerprint());
-      groups.add(
-          new GroupSummary(
-              aliases.of("source", group.source()),
-              aliases.of("provider", Subject.providerKey(group.provider())),
-              ProviderClass.NONE,
-              aliases.of("machine", group.machineType()),
-              new CommandId(command, command),
-              group.coldRun(),
-              commands.of("repository", group.repository()),
-              group.failures(),
-              group.syncSkipped(),
-              group.total(),
-              group.runnerTotal(),
-              group.sync(),
-              group.commandTime(),
-              renamed(group.runnerPhases(), aliases),
-              renamed(group.syncPhases(), aliases)));
+    for (String name : COMMON_NAMES.strip().split("\\s+", -1)) {
+      ProviderClass sort = ProviderClass.of(name);
+      known.addAll(List.of(name, sort.family(), sort.kind(), sort.category()));
     }
-    return new LedgerSummary(
-        new Filter(summary.filter().since(), null, List.of(), ""),
-        summary.observations(),
-        summary.matched(),
-        groups);
+    aliases = new Aliases(known);
   }
 
-  /** Writes only the listed keys of an anonymous summary's JSON. */
-  static void project(String json, OutputStream out) throws IOException {
-    Json.MAPPER.writeValue(out, Projection.keep(Json.MAPPER.readTree(json), words(ALLOWED_KEYS)));
-    out.write('\n');
+  Measurement of(Measurement record) {
+    Breakdown times = record.breakdown();
+    // A repository's label shows the first 8 characters of its origin, so that alias is short.
+    String origin = ownNames.of("id", RepositoryName.of(record).origin());
+    return subject(record.subject())
+        .measurement(0)
+        .outcome(record.outcome())
+        .times(record.times())
+        .breakdown(times == null ? null : breakdown(times))
+        .attempt(new BatchAttempt("", "", null, origin))
+        .build();
   }
 
-  private static List<PhaseSummary> renamed(List<PhaseSummary> phases, Aliases aliases) {
+  /** The filter as a report repeats it, under the names that the records have. */
+  Filter of(Filter filter) {
+    return new Filter(
+        filter.since(),
+        filter.sinceTime(),
+        filter.providers().stream().map(this::provider).toList(),
+        command(filter.commandFingerprint()));
+  }
+
+  private Subject subject(Subject subject) {
+    ProviderClass sort = subject.providerClass();
+    String command = command(subject.command().fingerprint());
+    return new Subject(
+        aliases.of("source", subject.source()),
+        provider(subject.provider()),
+        new ProviderClass(
+            aliases.of("family", sort.family()),
+            aliases.of("kind", sort.kind()),
+            aliases.of("category", sort.category())),
+        aliases.of("machine", subject.machineType()),
+        new CommandId(command, command),
+        new RepositoryId("", ownNames.of("repository", subject.repository().name()), ""),
+        subject.coldRun(),
+        0);
+  }
+
+  private String provider(String name) {
+    return aliases.of("provider", Subject.providerKey(name));
+  }
+
+  private String command(String fingerprint) {
+    return ownNames.of("command", fingerprint);
+  }
+
+  private Breakdown breakdown(Breakdown times) {
+    return new Breakdown(
+        times.onMachine(),
+        times.sync(),
+        times.command(),
+        phases(times.runnerPhases()),
+        phases(times.syncPhases()),
+        times.syncSkipped(),
+        null);
+  }
+
+  private List<Span> phases(List<Span> phases) {
     return phases.stream()
         .map(
             phase ->
-                new PhaseSummary(
-                    aliases.of("phase", phase.name()),
-                    phase.opaque(),
-                    phase.times(),
-                    phase.skipped()))
+                new Span(
+                    aliases.of("phase", phase.name().strip()),
+                    phase.time(),
+                    phase.skipped(),
+                    phase.opaque()))
         .toList();
-  }
-
-  private static Set<String> words(String text) {
-    return Set.of(text.strip().split("\\s+"));
   }
 }

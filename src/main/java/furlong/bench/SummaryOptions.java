@@ -1,11 +1,15 @@
 package furlong.bench;
 
+import furlong.bench.analysis.LedgerSummary;
+import furlong.bench.analysis.Summarizer;
 import furlong.ledger.FilterOptions;
+import furlong.ledger.Ledger;
 import furlong.ledger.StoreOption;
 import furlong.model.Filter;
 import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.ReportOptions;
+import furlong.suite.BundledNames;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.time.Instant;
@@ -29,11 +33,29 @@ final class SummaryOptions {
           "Leave out or rename all that could identify you, for output that anyone may read.")
   private boolean forPublic;
 
-  LedgerReview review(Environment environment) {
+  /**
+   * A ledger's summary, and where and when it was read.
+   *
+   * @param storePath empty in a public report
+   */
+  record Summarized(LedgerSummary summary, String storePath, Instant at) {}
+
+  /** Reads the ledger, and sums up the records that the filters choose. */
+  Summarized summarize(boolean byRepository, Environment environment)
+      throws IOException, InterruptedException {
     Instant now = environment.pacer().now();
     Filter filter = filters.filter(now);
     report.check(environment);
-    return new LedgerReview(store.toRead(environment), filter, now, forPublic);
+    Ledger ledger = store.toRead(environment);
+    PublicBench publication = forPublic ? new PublicBench(BundledNames.of(environment)) : null;
+    Summarizer summarizer =
+        new Summarizer(
+            filter, byRepository, publication == null ? record -> record : publication::of);
+    ledger.read(summarizer);
+    LedgerSummary summary = summarizer.finish();
+    return publication == null
+        ? new Summarized(summary, ledger.path().toString(), now)
+        : new Summarized(summary.withFilter(publication.of(filter)), "", now);
   }
 
   void print(Report made, Environment environment) throws IOException {

@@ -10,7 +10,10 @@ import furlong.testing.Records;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -200,6 +203,86 @@ class BenchReportTest {
           .contains("provider-1", "machine-1")
           .doesNotContain("secret", "sha256:", cli.home().toString());
     }
+  }
+
+  /** A key that a later change adds must be judged fit to publish before it is listed here. */
+  @Test
+  void publicJsonHasOnlyTheListedKeys() {
+    cli.write(
+        STORE,
+        timing(
+            "'provider':'aws','machineType':'m','totalMs':9,'runnerTotalMs':9,'runnerPhases':[{'name':'a','ms':1,'opaque':true}],'syncPhases':[{'name':'b','skipped':true}]"));
+    String listed =
+        """
+     schemaVersion generatedAt filters minSamples observationCount matchedCount groups warnings source provider
+     providerFamily providerKind providerCategory machineType n failureCount runnerTotalN medianTotalMs
+     medianRunnerTotalMs medianSyncMs medianCommandMs runnerPhases syncPhases name opaque medianMs skippedCount
+     insufficientEvidence evidence commandFingerprintSet policy requiredRunnerTotalSamples maxFailures
+     maxP95RunnerTotal groupCount passed reasons successfulSamples p95RunnerTotalMs
+     """;
+    String json =
+        cli.run("bench report --json --public".split(" ")).succeeds().out()
+            + cli.run("bench check --max-p95-runner-total 1s --json --public".split(" "))
+                .exits(1)
+                .out();
+
+    assertThat(
+            Pattern.compile("\"(\\w+)\":")
+                .matcher(json)
+                .results()
+                .map(key -> key.group(1))
+                .distinct())
+        .containsExactlyInAnyOrder(listed.strip().split("\\s+"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bench report", "bench check --max-p95-runner-total 1s"})
+  void thePublicGroupsHaveThePrivateFigures(String command) {
+    Random random = new Random(5);
+    String record =
+        "'benchmark':{'commandFingerprint':'c%s','repoName':'r%s','providerFamily':'f%s'},"
+            + "'timing':{'provider':'%s','totalMs':%s,'runnerTotalMs':%<s,'exitCode':%s},"
+            + "'furlong':{'attempt':{'batch':'b','key':'k%s','origin':'sha256:%s'}}";
+    cli.write(
+        STORE,
+        IntStream.range(0, 900)
+            .mapToObj(
+                key ->
+                    line(
+                        record.formatted(
+                            random.nextInt(2),
+                            random.nextInt(2),
+                            random.nextInt(2),
+                            List.of("box", "BOX", "aws", "other").get(random.nextInt(4)),
+                            1 + random.nextInt(2000),
+                            random.nextInt(9) / 8,
+                            key,
+                            random.nextInt(12))))
+            .collect(Collectors.joining()));
+    String chosen = command + " --json --providers box,aws";
+
+    assertThat(figures(chosen + " --public"))
+        .hasSizeGreaterThan(7)
+        .containsExactlyInAnyOrderElementsOf(figures(chosen));
+  }
+
+  private List<String> figures(String command) {
+    return cli.run(command.split(" "))
+        .json()
+        .path("groups")
+        .valueStream()
+        .map(
+            group ->
+                Stream.of(
+                        "observationCount",
+                        "failureCount",
+                        "medianTotalMs",
+                        "p95RunnerTotalMs",
+                        "passed")
+                    .map(group::path)
+                    .toList()
+                    .toString())
+        .toList();
   }
 
   private JsonNode report() {

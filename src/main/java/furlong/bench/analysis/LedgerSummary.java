@@ -10,6 +10,10 @@ import java.util.List;
  */
 public record LedgerSummary(
     Filter filter, long observations, long matched, List<GroupSummary> groups) {
+  public LedgerSummary withFilter(Filter shown) {
+    return new LedgerSummary(shown, observations, matched, groups);
+  }
+
   /** crabbox's warnings, word for word. */
   public List<String> warnings(int minSamples) {
     if (matched == 0) {

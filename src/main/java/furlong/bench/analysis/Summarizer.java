@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Takes a ledger's records one by one, and keeps only their times. */
@@ -26,33 +27,37 @@ public final class Summarizer implements Consumer<Measurement> {
 
   private final Filter filter;
   private final boolean byRepository;
+  private final UnaryOperator<Measurement> renaming;
   private final Columns columns = new Columns();
   private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
   private long seen;
   private long matched;
 
-  /** It groups as crabbox does, without regard to repositories. */
+  /** A summarizer that groups as crabbox does, without regard to repositories. */
   public Summarizer(Filter filter) {
-    this(filter, false);
-  }
-
-  private Summarizer(Filter filter, boolean byRepository) {
-    this.filter = filter;
-    this.byRepository = byRepository;
+    this(filter, false, UnaryOperator.identity());
   }
 
   /**
-   * It splits a group that holds several repositories, so that a fast one cannot hide a slow one.
+   * A summarizer of the records that pass the filter.
+   *
+   * @param byRepository whether to split a group that holds several repositories, so that a fast
+   *     one cannot hide a slow one
+   * @param renaming is applied to each record once it has passed the filter, which knows the real
+   *     names
    */
-  public static Summarizer byRepository(Filter filter) {
-    return new Summarizer(filter, true);
+  public Summarizer(Filter filter, boolean byRepository, UnaryOperator<Measurement> renaming) {
+    this.filter = filter;
+    this.byRepository = byRepository;
+    this.renaming = renaming;
   }
 
   @Override
-  public void accept(Measurement record) {
+  public void accept(Measurement stored) {
     seen++;
-    if (filter.accepts(record)) {
+    if (filter.accepts(stored)) {
       matched++;
+      Measurement record = renaming.apply(stored);
       tallies
           .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
           .add(record);
