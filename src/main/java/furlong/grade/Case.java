@@ -8,7 +8,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** A change to a project. It brings its own files, so the grader need not know their source. */
-interface Case {
+interface Case extends Tried {
   /** The project's name and its commands. */
   Fixture fixture();
 
@@ -33,6 +33,7 @@ interface Case {
   Case harmless();
 
   /** Such as {@code adv-go/go_mod}. */
+  @Override
   default String id() {
     return fixture().name() + "/" + name();
   }

@@ -1,34 +1,43 @@
 package furlong.grade;
 
 import furlong.output.Block;
-import java.util.Collection;
+import furlong.output.Units;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what went wrong in an adversarial case. */
+/** Shows what went wrong in cases, with the ends of their logs. */
 final class CaseLogs {
   private CaseLogs() {}
 
-  static List<Block> blocks(String text, @Nullable LogExcerpt evidence) {
-    return evidence == null
-        ? List.of(new Block.Paragraph(text))
-        : List.of(new Block.Paragraph(text), new Block.Log(evidence.text()));
-  }
+  /**
+   * What went wrong in one case.
+   *
+   * @param message the text that follows the case's id
+   */
+  record Fault(String id, String message, @Nullable LogExcerpt evidence) {}
 
   /**
-   * Groups the cases that share a message, as all of a fixture's do when a toolchain is missing.
+   * Shows the faults that have the same key once, as when all of a fixture's cases lack a
+   * toolchain.
    */
-  static <T> Collection<List<T>> grouped(List<T> cases, Function<T, Object> fault) {
-    return cases.stream()
-        .collect(Collectors.groupingBy(fault, LinkedHashMap::new, Collectors.toList()))
-        .values();
-  }
-
-  /** Such as {@code adv-go/go_mod and 3 more}. */
-  static String subject(String first, int count) {
-    return count == 1 ? first : first + " and " + (count - 1) + " more";
+  static List<Block> blocks(List<Fault> faults, Function<Fault, Object> key) {
+    List<Block> blocks = new ArrayList<>();
+    for (List<Fault> alike :
+        faults.stream()
+            .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+            .values()) {
+      Fault first = alike.get(0);
+      blocks.add(
+          new Block.Paragraph(
+              Units.firstFew(alike.stream().map(Fault::id).toList(), 1) + first.message()));
+      if (first.evidence() != null) {
+        blocks.add(new Block.Log(first.evidence().text()));
+      }
+    }
+    return blocks;
   }
 }

@@ -6,12 +6,14 @@ import furlong.suite.Suite;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Progress;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,27 +48,22 @@ record CorpusGrading(
             .mapToInt(List::size)
             .sum();
 
-    List<GradeReport.Graded> grades = new ArrayList<>();
+    List<Grade<Case>> grades = new ArrayList<>();
     try (CaseWorkspaces workspaces = new CaseWorkspaces(environment, settings);
         Progress progress = new Progress(environment, "grade", steps)) {
       Grader grader = new Grader(workspaces, progress);
       for (Map.Entry<Selector, List<Case>> each : live.entrySet()) {
-        grades.add(
-            new GradeReport.Graded(
-                grader.grade(each.getKey(), each.getValue()),
-                again(
-                    new GradeCommandLine(environment).option("--selector", each.getKey().name()))));
+        GradeCommandLine start =
+            new GradeCommandLine(environment).option("--selector", each.getKey().name());
+        grades.add(grader.grade(each.getKey(), each.getValue(), again(start)));
       }
       for (Map.Entry<HostedResults, List<Case>> each : recorded.entrySet()) {
-        grades.add(
-            new GradeReport.Graded(
-                grader.grade(each.getKey(), each.getValue()),
-                again(
-                    new GradeCommandLine(environment)
-                        .path("--results", Path.of(each.getKey().file())))));
+        GradeCommandLine start =
+            new GradeCommandLine(environment).path("--results", Path.of(each.getKey().file()));
+        grades.add(grader.grade(each.getKey(), each.getValue(), again(start)));
       }
     }
-    return new GradeReport(grades);
+    return new CorpusReport(grades);
   }
 
   private List<Selector> selectors(Environment environment) throws IOException {
@@ -101,7 +98,12 @@ record CorpusGrading(
     return cases;
   }
 
-  private String again(GradeCommandLine start) {
-    return start.path("--selectors", selectorsFile).suite(suite.location()).toString();
+  /** Completes a command line so that it grades the same selector on one case. */
+  private Function<Case, String> again(GradeCommandLine start) {
+    String command = start.path("--selectors", selectorsFile).suite(suite.location()).toString();
+    return each ->
+        command
+            + " "
+            + Words.join(List.of("--fixture", each.fixture().name(), "--scenario", each.name()));
   }
 }

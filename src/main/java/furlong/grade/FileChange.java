@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** A change that fails whatever depends on one file, in any language. */
-record FileChange(String file, Way way) {
+record FileChange(String file, Way way) implements Tried {
   /** What happens to the file. */
   enum Way {
     BROKEN,
@@ -53,7 +53,7 @@ record FileChange(String file, Way way) {
   }
 
   @Override
-  public String toString() {
+  public String id() {
     return file + " " + way.key();
   }
 }

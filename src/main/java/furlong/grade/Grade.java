@@ -1,25 +1,22 @@
 package furlong.grade;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonPropertyOrder;
-import furlong.suite.Claim;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One selector's marks, and the figures that sum them up. */
-@JsonPropertyOrder({
-  "selector",
-  "version",
-  "description",
-  "cases",
-  "breaking",
-  "caught",
-  "soundness",
-  "skipped"
-})
-record Grade(
-    String selector, @Nullable String version, @Nullable String description, List<Mark> cases) {
+/**
+ * One selector's marks, and the figures that sum them up.
+ *
+ * @param command gives the command line that grades the selector on one change alone
+ */
+record Grade<T extends Tried>(
+    String selector,
+    @Nullable String version,
+    @Nullable String description,
+    List<Mark<T>> cases,
+    Function<T, String> command) {
+  private static final double CONFIDENCE = 0.95;
+
   Grade {
     cases = List.copyOf(cases);
   }
@@ -28,44 +25,52 @@ record Grade(
     return cases.stream().allMatch(mark -> mark.result().acceptable());
   }
 
-  List<Mark> marked(Result result) {
+  List<Mark<T>> marked(Result result) {
     return cases.stream().filter(mark -> mark.result() == result).toList();
   }
 
-  /** How many cases break a unit or the build, known limits aside. */
-  @JsonProperty
+  /** The command that reproduces a mark; absent unless the mark is a fault or an error. */
+  @Nullable String reproduce(Mark<T> mark) {
+    return mark.result().acceptable() ? null : command.apply(mark.tried());
+  }
+
   int breaking() {
-    return (int) breakingCases().count();
+    return (int) cases.stream().filter(Mark::breaking).count();
   }
 
-  /** How many of those it failed for the right reason. An error is not a catch. */
-  @JsonProperty
+  /**
+   * How many breaking changes the selector failed for the right reason. An error is not a catch.
+   */
   int caught() {
-    return (int) breakingCases().filter(mark -> mark.result() == Result.OK).count();
+    return (int) marked(Result.OK).stream().filter(Mark::breaking).count();
   }
 
-  /** The share of the breaking cases that it caught, unless there are none. */
-  @JsonProperty
+  /** The share of the breaking changes that the selector caught, unless there are none. */
   @Nullable Double soundness() {
     return share(caught(), breaking());
   }
 
-  /** The share of units that it skipped, over all the cases with a report. */
-  @JsonProperty
+  /**
+   * The highest share of misses under which a random sample would have no miss once in 20 times.
+   * For 10 catches it is 26%. It is absent if there was a miss, or no catch.
+   */
+  @Nullable Double missRateBound() {
+    return caught() == 0 || caught() < breaking()
+        ? null
+        : Double.valueOf(1 - Math.pow(1 - CONFIDENCE, 1.0 / caught()));
+  }
+
+  /** The share of units that the selector skipped, over all the cases with a report. */
   @Nullable Double skipped() {
     long run = 0;
     long total = 0;
-    for (Mark mark : cases) {
+    for (Mark<T> mark : cases) {
       if (mark.unitsRun() != null && mark.unitsTotal() != null && mark.result() != Result.ERROR) {
         run += mark.unitsRun();
         total += mark.unitsTotal();
       }
     }
     return share(total - run, total);
-  }
-
-  private Stream<Mark> breakingCases() {
-    return cases.stream().filter(mark -> mark.expect() == Claim.Expect.FAIL && !mark.limit());
   }
 
   private static @Nullable Double share(long part, long whole) {

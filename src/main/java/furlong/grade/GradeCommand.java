@@ -55,27 +55,24 @@ public final class GradeCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
-    if (here.chosen) {
-      return gradeHere(environment);
-    }
-    here.refuseAny();
-    GradeReport grades =
-        new CorpusGrading(suiteOption.load(environment), names, selectorsFile, resultsFiles)
-            .grade(environment, options.fixtures, options.scenarios, options.settings());
+    GradeReport grades = here.chosen ? gradeHere(environment) : gradeCorpus(environment);
     options.output(report).write(grades, environment);
     return grades.passed() ? 0 : FAILED;
   }
 
-  private int gradeHere(Environment environment) throws IOException, InterruptedException {
+  private GradeReport gradeCorpus(Environment environment)
+      throws IOException, InterruptedException {
+    here.refuseAny();
+    return new CorpusGrading(suiteOption.load(environment), names, selectorsFile, resultsFiles)
+        .grade(environment, options.fixtures, options.scenarios, options.settings());
+  }
+
+  private GradeReport gradeHere(Environment environment) throws IOException, InterruptedException {
     if (!(resultsFiles.isEmpty() && options.fixtures.isEmpty() && options.scenarios.isEmpty())) {
       throw new BadInputException(
           "--results, --fixture and --scenario are for a suite's cases; with --here, choose cases by --files");
     }
-    RepositoryGradeReport grade =
-        here.commands(names, selectorsFile, options.timeout)
-            .grade(
-                environment, suiteOption.location(environment), here.sample(), options.settings());
-    options.output(report).write(grade, environment);
-    return grade.passed() ? 0 : FAILED;
+    return here.commands(names, selectorsFile, options.timeout)
+        .grade(environment, suiteOption.location(environment), here.sample(), options.settings());
   }
 }

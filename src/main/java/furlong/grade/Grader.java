@@ -5,6 +5,7 @@ import furlong.support.process.Progress;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Scores test selectors on adversarial cases. */
 final class Grader {
@@ -19,23 +20,26 @@ final class Grader {
   }
 
   /** Runs the selector on each case. */
-  Grade grade(Selector selector, List<Case> cases) throws InterruptedException {
+  Grade<Case> grade(Selector selector, List<Case> cases, Function<Case, String> command)
+      throws InterruptedException {
     inventory.warm(cases, progress);
     LiveSelector live = new LiveSelector(workspaces, inventory, selector);
-    List<Mark> marks = marks(selector.name(), live, cases);
-    return new Grade(selector.name(), live.version(), selector.description(), marks);
+    List<Mark<Case>> marks = marks(selector.name(), live, cases);
+    return new Grade<>(selector.name(), live.version(), selector.description(), marks, command);
   }
 
   /** Scores what a selector did elsewhere. */
-  Grade grade(HostedResults results, List<Case> cases) throws InterruptedException {
-    return new Grade(
+  Grade<Case> grade(HostedResults results, List<Case> cases, Function<Case, String> command)
+      throws InterruptedException {
+    return new Grade<>(
         results.selector(),
         results.version(),
         null,
-        marks(results.selector(), results.asCandidate(inventory), cases));
+        marks(results.selector(), results.asCandidate(inventory), cases),
+        command);
   }
 
-  private List<Mark> marks(String name, Candidate candidate, List<Case> cases)
+  private List<Mark<Case>> marks(String name, Candidate candidate, List<Case> cases)
       throws InterruptedException {
     Once<String, SelectorRun> jobs = new Once<>();
     CaseWorkspaces.Task<Case, SelectorRun> conduct =
@@ -43,14 +47,15 @@ final class Grader {
     return workspaces.map(
         cases,
         each -> {
-          Mark mark = mark(each, candidate, conduct);
+          Mark<Case> mark = mark(each, candidate, conduct);
           progress.step(
               name + " on " + each.id() + ": " + mark.result().key(), !mark.result().acceptable());
           return mark;
         });
   }
 
-  private Mark mark(Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+  private Mark<Case> mark(
+      Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> conduct)
       throws InterruptedException {
     Integer total = null;
     try {

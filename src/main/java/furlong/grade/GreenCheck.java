@@ -24,12 +24,19 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
   private final PreparedCopy selector;
   private final PreparedCopy full;
   private final BiConsumer<String, Integer> progress;
-  private final Map<FileChange, FileMark> marks = new HashMap<>();
+  private final Map<FileChange, Mark<FileChange>> marks = new HashMap<>();
   private final Map<FileChange, Integer> redsAlone = new HashMap<>();
   private final List<FileChange> wrong = new ArrayList<>();
   private int searchRuns;
   private int confirmationRuns;
   private boolean flaky;
+
+  /**
+   * The full runs that were spent on the selector's greens.
+   *
+   * @param flaky whether the same files both passed and failed
+   */
+  record FullRuns(int searching, int confirming, boolean flaky) {}
 
   /** Progress is a line, and how many of the greens are undecided. */
   GreenCheck(
@@ -45,7 +52,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     this.progress = progress;
   }
 
-  Map<FileChange, FileMark> judge() throws InterruptedException {
+  Map<FileChange, Mark<FileChange>> judge() throws InterruptedException {
     GroupTesting.search(
         greens.stream().filter(each -> each.way() == FileChange.Way.BROKEN).toList(), this);
     // A deletion shares no run: it could take away the very test that another change fails.
@@ -60,8 +67,8 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     return marks;
   }
 
-  RepositoryGrade.FullRuns fullRuns() {
-    return new RepositoryGrade.FullRuns(searchRuns, confirmationRuns, flaky);
+  FullRuns fullRuns() {
+    return new FullRuns(searchRuns, confirmationRuns, flaky);
   }
 
   @Override
@@ -76,7 +83,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     }
     if (green) {
       group.forEach(
-          each -> marks.put(each, FileMark.of(each, Result.UNAFFECTED, "the full run passes too")));
+          each -> marks.put(each, Mark.of(each, Result.UNAFFECTED, "the full run passes too")));
     } else if (group.size() == 1) {
       redsAlone.put(group.get(0), 1);
     }
@@ -91,12 +98,12 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       if (wrong.contains(change) && !selector.run(base.with(List.of(change))).green()) {
         flaky = true;
-        acquit(FileMark.caught(change, "green at first, but red when run again"));
+        acquit(Mark.caught(change, "green at first, but red when run again"));
       }
     } catch (IOException | RuntimeException e) {
-      acquit(FileMark.error(change, e));
+      acquit(Mark.error(change, e));
     }
-    say(change + ": " + requireNonNull(marks.get(change)).result().key());
+    say(change.id() + ": " + requireNonNull(marks.get(change)).result().key());
   }
 
   /** Runs all tests on this change alone, until they have failed so many times or passed once. */
@@ -108,8 +115,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
         if (run.green()) {
           flaky = true;
           acquit(
-              FileMark.of(
-                  change, Result.UNAFFECTED, "the full run failed, but passed when run again"));
+              Mark.of(change, Result.UNAFFECTED, "the full run failed, but passed when run again"));
         } else if (run.command() == null) {
           throw new CaseException(
               "install failed for the full run, but not for the selector", run.evidence());
@@ -118,13 +124,11 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
               "the selector passed twice, and the full run failed "
                   + redsAlone.merge(change, 1, Integer::sum)
                   + " times";
-          marks.put(
-              change,
-              new FileMark(change, Result.WRONG_GREEN, false, detail, full.diff(), run.evidence()));
+          marks.put(change, Mark.wrongGreen(change, detail, full.diff(), run.evidence()));
         }
       }
     } catch (IOException | RuntimeException e) {
-      acquit(FileMark.error(change, e));
+      acquit(Mark.error(change, e));
     }
   }
 
@@ -137,7 +141,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       requireUnchangedToPass();
     } catch (IOException | RuntimeException e) {
-      List.copyOf(wrong).forEach(each -> acquit(FileMark.error(each, e)));
+      List.copyOf(wrong).forEach(each -> acquit(Mark.error(each, e)));
     }
     for (FileChange each : flaky ? List.copyOf(wrong) : List.<FileChange>of()) {
       confirm(each, REDS_WHEN_FLAKY);
@@ -163,8 +167,8 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     progress.accept(line, greens.size() - marks.size());
   }
 
-  private void acquit(FileMark mark) {
-    wrong.remove(mark.change());
-    marks.put(mark.change(), mark);
+  private void acquit(Mark<FileChange> mark) {
+    wrong.remove(mark.tried());
+    marks.put(mark.tried(), mark);
   }
 }

@@ -33,16 +33,15 @@ final class ProofReport implements Report {
             .textEntry("Result", ProofReport::result)
             .text("Claim", Proof::claim)
             .build());
-    List<Proof> unproven = proofs.stream().filter(proof -> !proof.holds()).toList();
+    List<CaseLogs.Fault> unproven =
+        proofs.stream()
+            .filter(proof -> !proof.holds())
+            .map(proof -> new CaseLogs.Fault(proof.id(), ": " + proof.fault(), proof.evidence()))
+            .toList();
     if (!unproven.isEmpty()) {
       blocks.add(new Block.Heading("Not proven"));
-    }
-    for (List<Proof> alike :
-        CaseLogs.grouped(unproven, proof -> Arrays.asList(proof.fault(), proof.evidence()))) {
-      Proof first = alike.get(0);
       blocks.addAll(
-          CaseLogs.blocks(
-              CaseLogs.subject(first.id(), alike.size()) + ": " + first.fault(), first.evidence()));
+          CaseLogs.blocks(unproven, fault -> Arrays.asList(fault.message(), fault.evidence())));
     }
     return new Document("Adversarial corpus", headline(), blocks, List.of());
   }

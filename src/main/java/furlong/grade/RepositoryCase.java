@@ -32,7 +32,7 @@ record RepositoryCase(Checkout checkout, Fixture fixture, String base, String na
 
   /** The same base, with all these changes at once. */
   RepositoryCase with(List<FileChange> changes) {
-    String label = changes.size() == 1 ? changes.get(0).toString() : changes.size() + " changes";
+    String label = changes.size() == 1 ? changes.get(0).id() : changes.size() + " changes";
     return new RepositoryCase(
         checkout,
         fixture,

@@ -39,6 +39,13 @@ final class RepositoryGrader {
   /** A commit to replay. */
   record Commit(String id, String parent, String subject) {}
 
+  /**
+   * A mark for each change, in their order, with what it took to find them and the replayed
+   * commits.
+   */
+  record Findings(
+      List<Mark<FileChange>> marks, GreenCheck.FullRuns fullRuns, ReplayedCommits commits) {}
+
   /** The project's {@code test} is the full run. */
   RepositoryGrader(
       CaseWorkspaces workspaces,
@@ -55,7 +62,7 @@ final class RepositoryGrader {
     this.timeLeft = new TimeLeft(workspaces.environment().pacer());
   }
 
-  RepositoryGrade grade(List<FileChange> changes, List<Commit> commits)
+  Findings grade(List<FileChange> changes, List<Commit> commits)
       throws IOException, InterruptedException {
     workspaces.defaultTimeout(FIRST_TIMEOUT);
     progress.say(
@@ -98,18 +105,18 @@ final class RepositoryGrader {
     }
   }
 
-  private RepositoryGrade grade(
+  private Findings grade(
       List<FileChange> changes, List<Commit> commits, PreparedCopy selector, PreparedCopy full)
       throws InterruptedException {
-    Map<FileChange, FileMark> marks = new HashMap<>();
+    Map<FileChange, Mark<FileChange>> marks = new HashMap<>();
     List<FileChange> greens = new ArrayList<>();
     for (FileChange change : changes) {
-      Optional<FileMark> mark = markUnlessGreen(change, selector);
+      Optional<Mark<FileChange>> mark = markUnlessGreen(change, selector);
       mark.ifPresentOrElse(it -> marks.put(change, it), () -> greens.add(change));
       progress.step(
-          change
+          change.id()
               + ": "
-              + mark.map(FileMark::detail).orElse("the selector is green")
+              + mark.map(Mark::detail).orElse("the selector is green")
               + timeLeft.afterSelector(marks.size() + greens.size(), changes.size(), greens.size()),
           true);
     }
@@ -121,19 +128,19 @@ final class RepositoryGrader {
             full,
             (line, undecided) -> progress.say(line + timeLeft.withUndecided(undecided)));
     marks.putAll(check.judge());
-    List<RepositoryGrade.ReplayedCommit> replayed = new ArrayList<>();
+    List<ReplayedCommits.Commit> replayed = new ArrayList<>();
     for (Commit commit : commits) {
       timeLeft.beginStep();
       replayed.add(replay(commit));
       progress.step("replayed " + commit.id().substring(0, 12) + timeLeft.afterCommit(), true);
     }
-    return new RepositoryGrade(
+    return new Findings(
         changes.stream().map(each -> requireNonNull(marks.get(each))).toList(),
         check.fullRuns(),
-        replayed);
+        new ReplayedCommits(replayed));
   }
 
-  private Optional<FileMark> markUnlessGreen(FileChange change, PreparedCopy selector)
+  private Optional<Mark<FileChange>> markUnlessGreen(FileChange change, PreparedCopy selector)
       throws InterruptedException {
     try {
       PreparedCopy.JobResult run = selector.run(base.with(List.of(change)));
@@ -142,25 +149,25 @@ final class RepositoryGrader {
       }
       return Optional.of(
           run.command() == null
-              ? FileMark.of(change, Result.OK, "the install is red")
-              : FileMark.caught(change, "the selector is red"));
+              ? Mark.of(change, Result.OK, "the install is red")
+              : Mark.caught(change, "the selector is red"));
     } catch (IOException | RuntimeException e) {
-      return Optional.of(FileMark.error(change, e));
+      return Optional.of(Mark.error(change, e));
     }
   }
 
-  private RepositoryGrade.ReplayedCommit replay(Commit commit) throws InterruptedException {
+  private ReplayedCommits.Commit replay(Commit commit) throws InterruptedException {
     Case each = base.replaying(commit.id(), commit.parent());
     try {
       Duration full = time(each, FULL, fullEntry, "the full run");
-      return new RepositoryGrade.ReplayedCommit(
+      return new ReplayedCommits.Commit(
           commit.id(),
           commit.subject(),
           time(each, SELECTOR, selectorEntry, "the selector"),
           full,
           null);
     } catch (IOException | RuntimeException e) {
-      return new RepositoryGrade.ReplayedCommit(
+      return new ReplayedCommits.Commit(
           commit.id(), commit.subject(), null, null, CaseException.of(e).reason());
     }
   }

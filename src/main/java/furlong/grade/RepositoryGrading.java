@@ -48,7 +48,7 @@ record RepositoryGrading(
   record Sample(
       int cases, List<String> globs, long seed, FileChange.@Nullable Way way, int commits) {}
 
-  RepositoryGradeReport grade(
+  GradeReport grade(
       Environment environment, SuiteLocation suite, Sample sample, CaseWorkspaces.Settings settings)
       throws IOException, InterruptedException {
     Selector.Entry entry = entry(environment, suite);
@@ -65,12 +65,8 @@ record RepositoryGrading(
         files(new Git(environment, environment.directory()), commit, sample.globs());
     List<FileChange> changes = FileSample.draw(files, sample.cases(), sample.seed(), sample.way());
     List<RepositoryGrader.Commit> commits = lastCommits(checkout, commit, sample.commits());
-    boolean uncommitted =
-        !checkout
-            .git()
-            .run("--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
-            .isEmpty();
-    RepositoryGrade grade;
+    boolean uncommitted = checkout.hasUncommittedChanges();
+    RepositoryGrader.Findings found;
     try (CaseWorkspaces workspaces = new CaseWorkspaces(asInCi(environment), settings);
         Progress progress =
             new Progress(environment, "grade", 0, (long) changes.size() + commits.size(), false)) {
@@ -81,23 +77,25 @@ record RepositoryGrading(
               requireNonNullElse(checkout.root().getFileName(), "repository").toString(),
               install == null ? null : here.apply(install),
               here.apply(full));
-      grade =
+      found =
           new RepositoryGrader(
                   workspaces, checkout, commit, project, entry.withCommands(here), progress)
               .grade(changes, commits);
     }
-    return new RepositoryGradeReport(
-        grade,
-        new RepositoryGradeReport.Sampling(
+    Grade<FileChange> grade =
+        new Grade<>(
             Secrets.redact(requireNonNullElse(selector, entry.command()), environment),
-            commit,
-            files.size(),
-            sample.seed(),
-            uncommitted),
+            null,
+            null,
+            found.marks(),
+            change -> Secrets.redact(reproduce(change, suite, prefix, environment), environment));
+    return new RepositoryReport(
+        grade,
+        new RepositoryReport.Sampling(commit, files.size(), sample.seed(), uncommitted),
+        found.fullRuns(),
+        found.commits(),
         KnownSelector.remedy(
-            entry.command(),
-            grade.marked(Result.WRONG_GREEN).stream().map(FileMark::change).toList()),
-        change -> Secrets.redact(reproduce(change, suite, prefix, environment), environment));
+            entry.command(), grade.marked(Result.WRONG_GREEN).stream().map(Mark::tried).toList()));
   }
 
   /** Outside CI, runners write a missing snapshot and package managers mend a broken lockfile. */

@@ -6,7 +6,9 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Collection;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Figures as people read them, the same under every locale. */
 public final class Units {
@@ -72,6 +74,12 @@ public final class Units {
   /** Such as {@code 1 round} or {@code 12 rounds}. */
   public static String count(long count, String noun) {
     return count(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** At most this many names, and a count of the others: {@code a, b and 3 more}. */
+  public static String firstFew(Collection<String> names, int most) {
+    String first = names.stream().limit(most).collect(Collectors.joining(", "));
+    return names.size() > most ? first + " and " + (names.size() - most) + " more" : first;
   }
 
   /** To the minute, in UTC. */

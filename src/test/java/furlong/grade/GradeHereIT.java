@@ -272,18 +272,15 @@ class GradeHereIT {
 
   @Test
   void theTimeSavedIsAShareOfTheSum() {
-    List<RepositoryGrade.ReplayedCommit> commits =
+    List<ReplayedCommits.Commit> commits =
         List.of(
-            new RepositoryGrade.ReplayedCommit(
+            new ReplayedCommits.Commit(
                 "a", "", Duration.ofSeconds(1), Duration.ofSeconds(10), null),
-            new RepositoryGrade.ReplayedCommit(
+            new ReplayedCommits.Commit(
                 "b", "", Duration.ofSeconds(29), Duration.ofSeconds(30), null),
-            new RepositoryGrade.ReplayedCommit("c", "", null, null, "install failed"));
+            new ReplayedCommits.Commit("c", "", null, null, "install failed"));
 
-    assertThat(
-            new RepositoryGrade(List.of(), new RepositoryGrade.FullRuns(0, 0, false), commits)
-                .timeSaved())
-        .isEqualTo(0.25);
+    assertThat(new ReplayedCommits(commits).timeSaved()).isEqualTo(0.25);
   }
 
   @Test

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The tables of a {@link GradeReport}. */
-final class GradeTables {
-  private GradeTables() {}
+/** The tables of a {@link CorpusReport}. */
+final class CorpusTables {
+  private CorpusTables() {}
 
   /** A row for each selector. */
-  static Table scoreboard(List<Grade> grades) {
+  static Table scoreboard(List<Grade<Case>> grades) {
     return Table.of(grades)
         .text("Selector", Grade::selector)
         .text("Version", Grade::version)
@@ -28,55 +28,45 @@ final class GradeTables {
   }
 
   /** A row for each case of one selector. */
-  static Table cases(Grade grade) {
+  static Table cases(Grade<Case> grade) {
     return named(grade.cases())
-        .textEntry("Result", mark -> result(mark.result()))
-        .numberEntry("Units run", GradeTables::unitsRun)
+        .textEntry("Result", GradeReport::result)
+        .numberEntry("Units run", CorpusTables::unitsRun)
         .build();
   }
 
   /** A row for each case, and a column for each selector. */
-  static Table grid(List<Grade> grades) {
-    Map<String, Mark> cases = new LinkedHashMap<>();
+  static Table grid(List<Grade<Case>> grades) {
+    Map<String, Mark<Case>> cases = new LinkedHashMap<>();
     grades.forEach(grade -> grade.cases().forEach(mark -> cases.putIfAbsent(mark.id(), mark)));
-    Table.Builder<Mark> table = named(List.copyOf(cases.values()));
+    Table.Builder<Mark<Case>> table = named(List.copyOf(cases.values()));
     grades.forEach(grade -> table.textEntry(grade.selector(), mark -> resultOf(grade, mark.id())));
     return table.build();
   }
 
-  private static Table.Builder<Mark> named(List<Mark> marks) {
+  private static Table.Builder<Mark<Case>> named(List<Mark<Case>> marks) {
     return Table.of(marks)
         .text("Case", Mark::id)
-        .text("Expect", mark -> mark.expect().key())
-        .text("Why", Mark::why);
+        .text("Expect", mark -> mark.tried().claim().expect().key())
+        .text("Why", mark -> mark.tried().claim().why());
   }
 
-  private static TableEntry resultOf(Grade grade, String id) {
+  private static TableEntry resultOf(Grade<Case> grade, String id) {
     return grade.cases().stream()
         .filter(mark -> mark.id().equals(id))
         .findFirst()
-        .map(mark -> result(mark.result()))
+        .map(GradeReport::result)
         .orElse(TableEntry.ABSENT);
   }
 
-  static TableEntry result(Result result) {
-    return TableEntry.text(result.key())
-        .toned(
-            switch (result) {
-              case OK -> TableEntry.Tone.GOOD;
-              case KNOWN_LIMIT, UNAFFECTED -> TableEntry.Tone.MUTED;
-              default -> TableEntry.Tone.BAD;
-            });
-  }
-
-  private static TableEntry unitsRun(Mark mark) {
+  private static TableEntry unitsRun(Mark<Case> mark) {
     Integer run = mark.unitsRun();
     return run == null
         ? TableEntry.ABSENT
         : TableEntry.number(run + " of " + mark.unitsTotal(), run);
   }
 
-  private static TableEntry faults(Grade grade, Result... results) {
+  private static TableEntry faults(Grade<Case> grade, Result... results) {
     int count = Stream.of(results).mapToInt(result -> grade.marked(result).size()).sum();
     return TableEntry.count(count).toned(count == 0 ? TableEntry.Tone.PLAIN : TableEntry.Tone.BAD);
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Table;
 import furlong.output.TableEntry;
@@ -13,41 +12,38 @@ import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 
-/** Whether a selector's green can be trusted in the user's own repository, and what it saves. */
-final class RepositoryGradeReport implements Report {
+/**
+ * The grade of a selector on the user's own repository: whether its green can be trusted, and what
+ * it saves.
+ *
+ * @param remedy what would make the selector notice the changes that it missed
+ */
+record RepositoryReport(
+    Grade<FileChange> grade,
+    Sampling sampling,
+    GreenCheck.FullRuns fullRuns,
+    ReplayedCommits commits,
+    String remedy)
+    implements GradeReport {
   private static final int DIFF_LINES = 12;
   private static final int MOST_UNFOLDED = 3;
 
-  private final RepositoryGrade grade;
-  private final Sampling sampling;
-  private final String remedy;
-  private final Function<FileChange, String> reproduce;
-  private final List<FileMark> wrong;
-
   /**
-   * What was tried.
+   * Where the changes were drawn from.
    *
-   * @param files how many the sample was drawn from
+   * @param files how many files the sample was drawn from
    * @param uncommitted whether the checkout has edits that the commit lacks
    */
-  record Sampling(String selector, String commit, int files, long seed, boolean uncommitted) {}
+  record Sampling(String commit, int files, long seed, boolean uncommitted) {}
 
-  RepositoryGradeReport(
-      RepositoryGrade grade,
-      Sampling sampling,
-      String remedy,
-      Function<FileChange, String> reproduce) {
-    this.grade = grade;
-    this.sampling = sampling;
-    this.remedy = remedy;
-    this.reproduce = reproduce;
-    this.wrong = grade.marked(Result.WRONG_GREEN);
+  @Override
+  public List<Grade<FileChange>> grades() {
+    return List.of(grade);
   }
 
-  boolean passed() {
-    return grade.acceptable();
+  List<Mark<FileChange>> wrongGreens() {
+    return grade.marked(Result.WRONG_GREEN);
   }
 
   @Override
@@ -57,33 +53,25 @@ final class RepositoryGradeReport implements Report {
       blocks.add(new Block.Paragraph(certainty()));
       blocks.add(new Block.Paragraph(nextStep()));
     }
-    for (FileMark mark : wrong) {
-      String title = "Wrong green: " + mark.change();
+    for (Mark<FileChange> mark : wrongGreens()) {
+      String title = "Wrong green: " + mark.id();
       List<Block> proof =
           List.of(
               new Block.Code(excerpt(requireNonNull(mark.diff()))),
               new Block.Paragraph("To reproduce it:"),
-              Block.Code.toPaste(reproduce.apply(mark.change())));
-      if (wrong.size() > MOST_UNFOLDED) {
+              Block.Code.toPaste(grade.command().apply(mark.tried())));
+      if (wrongGreens().size() > MOST_UNFOLDED) {
         blocks.add(new Block.Details(title, proof));
       } else {
         blocks.add(new Block.Heading(title));
         blocks.addAll(proof);
       }
     }
-    for (List<FileMark> alike : CaseLogs.grouped(grade.marked(Result.ERROR), FileMark::detail)) {
-      FileMark first = alike.get(0);
-      blocks.addAll(
-          CaseLogs.blocks(
-              CaseLogs.subject(first.change().toString(), alike.size())
-                  + ", error: "
-                  + first.detail(),
-              first.evidence()));
-    }
+    blocks.addAll(GradeReport.errors(grade));
     if (!grade.cases().isEmpty()) {
       blocks.add(new Block.Details("Each change", List.of(casesTable())));
     }
-    if (!grade.commits().isEmpty()) {
+    if (!commits.all().isEmpty()) {
       blocks.add(new Block.Details("Each replayed commit", List.of(commitsTable())));
     }
     return new Document(
@@ -98,7 +86,7 @@ final class RepositoryGradeReport implements Report {
       return "";
     }
     int errors = grade.marked(Result.ERROR).size();
-    return wrong.size()
+    return wrongGreens().size()
         + " of "
         + Units.count(grade.cases().size(), "change")
         + " got a wrong green"
@@ -109,13 +97,13 @@ final class RepositoryGradeReport implements Report {
 
   /** The one file, or the directory that holds them all. */
   private String place() {
-    if (wrong.size() <= 1) {
-      return wrong.isEmpty() ? "" : ": " + wrong.get(0).change().file();
+    if (wrongGreens().size() <= 1) {
+      return wrongGreens().isEmpty() ? "" : ": " + wrongGreens().get(0).tried().file();
     }
-    String first = wrong.get(0).change().file();
+    String first = wrongGreens().get(0).tried().file();
     for (int end = first.lastIndexOf('/'); end > 0; end = first.lastIndexOf('/', end - 1)) {
       String directory = first.substring(0, end + 1);
-      if (wrong.stream().allMatch(mark -> mark.change().file().startsWith(directory))) {
+      if (wrongGreens().stream().allMatch(mark -> mark.tried().file().startsWith(directory))) {
         return ", all in " + directory;
       }
     }
@@ -123,14 +111,14 @@ final class RepositoryGradeReport implements Report {
   }
 
   private String saving() {
-    Double saved = grade.timeSaved();
+    Double saved = commits.timeSaved();
     if (saved == null) {
-      return grade.commits().isEmpty()
+      return commits.all().isEmpty()
           ? ""
           : "No replayed commit passed, so the time saved is unknown.";
     }
     return "On "
-        + Units.count(grade.timed().size(), "recent commit")
+        + Units.count(commits.timed().size(), "recent commit")
         + ", the selector "
         + (saved < 0
             ? "took " + Units.percent(-saved) + " longer than the full run."
@@ -145,7 +133,7 @@ final class RepositoryGradeReport implements Report {
             + Units.count(grade.breaking(), "change")
             + " that failed a test. ";
     Double bound = grade.missRateBound();
-    if (!wrong.isEmpty()) {
+    if (!wrongGreens().isEmpty()) {
       return caught + "Each wrong green was confirmed by running both commands again.";
     } else if (bound == null) {
       return "So this sample is no proof, and rules nothing out.";
@@ -157,7 +145,7 @@ final class RepositoryGradeReport implements Report {
   }
 
   private String nextStep() {
-    if (!wrong.isEmpty()) {
+    if (!wrongGreens().isEmpty()) {
       return "Do not let its green decide a merge yet. "
           + remedy
           + " Then commit, and grade again.";
@@ -171,9 +159,7 @@ final class RepositoryGradeReport implements Report {
                 + Units.count(untried, "file")
                 + "."
             : "")
-        + (grade.commits().isEmpty()
-            ? " --commits 10 shows the time that the selector saves."
-            : "");
+        + (commits.all().isEmpty() ? " --commits 10 shows the time that the selector saves." : "");
   }
 
   private List<String> caveats() {
@@ -184,36 +170,36 @@ final class RepositoryGradeReport implements Report {
               + brief(sampling.commit())
               + ".");
     }
-    if (grade.fullRuns().flaky()) {
+    if (fullRuns.flaky()) {
       caveats.add(
           "The same files both passed and failed, so a test may be flaky. That is never counted as a wrong green, but it may have been counted as a catch.");
     }
-    if (!grade.timed().isEmpty()) {
+    if (!commits.timed().isEmpty()) {
       caveats.add("Each commit was timed once, on this machine, without its install or priming.");
     }
     return caveats;
   }
 
   private Table casesTable() {
-    Comparator<FileMark> faultsFirst =
-        Comparator.comparing((FileMark mark) -> mark.result().acceptable())
-            .thenComparing(FileMark::result)
-            .thenComparing(mark -> mark.change().file());
+    Comparator<Mark<FileChange>> faultsFirst =
+        Comparator.comparing((Mark<FileChange> mark) -> mark.result().acceptable())
+            .thenComparing(Mark::result)
+            .thenComparing(mark -> mark.tried().file());
     return Table.of(grade.cases().stream().sorted(faultsFirst).toList())
-        .text("File", mark -> mark.change().file())
-        .text("Change", mark -> mark.change().way().key())
-        .textEntry("Result", mark -> GradeTables.result(mark.result()))
-        .text("Why", FileMark::detail)
+        .text("File", mark -> mark.tried().file())
+        .text("Change", mark -> mark.tried().way().key())
+        .textEntry("Result", GradeReport::result)
+        .text("Why", Mark::detail)
         .build();
   }
 
   private Table commitsTable() {
-    return Table.of(grade.commits())
-        .text("Commit", each -> brief(each.commit()))
+    return Table.of(commits.all())
+        .text("Commit", each -> brief(each.id()))
         .numberEntry("Selector", each -> TableEntry.duration(each.selector()))
         .numberEntry("Full run", each -> TableEntry.duration(each.full()))
-        .text("Left out", RepositoryGrade.ReplayedCommit::leftOut)
-        .text("Subject", RepositoryGrade.ReplayedCommit::subject)
+        .text("Left out", ReplayedCommits.Commit::leftOut)
+        .text("Subject", ReplayedCommits.Commit::subject)
         .build();
   }
 
@@ -240,13 +226,12 @@ final class RepositoryGradeReport implements Report {
   }
 
   @Override
-  public Object json() {
-    return new RepositoryGradeData(grade, sampling, reproduce)
-        .json(wrong.isEmpty() ? null : remedy);
+  public Object fields() {
+    return RepositoryFields.of(this);
   }
 
   @Override
   public Sheet sheet() {
-    return new RepositoryGradeData(grade, sampling, reproduce).sheet();
+    return RepositoryFields.sheet(this);
   }
 }
