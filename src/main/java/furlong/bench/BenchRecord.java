@@ -1,14 +1,20 @@
 package furlong.bench;
 
 import furlong.ledger.Ledger;
+import furlong.ledger.SavedTiming;
 import furlong.ledger.StoreOption;
 import furlong.model.CommandId;
+import furlong.model.ProviderClass;
+import furlong.model.RepositoryId;
 import furlong.model.Subject;
 import furlong.support.command.Action;
 import furlong.support.command.Arguments;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -67,8 +73,31 @@ public final class BenchRecord implements Action {
     Arguments.atLeast(0, "--repeat-index", repeatIndex);
     Ledger ledger = store.toWrite(environment);
     CommandId command = words.isEmpty() ? CommandId.ofText(text) : CommandId.ofWords(words);
-    new TimingRecording(input, source, command, cold, repeatIndex).into(ledger, environment);
+    SavedTiming timing = read(environment);
+    Subject subject =
+        new Subject(
+            source.isBlank() ? Subject.BENCH_RECORD : source.strip(),
+            timing.provider(),
+            ProviderClass.of(timing.provider()),
+            "",
+            command.redacted(environment),
+            RepositoryId.NONE,
+            cold,
+            repeatIndex);
+    timing.appendTo(ledger, environment.pacer().now(), subject);
     environment.err().println("Recorded 1 observation: path=" + ledger.path() + " observations=1");
     return 0;
+  }
+
+  private SavedTiming read(Environment environment) throws IOException {
+    if (input.isBlank() || input.strip().equals("-")) {
+      return SavedTiming.read(
+          environment.streams().in(), "standard input", Secrets.of(environment));
+    }
+    Path file = environment.resolve(Path.of(input));
+    if (Files.isDirectory(file)) {
+      throw new BadInputException(input + " is a directory; --timing-json takes a JSON file");
+    }
+    return SavedTiming.read(Files.newInputStream(file), input, Secrets.of(environment));
   }
 }

@@ -1,17 +1,30 @@
 package furlong.forecast;
 
+import furlong.compare.analysis.Analysis;
 import furlong.forecast.analysis.BillParts;
+import furlong.forecast.analysis.Forecast;
+import furlong.forecast.analysis.Forecaster;
 import furlong.history.BillingOptions;
+import furlong.history.OwnHistory;
+import furlong.history.OwnTerms;
+import furlong.history.analysis.Billing;
+import furlong.history.analysis.History;
 import furlong.ledger.FilterOptions;
+import furlong.ledger.Ledger;
 import furlong.ledger.StoreOption;
+import furlong.ledger.results.PastRaces;
 import furlong.model.Filter;
+import furlong.model.Results;
 import furlong.output.ReportOptions;
 import furlong.support.command.Action;
+import furlong.support.input.BadInputException;
+import furlong.support.input.Names;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,8 +71,34 @@ public final class ForecastCommand implements Action {
   public int run(Environment environment) throws IOException, InterruptedException {
     Filter filter = filters.filter(environment.pacer().now());
     report.check(environment);
-    Forecasting forecasting = new Forecasting(billing.terms(), armNames, raceFiles, by);
-    report.write(forecasting.forecast(store.toRead(environment), filter, environment), environment);
+    OwnTerms terms = billing.terms();
+    Ledger ledger = store.toRead(environment);
+    Billing prices = terms.billing(environment);
+    List<List<Results>> races = PastRaces.read(raceFiles, environment);
+    List<String> runners = runners(prices, races);
+    History history = OwnHistory.read(ledger, filter, prices, false, environment).history();
+    Forecast forecast = new Forecaster(history, races).forecast(runners);
+    report.write(
+        new ForecastReport(forecast, by == null ? null : BillParts.of(history, by)), environment);
     return 0;
+  }
+
+  /** The runners that {@code --arms} names, each of which must have a price or have been raced. */
+  private List<String> runners(Billing prices, List<List<Results>> races) {
+    List<String> wanted =
+        armNames.stream().map(String::strip).filter(name -> !name.isEmpty()).toList();
+    List<String> known =
+        Stream.concat(
+                prices.runners().stream(),
+                races.stream().flatMap(race -> Analysis.arms(race).stream()))
+            .distinct()
+            .toList();
+    for (String name : wanted) {
+      if (known.stream().noneMatch(name::equalsIgnoreCase)
+          && prices.named(name, null).price() == null) {
+        throw new BadInputException("--arms: " + Names.unknown("runner", name, known));
+      }
+    }
+    return wanted;
   }
 }

@@ -1,10 +1,13 @@
 package furlong.grade;
 
 import furlong.output.ReportOptions;
+import furlong.suite.Suite;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
 import furlong.support.process.Environment;
+import furlong.support.process.Progress;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -21,13 +24,14 @@ public final class CorpusCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
-    ProofReport proofs =
-        CorpusProof.prove(
-            environment,
-            suiteOption.load(environment),
-            options.fixtures,
-            options.scenarios,
-            options.settings());
+    Suite suite = suiteOption.load(environment);
+    CaseWorkspaces.Settings settings = options.settings();
+    List<Case> cases = ScenarioCase.select(suite, options.fixtures, options.scenarios);
+    ProofReport proofs;
+    try (CaseWorkspaces workspaces = new CaseWorkspaces(environment, settings);
+        Progress progress = new Progress(environment, "corpus", cases.size())) {
+      proofs = new ProofReport(new Prover(workspaces).prove(cases, progress));
+    }
     options.output(report).write(proofs, environment);
     return proofs.passed() ? 0 : FAILED;
   }

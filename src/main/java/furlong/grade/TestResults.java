@@ -1,8 +1,8 @@
 package furlong.grade;
 
+import furlong.output.Units;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * What a test runner's report says.
@@ -40,9 +40,6 @@ record TestResults(Set<String> ran, Set<String> failed, Set<String> replayed) {
 
   /** The first few, for a message. */
   static String named(Set<String> units) {
-    String first = units.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
-    return units.size() > MOST_NAMED
-        ? first + " and " + (units.size() - MOST_NAMED) + " more"
-        : first;
+    return Units.firstFew(units, MOST_NAMED);
   }
 }

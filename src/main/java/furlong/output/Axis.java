@@ -42,12 +42,7 @@ public record Axis(String title, double low, double high, boolean logarithmic, L
                 .filter(round -> round >= wanted)
                 .findFirst()
                 .orElse(3600 * roundStep(wanted / 3600));
-    return steps(
-        title,
-        least,
-        most,
-        step,
-        at -> Units.seconds(at).replaceAll("\\.0+ | 00 \\w+$", " ").strip());
+    return steps(title, least, most, step, Units::briefSeconds);
   }
 
   /** From {@code low} to {@code high}, labelled at both ends. */

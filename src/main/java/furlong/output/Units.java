@@ -38,6 +38,14 @@ public final class Units {
         : count(minutes / 60) + " h " + twoDigits(minutes % 60) + " min";
   }
 
+  /**
+   * As {@link #seconds}, without the parts that are zero: {@code 5 s}, {@code 2 min} or {@code 2
+   * min 05 s}.
+   */
+  public static String briefSeconds(double seconds) {
+    return seconds(seconds).replaceAll("\\.0+ | 00 \\w+$", " ").strip();
+  }
+
   /** Cents from 1 up, and three significant digits below: one job often costs less than a cent. */
   public static String money(BigDecimal amount, String currency) {
     BigDecimal size = amount.abs();

@@ -8,6 +8,7 @@ import furlong.support.command.Arguments;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.time.Since;
+import furlong.trend.analysis.TrendFinder;
 import furlong.trend.analysis.TrendQuestion;
 import furlong.trend.analysis.Trends;
 import java.io.IOException;
@@ -87,7 +88,9 @@ public final class TrendCommand implements Action {
                 : 0,
             inRuns ? null : Since.parse("--recent", recent, now));
     report.check(environment);
-    Trends trends = TrendSearch.in(store.toRead(environment), question);
+    TrendFinder finder = new TrendFinder(question);
+    store.toRead(environment).read(finder);
+    Trends trends = finder.finish();
     report.write(new TrendReport(trends, failIf != null), environment);
     return failIf == null || trends.passesGate() ? 0 : FAILED;
   }

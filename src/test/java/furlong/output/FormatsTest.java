@@ -305,6 +305,26 @@ class FormatsTest {
     assertThat(Units.seconds(seconds)).isEqualTo(text);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0, 0 s",
+    "5, 5 s",
+    "30, 30 s",
+    "2.5, 2.50 s",
+    "120, 2 min",
+    "-125, -2 min 05 s",
+    "3600, 1 h"
+  })
+  void aBriefTimeHasNoPartThatIsZero(double seconds, String text) {
+    assertThat(Units.briefSeconds(seconds)).isEqualTo(text);
+  }
+
+  @Test
+  void aLongListEndsInACountOfTheOthers() {
+    assertThat(Units.firstFew(List.of("a", "b"), 2)).isEqualTo("a, b");
+    assertThat(Units.firstFew(List.of("a", "b", "c", "d", "e"), 2)).isEqualTo("a, b and 3 more");
+  }
+
   @Test
   void theOutFilesNameChoosesTheFormat() {
     assertThat(render(awkward(), "--out", "reports/r.HTML")).isEmpty();

@@ -10,7 +10,6 @@ import furlong.compare.analysis.Overview;
 import furlong.model.Outcome;
 import furlong.output.Text;
 import furlong.output.Units;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +51,13 @@ final class Wording {
     return arm.contains(" ") ? "'" + name(arm) + "'" : name(arm);
   }
 
+  /** Such as {@code a, b and c} or {@code a, b, c and 2 more}. */
   static String list(List<String> names) {
-    List<String> shown =
-        new ArrayList<>(names.stream().limit(MOST_LISTED).map(Wording::quoted).toList());
-    if (names.size() > MOST_LISTED) {
-      shown.add(names.size() - MOST_LISTED + " more");
-    }
-    String last = shown.remove(shown.size() - 1);
-    return shown.isEmpty() ? last : String.join(", ", shown) + " and " + last;
+    List<String> quoted = names.stream().map(Wording::quoted).toList();
+    int last = quoted.size() - 1;
+    return last == 0 || last >= MOST_LISTED
+        ? Units.firstFew(quoted, MOST_LISTED)
+        : String.join(", ", quoted.subList(0, last)) + " and " + quoted.get(last);
   }
 
   static String finding(Comparison comparison) {
