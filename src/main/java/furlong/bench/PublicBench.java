@@ -41,8 +41,9 @@ final class PublicBench {
     Set<String> known = new HashSet<>(bundledNames);
     known.add("");
     for (String name : COMMON_NAMES.strip().split("\\s+", -1)) {
-      ProviderClass sort = ProviderClass.of(name);
-      known.addAll(List.of(name, sort.family(), sort.kind(), sort.category()));
+      ProviderClass providerClass = ProviderClass.of(name);
+      known.addAll(
+          List.of(name, providerClass.family(), providerClass.kind(), providerClass.category()));
     }
     aliases = new Aliases(known);
   }
@@ -70,15 +71,15 @@ final class PublicBench {
   }
 
   private Subject subject(Subject subject) {
-    ProviderClass sort = subject.providerClass();
+    ProviderClass providerClass = subject.providerClass();
     String command = command(subject.command().fingerprint());
     return new Subject(
         aliases.of("source", subject.source()),
         provider(subject.provider()),
         new ProviderClass(
-            aliases.of("family", sort.family()),
-            aliases.of("kind", sort.kind()),
-            aliases.of("category", sort.category())),
+            aliases.of("family", providerClass.family()),
+            aliases.of("kind", providerClass.kind()),
+            aliases.of("category", providerClass.category())),
         aliases.of("machine", subject.machineType()),
         new CommandId(command, command),
         new RepositoryId("", ownNames.of("repository", subject.repository().name()), ""),

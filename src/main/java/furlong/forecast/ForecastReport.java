@@ -52,13 +52,13 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
       return new Document("Forecast", headline(), List.of(), List.of());
     }
     ForecastTables tables = new ForecastTables(forecast);
-    ForecastOptions options = new ForecastOptions(forecast);
+    OtherRunners others = new OtherRunners(forecast);
     List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(today())));
     if (parts != null) {
       blocks.add(tables.parts(parts));
     }
-    blocks.addAll(options.nextRace());
-    blocks.addAll(options.blocks());
+    blocks.addAll(others.nextRace());
+    blocks.addAll(others.blocks());
     if (parts == null) {
       tables.dearest().ifPresent(blocks::add);
     }

@@ -9,5 +9,5 @@ interface Candidate {
   Set<String> units(Case each) throws IOException, InterruptedException;
 
   /** What its job did with the case. */
-  SelectorRun conduct(Case each) throws IOException, InterruptedException;
+  SelectorRun runOn(Case each) throws IOException, InterruptedException;
 }

@@ -42,12 +42,12 @@ final class Grader {
   private List<Mark<Case>> marks(String name, Candidate candidate, List<Case> cases)
       throws InterruptedException {
     Once<String, SelectorRun> jobs = new Once<>();
-    CaseWorkspaces.Task<Case, SelectorRun> conduct =
-        each -> jobs.get(each.id(), () -> candidate.conduct(each));
+    CaseWorkspaces.Task<Case, SelectorRun> runOn =
+        each -> jobs.get(each.id(), () -> candidate.runOn(each));
     return workspaces.map(
         cases,
         each -> {
-          Mark<Case> mark = mark(each, candidate, conduct);
+          Mark<Case> mark = mark(each, candidate, runOn);
           progress.step(
               name + " on " + each.id() + ": " + mark.result().key(), !mark.result().acceptable());
           return mark;
@@ -55,15 +55,15 @@ final class Grader {
   }
 
   private Mark<Case> mark(
-      Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+      Case each, Candidate candidate, CaseWorkspaces.Task<Case, SelectorRun> runOn)
       throws InterruptedException {
     Integer total = null;
     try {
       Set<String> suite = candidate.units(each);
       total = suite.size();
-      SelectorRun job = conduct.apply(each);
+      SelectorRun job = runOn.apply(each);
       boolean leafIsGreen =
-          each.claim().breaksTheBuild() && !job.green() && isGreen(each.harmless(), conduct);
+          each.claim().breaksTheBuild() && !job.green() && isGreen(each.harmless(), runOn);
       TestResults units = job.units();
       Integer run = null;
       if (units != null) {
@@ -80,10 +80,10 @@ final class Grader {
     }
   }
 
-  private static boolean isGreen(Case harmless, CaseWorkspaces.Task<Case, SelectorRun> conduct)
+  private static boolean isGreen(Case harmless, CaseWorkspaces.Task<Case, SelectorRun> runOn)
       throws IOException, InterruptedException {
     try {
-      return conduct.apply(harmless).green();
+      return runOn.apply(harmless).green();
     } catch (CaseException e) {
       throw new CaseException(
           "red, which counts only if " + harmless.id() + " is green: " + e.reason(), e.evidence());

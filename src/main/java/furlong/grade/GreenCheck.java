@@ -98,10 +98,10 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       if (wrong.contains(change) && !selector.run(base.with(List.of(change))).green()) {
         flaky = true;
-        acquit(Mark.caught(change, "green at first, but red when run again"));
+        dismiss(Mark.caught(change, "green at first, but red when run again"));
       }
     } catch (IOException | RuntimeException e) {
-      acquit(Mark.error(change, e));
+      dismiss(Mark.error(change, e));
     }
     say(change.id() + ": " + requireNonNull(marks.get(change)).result().key());
   }
@@ -114,7 +114,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
         PreparedCopy.JobResult run = full.run(base.with(List.of(change)));
         if (run.green()) {
           flaky = true;
-          acquit(
+          dismiss(
               Mark.of(change, Result.UNAFFECTED, "the full run failed, but passed when run again"));
         } else if (run.command() == null) {
           throw new CaseException(
@@ -128,7 +128,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
         }
       }
     } catch (IOException | RuntimeException e) {
-      acquit(Mark.error(change, e));
+      dismiss(Mark.error(change, e));
     }
   }
 
@@ -141,7 +141,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       requireUnchangedToPass();
     } catch (IOException | RuntimeException e) {
-      List.copyOf(wrong).forEach(each -> acquit(Mark.error(each, e)));
+      List.copyOf(wrong).forEach(each -> dismiss(Mark.error(each, e)));
     }
     for (FileChange each : flaky ? List.copyOf(wrong) : List.<FileChange>of()) {
       confirm(each, REDS_WHEN_FLAKY);
@@ -167,7 +167,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     progress.accept(line, greens.size() - marks.size());
   }
 
-  private void acquit(Mark<FileChange> mark) {
+  private void dismiss(Mark<FileChange> mark) {
     wrong.remove(mark.tried());
     marks.put(mark.tried(), mark);
   }

@@ -167,7 +167,7 @@ final class HostedResults {
         if (!entries.containsKey(baseline.id())) {
           return inventory.units(each);
         }
-        SelectorRun whole = conduct(baseline);
+        SelectorRun whole = runOn(baseline);
         if (!whole.green() || whole.units() == null || whole.units().all().isEmpty()) {
           throw new CaseException(
               requireNonNullElse(
@@ -175,7 +175,7 @@ final class HostedResults {
                   "the entry for " + baseline.id() + " must be green and name every unit"));
         }
         Set<String> units = whole.units().all();
-        TestResults own = conduct(each).units();
+        TestResults own = runOn(each).units();
         if (own == null || !own.ran().contains(requireNonNullElse(each.claim().breaks(), ""))) {
           TestInventory.checkBreaks(each, units);
         }
@@ -183,7 +183,7 @@ final class HostedResults {
       }
 
       @Override
-      public SelectorRun conduct(Case each) throws IOException {
+      public SelectorRun runOn(Case each) throws IOException {
         int code = entry(each).path("exitCode").asInt();
         Optional<String> crash = SelectorRun.crash(code);
         if (crash.isPresent()) {

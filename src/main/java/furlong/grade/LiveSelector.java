@@ -33,7 +33,7 @@ final class LiveSelector implements Candidate {
   }
 
   @Override
-  public SelectorRun conduct(Case each) throws IOException, InterruptedException {
+  public SelectorRun runOn(Case each) throws IOException, InterruptedException {
     Selector.Entry entry = selector.entryFor(each.fixture());
     TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
     try (Copy copy = workspaces.copy(selector.name(), each)) {

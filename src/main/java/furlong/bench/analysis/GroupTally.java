@@ -33,7 +33,7 @@ final class GroupTally {
   private final Columns columns;
   private final Samples waiting = new Samples();
   private final Map<Integer, ColumnTally> tallies = new HashMap<>();
-  private int filed;
+  private int flushed;
   private int failures;
   private int syncSkipped;
 
@@ -70,14 +70,14 @@ final class GroupTally {
       add(column, phase.skipped() ? SKIPPED : ms < 0 ? UNTIMED : ms);
     }
     if (waiting.size() >= MOST_WAITING) {
-      file();
+      flush();
     }
   }
 
   /** Takes in another's samples. No record may be added after that. */
   GroupTally merge(GroupTally other) {
-    file();
-    other.file();
+    flush();
+    other.flush();
     other.tallies.forEach((column, tally) -> tallies.merge(column, tally, ColumnTally::merge));
     failures += other.failures;
     syncSkipped += other.syncSkipped;
@@ -85,7 +85,7 @@ final class GroupTally {
   }
 
   GroupSummary summary(String repository) {
-    file();
+    flush();
     List<PhaseSummary> runner = new ArrayList<>();
     List<PhaseSummary> syncing = new ArrayList<>();
     tallies.forEach(
@@ -131,7 +131,7 @@ final class GroupTally {
     }
   }
 
-  private void file() {
+  private void flush() {
     for (int i = 0; i < waiting.size(); i += 2) {
       int column = (int) waiting.get(i);
       ColumnTally tally = tallies.get(column);
@@ -140,11 +140,11 @@ final class GroupTally {
         tallies.put(column, tally);
       }
       // The total is each record's first sample.
-      filed += column == Columns.TOTAL ? 1 : 0;
+      flushed += column == Columns.TOTAL ? 1 : 0;
       if (column < Columns.FIRST_PHASE) {
         tally.times.add(waiting.get(i + 1));
       } else {
-        tally.addPhase(filed, waiting.get(i + 1));
+        tally.addPhase(flushed, waiting.get(i + 1));
       }
     }
     waiting.clear();

@@ -107,14 +107,14 @@ public final class Summarizer implements Consumer<Measurement> {
   /** A list, since a record's own {@code hashCode} is slow to link, and start-up counts. */
   private List<String> key(Measurement record) {
     Subject subject = record.subject();
-    ProviderClass sort = subject.providerClass();
+    ProviderClass providerClass = subject.providerClass();
     RepositoryName repository = byRepository ? RepositoryName.of(record) : RepositoryName.NONE;
     return List.of(
         subject.source(),
         Subject.providerKey(subject.provider()),
-        sort.family(),
-        sort.category(),
-        sort.kind(),
+        providerClass.family(),
+        providerClass.category(),
+        providerClass.kind(),
         subject.machineType(),
         subject.command().fingerprint(),
         Objects.toString(subject.coldRun(), "unknown"),

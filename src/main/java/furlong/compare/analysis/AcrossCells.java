@@ -41,7 +41,7 @@ final class AcrossCells {
             .flatMap(
                 cell ->
                     cell.on(cost).keySet().stream()
-                        .map(arm -> new Pair(arm, cell.trials().baseline())))
+                        .map(arm -> new Pair(arm, cell.measurements().baseline())))
             .distinct()
             .toList();
   }
@@ -52,7 +52,7 @@ final class AcrossCells {
             pair ->
                 compare(
                     cells.stream()
-                        .filter(c -> c.trials().baseline().equals(pair.baseline))
+                        .filter(c -> c.measurements().baseline().equals(pair.baseline))
                         .toList(),
                     pair)
                     .stream())
@@ -67,11 +67,11 @@ final class AcrossCells {
   private Optional<Comparison> compare(List<JudgedCell> over, Pair pair) {
     List<Entry> entries = new ArrayList<>();
     for (JudgedCell cell : over) {
-      ArmMeasurements arm = cell.trials().arm(pair.arm);
-      ArmMeasurements other = cell.trials().arm(pair.baseline);
+      ArmMeasurements arm = cell.measurements().arm(pair.arm);
+      ArmMeasurements other = cell.measurements().arm(pair.baseline);
       if (!arm.all().isEmpty()
-          && (!other.all().isEmpty() || pair.baseline.equals(cell.trials().baseline()))) {
-        entries.add(new Entry(cell.trials(), arm, other, cell.judge(arm, other, cost)));
+          && (!other.all().isEmpty() || pair.baseline.equals(cell.measurements().baseline()))) {
+        entries.add(new Entry(cell.measurements(), arm, other, cell.judge(arm, other, cost)));
       }
     }
     return entries.isEmpty() ? Optional.empty() : Optional.of(combine(pair, entries));
@@ -87,35 +87,36 @@ final class AcrossCells {
     Entry first = counted.get(0);
     if (entries.size() == 1 || used.isEmpty()) {
       return Comparison.of(
-          pair.arm, pair.baseline, metric, used.size(), first.judgement, first.cell.standard());
+          pair.arm, pair.baseline, metric, used.size(), first.judgement, first.cell.threshold());
     }
-    EvidenceThreshold standard =
+    EvidenceThreshold threshold =
         counted.stream()
-            .map(e -> e.cell.standard())
+            .map(e -> e.cell.threshold())
             .max(Comparator.comparingInt(EvidenceThreshold::mostRounds))
             .orElseThrow()
             .sharedBy(pairs.size());
-    LogRatio estimate = estimate(counted, standard.sequential());
+    LogRatio estimate = estimate(counted, threshold.sequential());
     RatioEvidence evidence = evidence(counted, estimate);
     Judgement judgement;
     if (cost && currencies(counted) > 1) {
       String reason = "the cells' costs are in several currencies, which are never converted";
       judgement = Judgement.withoutInterval(RatioEvidence.NONE, reason, true);
     } else if (enough.isEmpty()) {
-      String reason = "no cell has the " + standard.fewestRounds() + " rounds that a finding needs";
+      String reason =
+          "no cell has the " + threshold.fewestRounds() + " rounds that a finding needs";
       judgement = Judgement.withoutInterval(evidence, reason, false);
     } else {
       judgement =
           Judgement.weigh(
               evidence,
               estimate,
-              standard,
+              threshold,
               finding -> {
                 String reason = objection(finding, entries, counted);
                 return reason == null ? null : new Objection(reason, true, true);
               });
     }
-    return Comparison.of(pair.arm, pair.baseline, metric, counted.size(), judgement, standard);
+    return Comparison.of(pair.arm, pair.baseline, metric, counted.size(), judgement, threshold);
   }
 
   /** A cell's error in a bill counts by its larger share of the two arms' bills. */
@@ -140,12 +141,12 @@ final class AcrossCells {
   private static RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
     List<RatioEvidence> parts = counted.stream().map(Entry::evidence).toList();
     RatioEvidence least =
-        parts.stream().min(Comparator.comparingInt(part -> part.spread().days())).orElseThrow();
+        parts.stream().min(Comparator.comparingInt(part -> part.byDay().days())).orElseThrow();
     int rounds = parts.stream().mapToInt(RatioEvidence::rounds).sum();
     return new RatioEvidence(
         estimate,
-        least.spread().plus(rounds - least.rounds()),
-        least.footing(),
+        least.byDay().plus(rounds - least.rounds()),
+        least.noise(),
         parts.stream().allMatch(RatioEvidence::paired),
         0,
         false,

@@ -50,13 +50,13 @@ public record Analysis(
     List<JudgedCell> judged = new ArrayList<>();
     Set<String> caveats = new LinkedHashSet<>();
     recorded.forEach(
-        (name, trials) -> {
-          Looks looks = Looks.of(trials, batches, 0);
-          List<BatchMeasurement> used = trials;
-          if (question.replay() && Stopping.canReplay(trials)) {
+        (name, measurements) -> {
+          Looks looks = Looks.of(measurements, batches, 0);
+          List<BatchMeasurement> used = measurements;
+          if (question.replay() && Stopping.canReplay(measurements)) {
             int own = looks.mostRounds() > 0 ? looks.mostRounds() : USUAL_MOST_ROUNDS;
             looks = new Looks(requireNonNullElse(question.mostRounds(), own), 1);
-            used = Stopping.replay(trials, terms, looks.mostRounds());
+            used = Stopping.replay(measurements, terms, looks.mostRounds());
           } else if (question.replay()) {
             caveats.add(
                 "Attempts that were not made in rounds cannot be replayed, so all of them count.");
@@ -67,7 +67,7 @@ public record Analysis(
                   name,
                   part,
                   used,
-                  trials.size(),
+                  measurements.size(),
                   CellMeasurements.of(used, terms, looks),
                   terms.onCost()));
         });

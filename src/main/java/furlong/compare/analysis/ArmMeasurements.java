@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasurement> passed) {
   static ArmMeasurements of(String name, List<BatchMeasurement> all) {
     List<BatchMeasurement> passed = new ArrayList<>(all);
-    passed.removeIf(trial -> !trial.run().succeeded());
+    passed.removeIf(measurement -> !measurement.run().succeeded());
     return new ArmMeasurements(name, all, passed);
   }
 
@@ -37,8 +37,8 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
   double[] values(Metric metric) {
     double[] values = new double[passed.size()];
     int count = 0;
-    for (BatchMeasurement trial : passed) {
-      Double value = metric.valueOf(trial.run());
+    for (BatchMeasurement measurement : passed) {
+      Double value = metric.valueOf(measurement.run());
       if (value != null) {
         values[count++] = value;
       }
@@ -47,11 +47,11 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
   }
 
   boolean measures(Measure measure) {
-    return passed.stream().anyMatch(trial -> trial.run().time(measure) != null);
+    return passed.stream().anyMatch(measurement -> measurement.run().time(measure) != null);
   }
 
   Stream<Cost> costs() {
-    return all.stream().map(trial -> trial.run().cost()).filter(Objects::nonNull);
+    return all.stream().map(measurement -> measurement.run().cost()).filter(Objects::nonNull);
   }
 
   /**
@@ -60,7 +60,7 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
    */
   Optional<Measurement> mispriced() {
     return passed.stream()
-        .filter(trial -> trial.clock().equals(Measurement.GITHUB_CLOCK))
+        .filter(measurement -> measurement.clock().equals(Measurement.GITHUB_CLOCK))
         .map(BatchMeasurement::run)
         .filter(run -> run.cost() != null && run.vcpus() > 0)
         .filter(run -> cores(run) > 0 && cores(run) != run.vcpus())
@@ -74,11 +74,11 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
   static boolean shareOneClock(List<ArmMeasurements> arms) {
     String clock = null;
     for (ArmMeasurements arm : arms) {
-      for (BatchMeasurement trial : arm.passed) {
-        if (clock != null && !clock.equals(trial.clock())) {
+      for (BatchMeasurement measurement : arm.passed) {
+        if (clock != null && !clock.equals(measurement.clock())) {
           return false;
         }
-        clock = trial.clock();
+        clock = measurement.clock();
       }
     }
     return true;

@@ -45,7 +45,7 @@ public record ArmSummary(
 
   static ArmSummary of(ArmMeasurements arm, Metric time) {
     Map<Outcome, Integer> failures = new EnumMap<>(Outcome.class);
-    arm.all().forEach(trial -> failures.merge(trial.run().outcome(), 1, Integer::sum));
+    arm.all().forEach(measurement -> failures.merge(measurement.run().outcome(), 1, Integer::sum));
     failures.remove(Outcome.SUCCESS);
     Map<Measure, Double> times = new EnumMap<>(Measure.class);
     for (Measure measure : Measure.values()) {

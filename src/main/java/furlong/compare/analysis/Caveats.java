@@ -26,11 +26,12 @@ final class Caveats {
     caveats.addAll(
         lookalikes(
             cells.stream()
-                .flatMap(cell -> cell.trials().arms().stream())
+                .flatMap(cell -> cell.measurements().arms().stream())
                 .map(ArmMeasurements::name)));
     List<String> reused =
         cells.stream()
-            .filter(cell -> Footing.of(cell.trials().arms()) == Footing.APART)
+            .filter(
+                cell -> NoiseModel.of(cell.measurements().arms()) == NoiseModel.DIFFERENT_MACHINES)
             .flatMap(cell -> cell.all().stream())
             .map(BatchMeasurement::run)
             .filter(Caveats::onReusedMachine)
@@ -89,7 +90,7 @@ final class Caveats {
 
   private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
     List<String> caveats = new ArrayList<>();
-    for (ArmMeasurements arm : cell.trials().arms()) {
+    for (ArmMeasurements arm : cell.measurements().arms()) {
       arm.mispriced()
           .ifPresent(
               run ->
@@ -99,7 +100,7 @@ final class Caveats {
                           + sizes(run)
                           + ", so no saving is claimed for or against it."));
     }
-    if (!ArmMeasurements.shareOneClock(cell.trials().arms())) {
+    if (!ArmMeasurements.shareOneClock(cell.measurements().arms())) {
       caveats.add("Arms on different clocks are compared only on phases that both measure.");
     }
     for (Judgement judgement : cell.times().values()) {

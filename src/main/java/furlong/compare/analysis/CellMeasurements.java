@@ -21,7 +21,7 @@ record CellMeasurements(
     String baseline,
     Metric time,
     Metric judged,
-    EvidenceThreshold standard) {
+    EvidenceThreshold threshold) {
   /**
    * What the cells of an analysis have in common.
    *
@@ -34,11 +34,11 @@ record CellMeasurements(
   }
 
   static CellMeasurements of(
-      List<BatchMeasurement> trials, Terms terms, EvidenceThreshold.Looks looks) {
+      List<BatchMeasurement> measurements, Terms terms, EvidenceThreshold.Looks looks) {
     Map<String, List<BatchMeasurement>> byArm = new LinkedHashMap<>();
     byArm.put(terms.baseline(), new ArrayList<>());
-    for (BatchMeasurement trial : trials) {
-      byArm.computeIfAbsent(trial.run().arm(), arm -> new ArrayList<>()).add(trial);
+    for (BatchMeasurement measurement : measurements) {
+      byArm.computeIfAbsent(measurement.run().arm(), arm -> new ArrayList<>()).add(measurement);
     }
     List<ArmMeasurements> arms = new ArrayList<>();
     byArm.forEach((name, all) -> arms.add(ArmMeasurements.of(name, all)));
@@ -51,7 +51,7 @@ record CellMeasurements(
         time,
         asked != null && asked.isMemory() ? asked : time,
         new EvidenceThreshold(
-            looks, Footing.of(arms) == Footing.ONE_MACHINE, arms.size() - 1, terms.margin()));
+            looks, NoiseModel.of(arms) == NoiseModel.ONE_MACHINE, arms.size() - 1, terms.margin()));
   }
 
   /** It has no attempts if it did not run this cell. */
@@ -73,7 +73,7 @@ record CellMeasurements(
   }
 
   Judgement judge(ArmMeasurements arm, ArmMeasurements other, Metric metric) {
-    return Judgement.of(arm, other, metric, standard);
+    return Judgement.of(arm, other, metric, threshold);
   }
 
   /** The verdict, else the total; or else, as always across clocks, the phases that all measure. */

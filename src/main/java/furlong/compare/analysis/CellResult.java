@@ -54,15 +54,15 @@ public record CellResult(
   }
 
   static CellResult of(JudgedCell judged, boolean onCost) {
-    CellMeasurements cell = judged.trials();
-    EvidenceThreshold standard = cell.standard();
+    CellMeasurements cell = judged.measurements();
+    EvidenceThreshold threshold = cell.threshold();
     return new CellResult(
         judged.name(),
         judged.part(),
         cell.baseline(),
         cell.time(),
-        standard.sequential() ? standard.mostRounds() : null,
-        standard.level(cell.base().passed().size()),
+        threshold.sequential() ? threshold.mostRounds() : null,
+        threshold.level(cell.base().passed().size()),
         Pick.of(new Ranking(List.of(judged), onCost)),
         cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
         comparisons(cell, judged.times(), cell.judged()),
@@ -84,19 +84,19 @@ public record CellResult(
                     metric.key(),
                     1,
                     arm.getValue(),
-                    cell.standard()))
+                    cell.threshold()))
         .toList();
   }
 
-  private static List<Timed> timeline(List<BatchMeasurement> trials, Metric time) {
+  private static List<Timed> timeline(List<BatchMeasurement> measurements, Metric time) {
     Comparator<BatchMeasurement> order =
-        trials.stream().allMatch(trial -> trial.run().startedAt() != null)
-            ? Comparator.comparing(trial -> requireNonNull(trial.run().startedAt()))
+        measurements.stream().allMatch(measurement -> measurement.run().startedAt() != null)
+            ? Comparator.comparing(measurement -> requireNonNull(measurement.run().startedAt()))
             : Comparator.comparingLong(BatchMeasurement::round);
     Metric total = Metric.of(Measure.TOTAL);
-    List<Timed> timeline = new ArrayList<>(trials.size());
-    for (BatchMeasurement trial : trials.stream().sorted(order).toList()) {
-      Measurement run = trial.run();
+    List<Timed> timeline = new ArrayList<>(measurements.size());
+    for (BatchMeasurement measurement : measurements.stream().sorted(order).toList()) {
+      Measurement run = measurement.run();
       Double seconds = time.valueOf(run);
       timeline.add(
           new Timed(run, seconds == null && !run.succeeded() ? total.valueOf(run) : seconds));

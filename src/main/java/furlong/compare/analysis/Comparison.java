@@ -46,15 +46,15 @@ public record Comparison(
       String metric,
       int cells,
       Judgement judgement,
-      EvidenceThreshold standard) {
+      EvidenceThreshold threshold) {
     RatioEvidence evidence = judgement.evidence();
     LogRatio estimate = evidence.estimate();
     LogRatio interval = judgement.period() == null ? null : estimate;
     Integer more = null;
     if (estimate != null && cells == 1 && interval == null) {
-      more = standard.fewestRounds() - evidence.rounds();
+      more = threshold.fewestRounds() - evidence.rounds();
     } else if (estimate != null && cells == 1 && judgement.tooWide()) {
-      more = new Outlook(estimate, evidence, standard).moreRounds();
+      more = new RoundsProjection(estimate, evidence, threshold).moreRounds();
     }
     return new Comparison(
         arm,
@@ -62,14 +62,14 @@ public record Comparison(
         metric,
         cells,
         evidence.rounds(),
-        evidence.spread().days(),
+        evidence.byDay().days(),
         evidence.paired(),
         estimate != null && estimate.drift() > 0,
         estimate == null ? null : estimate.ratio(),
-        interval == null ? null : interval.low(standard),
-        interval == null ? null : interval.high(standard),
+        interval == null ? null : interval.low(threshold),
+        interval == null ? null : interval.high(threshold),
         judgement.finding(),
-        interval != null && judgement.finding().differs() && interval.insideMargin(standard),
+        interval != null && judgement.finding().differs() && interval.insideMargin(threshold),
         judgement.period(),
         judgement.tooWide() && more == null && estimate != null && estimate.drift() > 0
             ? judgement.reason() + ANOTHER_DAY

@@ -36,9 +36,10 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
      *
      * @param running the limit of one more batch, which is under way; 0 if there is none
      */
-    static Looks of(List<BatchMeasurement> trials, List<Results> batches, int running) {
+    static Looks of(List<BatchMeasurement> measurements, List<Results> batches, int running) {
       Map<Integer, Integer> rounds = new HashMap<>();
-      trials.forEach(trial -> rounds.merge(trial.batch(), trial.run().repeat(), Math::max));
+      measurements.forEach(
+          measurement -> rounds.merge(measurement.batch(), measurement.run().repeat(), Math::max));
       long most = running;
       int sequential = running > 0 ? 1 : 0;
       for (Map.Entry<Integer, Integer> batch : rounds.entrySet()) {

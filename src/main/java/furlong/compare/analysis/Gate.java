@@ -29,9 +29,9 @@ public record Gate(int compared, List<Breach> breaches) {
                 .count();
     List<Breach> breaches = new ArrayList<>();
     for (JudgedCell cell : cells) {
-      EvidenceThreshold shared = cell.trials().standard().sharedBy(compared);
-      ArmMeasurements base = cell.trials().base();
-      for (ArmMeasurements arm : cell.trials().challengers()) {
+      EvidenceThreshold shared = cell.measurements().threshold().sharedBy(compared);
+      ArmMeasurements base = cell.measurements().base();
+      for (ArmMeasurements arm : cell.measurements().challengers()) {
         Judgement judgement = requireNonNull(cell.on(cost).get(arm.name()));
         LogRatio estimate = judgement.evidence().estimate();
         if (failsAlone(arm, base)) {

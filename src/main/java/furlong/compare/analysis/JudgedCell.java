@@ -14,7 +14,7 @@ record JudgedCell(
     boolean part,
     List<BatchMeasurement> all,
     int recorded,
-    CellMeasurements trials,
+    CellMeasurements measurements,
     Map<String, Judgement> times,
     Map<String, Judgement> costs) {
 
@@ -25,7 +25,8 @@ record JudgedCell(
       int recorded,
       CellMeasurements cell,
       boolean onCost) {
-    boolean priced = onCost || used.stream().anyMatch(trial -> trial.run().cost() != null);
+    boolean priced =
+        onCost || used.stream().anyMatch(measurement -> measurement.run().cost() != null);
     Map<String, Judgement> times = new LinkedHashMap<>();
     Map<String, Judgement> costs = new LinkedHashMap<>();
     for (ArmMeasurements arm : cell.challengers()) {
@@ -43,15 +44,16 @@ record JudgedCell(
 
   /** Any arm against any other. */
   Judgement judge(ArmMeasurements arm, ArmMeasurements other, boolean cost) {
-    Judgement known = other.name().equals(trials.baseline()) ? on(cost).get(arm.name()) : null;
-    return known != null ? known : trials.judge(arm, other, metric(cost));
+    Judgement known =
+        other.name().equals(measurements.baseline()) ? on(cost).get(arm.name()) : null;
+    return known != null ? known : measurements.judge(arm, other, metric(cost));
   }
 
   boolean measures(String arm, boolean cost) {
-    return trials.arm(arm).values(metric(cost)).length > 0;
+    return measurements.arm(arm).values(metric(cost)).length > 0;
   }
 
   private Metric metric(boolean cost) {
-    return cost ? Metric.COST : trials.judged();
+    return cost ? Metric.COST : measurements.judged();
   }
 }

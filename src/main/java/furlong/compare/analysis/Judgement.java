@@ -29,12 +29,12 @@ record Judgement(
   record Objection(String reason, boolean sound, boolean closed) {}
 
   static Judgement of(
-      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, EvidenceThreshold standard) {
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, EvidenceThreshold threshold) {
     String obstacle = obstacle(arm, baseline, metric);
     if (obstacle != null) {
       return withoutInterval(RatioEvidence.NONE, obstacle, true);
     }
-    RatioEvidence evidence = RatioEvidence.of(arm, baseline, metric, standard.fewestRounds());
+    RatioEvidence evidence = RatioEvidence.of(arm, baseline, metric, threshold.fewestRounds());
     LogRatio estimate = evidence.estimate();
     // Zeros are the best results of one arm, so leaving many out would favour the other.
     if (ArmMeasurements.tooMany(evidence.zeros(), evidence.zeros() + evidence.rounds())) {
@@ -44,35 +44,35 @@ record Judgement(
       return withoutInterval(RatioEvidence.NONE, reason, true);
     } else if (estimate == null) {
       return withoutInterval(evidence, "no round in which both arms passed", false);
-    } else if (evidence.rounds() < standard.fewestRounds()) {
+    } else if (evidence.rounds() < threshold.fewestRounds()) {
       String have =
           evidence.rounds()
               + (evidence.paired() ? " round" : " attempt")
               + (evidence.rounds() == 1 ? "" : "s");
       return withoutInterval(
-          evidence, "only " + have + ", and a finding needs " + standard.fewestRounds(), false);
+          evidence, "only " + have + ", and a finding needs " + threshold.fewestRounds(), false);
     }
     return weigh(
         evidence,
         estimate,
-        standard,
-        finding -> objection(finding, evidence, arm, baseline, metric, standard));
+        threshold,
+        finding -> objection(finding, evidence, arm, baseline, metric, threshold));
   }
 
   /** Claims what the intervals show, unless there is an objection to that. */
   static Judgement weigh(
       RatioEvidence evidence,
       LogRatio estimate,
-      EvidenceThreshold standard,
+      EvidenceThreshold threshold,
       Function<Finding, @Nullable Objection> objections) {
     LogRatio measured = estimate.period();
-    Finding then = measured.finding(standard);
+    Finding then = measured.finding(threshold);
     Comparison.Period period =
         new Comparison.Period(
-            measured.low(standard),
-            measured.high(standard),
+            measured.low(threshold),
+            measured.high(threshold),
             objections.apply(then) == null ? then : Finding.UNDECIDED);
-    Finding finding = estimate.finding(standard);
+    Finding finding = estimate.finding(threshold);
     Objection objection = objections.apply(finding);
     if (objection != null) {
       return new Judgement(
@@ -86,7 +86,7 @@ record Judgement(
     }
     boolean open = finding == Finding.UNDECIDED;
     return new Judgement(
-        evidence, finding, period, open ? width(estimate, standard) : null, open, true, !open);
+        evidence, finding, period, open ? width(estimate, threshold) : null, open, true, !open);
   }
 
   static Judgement withoutInterval(RatioEvidence evidence, String reason, boolean closed) {
@@ -98,8 +98,8 @@ record Judgement(
     return arm + " failed " + failures + " of " + attempts + " attempts, so it cannot win";
   }
 
-  private static String width(LogRatio estimate, EvidenceThreshold standard) {
-    double within = Math.max(estimate.high(standard), 1 / estimate.low(standard)) - 1;
+  private static String width(LogRatio estimate, EvidenceThreshold threshold) {
+    double within = Math.max(estimate.high(threshold), 1 / estimate.low(threshold)) - 1;
     return within < 0.995
         ? "within " + Math.round(within * 100) + "% of each other"
         : "the rounds vary too much to tell the arms apart";
@@ -111,7 +111,7 @@ record Judgement(
       ArmMeasurements arm,
       ArmMeasurements baseline,
       Metric metric,
-      EvidenceThreshold standard) {
+      EvidenceThreshold threshold) {
     Optional<Measurement> mispriced =
         metric.isCost() ? arm.mispriced().or(baseline::mispriced) : Optional.empty();
     ArmMeasurements winner = finding == Finding.FASTER ? arm : baseline;
@@ -125,7 +125,7 @@ record Judgement(
       return new Objection(
           failedTooOften(winner.name(), winner.failures(), winner.all().size()),
           false,
-          ArmMeasurements.tooMany(winner.failures(), standard.mostRounds()));
+          ArmMeasurements.tooMany(winner.failures(), threshold.mostRounds()));
     }
     return null;
   }

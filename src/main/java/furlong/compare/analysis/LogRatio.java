@@ -26,13 +26,13 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
   private record Quantile(int freedom, double level) {}
 
   /** The mean of logarithms. {@code unseen} is added to their squared deviations. */
-  static LogRatio meanOf(double[] values, double unseen, double drift) {
+  static LogRatio meanOf(double[] values, double floorSquared, double drift) {
     double sum = 0;
     for (double value : values) {
       sum += value;
     }
     int n = values.length;
-    double squares = unseen;
+    double squares = floorSquared;
     for (double value : values) {
       squares += (value - sum / n) * (value - sum / n);
     }
@@ -78,38 +78,38 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
     return Math.exp(mean);
   }
 
-  double low(EvidenceThreshold standard) {
-    return Math.exp(Math.max(-FINITE, mean - reach(standard)));
+  double low(EvidenceThreshold threshold) {
+    return Math.exp(Math.max(-FINITE, mean - halfWidth(threshold)));
   }
 
-  double high(EvidenceThreshold standard) {
-    return Math.exp(Math.min(FINITE, mean + reach(standard)));
+  double high(EvidenceThreshold threshold) {
+    return Math.exp(Math.min(FINITE, mean + halfWidth(threshold)));
   }
 
-  Finding finding(EvidenceThreshold standard) {
-    if (Math.abs(mean) > reach(standard)) {
+  Finding finding(EvidenceThreshold threshold) {
+    if (Math.abs(mean) > halfWidth(threshold)) {
       return mean < 0 ? Finding.FASTER : Finding.SLOWER;
     }
-    return insideMargin(standard) ? Finding.EQUIVALENT : Finding.UNDECIDED;
+    return insideMargin(threshold) ? Finding.EQUIVALENT : Finding.UNDECIDED;
   }
 
-  boolean insideMargin(EvidenceThreshold standard) {
-    return reach(standard)
-        <= Math.min(Math.log1p(standard.margin()) - mean, mean - Math.log1p(-standard.margin()));
+  boolean insideMargin(EvidenceThreshold threshold) {
+    return halfWidth(threshold)
+        <= Math.min(Math.log1p(threshold.margin()) - mean, mean - Math.log1p(-threshold.margin()));
   }
 
   /** Half the width of the interval. */
-  double reach(EvidenceThreshold standard) {
+  double halfWidth(EvidenceThreshold threshold) {
     int whole = Math.max(1, (int) (freedom + 1e-9));
     double t =
         QUANTILES.computeIfAbsent(
-            new Quantile(whole, standard.level(whole + 1)),
+            new Quantile(whole, threshold.level(whole + 1)),
             q -> TDistribution.of(q.freedom).inverseSurvivalProbability(q.level / 2));
     double period = t * Math.sqrt(variance) + allowance;
     if (drift == 0) {
       return period;
     }
-    double z = NORMAL.inverseSurvivalProbability(standard.driftLevel() / 2);
+    double z = NORMAL.inverseSurvivalProbability(threshold.driftLevel() / 2);
     return Math.sqrt(period * period + z * z * drift);
   }
 
@@ -117,12 +117,12 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
   private static LogRatio combine(
       double mean, List<LogRatio> parts, double[] weights, double allowance, double drift) {
     double variance = 0;
-    double doubt = 0;
+    double squaresOverFreedom = 0;
     for (int i = 0; i < weights.length; i++) {
       double part = parts.get(i).variance * weights[i] * weights[i];
       variance += part;
-      doubt += part * part / parts.get(i).freedom;
+      squaresOverFreedom += part * part / parts.get(i).freedom;
     }
-    return new LogRatio(mean, variance, variance * variance / doubt, allowance, drift);
+    return new LogRatio(mean, variance, variance * variance / squaresOverFreedom, allowance, drift);
   }
 }

@@ -22,7 +22,7 @@ public record Overview(
     List<CellName> cells,
     List<Comparison> times,
     List<Comparison> costs,
-    List<Standing> arms,
+    List<ArmAverages> arms,
     Decision time,
     Decision cost,
     List<Reliability> failing) {
@@ -30,7 +30,7 @@ public record Overview(
   static Overview of(String repo, List<JudgedCell> judged, List<CellResult> cells) {
     Ranking times = new Ranking(judged, false);
     Ranking costs = new Ranking(judged, true);
-    List<Standing> arms = Standing.of(cells, times, costs);
+    List<ArmAverages> arms = ArmAverages.of(cells, times, costs);
     return new Overview(
         repo,
         judged.stream().map(JudgedCell::name).toList(),
@@ -79,7 +79,7 @@ public record Overview(
     return cells.stream().allMatch(cell -> cell.equals(cell.workflow()));
   }
 
-  public Standing arm(String name) {
+  public ArmAverages arm(String name) {
     return arms.stream().filter(arm -> arm.arm().equals(name)).findFirst().orElseThrow();
   }
 
@@ -90,8 +90,8 @@ public record Overview(
     if (fastest == null || cheapest == null) {
       return null;
     }
-    Standing fast = arm(fastest.arm());
-    Standing cheap = arm(cheapest.arm());
+    ArmAverages fast = arm(fastest.arm());
+    ArmAverages cheap = arm(cheapest.arm());
     if (fast.seconds() == null
         || cheap.seconds() == null
         || fast.cost() == null

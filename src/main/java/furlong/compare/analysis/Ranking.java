@@ -15,7 +15,7 @@ final class Ranking {
   private final AcrossCells across;
   private final List<Reliability> arms;
   private final Map<String, Double> ratios = new HashMap<>();
-  private final boolean doubted;
+  private final boolean mispriced;
   private final List<Comparison> againstBaselines;
   private @Nullable String reference;
 
@@ -25,16 +25,16 @@ final class Ranking {
     againstBaselines = across.againstBaselines();
     List<String> names =
         cells.stream()
-            .flatMap(cell -> cell.trials().arms().stream())
+            .flatMap(cell -> cell.measurements().arms().stream())
             .map(ArmMeasurements::name)
             .distinct()
             .toList();
     arms = names.stream().map(name -> Reliability.of(name, cells)).toList();
     // A price that may not be that of the machine that ran ranks nothing.
-    doubted =
+    mispriced =
         cost
             && cells.stream()
-                .flatMap(cell -> cell.trials().arms().stream())
+                .flatMap(cell -> cell.measurements().arms().stream())
                 .anyMatch(arm -> arm.mispriced().isPresent());
     for (int i = 0; i < names.size() && reference == null; i++) {
       String candidate = names.get(i);
@@ -80,7 +80,7 @@ final class Ranking {
 
   /** The contenders that have a ratio. */
   List<String> ranked() {
-    return doubted ? List.of() : contenders().stream().filter(ratios::containsKey).toList();
+    return mispriced ? List.of() : contenders().stream().filter(ratios::containsKey).toList();
   }
 
   /** The arms that fail too often to win. */

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 record RatioEvidence(
     @Nullable LogRatio estimate,
-    RoundsByDay spread,
-    Footing footing,
+    RoundsByDay byDay,
+    NoiseModel noise,
     boolean paired,
     int zeros,
     boolean identical,
@@ -46,7 +46,7 @@ record RatioEvidence(
   }
 
   int rounds() {
-    return spread.rounds();
+    return byDay.rounds();
   }
 
   /** Whether each arm has attempts that the other had no chance to be paired with. */
@@ -76,12 +76,12 @@ record RatioEvidence(
     double[] ratios = logs(top, metric);
     double[] below = logs(bottom, metric);
     Arrays.setAll(ratios, round -> ratios[round] - below[round]);
-    Footing footing = Footing.of(List.of(arm, baseline));
-    RoundsByDay spread = spread(bottom);
+    NoiseModel noise = NoiseModel.of(List.of(arm, baseline));
+    RoundsByDay byDay = byDay(bottom);
     return new RatioEvidence(
-        LogRatio.meanOf(ratios, footing.unseenSpread(), footing.dailyVariance() * spread.share()),
-        spread,
-        footing,
+        LogRatio.meanOf(ratios, noise.floorSquared(), noise.dailyVariance() * byDay.share()),
+        byDay,
+        noise,
         true,
         common - top.size(),
         Arrays.stream(ratios).allMatch(ratio -> ratio == 0),
@@ -98,8 +98,8 @@ record RatioEvidence(
     }
     return new RatioEvidence(
         alone(top, metric).over(alone(bottom, metric)),
-        spread(top.size() < bottom.size() ? top : bottom),
-        Footing.APART,
+        byDay(top.size() < bottom.size() ? top : bottom),
+        NoiseModel.DIFFERENT_MACHINES,
         false,
         zeros,
         Stream.concat(top.stream(), bottom.stream()).allMatch(v -> v.amount == top.get(0).amount),
@@ -109,16 +109,16 @@ record RatioEvidence(
   private static LogRatio alone(List<Value> values, Metric metric) {
     return LogRatio.meanOf(
         logs(values, metric),
-        Footing.APART.unseenSpread() / 2,
-        Footing.APART.dailyVariance() / 2 * spread(values).share());
+        NoiseModel.DIFFERENT_MACHINES.floorSquared() / 2,
+        NoiseModel.DIFFERENT_MACHINES.dailyVariance() / 2 * byDay(values).share());
   }
 
   private static Map<Long, Value> byRound(ArmMeasurements arm, Metric metric) {
     Map<Long, Value> rounds = new LinkedHashMap<>();
-    for (BatchMeasurement trial : arm.passed()) {
-      Double value = metric.valueOf(trial.run());
-      if (value != null && trial.inRound()) {
-        rounds.merge(trial.round(), new Value(trial.moment(), value, 1), Value::and);
+    for (BatchMeasurement measurement : arm.passed()) {
+      Double value = metric.valueOf(measurement.run());
+      if (value != null && measurement.inRound()) {
+        rounds.merge(measurement.round(), new Value(measurement.moment(), value, 1), Value::and);
       }
     }
     return rounds;
@@ -127,10 +127,10 @@ record RatioEvidence(
   private static List<Value> values(ArmMeasurements arm, Metric metric) {
     return arm.passed().stream()
         .<Value>mapMulti(
-            (trial, values) -> {
-              Double value = metric.valueOf(trial.run());
+            (measurement, values) -> {
+              Double value = metric.valueOf(measurement.run());
               if (value != null) {
-                values.accept(new Value(trial.moment(), value, 1));
+                values.accept(new Value(measurement.moment(), value, 1));
               }
             })
         .toList();
@@ -158,11 +158,12 @@ record RatioEvidence(
     return sum / values.size();
   }
 
-  private static RoundsByDay spread(List<Value> values) {
+  private static RoundsByDay byDay(List<Value> values) {
     return RoundsByDay.of(values.stream().mapToLong(Value::moment).toArray());
   }
 
   private static RatioEvidence none(boolean paired, int zeros) {
-    return new RatioEvidence(null, RoundsByDay.NONE, Footing.APART, paired, zeros, false, 0);
+    return new RatioEvidence(
+        null, RoundsByDay.NONE, NoiseModel.DIFFERENT_MACHINES, paired, zeros, false, 0);
   }
 }

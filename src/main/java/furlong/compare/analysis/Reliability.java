@@ -14,9 +14,9 @@ public record Reliability(String arm, int attempts, int failures, List<CellName>
     int failures = 0;
     List<CellName> failed = new ArrayList<>();
     for (JudgedCell cell : cells) {
-      ArmMeasurements own = cell.trials().arm(arm);
+      ArmMeasurements own = cell.measurements().arm(arm);
       if (!own.all().isEmpty()
-          && cell.trials().arms().stream().anyMatch(any -> !any.passed().isEmpty())) {
+          && cell.measurements().arms().stream().anyMatch(any -> !any.passed().isEmpty())) {
         attempts += own.all().size();
         failures += own.failures();
         if (own.passed().isEmpty()) {

@@ -20,18 +20,18 @@ record RoundsByDay(int days, int rounds, int latest, double squares) {
   /** From the moment of each round, in seconds since the epoch. Days are UTC's. */
   static RoundsByDay of(long[] moments) {
     Arrays.sort(moments);
-    RoundsByDay spread = NONE;
+    RoundsByDay byDay = NONE;
     long began = 0;
     for (long moment : moments) {
-      if (spread.days == 0
+      if (byDay.days == 0
           || (Math.floorDiv(moment, DAY) != Math.floorDiv(began, DAY)
               && moment - began >= LEAST_APART)) {
         began = moment;
-        spread = new RoundsByDay(spread.days + 1, spread.rounds, 0, spread.squares);
+        byDay = new RoundsByDay(byDay.days + 1, byDay.rounds, 0, byDay.squares);
       }
-      spread = spread.plus(1);
+      byDay = byDay.plus(1);
     }
-    return spread;
+    return byDay;
   }
 
   /** With further rounds on the last day. */

@@ -50,8 +50,8 @@ public record Setting(
     TreeSet<LocalDate> days = new TreeSet<>();
     batches.forEach(batch -> days.add(batch.date()));
     for (JudgedCell cell : cells) {
-      for (BatchMeasurement trial : cell.all()) {
-        Measurement run = trial.run();
+      for (BatchMeasurement measurement : cell.all()) {
+        Measurement run = measurement.run();
         Cost cost = run.cost();
         if (run.hardware() != null) {
           machines.merge(new MachineSeen(run.arm(), run.hardware(), 0), 1, Integer::sum);

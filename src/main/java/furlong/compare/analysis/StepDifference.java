@@ -87,8 +87,8 @@ public record StepDifference(
   private static Map<String, Double> means(ArmMeasurements arm, Metric whole) {
     Map<String, Double> sums = new LinkedHashMap<>();
     int attempts = 0;
-    for (BatchMeasurement trial : arm.passed()) {
-      Measurement run = trial.run();
+    for (BatchMeasurement measurement : arm.passed()) {
+      Measurement run = measurement.run();
       if (run.steps().isEmpty()) {
         continue;
       }

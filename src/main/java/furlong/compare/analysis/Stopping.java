@@ -68,21 +68,22 @@ public final class Stopping {
   public Set<String> goingOn(List<Measurement> cellSoFar) {
     int rounds = cellSoFar.stream().mapToInt(Measurement::repeat).max().orElse(0);
     Set<String> running = new HashSet<>();
-    List<BatchMeasurement> trials = new ArrayList<>();
+    List<BatchMeasurement> measurements = new ArrayList<>();
     for (Measurement run : cellSoFar) {
       if (run.repeat() == rounds) {
         running.add(run.arm());
       }
       String clock = requireNonNullElse(run.clock(), Measurement.OWN_CLOCK);
       Instant moment = requireNonNullElse(run.startedAt(), Instant.EPOCH);
-      trials.add(new BatchMeasurement(earlier.size(), clock, moment.getEpochSecond(), run));
+      measurements.add(new BatchMeasurement(earlier.size(), clock, moment.getEpochSecond(), run));
     }
     if (rounds < EvidenceThreshold.FIRST_LOOK) {
       return running;
     }
     List<BatchMeasurement> before = earlierOf(cellSoFar.get(0));
-    trials.addAll(before);
-    return goingOn(trials, Looks.of(before, earlier, mostRounds), running, mostRounds - rounds);
+    measurements.addAll(before);
+    return goingOn(
+        measurements, Looks.of(before, earlier, mostRounds), running, mostRounds - rounds);
   }
 
   /** The recorded attempts that the rule would have paid for, taking the rounds in order. */
@@ -98,9 +99,9 @@ public final class Stopping {
     List<BatchMeasurement> used = new ArrayList<>();
     int count = 0;
     for (List<BatchMeasurement> round : rounds.values()) {
-      for (BatchMeasurement trial : round) {
-        if (running.contains(trial.run().arm())) {
-          used.add(trial);
+      for (BatchMeasurement measurement : round) {
+        if (running.contains(measurement.run().arm())) {
+          used.add(measurement);
         }
       }
       if (++count >= EvidenceThreshold.FIRST_LOOK && arms(used).equals(all)) {
@@ -124,25 +125,27 @@ public final class Stopping {
             .allMatch(batch -> arms(batch).equals(arms));
   }
 
-  private static Set<String> arms(List<BatchMeasurement> trials) {
-    return trials.stream().map(trial -> trial.run().arm()).collect(Collectors.toSet());
+  private static Set<String> arms(List<BatchMeasurement> measurements) {
+    return measurements.stream()
+        .map(measurement -> measurement.run().arm())
+        .collect(Collectors.toSet());
   }
 
   private List<BatchMeasurement> earlierOf(Measurement cell) {
-    List<BatchMeasurement> trials = new ArrayList<>();
+    List<BatchMeasurement> measurements = new ArrayList<>();
     for (int index = 0; index < earlier.size(); index++) {
       for (Measurement run : earlier.get(index).runs()) {
         if (run.fixture().equals(cell.fixture()) && run.scenario().equals(cell.scenario())) {
-          trials.add(BatchMeasurement.of(index, earlier.get(index), run));
+          measurements.add(BatchMeasurement.of(index, earlier.get(index), run));
         }
       }
     }
-    return trials;
+    return measurements;
   }
 
   private Set<String> goingOn(
-      List<BatchMeasurement> trials, Looks looks, Set<String> running, int left) {
-    CellMeasurements cell = CellMeasurements.of(trials, terms, looks);
+      List<BatchMeasurement> measurements, Looks looks, Set<String> running, int left) {
+    CellMeasurements cell = CellMeasurements.of(measurements, terms, looks);
     Metric metric = terms.onCost() ? Metric.COST : cell.judged();
     List<ArmMeasurements> arms =
         cell.challengers().stream().filter(arm -> running.contains(arm.name())).toList();
@@ -167,12 +170,12 @@ public final class Stopping {
       } else if (finding.evidence().estimate() == null) {
         next.remove(arm.name());
       } else if (!arm.name().equals(leader.name())) {
-        Judgement rivalry =
+        Judgement againstLeader =
             leader.name().equals(cell.baseline()) ? finding : cell.judge(arm, leader, metric);
-        if (rivalry.finding() == Finding.SLOWER) {
+        if (againstLeader.finding() == Finding.SLOWER) {
           next.remove(arm.name());
         } else {
-          open |= !rivalry.closed() && !futile(rivalry, cell, left);
+          open |= !againstLeader.closed() && !futile(againstLeader, cell, left);
         }
       }
     }
@@ -181,14 +184,14 @@ public final class Stopping {
 
   private boolean closed(Judgement judgement, CellMeasurements cell, int left) {
     LogRatio estimate = judgement.evidence().estimate();
-    EvidenceThreshold standard = cell.standard();
+    EvidenceThreshold threshold = cell.threshold();
     if (estimate != null && judgement.sound()) {
-      double limit = 1 + standard.margin();
-      if (gate && estimate.low(standard) <= limit && limit < estimate.high(standard)) {
+      double limit = 1 + threshold.margin();
+      if (gate && estimate.low(threshold) <= limit && limit < estimate.high(threshold)) {
         return false;
       } else if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
-        return estimate.insideMargin(standard.withMargin(standard.margin() / 2));
-      } else if (judgement.finding().differs() && standard.openEnded()) {
+        return estimate.insideMargin(threshold.withMargin(threshold.margin() / 2));
+      } else if (judgement.finding().differs() && threshold.openEnded()) {
         return !mayBeLoad(estimate, judgement.evidence().rounds());
       }
     }
@@ -199,7 +202,7 @@ public final class Stopping {
     LogRatio estimate = judgement.evidence().estimate();
     return estimate != null
         && judgement.sound()
-        && new Outlook(estimate, judgement.evidence(), cell.standard()).futile(left);
+        && new RoundsProjection(estimate, judgement.evidence(), cell.threshold()).futile(left);
   }
 
   /**
@@ -214,7 +217,7 @@ public final class Stopping {
 
   private static boolean isCheap(CellMeasurements cell) {
     Metric total = Metric.of(Measure.TOTAL);
-    return cell.standard().openEnded()
+    return cell.threshold().openEnded()
         && cell.base().all().size() < CHEAP_ROUNDS
         && cell.arms().stream().flatMapToDouble(arm -> Arrays.stream(arm.values(total))).sum()
             < CHEAP_SECONDS;

@@ -3,12 +3,12 @@ package furlong.compare.report;
 import static furlong.compare.report.Wording.quoted;
 
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
-import furlong.compare.analysis.Standing;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,8 +88,8 @@ record Answer(String decision, String certainty, String next) {
           "Undecided between %s and %s: %s"
               .formatted(quoted(open.arm()), quoted(open.baseline()), Wording.cause(open)));
     }
-    int attempts = overview.arms().stream().mapToInt(Standing::attempts).sum();
-    int failures = attempts - overview.arms().stream().mapToInt(Standing::passed).sum();
+    int attempts = overview.arms().stream().mapToInt(ArmAverages::attempts).sum();
+    int failures = attempts - overview.arms().stream().mapToInt(ArmAverages::passed).sum();
     if (failures > overview.failing().stream().mapToInt(Reliability::failures).sum()) {
       sentences.add(
           Units.count(failures) + " of " + Units.count(attempts, "attempt") + " did not pass");

@@ -3,12 +3,12 @@ package furlong.compare.report;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Finding;
 import furlong.compare.analysis.Overview;
-import furlong.compare.analysis.Standing;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.output.Axis;
@@ -77,13 +77,14 @@ final class Charts {
 
   /** Queueing lies left of zero, so that every arm's work starts on one line. */
   Optional<Chart> phases(Overview overview) {
-    List<Standing> arms = overview.arms().stream().filter(arm -> !arm.phases().isEmpty()).toList();
+    List<ArmAverages> arms =
+        overview.arms().stream().filter(arm -> !arm.phases().isEmpty()).toList();
     List<Measure> phases =
         arms.stream().flatMap(arm -> arm.phases().keySet().stream()).distinct().sorted().toList();
     List<Lane> lanes = new ArrayList<>();
     double longestQueue = 0;
     double longestWork = 0;
-    for (Standing arm : arms) {
+    for (ArmAverages arm : arms) {
       Double queue = arm.phases().get(Measure.QUEUE);
       double end = queue == null ? 0 : -queue;
       longestQueue = Math.max(longestQueue, -end);
@@ -206,12 +207,12 @@ final class Charts {
     return new Lane(Wording.name(comparison.arm()), figure + failed, null, marks);
   }
 
-  static String averaged(List<Standing> arms) {
-    int cells = arms.stream().mapToInt(Standing::cells).max().orElse(0);
+  static String averaged(List<ArmAverages> arms) {
+    int cells = arms.stream().mapToInt(ArmAverages::cells).max().orElse(0);
     return cells > 1 ? ", averaged over " + Units.count(cells, "cell") : "";
   }
 
-  static String failed(Standing arm) {
+  static String failed(ArmAverages arm) {
     return failed(arm.passed(), arm.attempts());
   }
 

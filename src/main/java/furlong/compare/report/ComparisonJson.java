@@ -2,6 +2,7 @@ package furlong.compare.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellName;
 import furlong.compare.analysis.Comparison;
@@ -9,7 +10,6 @@ import furlong.compare.analysis.Gate;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Setting;
-import furlong.compare.analysis.Standing;
 import furlong.compare.analysis.StepDifference;
 import java.math.BigDecimal;
 import java.util.List;
@@ -51,7 +51,7 @@ record ComparisonJson(
       @Nullable Pick cheapest,
       @Nullable BigDecimal priceOfAMinute) {}
 
-  record Arm(String repo, @JsonUnwrapped Standing standing) {}
+  record Arm(String repo, @JsonUnwrapped ArmAverages averages) {}
 
   record Cell(
       @JsonUnwrapped CellName name,

@@ -3,13 +3,13 @@ package furlong.compare.report;
 import static furlong.compare.report.Wording.quoted;
 
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Finding;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
-import furlong.compare.analysis.Standing;
 import furlong.output.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -157,7 +157,7 @@ final class Headline {
 
   /** An arm's figure on the question that was not asked. */
   private String figure(String name) {
-    Standing arm = overview.arm(name);
+    ArmAverages arm = overview.arm(name);
     if (analysis.onCost()) {
       return arm.seconds() == null ? "an unknown time" : Units.seconds(arm.seconds());
     }
@@ -177,11 +177,11 @@ final class Headline {
     return quoted(arm.arm()) + " failed " + what + ", so it cannot win";
   }
 
-  private static String alone(List<Standing> arms) {
+  private static String alone(List<ArmAverages> arms) {
     if (arms.size() > 1) {
       return "No two arms ran the same work, so there is nothing to compare";
     }
-    Standing arm = arms.get(0);
+    ArmAverages arm = arms.get(0);
     String time =
         arm.seconds() == null
             ? ""

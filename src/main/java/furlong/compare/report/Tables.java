@@ -1,9 +1,9 @@
 package furlong.compare.report;
 
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Overview;
-import furlong.compare.analysis.Standing;
 import furlong.compare.analysis.StepDifference;
 import furlong.compare.report.Entries.ArmRow;
 import furlong.model.Measure;
@@ -186,7 +186,7 @@ final class Tables {
         .build("Across cells, against " + Wording.list(baselines) + words.in(overview));
   }
 
-  private static TableEntry passed(Standing arm) {
+  private static TableEntry passed(ArmAverages arm) {
     return Entries.passed(arm.passed(), arm.attempts());
   }
 

@@ -3,10 +3,10 @@ package furlong.compare.report;
 import static java.util.Objects.requireNonNull;
 
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
-import furlong.compare.analysis.Standing;
 import furlong.output.Axis;
 import furlong.output.Block;
 import furlong.output.Chart;
@@ -36,8 +36,9 @@ final class TimeAgainstCost {
 
   /** One plot for each currency; without any price, the times alone. */
   List<Block> of(Overview overview) {
-    List<Standing> timed = overview.arms().stream().filter(arm -> arm.seconds() != null).toList();
-    Map<String, List<Standing>> byCurrency =
+    List<ArmAverages> timed =
+        overview.arms().stream().filter(arm -> arm.seconds() != null).toList();
+    Map<String, List<ArmAverages>> byCurrency =
         timed.stream()
             .filter(arm -> arm.currency() != null)
             .collect(
@@ -45,10 +46,10 @@ final class TimeAgainstCost {
                     arm -> requireNonNull(arm.currency()), TreeMap::new, Collectors.toList()));
     List<Block> blocks = new ArrayList<>();
     byCurrency.forEach((currency, arms) -> blocks.add(scatter(overview, currency, arms)));
-    List<Standing> unpriced = timed.stream().filter(arm -> arm.currency() == null).toList();
+    List<ArmAverages> unpriced = timed.stream().filter(arm -> arm.currency() == null).toList();
     if (!unpriced.isEmpty()) {
       List<Lane> lanes = new ArrayList<>();
-      for (Standing arm : unpriced) {
+      for (ArmAverages arm : unpriced) {
         String time = Units.seconds(seconds(arm));
         lanes.add(
             new Lane(
@@ -62,7 +63,10 @@ final class TimeAgainstCost {
       blocks.add(new Chart(caption, timeAxis(unpriced, false), lanes, List.of()));
     }
     List<String> untimed =
-        overview.arms().stream().filter(arm -> arm.seconds() == null).map(Standing::arm).toList();
+        overview.arms().stream()
+            .filter(arm -> arm.seconds() == null)
+            .map(ArmAverages::arm)
+            .toList();
     if (!untimed.isEmpty()) {
       blocks.add(
           new Block.Paragraph("No comparable time to draw for " + Wording.list(untimed) + "."));
@@ -70,11 +74,11 @@ final class TimeAgainstCost {
     return blocks;
   }
 
-  private Chart scatter(Overview overview, String currency, List<Standing> arms) {
+  private Chart scatter(Overview overview, String currency, List<ArmAverages> arms) {
     boolean crowded = arms.size() > MOST_NAMED;
     List<Mark> marks = new ArrayList<>();
     List<String> legend = new ArrayList<>();
-    for (Standing arm : arms) {
+    for (ArmAverages arm : arms) {
       BigDecimal cost = requireNonNull(arm.cost());
       int series = legend.size();
       String star = arm.unbeaten() ? "★ " : "";
@@ -113,7 +117,7 @@ final class TimeAgainstCost {
         caption, timeAxis(arms, crowded), List.of(new Lane("", "", money, marks)), legend);
   }
 
-  private String picked(Overview overview, Standing arm) {
+  private String picked(Overview overview, ArmAverages arm) {
     Decision decision = overview.decision(analysis.onCost());
     Pick pick = decision.pick();
     return pick != null && decision.hasWinner() && pick.arm().equals(arm.arm())
@@ -122,7 +126,7 @@ final class TimeAgainstCost {
   }
 
   /** Axes start at 0, which shows how large a difference is, unless the dots need the room. */
-  private static Axis timeAxis(List<Standing> arms, boolean crowded) {
+  private static Axis timeAxis(List<ArmAverages> arms, boolean crowded) {
     DoubleSummaryStatistics times =
         arms.stream().mapToDouble(TimeAgainstCost::seconds).summaryStatistics();
     return Axis.seconds(
@@ -131,7 +135,7 @@ final class TimeAgainstCost {
         times.getMax());
   }
 
-  private static double seconds(Standing arm) {
+  private static double seconds(ArmAverages arm) {
     return requireNonNull(arm.seconds());
   }
 }

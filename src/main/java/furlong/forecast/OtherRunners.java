@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a forecast that sets other runners beside today's. */
-record ForecastOptions(Forecast forecast) {
+record OtherRunners(Forecast forecast) {
   private static final int MOST_NAMED = 6;
   private static final List<String> LEGEND = List.of("Measured", "Same speed assumed");
 
@@ -76,7 +76,7 @@ record ForecastOptions(Forecast forecast) {
         .text("Runner", Bill::runner)
         .numberEntry("Bill a month", this::monthlyBill)
         .numberEntry("Saving a month", bill -> today.test(bill) ? null : saving(bill))
-        .numberEntry("Median PR wait", ForecastOptions::medianWait)
+        .numberEntry("Median PR wait", OtherRunners::medianWait)
         .text("Jobs moved", bill -> today.test(bill) ? null : basis(bill))
         .build("If every job that can move does");
   }

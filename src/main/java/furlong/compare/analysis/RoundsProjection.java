@@ -3,7 +3,7 @@ package furlong.compare.analysis;
 import org.jspecify.annotations.Nullable;
 
 /** What further rounds on the same day could show, if the spread stays as it is. */
-record Outlook(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold standard) {
+record RoundsProjection(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold threshold) {
   private static final int MOST_ROUNDS_FORESEEN = 1000;
 
   /** One time in ten, further rounds move a mean up by more than this many standard errors. */
@@ -15,13 +15,13 @@ record Outlook(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold stan
   /** Whether so many more rounds would give no finding, wherever the mean is likely to move. */
   boolean futile(int more) {
     int rounds = evidence.rounds();
-    double reach = after(more).reach(standard);
+    double halfWidth = after(more).halfWidth(threshold);
     double move =
         (estimate.drift() > 0 ? LIKELY_MOVE : POSSIBLE_MOVE)
             * Math.sqrt(estimate.variance() * more / (rounds + more));
-    double highest = Math.min(estimate.mean() + move, Math.log1p(standard.margin()) - reach);
-    double lowest = Math.max(estimate.mean() - move, Math.log1p(-standard.margin()) + reach);
-    return Math.abs(estimate.mean()) + move <= reach && lowest > highest;
+    double highest = Math.min(estimate.mean() + move, Math.log1p(threshold.margin()) - halfWidth);
+    double lowest = Math.max(estimate.mean() - move, Math.log1p(-threshold.margin()) + halfWidth);
+    return Math.abs(estimate.mean()) + move <= halfWidth && lowest > highest;
   }
 
   /**
@@ -32,9 +32,9 @@ record Outlook(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold stan
     int most =
         estimate.drift() == 0
             ? MOST_ROUNDS_FORESEEN
-            : Math.max(standard.mostRounds(), Analysis.USUAL_MOST_ROUNDS) - evidence.rounds();
+            : Math.max(threshold.mostRounds(), Analysis.USUAL_MOST_ROUNDS) - evidence.rounds();
     int more = 1;
-    while (more <= most && after(more).finding(standard) == Finding.UNDECIDED) {
+    while (more <= most && after(more).finding(threshold) == Finding.UNDECIDED) {
       more += 1 + more / 8;
     }
     return more <= most ? more : null;
@@ -42,12 +42,12 @@ record Outlook(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold stan
 
   private LogRatio after(int more) {
     int rounds = evidence.rounds();
-    Footing footing = evidence.footing();
-    double seen = Math.max(0, estimate.variance() * rounds * (rounds - 1) - footing.unseenSpread());
+    NoiseModel noise = evidence.noise();
+    double seen = Math.max(0, estimate.variance() * rounds * (rounds - 1) - noise.floorSquared());
     return LogRatio.of(
         estimate.mean(),
-        seen * (rounds + more - 1) / (rounds - 1) + footing.unseenSpread(),
+        seen * (rounds + more - 1) / (rounds - 1) + noise.floorSquared(),
         rounds + more,
-        footing.dailyVariance() * evidence.spread().plus(more).share());
+        noise.dailyVariance() * evidence.byDay().plus(more).share());
   }
 }
