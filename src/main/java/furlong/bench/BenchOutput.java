@@ -10,8 +10,8 @@ import java.time.Instant;
 import java.util.function.Supplier;
 
 /**
- * What {@code bench report} or {@code bench check} prints. Its JSON is crabbox's, written as it is
- * made and with no object mapper, which is slow to load.
+ * What {@code bench report} or {@code bench check} prints. The JSON is crabbox's. It is streamed
+ * without an object mapper, which is slow to load.
  */
 record BenchOutput(
     Supplier<Document> forPeople, Supplier<Sheet> forSpreadsheets, Disk.Content crabboxJson)

@@ -25,7 +25,10 @@ final class BenchTables {
 
   private BenchTables() {}
 
-  /** One section for each command, since only its groups can be compared with each other. */
+  /**
+   * The report has one section for each command, since only the groups of one command can be
+   * compared with each other.
+   */
   static Document report(LedgerSummary summary, int minSamples) {
     if (summary.matched() == 0) {
       String remedy =

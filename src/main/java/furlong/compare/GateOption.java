@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The {@code --fail-if} option of a comparison. */
 public final class GateOption {
-  /** What it can fail on. */
+  /** What the gate can fail on. */
   enum Condition {
     SLOWER
   }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StoredComparison(
     List<Path> files, @Nullable String store, @Nullable String commit, boolean published) {
-  /** The question's baseline is as the user typed it. */
+  /** Reads the batches and analyses them. The question names its baseline as the user typed it. */
   Analysis answer(Question asked, Environment environment)
       throws IOException, InterruptedException {
     List<Results> batches = read(environment);
@@ -83,8 +83,8 @@ record StoredComparison(
   }
 
   /**
-   * Counted twice, the same rounds would pass for twice the evidence. A batch that was resumed has
-   * a file that holds its earlier one.
+   * Drops a file that repeats another, since rounds that are counted twice would pass for twice the
+   * evidence. The file of a resumed batch repeats all of that batch's earlier file.
    */
   private List<Results> withoutRepeats(List<Results> batches, Environment environment) {
     List<Results> distinct = new ArrayList<>();
@@ -153,7 +153,10 @@ record StoredComparison(
     return LedgerResults.of(others, chosen.notes());
   }
 
-  /** A result file has no keys, but a ledger dates an attempt to the nanosecond of its end. */
+  /**
+   * What identifies an attempt in both kinds of store. A result file has no keys, but a ledger
+   * dates an attempt to the nanosecond of its end.
+   */
   private static List<?> identity(Measurement run, @Nullable Instant end) {
     return Arrays.asList(run.arm(), run.repeat(), end);
   }

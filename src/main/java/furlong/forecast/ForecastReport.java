@@ -71,7 +71,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
     return new Document("Forecast", headline(), blocks, caveats());
   }
 
-  /** It names no saving that rests on an assumed speed. */
+  /** The headline names no saving that rests on an assumed speed. */
   private String headline() {
     Money money = forecast.today().figures().money();
     if (forecast.today().lines().isEmpty()) {

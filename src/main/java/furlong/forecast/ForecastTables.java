@@ -146,7 +146,10 @@ record ForecastTables(Forecast forecast, boolean severalRepositories) {
     return TableEntry.number(unit.apply(range.value()) + interval, range.value().doubleValue());
   }
 
-  /** It needs a column only where GitHub waives something. */
+  /**
+   * A list value is shown only where GitHub waives some of the bill. Otherwise it would repeat the
+   * cost.
+   */
   private TableEntry listValue(BigDecimal amount) {
     return forecast.month().waived().isEmpty() ? TableEntry.ABSENT : value(amount);
   }

@@ -120,7 +120,10 @@ record OtherRunners(Forecast forecast) {
         .collect(Collectors.joining(", "));
   }
 
-  /** Runners that would take the same jobs share a paragraph. */
+  /**
+   * Which jobs could move where, and the races that would measure that. Runners that would take the
+   * same jobs share a paragraph.
+   */
   private List<Block> moves() {
     List<Block> blocks = new ArrayList<>();
     forecast.options().stream()
@@ -158,7 +161,7 @@ record OtherRunners(Forecast forecast) {
     return blocks;
   }
 
-  /** The dearest few, with the legs of a matrix as one. */
+  /** The names of the dearest few jobs, with the legs of a matrix as one. */
   private List<String> named(List<JobSeries> jobs) {
     ForecastTables tables = new ForecastTables(forecast);
     List<JobFamily> families = JobFamily.of(jobs.stream());

@@ -8,6 +8,6 @@ interface Candidate {
   /** The units that there are in this case. */
   Set<String> units(Case each) throws IOException, InterruptedException;
 
-  /** What its job did with the case. */
+  /** Runs the selector on the case, or looks up what it did elsewhere. */
   SelectorRun runOn(Case each) throws IOException, InterruptedException;
 }

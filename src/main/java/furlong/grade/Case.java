@@ -7,15 +7,15 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 
-/** A change to a project. It brings its own files, so the grader need not know their source. */
+/** A change to a project. A case brings its own files, so the grader need not know their source. */
 interface Case extends Tried {
   /** The project's name and its commands. */
   Fixture fixture();
 
-  /** Unique within the project. */
+  /** The case's name, which is unique within the project. */
   String name();
 
-  /** What declares it, for messages. */
+  /** Where the case is declared, for messages. */
   String where();
 
   Claim claim();

@@ -14,7 +14,10 @@ import picocli.CommandLine.Option;
 
 /** The options that choose adversarial cases and say how to run them. */
 final class CaseOptions {
-  /** Test runners start workers of their own, so past this more cases at once only cost memory. */
+  /**
+   * Test runners start workers of their own, so running more cases than this at once only costs
+   * memory.
+   */
   private static final int MOST_DEFAULT_JOBS = 8;
 
   @Option(

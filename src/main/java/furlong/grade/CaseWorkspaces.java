@@ -59,7 +59,8 @@ final class CaseWorkspaces implements AutoCloseable {
     Path allLogs = Disk.privateDirectory(environment.cacheDirectory().resolve("corpus-logs"));
     removeOld(allLogs);
     this.logs = Files.createTempDirectory(allLogs, "");
-    // Not under ~/.cache: some selectors' globs miss a checkout below a dot directory.
+    // The copies are not under ~/.cache, because some selectors' globs miss a checkout below a dot
+    // directory.
     Path temporary = environment.resolve(Path.of(environment.variable("TMPDIR").orElse("/tmp")));
     this.scratch = Files.createTempDirectory(temporary, "furlong-corpus-").toRealPath();
   }
@@ -112,7 +113,7 @@ final class CaseWorkspaces implements AutoCloseable {
     return new Copy(this, of, directory, of.writeBase(directory), log(of, name));
   }
 
-  /** For a case that runs in another's copy. */
+  /** A log for a case that runs in another case's copy. */
   Log log(String purpose, Case of) throws IOException {
     return log(of, uniqueName(purpose, of));
   }

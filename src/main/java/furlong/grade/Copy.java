@@ -109,7 +109,10 @@ final class Copy implements AutoCloseable {
     return Secrets.redact(text.strip().lines().findFirst().orElse(""), workspaces.environment());
   }
 
-  /** A hang or a crash is neither a pass nor a failure, so it is an error of the case. */
+  /**
+   * Runs a command and gives its exit code. A hang or a crash is neither a pass nor a failure, so
+   * it is an error of the case.
+   */
   private int run(String step, String command) throws IOException, InterruptedException {
     int code = runToEnd(step, command).code();
     Optional<String> crash = SelectorRun.crash(code);

@@ -82,7 +82,10 @@ record CorpusGrading(
     return names.stream().map(known::named).toList();
   }
 
-  /** The chosen cases of these fixtures. With none, there would be a pass for nothing. */
+  /**
+   * The chosen cases of these fixtures. Having none is an error, since the selector would pass
+   * without being tried.
+   */
   private static List<Case> covered(List<Case> chosen, String selector, List<String> fixtures) {
     List<Case> cases =
         chosen.stream().filter(each -> fixtures.contains(each.fixture().name())).toList();

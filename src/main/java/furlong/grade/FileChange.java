@@ -23,7 +23,10 @@ record FileChange(String file, Way way) implements Tried {
     return FileKind.of(file);
   }
 
-  /** Never writes through a link, hard or symbolic. */
+  /**
+   * Makes the change. The file is replaced, so that nothing is written through a link, hard or
+   * symbolic.
+   */
   void apply(Path root) throws IOException {
     Path path = root.resolve(file);
     boolean link = Files.isSymbolicLink(path);

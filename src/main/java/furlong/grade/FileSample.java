@@ -19,10 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Draws the files to change: of every kind, and spread over the directories. */
 final class FileSample {
-  /** Each deletion needs a full run to itself, so they are few. */
+  /**
+   * One in this many changes is a deletion. They are few because each needs a full run to itself.
+   */
   private static final int CASES_PER_DELETION = 10;
 
-  /** Deleting a test, or the configuration that finds it, fails nothing. */
+  /**
+   * The kinds of file that are deleted. Deleting a test, or the configuration that finds it, would
+   * fail nothing.
+   */
   private static final List<FileKind> WORTH_DELETING =
       List.of(FileKind.SOURCE, FileKind.SCRIPT, FileKind.DATA);
 
@@ -52,7 +57,10 @@ final class FileSample {
         .toList();
   }
 
-  /** One of each kind first, and then always from the kind that is furthest below its part. */
+  /**
+   * Takes one file of each kind first, and then always one of the kind that is furthest below its
+   * part of the sample.
+   */
   private static List<String> byKind(Collection<String> files, int size, Random random) {
     record Candidate(String file, double due, double weight) {}
     List<Candidate> candidates = new ArrayList<>();

@@ -24,7 +24,7 @@ sealed interface GradeReport extends Report permits CorpusReport, RepositoryRepo
 
   @Override
   default Object json() {
-    // By way of a tree, a whole number such as a soundness of 1 is written without ".0".
+    // The tree writes a whole number, such as a soundness of 1, without ".0".
     return Json.MAPPER.valueToTree(new Versioned("furlong-grade/1", fields()));
   }
 

@@ -10,13 +10,25 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
- * Lets full runs decide which of a selector's greens are wrong, and blames it for no flaky test.
+ * Lets full runs decide which of a selector's greens are wrong, and blames the selector for no
+ * flaky test.
+ *
+ * <p>A full run is slow, so many changes share one, by {@link GroupTesting}. A change that seems to
+ * fail the tests becomes a wrong green only when it fails them alone at least twice, the selector
+ * passes it a second time, and the unchanged commit still passes. Once any files have both passed
+ * and failed, each wrong green must fail {@link #REDS_WHEN_FLAKY} times.
  */
 final class GreenCheck implements GroupTesting.Trial<FileChange> {
-  /** However few the suspects, so many runs must show that the tests fail steadily. */
+  /**
+   * However few the suspects are, they must together fail this many runs, to show that the tests
+   * fail steadily.
+   */
   private static final int FEWEST_CONFIRMATIONS = 4;
 
-  /** A test that fails every second time, at random, does so this often in a row once in 250. */
+  /**
+   * The reds in a row that a wrong green needs once a test has been flaky. A test that fails half
+   * the time at random gives so many about once in 250.
+   */
   private static final int REDS_WHEN_FLAKY = 8;
 
   private final RepositoryCase base;
@@ -38,7 +50,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
    */
   record FullRuns(int searching, int confirming, boolean flaky) {}
 
-  /** Progress is a line, and how many of the greens are undecided. */
+  /** {@code progress} takes a line to show, and the number of greens that are still undecided. */
   GreenCheck(
       RepositoryCase base,
       List<FileChange> greens,
@@ -148,7 +160,10 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     }
   }
 
-  /** A service that went away meanwhile would fail every run, whatever the change. */
+  /**
+   * Checks that the unchanged commit still passes. A service that went away meanwhile would fail
+   * every run, whatever the change.
+   */
   private void requireUnchangedToPass() throws IOException, InterruptedException {
     for (int tries = 1; ; tries++) {
       confirmationRuns++;

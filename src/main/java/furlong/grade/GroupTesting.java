@@ -7,6 +7,20 @@ import java.util.List;
 /**
  * Finds the few items that fail among many, by trying several at once and bisecting a group that
  * fails. This is Hwang's binary splitting, with the share of failures estimated as it goes.
+ *
+ * <p>For example, let the 10th of 40 items be the only one that fails. At the expected share of 5%,
+ * the first group has 14 items:
+ *
+ * <pre>
+ * 1-14   fails
+ * 1-7    passes
+ * 8-10   fails     11-14 are undecided again
+ * 8      passes
+ * 9      passes    so 10 is a suspect, without a run of its own
+ * 11-19, 20-32 and 33-40 pass
+ * </pre>
+ *
+ * <p>That takes 8 runs in place of 40. Groups shrink as more items fail, down to one item each.
  */
 final class GroupTesting<T> {
   private static final double EXPECTED_SHARE = 0.05;
@@ -17,7 +31,7 @@ final class GroupTesting<T> {
   private int decided;
   private int suspects;
 
-  /** What tries the items, and hears the results. */
+  /** Tries groups of items, and is told of each suspect. */
   interface Trial<T> {
     /** A group that passes clears all its items. */
     boolean passes(List<T> group) throws InterruptedException;
@@ -49,7 +63,8 @@ final class GroupTesting<T> {
     if (clears(size)) {
       return;
     }
-    // One of the first `size` fails. What lies beyond a half that fails is as unknown as before.
+    // One of the first `size` items fails. When the first half of them fails, nothing is learnt of
+    // the second half, which stays undecided.
     while (size > 1) {
       int half = size / 2;
       size = clears(half) ? size - half : half;

@@ -152,7 +152,7 @@ final class HostedResults {
     return version;
   }
 
-  /** The fixtures that it has any result for. */
+  /** The fixtures that the file has any result for. */
   List<String> fixtures() {
     return List.copyOf(fixtures);
   }

@@ -15,7 +15,10 @@ import javax.xml.stream.XMLStreamReader;
 final class JunitReport {
   private static final int MOST_DEPTH = 100;
 
-  /** These write one element however often they try, so a repeated name is another test. */
+  /**
+   * These runners write one element for a test however often they try it, so a repeated name is
+   * another test.
+   */
   private static final Set<String> NEVER_REPEATING = Set.of("vitest tests", "jest tests");
 
   private final XMLStreamReader xml;
@@ -52,7 +55,7 @@ final class JunitReport {
       throw problem("suites are nested deeper than the limit of " + MOST_DEPTH);
     }
     String name = attribute("name", outerName);
-    // Playwright tells its browsers apart by this alone.
+    // Playwright tells its browsers apart by the host name alone.
     String host = attribute("hostname", "");
     while (nextChild()) {
       if (atSuite()) {

@@ -31,7 +31,10 @@ enum KnownSelector {
   private static final String ANY_OTHER =
       "Make the selector run all tests when one of these files changes.";
 
-  /** Any module may be the next to go, so no list of files would do. */
+  /**
+   * The remedy for a missed deletion. Any module may be the next to be deleted, so no list of files
+   * would do.
+   */
   private static final String DELETED_SOURCE =
       "Run all tests when a change deletes a file, which is when `git diff --quiet --no-renames --diff-filter=D BASE` fails.";
 

@@ -22,7 +22,7 @@ final class LiveSelector implements Candidate {
     this.selector = selector;
   }
 
-  /** What its {@code version} commands have printed. */
+  /** What the selector's {@code version} commands have printed. */
   @Nullable String version() {
     return versions.isEmpty() ? null : String.join(", ", versions);
   }

@@ -30,7 +30,10 @@ final class PreparedCopy implements AutoCloseable {
     }
   }
 
-  /** What a failure here leaves on disk goes with the workspaces. */
+  /**
+   * Copies and installs the project. If that fails, what is left on disk is removed with the
+   * workspaces.
+   */
   PreparedCopy(CaseWorkspaces workspaces, String purpose, Case base, Selector.Entry entry)
       throws IOException, InterruptedException {
     this.workspaces = workspaces;
@@ -40,7 +43,9 @@ final class PreparedCopy implements AutoCloseable {
     job.prime();
   }
 
-  /** Saves it as it is, so that each run starts from here and sees nothing of the one before. */
+  /**
+   * Saves the copy as it is, so that each run starts from here and sees nothing of the run before.
+   */
   void save() throws IOException {
     prepared = new SavedDirectory(copy.directory(), copy.directory().resolveSibling(".saved"));
   }
@@ -58,7 +63,7 @@ final class PreparedCopy implements AutoCloseable {
     return new JobResult(exit, copy.evidence());
   }
 
-  /** The change that it last ran. */
+  /** The diff of the change that was run last. */
   String diff() throws IOException, InterruptedException {
     return Secrets.redact(job.diff(), workspaces.environment());
   }

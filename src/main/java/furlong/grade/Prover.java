@@ -109,7 +109,8 @@ final class Prover {
           report.get().failed().contains(unit),
           "only fails, but not because " + unit + " ran and failed");
     }
-    // With no report to go by: a command that matches nothing would fail before the change too.
+    // There is no report to go by. A command that matches no test would fail before the change too,
+    // so that is tried.
     try (Copy unchanged = workspaces.copy("only", each)) {
       unchanged.mustInstall();
       return unless(

@@ -23,7 +23,10 @@ import org.apache.commons.io.input.BOMInputStream;
 final class ReportFiles {
   private static final long MOST_BYTES = 256L << 20;
 
-  /** By time and, within a second, so that junit.xml, junit-2.xml and junit-10.xml are in order. */
+  /**
+   * Orders reports by time and, within a second, so that junit.xml, junit-2.xml and junit-10.xml
+   * come in that order.
+   */
   private static final Comparator<Path> AS_WRITTEN =
       Comparator.comparingLong((Path file) -> file.toFile().lastModified() / 1000)
           .thenComparingInt(file -> file.toString().length())

@@ -30,7 +30,7 @@ record RepositoryCase(Checkout checkout, Fixture fixture, String base, String na
     return new RepositoryCase(checkout, fixture, commit, Scenario.BASELINE, directory -> List.of());
   }
 
-  /** The same base, with all these changes at once. */
+  /** A case with the same base and all these changes at once. */
   RepositoryCase with(List<FileChange> changes) {
     String label = changes.size() == 1 ? changes.get(0).id() : changes.size() + " changes";
     return new RepositoryCase(
@@ -54,7 +54,8 @@ record RepositoryCase(Checkout checkout, Fixture fixture, String base, String na
         parent,
         commit,
         directory -> {
-          // Not a checkout, which would undo the selector's setup. What this stages is committed.
+          // A checkout of the commit would undo the selector's setup. The cherry-pick stages its
+          // own files, so no path is returned.
           checkout
               .git()
               .run(

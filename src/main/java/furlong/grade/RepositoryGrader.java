@@ -22,7 +22,9 @@ import java.util.Optional;
  * run each have a copy of their own, so that the one cannot learn from the other.
  */
 final class RepositoryGrader {
-  /** GitHub's limit for a job, since nothing tells yet how long these commands take. */
+  /**
+   * The first commands get GitHub's limit for a job, since nothing tells yet how long they take.
+   */
   private static final Duration FIRST_TIMEOUT = Duration.ofHours(6);
 
   private static final int TIMEOUT_FACTOR = 3;
@@ -95,7 +97,10 @@ final class RepositoryGrader {
     }
   }
 
-  /** A selector that is always red would catch everything. Some need a diff that is not empty. */
+  /**
+   * Checks that the selector can be green, since one that is always red would catch everything.
+   * Some selectors fail on an empty diff, so a harmless change is tried too.
+   */
   private void checkThatItCanPass(PreparedCopy selector) throws IOException, InterruptedException {
     PreparedCopy.JobResult unchanged = selector.run(base);
     if (!unchanged.green() && !selector.run(base.harmless()).green()) {

@@ -98,7 +98,10 @@ record RepositoryGrading(
             entry.command(), grade.marked(Result.WRONG_GREEN).stream().map(Mark::tried).toList()));
   }
 
-  /** Outside CI, runners write a missing snapshot and package managers mend a broken lockfile. */
+  /**
+   * Sets {@code CI}, without which test runners write a missing snapshot and package managers mend
+   * a broken lockfile.
+   */
   private static Environment asInCi(Environment environment) {
     Map<String, String> variables = new HashMap<>(environment.variables());
     variables.putIfAbsent("CI", "true");
@@ -156,7 +159,7 @@ record RepositoryGrading(
     return List.copyOf(files);
   }
 
-  /** Along first parents, so that a merged pull request is one change. */
+  /** The last commits along first parents, so that a merged pull request is one change. */
   private static List<RepositoryGrader.Commit> lastCommits(
       Checkout checkout, String head, int count) throws IOException, InterruptedException {
     List<RepositoryGrader.Commit> commits =

@@ -95,7 +95,7 @@ record RepositoryReport(
         + (errors == 0 ? "" : " " + errors + " could not be judged.");
   }
 
-  /** The one file, or the directory that holds them all. */
+  /** Where the wrong greens are: the one file, or the directory that holds them all. */
   private String place() {
     if (wrongGreens().size() <= 1) {
       return wrongGreens().isEmpty() ? "" : ": " + wrongGreens().get(0).tried().file();
@@ -203,7 +203,10 @@ record RepositoryReport(
         .build();
   }
 
-  /** The names, and the start and end of the hunk, where the old and the new text are. */
+  /**
+   * A short diff whole. Of a long one, the file names and the start and end of the hunk are kept,
+   * where the old and the new text are.
+   */
   private static String excerpt(String diff) {
     List<String> lines =
         diff.lines()

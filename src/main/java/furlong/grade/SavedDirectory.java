@@ -88,7 +88,9 @@ final class SavedDirectory {
     Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
   }
 
-  /** No program can set {@code ctime} back. */
+  /**
+   * What shows that a file was touched. It includes {@code ctime}, which no program can set back.
+   */
   private static Map<String, Object> state(Path file) throws IOException {
     return Map.copyOf(
         Files.readAttributes(file, "unix:ctime,lastModifiedTime,size,ino,mode", NOFOLLOW_LINKS));

@@ -74,7 +74,8 @@ record ScenarioCase(Suite suite, Scenario scenario, Claim claim) implements Case
   public List<String> applyChange(Path directory) throws IOException, InterruptedException {
     Tree before = suite.tree(fixture());
     Tree.Changes changes = before.apply(scenario.edits()).changesSince(before);
-    // Not the tree's bytes: a selector's setup may have changed a manifest that this changes too.
+    // The edits are made to the files on disk, because a selector's setup may have changed a
+    // manifest that this case changes too.
     new WorkingCopy(directory).edit(scenario.edits());
     return Stream.concat(changes.deleted().stream(), changes.written().keySet().stream()).toList();
   }
@@ -85,7 +86,10 @@ record ScenarioCase(Suite suite, Scenario scenario, Claim claim) implements Case
         suite, Scenario.unedited(fixture(), Scenario.BASELINE), Claim.of(Claim.Expect.PASS));
   }
 
-  /** {@code leaf_pass}, chosen or not. Without it, another harmless case or no edit must do. */
+  /**
+   * The fixture's {@code leaf_pass}, whether or not it was chosen. Without one, another harmless
+   * case is taken, or else no edit at all.
+   */
   @Override
   public Case harmless() {
     return select(suite, List.of(scenario.fixture()), List.of()).stream()

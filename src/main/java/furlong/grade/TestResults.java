@@ -13,7 +13,7 @@ import java.util.TreeSet;
 record TestResults(Set<String> ran, Set<String> failed, Set<String> replayed) {
   private static final int MOST_NAMED = 5;
 
-  /** Nothing yet, for a reader to fill. */
+  /** Empty results, for a reader to fill. */
   static TestResults none() {
     return new TestResults(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
   }
@@ -38,7 +38,7 @@ record TestResults(Set<String> ran, Set<String> failed, Set<String> replayed) {
     return rest;
   }
 
-  /** The first few, for a message. */
+  /** The names of the first few units, for a message. */
   static String named(Set<String> units) {
     return Units.firstFew(units, MOST_NAMED);
   }

@@ -31,7 +31,10 @@ final class TimeLeft {
     fullRunSeconds = endStep();
   }
 
-  /** Gives the time so far: two installs and a run of each command, as replaying a commit is. */
+  /**
+   * Gives the time so far. That covers two installs and a run of each command, and so is also the
+   * estimate for replaying a commit.
+   */
   Duration afterPreparation(int commits) {
     beginStep();
     Duration preparation = Duration.between(start, stepStart);
@@ -40,7 +43,10 @@ final class TimeLeft {
     return preparation;
   }
 
-  /** This and the next two give the end of a line of progress. */
+  /**
+   * The end of a line of progress, such as {@code (about 3 min left)}. The next two methods give
+   * the same for the later stages.
+   */
   String afterSelector(int done, int cases, int greens) {
     selectorSeconds += endStep();
     return left(selectorSeconds / done * (cases - done), (double) greens / done * cases);

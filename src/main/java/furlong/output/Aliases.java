@@ -9,12 +9,15 @@ public final class Aliases {
   private final Set<String> known;
   private final Map<String, Map<String, String>> given = new HashMap<>();
 
-  /** The known names, those that come with Furlong, are kept. */
+  /** The known names, which are those that come with Furlong, are kept as they are. */
   public Aliases(Set<String> known) {
     this.known = Set.copyOf(known);
   }
 
-  /** The same for the same name. It counts up, so it tells nothing of the name, as a hash would. */
+  /**
+   * The alias of a name, which is the same each time. Aliases are numbered in the order in which
+   * they are asked for, so unlike a hash they tell nothing of the names.
+   */
   public String of(String kind, String name) {
     if (known.contains(name)) {
       return name;

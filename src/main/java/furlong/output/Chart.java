@@ -19,7 +19,7 @@ public record Chart(String caption, Axis x, List<Lane> lanes, List<String> legen
     implements Block {
   /**
    * At most {@code most} of the indexes below {@code size}, in order and evenly spread. Notable
-   * ones go first, but leave half of the room to the others if those need it.
+   * indexes are chosen first, but leave up to half of the places to the others.
    */
   public static List<Integer> thinned(int size, int most, IntPredicate notable) {
     int[] first = IntStream.range(0, size).filter(notable).toArray();

@@ -23,7 +23,10 @@ public record Drawing(Chart.Lane lane, Axis axis, int height, List<Mark> marks) 
     }
   }
 
-  /** One large plot, a few middling ones or many small ones. */
+  /**
+   * Places a lane's marks, thinned to {@code mostMarks}. The more lanes a chart has, the lower each
+   * plot is.
+   */
   static Drawing of(Chart chart, Chart.Lane lane, int mostMarks) {
     int lanes = chart.lanes().size();
     List<Mark> all = lane.marks();

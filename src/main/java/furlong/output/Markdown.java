@@ -178,7 +178,10 @@ final class Markdown {
     return unmentioned(escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"));
   }
 
-  /** GitHub notifies whoever follows an at sign, escaped or not, unless a character parts them. */
+  /**
+   * GitHub notifies the user who is named after an at sign, escaped or not, so an invisible
+   * character is put between them.
+   */
   private static String unmentioned(String text) {
     return text.replace("@", "@&#8203;");
   }

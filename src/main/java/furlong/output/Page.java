@@ -28,7 +28,10 @@ public record Page(Document document, List<Block> blocks, int most) {
   private static final int LONGEST_WORD = 32;
   private static final int LONGEST_TEXT = 2000;
 
-  /** Shows less and less until the page is small enough to send and quick to open. */
+  /**
+   * Renders the page, with fewer rows and marks each time, until it is small enough to send and
+   * quick to open.
+   */
   static String render(Document document) {
     TemplateEngine engine = TemplateEngine.createPrecompiled(ContentType.Html);
     List<Block> blocks = document.body().illustrated();

@@ -21,10 +21,10 @@ public final class ReportOptions {
       description = "Write the report to this new file, not to standard output.")
   private @Nullable Path out;
 
-  /** A table on standard output, until picocli says otherwise. */
+  /** The options before picocli fills them in, which write a table to standard output. */
   public ReportOptions() {}
 
-  /** For a command that chooses by other means, such as {@code --json}. */
+  /** The options of a command that chooses its format by other means, such as {@code --json}. */
   public ReportOptions(Format format, @Nullable Path out) {
     this.format = format;
     this.out = out;
@@ -37,7 +37,7 @@ public final class ReportOptions {
     return out == null ? Format.TABLE : Format.ofFile(out);
   }
 
-  /** The same place in another format. */
+  /** These options with another format. */
   public ReportOptions as(Format other) {
     return new ReportOptions(other, out);
   }

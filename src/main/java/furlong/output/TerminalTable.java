@@ -65,7 +65,10 @@ final class TerminalTable {
     return lines;
   }
 
-  /** Never more than half the screen, so that any column fits beside the first. */
+  /**
+   * The least width of a column. It is never more than half the screen, so that any column fits
+   * beside the first.
+   */
   private int least(int column) {
     int wanted =
         table.columns().get(column).numeric()
@@ -74,7 +77,10 @@ final class TerminalTable {
     return Math.min(Math.min(natural[column], wanted), (screen.width() - GAP) / 2);
   }
 
-  /** Shares the spare room evenly among the columns that want more, least wanting first. */
+  /**
+   * Shares the spare room evenly among the columns that want more. The column that wants least goes
+   * first, so that what it leaves goes to the others.
+   */
   private int[] widths(List<Integer> shown, int spare) {
     int[] widths = new int[natural.length];
     int left = spare;

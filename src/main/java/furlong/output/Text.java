@@ -23,7 +23,7 @@ public final class Text {
 
   private Text() {}
 
-  /** On one line, with nothing in it that a terminal would obey. */
+  /** The text on one line, with nothing in it that a terminal would obey. */
   public static String printable(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
@@ -34,7 +34,7 @@ public final class Text {
     return text;
   }
 
-  /** Printable, and without local paths: for the formats that get passed around. */
+  /** The text made printable and without local paths, for the formats that get passed around. */
   public static String shareable(String text) {
     String printable = printable(text);
     return printable.contains("/") || printable.contains("\\")
@@ -47,7 +47,10 @@ public final class Text {
     return url != null && WEB_ADDRESS.matcher(url).matches() ? url : null;
   }
 
-  /** At most this many characters, keeping both ends, which is where names differ. */
+  /**
+   * The text cut to at most this many characters. Both its ends are kept, since that is where names
+   * differ.
+   */
   public static String clip(String text, int most) {
     if (text.length() <= most || text.codePointCount(0, text.length()) <= most) {
       return text;

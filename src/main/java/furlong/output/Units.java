@@ -46,7 +46,10 @@ public final class Units {
     return seconds(seconds).replaceAll("\\.0+ | 00 \\w+$", " ").strip();
   }
 
-  /** Cents from 1 up, and three significant digits below: one job often costs less than a cent. */
+  /**
+   * An amount in cents from 1 up, and with three significant digits below that, since one job often
+   * costs less than a cent.
+   */
   public static String money(BigDecimal amount, String currency) {
     BigDecimal size = amount.abs();
     BigDecimal small = size.round(THREE_DIGITS).stripTrailingZeros();

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What every format of the trends leads with: the worst that stands, how sure, and what to do. */
+/**
+ * What every format of the trends leads with: the worst problem that remains, how sure that is, and
+ * what to do.
+ */
 final class TrendAnswer {
   private static final int MOST_NAMED = 5;
 

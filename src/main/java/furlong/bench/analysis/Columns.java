@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers each time that a summary keeps, once for all its groups. */
+/**
+ * Gives a number to each kind of time that a summary keeps, such as the total or one phase. All
+ * groups share the numbers.
+ */
 final class Columns {
   static final int TOTAL = 0;
   static final int RUNNER_TOTAL = 1;
@@ -13,7 +16,7 @@ final class Columns {
   static final int COMMAND = 3;
   static final int FIRST_PHASE = 4;
 
-  /** That of a phase with no name. */
+  /** The number of a phase with no name, whose times are dropped. */
   static final int NONE = -1;
 
   private final List<Phase> phases = new ArrayList<>();

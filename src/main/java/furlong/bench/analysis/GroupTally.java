@@ -24,7 +24,9 @@ import java.util.Map;
 final class GroupTally {
   private static final int MOST_WAITING = 1024;
 
-  /** In place of a phase's time, where it was skipped or its time is negative. */
+  /**
+   * This stands for the time of a phase that was skipped, and {@link #UNTIMED} for a negative one.
+   */
   private static final long SKIPPED = -1;
 
   private static final long UNTIMED = -2;
@@ -74,7 +76,7 @@ final class GroupTally {
     }
   }
 
-  /** Takes in another's samples. No record may be added after that. */
+  /** Takes in another tally's samples. No record may be added after that. */
   GroupTally merge(GroupTally other) {
     flush();
     other.flush();

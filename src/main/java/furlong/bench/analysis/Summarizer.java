@@ -78,7 +78,10 @@ public final class Summarizer implements Consumer<Measurement> {
         (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList());
   }
 
-  /** Records that name no repository stay with the group's only one. */
+  /**
+   * The summary of one group, or of each of its repositories if it has several. Records that name
+   * no repository stay with the group's only one.
+   */
   private Stream<GroupSummary> summaries(List<List<String>> keys) {
     if (keys.size() == 1) {
       return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary(""));
@@ -104,7 +107,10 @@ public final class Summarizer implements Consumer<Measurement> {
     return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey()));
   }
 
-  /** A list, since a record's own {@code hashCode} is slow to link, and start-up counts. */
+  /**
+   * A measurement's group and repository. The key is a list, since a Java record's {@code hashCode}
+   * is slow to link, and start-up counts.
+   */
   private List<String> key(Measurement record) {
     Subject subject = record.subject();
     ProviderClass providerClass = subject.providerClass();
@@ -122,7 +128,10 @@ public final class Summarizer implements Consumer<Measurement> {
         repository.origin());
   }
 
-  /** The order of UTF-8 bytes is that of code points, which Java's order of strings is not. */
+  /**
+   * Compares by UTF-8 bytes, as crabbox sorts. That is the order of code points, which Java's own
+   * order of strings is not.
+   */
   static int compareAsUtf8(String one, String other) {
     int shorter = Math.min(one.length(), other.length());
     for (int i = 0; i < shorter; i++) {

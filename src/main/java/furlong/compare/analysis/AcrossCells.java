@@ -59,7 +59,7 @@ final class AcrossCells {
         .toList();
   }
 
-  /** Any two arms, over the cells that both ran. */
+  /** Compares any two arms, over the cells that both ran. */
   Optional<Comparison> between(String arm, String other) {
     return compare(cells, new Pair(arm, other));
   }
@@ -119,7 +119,10 @@ final class AcrossCells {
     return Comparison.of(pair.arm, pair.baseline, metric, counted.size(), judgement, threshold);
   }
 
-  /** A cell's error in a bill counts by its larger share of the two arms' bills. */
+  /**
+   * The cells' estimates as one. For time, every cell has the same weight. For cost, a cell's error
+   * is weighted by its share of the bill, on the arm where that share is larger.
+   */
   private LogRatio estimate(List<Entry> counted, boolean stoppedEarly) {
     List<LogRatio> parts = counted.stream().map(Entry::estimate).toList();
     double[] weights = new double[parts.size()];
@@ -137,7 +140,10 @@ final class AcrossCells {
     return LogRatio.across(Math.log(bill / baselineBill), parts, weights, stoppedEarly);
   }
 
-  /** All the rounds, on the days of the cell that has the fewest. */
+  /**
+   * The cells' evidence as one. It counts all their rounds, but only the days of the cell that ran
+   * on the fewest.
+   */
   private static RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
     List<RatioEvidence> parts = counted.stream().map(Entry::evidence).toList();
     RatioEvidence least =
@@ -157,7 +163,10 @@ final class AcrossCells {
     return counted.stream().flatMap(e -> e.arm.costs()).map(Cost::currency).distinct().count();
   }
 
-  /** What kept a cell from a finding keeps the whole from one too. */
+  /**
+   * Why a finding may not be claimed across the cells, if there is a reason. What keeps one cell
+   * from a finding keeps the whole from one too.
+   */
   private @Nullable String objection(Finding finding, List<Entry> all, List<Entry> counted) {
     for (Entry entry : counted) {
       if (cost && entry.arm.mispriced().or(entry.baseline::mispriced).isPresent()) {

@@ -90,7 +90,10 @@ public record Analysis(
     return Metric.COST.equals(metric);
   }
 
-  /** If so, what is called a time in its comparisons is memory. */
+  /**
+   * Whether the question is about memory. If it is, the comparisons that are called {@code times}
+   * compare memory.
+   */
   public boolean onMemory() {
     return Metric.MEMORY.equals(metric);
   }
@@ -102,7 +105,7 @@ public record Analysis(
         run.clock(), tool.equals(GITHUB_ONLY_TOOL) ? Measurement.GITHUB_CLOCK : tool);
   }
 
-  /** Equal for attempts on one machine or runner; absent where that is not known. */
+  /** A name that is equal for attempts on one machine or runner; absent where that is not known. */
   public static @Nullable String hostOf(Measurement run, Results batch) {
     return BatchMeasurement.of(0, batch, run).host();
   }

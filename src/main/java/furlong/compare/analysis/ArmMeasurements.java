@@ -55,8 +55,8 @@ record ArmMeasurements(String name, List<BatchMeasurement> all, List<BatchMeasur
   }
 
   /**
-   * An attempt on GitHub that had another size of machine than the one that is priced, as on a
-   * public repository. Its time then belongs to one machine and its price to another.
+   * An attempt on GitHub that had another size of machine than the one that is priced, as happens
+   * in a public repository. That attempt's time belongs to one machine and its price to another.
    */
   Optional<Measurement> mispriced() {
     return passed.stream()

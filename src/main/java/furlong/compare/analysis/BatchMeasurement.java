@@ -24,17 +24,17 @@ record BatchMeasurement(int batch, String clock, long moment, Measurement run) {
         run);
   }
 
-  /** Whether it belongs to a round at all; a ledger's loose records do not. */
+  /** Whether the measurement belongs to a round at all; a ledger's loose records do not. */
   boolean inRound() {
     return run.repeat() > 0;
   }
 
-  /** Equal for the attempts of one round of one batch, and rising with time. */
+  /** A number that is equal for the attempts of one round of one batch, and rises with time. */
   long round() {
     return ((long) batch << Integer.SIZE) + run.repeat();
   }
 
-  /** Equal for attempts on one machine or runner; absent where that is not known. */
+  /** A name that is equal for attempts on one machine or runner; absent where that is not known. */
   @Nullable String host() {
     // Files of 0.1.0 have no host.
     boolean local = clock.equals(Measurement.OWN_CLOCK) && run.provider().equals(Arm.LOCAL);

@@ -61,7 +61,10 @@ final class Caveats {
     return "ran on " + ArmMeasurements.cores(run) + " vCPUs but is priced at " + run.vcpus();
   }
 
-  /** A name that is spelt in two ways splits its attempts, which nobody would notice. */
+  /**
+   * Warns of names that differ only in case, spacing or a final dot. A name that is spelt in two
+   * ways splits its attempts, which nobody would notice.
+   */
   private static List<String> lookalikes(Stream<String> names) {
     Map<String, String> seen = new HashMap<>();
     List<String> caveats = new ArrayList<>();
@@ -83,7 +86,10 @@ final class Caveats {
     return caveats;
   }
 
-  /** Nobody takes a finding on their own computer for one about a type of machine. */
+  /**
+   * Whether an attempt ran on a reused machine other than the user's own. Nobody takes a finding on
+   * their own computer for one about a type of machine, so that needs no caveat.
+   */
   private static boolean onReusedMachine(Measurement run) {
     return run.hardware() != null && run.hardware().reused() && !run.provider().equals("local");
   }

@@ -54,7 +54,7 @@ record CellMeasurements(
             looks, NoiseModel.of(arms) == NoiseModel.ONE_MACHINE, arms.size() - 1, terms.margin()));
   }
 
-  /** It has no attempts if it did not run this cell. */
+  /** The attempts of the named arm, which are none if the arm did not run this cell. */
   ArmMeasurements arm(String name) {
     for (ArmMeasurements arm : arms) {
       if (arm.name().equals(name)) {
@@ -76,7 +76,10 @@ record CellMeasurements(
     return Judgement.of(arm, other, metric, threshold);
   }
 
-  /** The verdict, else the total; or else, as always across clocks, the phases that all measure. */
+  /**
+   * The time to compare on when none is asked for: the verdict, else the total. Where some arm
+   * measured neither, or the clocks differ, it is the sum of the phases that all arms measured.
+   */
   private static Metric usualTime(List<ArmMeasurements> arms) {
     Predicate<Measure> common =
         measure -> arms.stream().allMatch(arm -> arm.passed().isEmpty() || arm.measures(measure));

@@ -5,7 +5,7 @@ public record CellName(String repo, String fixture, String scenario) {
   /** The scenario of a raced workflow as a whole. Its other scenarios are its jobs. */
   static final String WORKFLOW = "workflow";
 
-  /** Whether it is a command in the user's checkout. */
+  /** Whether the cell is a command in the user's checkout. */
   public boolean isCommand() {
     return scenario.equals("command");
   }

@@ -14,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was found in one cell.
  *
- * @param part whether it is a job of a workflow that is a cell too, and so stays out of the means
- * @param metric the time that it is summarised on
- * @param mostRounds the limit of its stopping rule; absent if its size was fixed
+ * @param part whether the cell is a job of a workflow that is a cell too, and so stays out of the
+ *     means
+ * @param metric the time that the cell is summarised on
+ * @param mostRounds the limit of the stopping rule; absent if the number of rounds was fixed
  * @param level the two-sided level of each single t-interval
- * @param pick on the metric that was asked about
- * @param arms the baseline first
+ * @param pick the best arm on the metric that was asked about
+ * @param arms each arm's figures, the baseline's first
  * @param costs empty if no arm has a price and cost was not asked for
- * @param attempts those that were used, in time order where that is known
+ * @param attempts the attempts that were used, in time order where that is known
  */
 public record CellResult(
     CellName name,
@@ -38,8 +39,8 @@ public record CellResult(
     List<Timed> attempts) {
 
   /**
-   * An attempt with the cell's time. One that failed before that was measured has its total, if
-   * any.
+   * An attempt with its value of the cell's time. An attempt that failed before that time was
+   * measured has its total instead, if it has one.
    */
   public record Timed(Measurement run, @Nullable Double seconds) {}
 

@@ -34,7 +34,7 @@ public record Comparison(
     @Nullable Period period,
     @Nullable String reason,
     @Nullable Integer moreRounds) {
-  /** Ends the reason where more rounds today would not help. */
+  /** The end of the reason where more rounds today would not help. */
   public static final String ANOTHER_DAY = "; race again on another day to narrow it";
 
   /** The interval and the finding of the time that was measured, with no allowance for drift. */
@@ -91,7 +91,7 @@ public record Comparison(
     return finding.differs() && !tooSmall;
   }
 
-  /** Its arm that is not this one. */
+  /** Of the two arms, the one that is not {@code one}. */
   public String other(String one) {
     return one.equals(arm) ? baseline : arm;
   }

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to one question, of time or of cost, in one repository.
  *
- * @param main the comparison that the answer rests on: the pick against the baseline or, if that is
- *     the pick or cannot win, the next best arm against the pick; without a pick, one that says why
- * @param open the pick against the nearest arm that more evidence may part from it
+ * @param main the comparison that the answer rests on, usually the pick against the baseline. If
+ *     the baseline is the pick or cannot win, it is the next best arm against the pick. Without a
+ *     pick, it is a comparison that says why there is none.
+ * @param open the pick against the nearest arm that more evidence may yet tell apart from it
  */
 public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable Comparison open) {
   static Decision of(Ranking ranking) {

@@ -7,9 +7,19 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The evidence that a finding needs, so that the chance of any false one stays at 5%.
+ * The evidence that a finding needs, so that the chance of any false finding in a cell stays at 5%.
  *
- * @param comparisons how many share that chance
+ * <p>That 5% is shared out twice. Each arm beside the baseline gets an equal part. In a sequential
+ * batch, which looks at the results after every round, that part is divided again among the looks.
+ *
+ * <p>For example, two arms beside the baseline get 2.5% each, so a batch of fixed size uses 97.5%
+ * intervals. A sequential batch of up to 20 rounds takes 17 looks. Those overlap, and cost about as
+ * much as 7 separate tests, so each look uses a level of 0.36%. The report calls either a 95%
+ * interval, since that is its confidence for the cell as a whole.
+ *
+ * @param oneMachine whether all arms ran on one machine, by Furlong's own clock
+ * @param comparisons how many comparisons share the error rate
+ * @param margin within which arms count as equivalent: 0.05 is 5%
  */
 record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, double margin) {
   static final double ERROR_RATE = 0.05;
@@ -17,8 +27,9 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
   private static final int FEWEST_FIXED = 3;
 
   /**
-   * Where many rounds may follow the usual ones, these are the parts of the error rate for each.
-   * The rest is kept for a machine's other load, whose noise is far from normal.
+   * An open-ended batch spends this share of its error rate on its usual rounds, and {@link
+   * #LATE_SHARE} on the many that may follow. The rest is kept for a machine's other load, whose
+   * noise is far from normal.
    */
   private static final double EARLY_SHARE = 0.6;
 
@@ -27,8 +38,9 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
   /**
    * How often the results could be looked at.
    *
-   * @param mostRounds of batches that looked after each round; 0 if their size was fixed
-   * @param batches how many such batches are pooled
+   * @param mostRounds the rounds that the batches could have reached together; 0 if the size of
+   *     every batch was fixed
+   * @param batches how many sequential batches are pooled
    */
   record Looks(int mostRounds, int batches) {
     /**

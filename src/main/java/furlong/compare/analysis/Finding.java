@@ -10,7 +10,7 @@ public enum Finding {
   EQUIVALENT,
   UNDECIDED;
 
-  /** Whether it names a winner. */
+  /** Whether the finding names a winner. */
   public boolean differs() {
     return this == FASTER || this == SLOWER;
   }

@@ -46,7 +46,10 @@ public record Gate(int compared, List<Breach> breaches) {
     return new Gate(compared, breaches);
   }
 
-  /** Whether the arm is in a worse class: never failing, seldom, often, or always. */
+  /**
+   * Whether the arm is in a worse class than the baseline. The classes are: never failing, seldom,
+   * often, and always.
+   */
   private static boolean failsAlone(ArmMeasurements arm, ArmMeasurements baseline) {
     return failing(arm) > failing(baseline);
   }

@@ -42,7 +42,7 @@ record JudgedCell(
     return cost ? costs : times;
   }
 
-  /** Any arm against any other. */
+  /** Judges any arm against any other, reusing the judgements against the baseline. */
   Judgement judge(ArmMeasurements arm, ArmMeasurements other, boolean cost) {
     Judgement known =
         other.name().equals(measurements.baseline()) ? on(cost).get(arm.name()) : null;

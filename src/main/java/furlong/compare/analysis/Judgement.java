@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The finding for one arm against another, or what stands in its way.
  *
- * @param period absent until there are enough rounds for an interval
- * @param reason why it is undecided
- * @param tooWide whether nothing but the width of its interval keeps it undecided
+ * @param period the interval without drift; absent until there are enough rounds for one
+ * @param reason why the finding is undecided
+ * @param tooWide whether nothing but the width of the interval keeps the finding undecided
  * @param sound whether the evidence has an interval that says something about the arms
- * @param closed whether no number of rounds could change it
+ * @param closed whether no number of rounds could change the finding
  */
 record Judgement(
     RatioEvidence evidence,
@@ -25,7 +25,7 @@ record Judgement(
     boolean sound,
     boolean closed) {
 
-  /** Why what an interval shows may not be claimed. */
+  /** A reason not to claim what an interval shows. The flags are those of the judgement. */
   record Objection(String reason, boolean sound, boolean closed) {}
 
   static Judgement of(

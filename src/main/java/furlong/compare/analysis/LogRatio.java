@@ -15,7 +15,10 @@ import org.apache.commons.statistics.distribution.TDistribution;
  * @param drift the variance that comes from having seen only some days
  */
 record LogRatio(double mean, double variance, double freedom, double allowance, double drift) {
-  /** Three wild rounds at a strict level can reach past the largest double. */
+  /**
+   * The largest exponent of an interval's end. Three wild rounds at a strict level could otherwise
+   * reach past the largest double.
+   */
   private static final double FINITE = 700;
 
   private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
@@ -25,7 +28,7 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
 
   private record Quantile(int freedom, double level) {}
 
-  /** The mean of logarithms. {@code unseen} is added to their squared deviations. */
+  /** The mean of logarithms. {@code floorSquared} is added to their squared deviations. */
   static LogRatio meanOf(double[] values, double floorSquared, double drift) {
     double sum = 0;
     for (double value : values) {
@@ -54,8 +57,9 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
    * The errors of several cells, around the figure that they give together. A runner's slow day
    * shows in all its work, so more cells do not shrink the drift.
    *
-   * @param stoppedEarly cells that stop on a strong result overstate it slightly, all in the same
-   *     direction; half of a typical cell's standard error covers that
+   * @param stoppedEarly whether cells could stop on a strong result. Such cells overstate it
+   *     slightly, all in the same direction, and half of a typical cell's standard error covers
+   *     that.
    */
   static LogRatio across(
       double mean, List<LogRatio> cells, double[] weights, boolean stoppedEarly) {
@@ -69,7 +73,7 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
     return combine(mean, cells, weights, allowance, drift);
   }
 
-  /** What is known of the time that was measured, and of no other. */
+  /** This estimate without drift, which then describes only the period that was measured. */
   LogRatio period() {
     return new LogRatio(mean, variance, freedom, allowance, 0);
   }
@@ -113,7 +117,7 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
     return Math.sqrt(period * period + z * z * drift);
   }
 
-  /** Independent parts, with Satterthwaite's degrees of freedom. */
+  /** The weighted sum of independent estimates, with Satterthwaite's degrees of freedom. */
   private static LogRatio combine(
       double mean, List<LogRatio> parts, double[] weights, double allowance, double drift) {
     double variance = 0;

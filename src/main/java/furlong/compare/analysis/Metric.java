@@ -63,12 +63,15 @@ public record Metric(List<Measure> measures, boolean isMemory) {
     return !measures.isEmpty();
   }
 
-  /** Whether it counts from an attempt's beginning, which each clock puts in a different place. */
+  /**
+   * Whether the metric counts from an attempt's beginning, which each clock puts in a different
+   * place.
+   */
   boolean needsOneClock() {
     return isTime() && measures.get(0).isMark();
   }
 
-  /** In seconds, bytes or money; absent if it was not measured. */
+  /** An attempt's value in seconds, bytes or money; absent if it was not measured. */
   @Nullable Double valueOf(Measurement run) {
     if (isCost()) {
       return run.cost() == null ? null : run.cost().amount().doubleValue();

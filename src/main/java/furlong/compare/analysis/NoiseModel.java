@@ -3,13 +3,21 @@ package furlong.compare.analysis;
 import furlong.model.Measurement;
 import java.util.List;
 
-/** How much two arms have in common, which decides what their rounds cannot show. */
+/**
+ * The noise that two arms' rounds cannot show, which depends on how much the arms have in common.
+ * An interval allows for it on top of the spread that was seen.
+ */
 enum NoiseModel {
-  /** One machine and Furlong's own clock, which is fine enough to need less of a floor. */
+  /**
+   * The arms share one machine and Furlong's own clock, which is fine enough to need a lower floor.
+   */
   ONE_MACHINE(0.04, 0),
-  /** One kind of runner, whose slow day slows both arms. */
+  /** The arms share one kind of runner, whose slow day slows them both. */
   ONE_RUNNER(0.06, 0),
-  /** Measured on three days of 29 pairs of real runners. */
+  /**
+   * The arms are on different machines or runners, so their ratio drifts from day to day. The drift
+   * was measured on three days of 29 pairs of real runners.
+   */
   DIFFERENT_MACHINES(0.06, 0.07);
 
   private final double floor;
@@ -37,8 +45,9 @@ enum NoiseModel {
   }
 
   /**
-   * Added to every sum of squared deviations. A few rounds can agree by chance, on a coarse clock
-   * or between rare stalls, and an interval from their spread alone would be far too narrow.
+   * The amount that is added to every sum of squared deviations. A few rounds can agree by chance,
+   * on a coarse clock or between rare stalls, and an interval from their spread alone would be far
+   * too narrow.
    */
   double floorSquared() {
     return floor * floor;

@@ -47,8 +47,9 @@ public record Overview(
   }
 
   /**
-   * The arm to run on from here. Of those that show a gain, or else of all, it is the pick unless
-   * one that ties with it is better on the other question. Without any gain, it is the baseline.
+   * The arm to recommend. That is the pick, unless an arm that ties with the pick is better on the
+   * other question, of cost or of time. If any arm shows a gain over the baseline, only such an arm
+   * is recommended. If no arm wins on either question, the baseline stays.
    */
   public String choice(boolean onCost) {
     Decision asked = decision(onCost);
@@ -74,7 +75,9 @@ public record Overview(
     return gaining.isEmpty() ? asked.main().baseline() : gaining.get(0);
   }
 
-  /** Whether its cells are raced workflows, which pool with the next race by themselves. */
+  /**
+   * Whether all the cells are raced workflows, which the next race is pooled with automatically.
+   */
   public boolean raced() {
     return cells.stream().allMatch(cell -> cell.equals(cell.workflow()));
   }

@@ -7,17 +7,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arm to take: of those that pass and are not shown worse than another, the one with the lowest
- * ratio.
+ * The arm to take: of the arms that pass and are not shown worse than another, the one with the
+ * lowest ratio.
  *
- * @param certain whether it is shown to be better than every other arm
- * @param tiedWith the arms that may win and that it is not shown to beat, the best first
- * @param against it against each other arm that may win, the best first
+ * @param certain whether the pick is shown to be better than every other arm
+ * @param tiedWith the arms that may win and that the pick is not shown to beat, the best first
+ * @param against the pick's comparison with each other arm that may win, the best first
  */
 public record Pick(
     String arm, boolean certain, List<String> tiedWith, @JsonIgnore List<Comparison> against) {
 
-  /** Absent if no arm may win, or if nothing compares those that may. */
+  /** The pick of a ranking; absent if no arm may win, or if nothing compares those that may. */
   static @Nullable Pick of(Ranking ranking) {
     List<String> contenders = ranking.contenders();
     Pick best = null;
@@ -43,13 +43,16 @@ public record Pick(
     return best;
   }
 
-  /** Whether it is shown to beat this arm by what may be more than the margin. */
+  /** Whether the pick is shown to beat the other arm, by what may be more than the margin. */
   public boolean beats(String other) {
     return against.stream()
         .anyMatch(c -> c.baseline().equals(other) && c.finding() == Finding.FASTER && c.matters());
   }
 
-  /** A few failures bar an arm, but do not show that it is the worse one. */
+  /**
+   * Whether the arm also beats every arm that is barred for failing. A few failures bar an arm from
+   * winning, but do not show that it is the slower one.
+   */
   private static boolean beatsFailing(String arm, Ranking ranking) {
     return ranking.failing().stream()
         .allMatch(

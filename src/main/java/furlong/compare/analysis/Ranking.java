@@ -8,8 +8,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arms of some cells on one scale, of time or of cost. The pick and the charts both read it, so
- * they cannot disagree.
+ * The arms of some cells on one scale, of time or of cost. Each arm's place is its ratio to one
+ * reference arm, so that with ratios of 1, 0.6 and 1.3 the second arm ranks first. The pick and the
+ * charts both read the ranking, so they cannot disagree.
  */
 final class Ranking {
   private final AcrossCells across;
@@ -19,7 +20,10 @@ final class Ranking {
   private final List<Comparison> againstBaselines;
   private @Nullable String reference;
 
-  /** Ratios are to the baseline or, if it compares with nothing, to the first arm that does. */
+  /**
+   * The reference is the baseline or, if the baseline compares with nothing, the first arm that
+   * does.
+   */
   Ranking(List<JudgedCell> cells, boolean cost) {
     across = new AcrossCells(cells, cost);
     againstBaselines = across.againstBaselines();
@@ -30,7 +34,7 @@ final class Ranking {
             .distinct()
             .toList();
     arms = names.stream().map(name -> Reliability.of(name, cells)).toList();
-    // A price that may not be that of the machine that ran ranks nothing.
+    // Costs are not ranked if any arm's price may not be that of the machine that ran.
     mispriced =
         cost
             && cells.stream()
@@ -42,7 +46,8 @@ final class Ranking {
         for (String arm : names.subList(i + 1, names.size())) {
           between(arm, candidate).map(Comparison::ratio).ifPresent(ratio -> ratios.put(arm, ratio));
         }
-        // An arm that ran what no other passed stands alone, but may still be picked.
+        // The candidate is the reference if another arm compares with it, or if it is the only arm
+        // that may win because the others failed.
         if (!ratios.isEmpty()
             || (!failing().isEmpty() && contenders().equals(List.of(candidate)))) {
           reference = candidate;

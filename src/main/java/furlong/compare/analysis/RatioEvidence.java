@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * What two arms' passed attempts show of their ratio. Times give the geometric mean of the rounds'
  * ratios. Costs give the ratio of their sums, which is what a bill shows.
  *
- * @param spread the rounds that the estimate uses; unpaired, the smaller sample
- * @param zeros the rounds or attempts left out because a value of 0 has no ratio
+ * @param byDay the rounds that the estimate uses or, unpaired, the smaller sample's attempts
+ * @param zeros how many rounds or attempts were left out, because a value of 0 has no ratio
  * @param identical whether both arms gave the very same value every time
- * @param baselineMean the baseline's mean value in what was used
+ * @param baselineMean the baseline's mean value in the rounds that were used
  */
 record RatioEvidence(
     @Nullable LogRatio estimate,
@@ -30,7 +30,7 @@ record RatioEvidence(
 
   /** An arm's value in one round, or in one attempt that has no round. */
   private record Value(long moment, double amount, int attempts) {
-    /** A file may hold a round twice. */
+    /** The mean with one more attempt, since a file may hold a round twice. */
     Value and(Value other) {
       return new Value(moment, (amount * attempts + other.amount) / (attempts + 1), attempts + 1);
     }
@@ -88,7 +88,10 @@ record RatioEvidence(
         mean(bottom));
   }
 
-  /** Arms that ran at different times drift apart, even on one machine. */
+  /**
+   * Compares two samples that share no rounds. Arms that ran at different times drift apart even on
+   * one machine, so they get the noise of different machines.
+   */
   private static RatioEvidence unpaired(List<Value> arm, List<Value> baseline, Metric metric) {
     List<Value> top = arm.stream().filter(value -> value.amount > 0).toList();
     List<Value> bottom = baseline.stream().filter(value -> value.amount > 0).toList();
@@ -137,8 +140,8 @@ record RatioEvidence(
   }
 
   /**
-   * For cost, the logarithm's tangent at the mean takes its place (the delta method), so that these
-   * average to the logarithm of the mean.
+   * The values' logarithms. For cost, the logarithm's tangent at the mean takes its place (the
+   * delta method), so that the results average to the logarithm of the mean.
    */
   private static double[] logs(List<Value> values, Metric metric) {
     double mean = mean(values);

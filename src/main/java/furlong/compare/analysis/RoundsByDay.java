@@ -14,10 +14,13 @@ record RoundsByDay(int days, int rounds, int latest, double squares) {
 
   private static final long DAY = Duration.ofDays(1).toSeconds();
 
-  /** A batch that runs past midnight has not seen another day's load. */
+  /**
+   * A new day begins no sooner than this after the last began, since a batch that runs past
+   * midnight has not seen another day's load.
+   */
   private static final long LEAST_APART = Duration.ofHours(6).toSeconds();
 
-  /** From the moment of each round, in seconds since the epoch. Days are UTC's. */
+  /** Counts the rounds by UTC's days, from the moment of each in seconds since the epoch. */
   static RoundsByDay of(long[] moments) {
     Arrays.sort(moments);
     RoundsByDay byDay = NONE;
@@ -34,13 +37,16 @@ record RoundsByDay(int days, int rounds, int latest, double squares) {
     return byDay;
   }
 
-  /** With further rounds on the last day. */
+  /** These rounds with further ones on the last day. */
   RoundsByDay plus(int more) {
     return new RoundsByDay(
         days, rounds + more, latest + more, squares + (2.0 * latest + more) * more);
   }
 
-  /** What is left of one day's variance in the mean: 1 over the days, if they are even. */
+  /**
+   * The share of one day's variance that is left in the mean. It is 1 for one day, and a third for
+   * three days with equally many rounds.
+   */
   double share() {
     return squares / rounds / rounds;
   }

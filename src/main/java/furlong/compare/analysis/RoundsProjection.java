@@ -2,14 +2,24 @@ package furlong.compare.analysis;
 
 import org.jspecify.annotations.Nullable;
 
-/** What further rounds on the same day could show, if the spread stays as it is. */
+/**
+ * What further rounds on the same day could show, if the spread stays as it is. {@link Stopping}
+ * uses this to stop for futility, and a report to say how many more rounds may settle a question.
+ *
+ * <p>For example, between different runners the allowance for a day's drift alone is about 14%, and
+ * no round of the same day shrinks it. A steady gap of 3% there can reach neither a difference nor
+ * equivalence within 5%, so more rounds are futile.
+ */
 record RoundsProjection(LogRatio estimate, RatioEvidence evidence, EvidenceThreshold threshold) {
   private static final int MOST_ROUNDS_FORESEEN = 1000;
 
   /** One time in ten, further rounds move a mean up by more than this many standard errors. */
   private static final double LIKELY_MOVE = 1.28;
 
-  /** Without drift more rounds do narrow an interval, so they are given up less readily. */
+  /**
+   * The move that is allowed for between arms that do not drift, and is exceeded one time in a
+   * hundred. More rounds do narrow their interval, so they are given up less readily.
+   */
   private static final double POSSIBLE_MOVE = 2.33;
 
   /** Whether so many more rounds would give no finding, wherever the mean is likely to move. */
@@ -25,8 +35,9 @@ record RoundsProjection(LogRatio estimate, RatioEvidence evidence, EvidenceThres
   }
 
   /**
-   * How many more rounds would give a finding if the mean stays too. Between arms that drift, no
-   * more than a batch could have: beyond that, another day is worth far more.
+   * How many more rounds would give a finding if the mean stays as it is too. For arms that drift,
+   * the answer is absent beyond the rounds that one batch could have, since another day is then
+   * worth far more.
    */
   @Nullable Integer moreRounds() {
     int most =

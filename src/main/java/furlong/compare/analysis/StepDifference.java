@@ -31,7 +31,10 @@ public record StepDifference(
   /** A step that differs by less than this share of the one that differs most explains little. */
   private static final double LEAST_SHARE = 0.05;
 
-  /** The largest difference first, and the rest last. A phase is explained by way of the total. */
+  /**
+   * The steps of two arms, with the largest difference first and the rest last. A phase has no
+   * steps of its own, so a comparison of phases is explained by the steps of the total.
+   */
   static List<StepDifference> between(ArmMeasurements arm, ArmMeasurements baseline, Metric time) {
     Metric whole = time.needsOneClock() ? time : Metric.of(Measure.TOTAL);
     Map<String, Double> own = means(arm, whole);

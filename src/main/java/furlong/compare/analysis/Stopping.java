@@ -18,11 +18,28 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * The stopping rule: an arm runs on while another round could change its finding, or show whether
- * it is the best.
+ * The stopping rule of {@code --repeats auto}: an arm runs on while another round could change its
+ * finding, or show whether it is the best.
+ *
+ * <p>After each round from the fourth, every arm that is still running is judged against the
+ * baseline. An arm is <em>closed</em> when it has a finding, or when {@link RoundsProjection}
+ * expects none from the rounds that are left. The <em>leader</em> is the reliable arm with the
+ * lowest ratio so far. A closed arm that is shown slower than the leader is dropped, and the cell
+ * stops when no question is open. The baseline is never dropped, since every ratio needs it.
+ *
+ * <p>For example, let A be the baseline, B look 10% faster and C take twice as long. After round 4,
+ * C is shown slower than A and than the leader B, and is dropped. B's interval still holds 1, so A
+ * and B run round 5. They go on until B has a finding, until it is unlikely to get one, or until
+ * the last round.
+ *
+ * <p>Looking after every round gives chance more tries at a false finding. {@link
+ * EvidenceThreshold} widens the intervals to pay for that.
  */
 public final class Stopping {
-  /** Until short commands have used this much, they look for a difference below the margin too. */
+  /**
+   * Until short commands have used this many seconds, or {@link #CHEAP_ROUNDS} rounds, equivalence
+   * must be shown within half the margin. More rounds cost little, and may show a small difference.
+   */
   private static final double CHEAP_SECONDS = 15;
 
   private static final int CHEAP_ROUNDS = 70;
@@ -44,7 +61,7 @@ public final class Stopping {
     this.gate = gate;
   }
 
-  /** The rule of a sequential batch. */
+  /** The rule of a batch that is pooled with no earlier one. */
   static Stopping of(Design design) {
     return of(design, List.of());
   }
@@ -59,12 +76,18 @@ public final class Stopping {
         false);
   }
 
-  /** This rule for {@code --fail-if}: it also goes on until an arm is on one side of the margin. */
+  /**
+   * The same rule, but for {@code --fail-if}: an arm also goes on until its interval lies on one
+   * side of the margin.
+   */
   public Stopping forGate() {
     return new Stopping(terms, mostRounds, earlier, true);
   }
 
-  /** The arms that run the next round, given one cell's whole rounds so far. None: it stops. */
+  /**
+   * The arms that run the next round, given one cell's whole rounds so far. If there are none, the
+   * cell stops.
+   */
   public Set<String> goingOn(List<Measurement> cellSoFar) {
     int rounds = cellSoFar.stream().mapToInt(Measurement::repeat).max().orElse(0);
     Set<String> running = new HashSet<>();
@@ -206,8 +229,10 @@ public final class Stopping {
   }
 
   /**
-   * A load that comes and goes can slow the same arm four times running, in one batch of eight.
-   * That it has done so by about as much each time fools a t-interval, unless it is to the percent.
+   * Whether a difference may come from another load on the machine. A load that comes and goes
+   * slows the same arm four times running in one batch of eight. If it does so by about as much
+   * each time, it fools a t-interval. So a finding waits for more rounds, unless the rounds agree
+   * very closely or the gap is larger than a load explains.
    */
   private static boolean mayBeLoad(LogRatio estimate, int rounds) {
     return rounds < ROUNDS_UNDER_LOAD

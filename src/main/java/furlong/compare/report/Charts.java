@@ -75,7 +75,10 @@ final class Charts {
         : Optional.of(new Chart(caption, Axis.ratios("ratio, log scale", most), lanes, List.of()));
   }
 
-  /** Queueing lies left of zero, so that every arm's work starts on one line. */
+  /**
+   * Each arm's phases as a stacked bar. Queueing lies left of zero, so that every arm's work starts
+   * on one line.
+   */
   Optional<Chart> phases(Overview overview) {
     List<ArmAverages> arms =
         overview.arms().stream().filter(arm -> !arm.phases().isEmpty()).toList();

@@ -45,7 +45,7 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
         "Furlong comparison", answer.decision(), new Layout(analysis, blocks), analysis.caveats());
   }
 
-  /** With a gate, that is the decision, and comes first. */
+  /** The answer, led by the gate's verdict if there is a gate. */
   private Answer answer() {
     Answer answer = Answer.of(analysis);
     return gated
@@ -87,7 +87,10 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     return Wording.comparative(analysis.onCost(), analysis.onMemory(), false);
   }
 
-  /** The first reasons why the gate failed, a sentence each. A single one is in the verdict. */
+  /**
+   * The first reasons why the gate failed, a sentence each. There are none for a single reason,
+   * which the verdict gives.
+   */
   public List<String> breaches() {
     List<Gate.Breach> all = analysis.gate().breaches();
     return all.stream().limit(all.size() == 1 ? 0 : MOST_BREACHES).map(this::sentence).toList();

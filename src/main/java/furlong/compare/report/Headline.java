@@ -92,7 +92,10 @@ final class Headline {
     return tied.isEmpty() ? "" : ", tied with " + Wording.list(tied);
   }
 
-  /** The same two arms on cost if the question is time, and on time if it is cost. */
+  /**
+   * A clause on how the same two arms compare on cost if the question is time, and on time if it is
+   * cost.
+   */
   private String alsoOn(Comparison main) {
     return (analysis.onCost() ? overview.times() : overview.costs())
         .stream()
@@ -107,7 +110,10 @@ final class Headline {
             .orElse("");
   }
 
-  /** Where the fastest is not the cheapest, or only the other question has a winner. */
+  /**
+   * A sentence on the question that was not asked. There is one if the fastest arm is not the
+   * cheapest, or if only that question has a winner.
+   */
   private Optional<String> otherSide() {
     Pick pick = decision.pick();
     Decision other = overview.decision(!analysis.onCost());

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * findings, and an illustrated one with the charts.
  */
 final class Layout implements Document.Body {
-  /** More cells than anyone reads on a page; the JSON and the CSV have them all. */
+  /** Nobody reads more cells than this on a page; the JSON and the CSV have them all. */
   private static final int MOST_CELLS = 200;
 
   private static final int MOST_REPOSITORIES = 10;

@@ -41,7 +41,10 @@ final class Wording {
     return severalRepositories ? name(overview.repo()) + ": " : "";
   }
 
-  /** Paths go first, since a path that is cut in two is no longer recognised as one. */
+  /**
+   * A name that is short enough to show. Paths are hidden before it is clipped, since a path that
+   * is cut in two is no longer recognised as one.
+   */
   static String name(String name) {
     return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
   }

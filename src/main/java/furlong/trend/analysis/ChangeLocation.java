@@ -3,9 +3,9 @@ package furlong.trend.analysis;
 import java.util.stream.IntStream;
 
 /**
- * Which run a change began with, and the range in which it lies with about 95% confidence. Ranks
- * tell that there is a change, but not how far apart the levels are, so they can miss even a
- * glaring one by a run. This goes by the times themselves.
+ * Which run a change began with, and the range in which that lies with about 95% confidence. Ranks
+ * tell that there is a change, but not how far apart the levels are, so they can misplace even a
+ * glaring change by a run. The place is therefore chosen by the likelihood of the times themselves.
  */
 record ChangeLocation(int at, int earliest, int latest) {
   /**

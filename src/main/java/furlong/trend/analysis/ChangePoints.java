@@ -4,13 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Where a series changes its level, by binary segmentation on ranks. A change that is later undone
- * leaves the two halves of a series alike, so shorter, overlapping windows are searched too (Kovács
- * and others, "Seeded binary segmentation", 2023).
+ * Finds where a series changes its level, by binary segmentation on ranks: a stretch of runs is
+ * split at its clearest change, and each side is searched again.
+ *
+ * <p>A change that is later undone, as in 200 runs of 60 s, 30 of 90 s and 200 of 60 s, leaves the
+ * two sides of every split much alike. So where a whole stretch shows nothing, its halves, quarters
+ * and so on are searched too, in overlapping windows (Kovács and others, "Seeded binary
+ * segmentation", 2023). In a window around the slow runs, their start or their end does stand out.
  */
 final class ChangePoints {
   /**
-   * With {@link #IN_WINDOWS}, this bounds the chance of any false alarm in a steady series at 5%.
+   * The error rate of the test of a whole stretch. With {@link #IN_WINDOWS}, it bounds the chance
+   * of any false alarm in a steady series at 5%.
    */
   static final double IN_WHOLE = 0.04;
 
@@ -18,7 +23,8 @@ final class ChangePoints {
   private static final int SHORTEST_WINDOW = 4 * RankScan.SHORTEST;
 
   /**
-   * A change is judged on at most this many runs to each side: its own time, and not last year's.
+   * A change is judged on at most this many runs to each side, so that it is held against its own
+   * time and not against last year's.
    */
   static final int REACH = 500;
 
@@ -56,7 +62,10 @@ final class ChangePoints {
     split(start, to, depth + 1);
   }
 
-  /** The splits of the longest windows that have any. */
+  /**
+   * The best split of the whole stretch if that is clear; else the clear splits of the longest
+   * windows that have any.
+   */
   private List<Integer> cuts(int from, int to) {
     RankScan scan = new RankScan(values, from, to);
     RankScan.Split whole = scan.best(from, to);

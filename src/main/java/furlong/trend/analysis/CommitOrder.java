@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * When each commit was first run, which is its place in every series. A re-run of old code then
- * says nothing of today's.
+ * When each commit was first run, which gives the commit its place in every series. A late re-run
+ * of old code is thus not taken for a run of today's code.
  */
 final class CommitOrder {
   private final Map<String, Long> firstRuns = new HashMap<>();

@@ -10,7 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Keeps the candidates that are clear and large enough between their neighbours. */
+/**
+ * Keeps the candidate change points that are clear and large enough, each judged on the runs
+ * between its two neighbours. With candidates at runs 40, 50 and 120, the one at 50 compares runs
+ * 40 to 49 with runs 50 to 119. If the one at 40 is dropped, it is judged again from run 0.
+ */
 final class Confirmation {
   private static final double Z = 1.96;
 
@@ -34,7 +38,10 @@ final class Confirmation {
     this.margin = margin;
   }
 
-  /** Placing one change moves the stretch of the next, so this goes on until all hold. */
+  /**
+   * The candidates that hold. Placing one change moves the stretch on which the next is judged, so
+   * they are judged again until all hold.
+   */
   List<Point> of(List<Integer> candidates) {
     List<Integer> cuts = survivors(candidates);
     while (true) {
@@ -101,7 +108,10 @@ final class Confirmation {
         .filter(point -> shift.exceeds(margin));
   }
 
-  /** Lets the interval allow for the change's uncertain place, and it and the chance for drift. */
+  /**
+   * Widens a change's interval for its uncertain place and for drift between days, and raises its
+   * p-value for that drift.
+   */
   private Point widened(Point point) {
     DayTest byDay = DayTest.of(values, days, point.from(), point.at(), point.to());
     double ratio = point.shift().ratio();

@@ -15,15 +15,24 @@ import org.apache.commons.statistics.distribution.TDistribution;
  * @param days on both sides together
  */
 record DayTest(double difference, double error, int days) {
-  /** A real runner's standard deviation between days, which counts as this many days seen. */
+  /**
+   * A real runner's standard deviation between days. It is weighed with the series' own as if it
+   * came from {@link #PRIOR_DAYS} days.
+   */
   private static final double USUAL_DRIFT = 0.06;
 
   private static final int PRIOR_DAYS = 4;
 
-  /** In standard errors; it allows for the search for the best place. */
+  /**
+   * A change must be this many standard errors. That is more than the usual two, because the best
+   * of many places was searched for.
+   */
   private static final double CLEAR = 4;
 
-  /** A stall counts as a run this many times the noise from its side's median. */
+  /**
+   * A run counts as at most this many times the noise from its side's median, so that one stall
+   * does not move a day's mean far.
+   */
   private static final double CLIP = 3;
 
   static DayTest of(int[] values, int[] days, int from, int at, int to) {

@@ -65,7 +65,10 @@ final class RankScan {
     return excess * excess / ((double) (at - from) * (to - at));
   }
 
-  /** What turns a score into a squared standard normal deviate, under every order of the window. */
+  /**
+   * The factor that turns a score into a squared standard normal deviate, if every order of the
+   * window's runs is equally likely.
+   */
   private double scale(int from, int to) {
     double count = to - from;
     double total = sum(sums, from, to);
@@ -78,7 +81,8 @@ final class RankScan {
   }
 
   /**
-   * Miller and Siegmund's (1982) approximation, which errs on the safe side for a finite series.
+   * The chance that a steady stretch has a split this clear anywhere, by Miller and Siegmund's
+   * (1982) approximation. It errs on the safe side for a finite series.
    */
   private static double chance(double z, int count) {
     if (z < 2) {

@@ -26,7 +26,10 @@ final class RunLog {
   final Trends.Subject subject;
   int failures;
 
-  /** The dated runs that failed or timed out. A cancelled one says nothing. */
+  /**
+   * The dated runs that failed or timed out. Cancelled runs are left out, since they say nothing of
+   * the code.
+   */
   final List<Mark> failed = new ArrayList<>();
 
   private final Samples moments = new Samples();
@@ -115,8 +118,8 @@ final class RunLog {
   }
 
   /**
-   * The moments of runs in that order. One of an old commit is dated back to its place, so that
-   * they never go backwards.
+   * The moments of the runs in the given order. A late run of an old commit is dated back to its
+   * place, so that the moments never go backwards.
    */
   long[] moments(int[] order) {
     long[] dated = Arrays.stream(order).mapToLong(this::moment).toArray();

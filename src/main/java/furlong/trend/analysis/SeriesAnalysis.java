@@ -109,8 +109,9 @@ final class SeriesAnalysis {
   }
 
   /**
-   * The failures since the last success, if they are too many for this series' usual luck. Only
-   * runs up to {@code until} count, so that one with a wrong date can be passed over.
+   * The failures since the last success, if they are too many to be chance at this series' earlier
+   * rate of failure. Only runs up to {@code until} count, so that a run with a wrong date can be
+   * passed over.
    */
   private Optional<Trends.Stopped> stopped(long until) {
     Comparator<Mark> inOrder =
@@ -172,7 +173,10 @@ final class SeriesAnalysis {
         .toList();
   }
 
-  /** GitHub forgets the steps of old jobs, and such a run says nothing about any of them. */
+  /**
+   * The steps or phases of each run that has any. GitHub forgets the steps of old jobs, and a run
+   * without them says nothing about any step.
+   */
   private List<Map<String, Long>> parts(int from, int to) {
     return Arrays.stream(order, from, to)
         .mapToObj(log::parts)
@@ -180,7 +184,10 @@ final class SeriesAnalysis {
         .toList();
   }
 
-  /** A run without a step spent no time in it, so a step that was added or removed shows. */
+  /**
+   * Each step's median. A run that lacks a step spent no time in it, so a step that was added or
+   * removed shows as a change.
+   */
   private static Map<String, Long> medians(List<Map<String, Long>> runs) {
     Map<String, Samples> byName = new HashMap<>();
     runs.forEach(

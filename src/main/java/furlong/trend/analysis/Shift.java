@@ -3,8 +3,8 @@ package furlong.trend.analysis;
 import java.util.Arrays;
 
 /**
- * After over before, by the Hodges-Lehmann estimate, with the 95% interval that goes with
- * Wilcoxon's test.
+ * The size of a change: the time after it over the time before, by the Hodges-Lehmann estimate,
+ * with the 95% interval that goes with Wilcoxon's test.
  */
 record Shift(double ratio, double low, double high) {
   static Shift between(int[] values, int from, int at, int to) {
@@ -57,7 +57,7 @@ record Shift(double ratio, double low, double high) {
     return high;
   }
 
-  /** Rounded, so that no shift at all is exactly 1. */
+  /** The ratio for a logarithm. It is rounded, so that no shift at all gives exactly 1. */
   private static double ratio(double logarithm) {
     return Math.rint(Math.exp(logarithm) * 1e8) / 1e8;
   }

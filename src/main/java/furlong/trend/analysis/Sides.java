@@ -11,7 +11,10 @@ import org.apache.commons.statistics.descriptive.Median;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and millions of runs must not be boxed.
 record Sides(double[] logs, double before, double after, double noise) {
-  /** Equal times come from a coarse clock, and do not mean that there is no noise. */
+  /**
+   * The least noise that is assumed. Equal times come from a coarse clock, and do not mean that
+   * there is no noise.
+   */
   private static final double LEAST_NOISE = 0.005;
 
   /** Turns a median absolute deviation into a standard deviation. */

@@ -75,7 +75,10 @@ public final class TrendFinder implements Consumer<Measurement> {
         question, series, otherBranches, branchGuessed, withoutRuns, unusable, futureDated);
   }
 
-  /** A saved answer may not say which branch is the default. */
+  /**
+   * Whether a run is on the branch that is followed. A saved answer of GitHub's API may not say
+   * which branch is the default, and then main and master are taken for it.
+   */
   private boolean isOnBranch(WorkflowRun run) {
     if (question.branch() != null) {
       return run.branch().equals(question.branch());

@@ -35,7 +35,7 @@ public record TrendQuestion(
     RUNNER,
     COMMAND;
 
-    /** In milliseconds; 0 if it was not measured. */
+    /** A record's time in milliseconds; 0 if it was not measured. */
     long of(Measurement run) {
       Duration time =
           switch (this) {

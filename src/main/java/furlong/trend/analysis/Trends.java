@@ -113,14 +113,17 @@ public record Trends(
       return runs >= FEWEST_RUNS;
     }
 
-    /** Of the slowdowns that stand, the one since which it has lost the most. */
+    /** Of the slowdowns that stand, the one since which the series has slowed the most. */
     public Optional<Change> slowdown() {
       return changes.stream()
           .filter(change -> change.slower() && change.stands())
           .max(Comparator.comparingDouble(Change::now));
     }
 
-    /** As many failures in a row as would make a level are no bad luck, however many series. */
+    /**
+     * Whether the series fails the gate. A streak of failures that is as long as a level always
+     * does, however many series share the error rate.
+     */
     private boolean breaches(double level) {
       return (stopped != null
               && stopped.recent
