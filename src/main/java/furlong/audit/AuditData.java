@@ -54,44 +54,28 @@ final class AuditData {
   }
 
   static Sheet sheet(List<AuditAction> actions, String currency) {
-    return new Sheet(
-        List.of(
-            "id",
-            "kind",
-            "repository",
-            "workflow",
-            "job",
-            "basis",
-            "action",
-            "currency",
-            "history_saving",
-            "monthly_saving",
+    return Sheet.of(actions.stream())
+        .column("id", AuditAction::id)
+        .column("kind", AuditAction::kind)
+        .column("repository", AuditAction::repository)
+        .column("workflow", AuditAction::workflow)
+        .column("job", AuditAction::job)
+        .column("basis", action -> action.basis().key())
+        .column("action", AuditAction::advice)
+        .column("currency", action -> currency)
+        .column("history_saving", action -> plain(action.saving().history()))
+        .column("monthly_saving", action -> plain(action.saving().month()))
+        .column(
             "monthly_saving_low",
+            action -> action.basis() == ActionBasis.RACED ? plain(action.least().month()) : null)
+        .column(
             "monthly_saving_high",
-            "wait_saved_s",
-            "runner_saved_s",
-            "patch",
-            "evidence"),
-        actions.stream()
-            .map(
-                action ->
-                    Sheet.row(
-                        action.id(),
-                        action.kind(),
-                        action.repository(),
-                        action.workflow(),
-                        action.job(),
-                        action.basis().key(),
-                        action.advice(),
-                        currency,
-                        plain(action.saving().history()),
-                        plain(action.saving().month()),
-                        action.basis() == ActionBasis.RACED ? plain(action.least().month()) : null,
-                        action.basis() == ActionBasis.RACED ? plain(action.most().month()) : null,
-                        Math.round(action.saving().waitSeconds()),
-                        Math.round(action.saving().runnerSeconds()),
-                        !action.fixes().isEmpty(),
-                        String.join(" ", action.evidence()))));
+            action -> action.basis() == ActionBasis.RACED ? plain(action.most().month()) : null)
+        .column("wait_saved_s", action -> Math.round(action.saving().waitSeconds()))
+        .column("runner_saved_s", action -> Math.round(action.saving().runnerSeconds()))
+        .column("patch", action -> !action.fixes().isEmpty())
+        .column("evidence", action -> String.join(" ", action.evidence()))
+        .build();
   }
 
   private static ObjectNode json(AuditAction action) {

@@ -7,7 +7,6 @@ import furlong.output.Axis;
 import furlong.output.Block;
 import furlong.output.Chart;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.math.BigDecimal;
@@ -27,15 +26,22 @@ record SpendingBlocks(Audit audit, BillWording bill) {
   }
 
   Table table(String caption) {
-    return new Table(
-            caption,
-            List.of(
-                Column.text("Job"),
-                Column.number("A month"),
-                Column.number("Share"),
-                Column.number("Runner time")),
-            rows(MOST_ROWS).stream().map(this::entries).toList())
-        .withoutEmptyColumns();
+    return Table.of(rows(MOST_ROWS))
+        .text("Job", Row::name)
+        .money(
+            "A month",
+            audit.history().billing().currency(),
+            row -> audit.isBilled() && hasSize(row) ? row.today().cost() : null)
+        .number(
+            "Share",
+            Row::today,
+            today ->
+                size(today) > 0 ? TableEntry.number(share(today), size(today)) : TableEntry.ABSENT)
+        .number(
+            "Runner time",
+            row -> row.today().seconds(),
+            seconds -> TableEntry.number(ActionCards.hours(seconds), seconds))
+        .build(caption);
   }
 
   /** The largest runners' shares; nothing if one has it all. */
@@ -51,17 +57,6 @@ record SpendingBlocks(Audit audit, BillWording bill) {
     return shares.size() < 2
         ? Optional.empty()
         : Optional.of(new Block.Paragraph("By runner: " + String.join(", ", shares) + "."));
-  }
-
-  private List<TableEntry> entries(Row row) {
-    Spend today = row.today();
-    return List.of(
-        TableEntry.text(row.name()),
-        audit.isBilled() && hasSize(row)
-            ? TableEntry.money(today.cost(), audit.history().billing().currency())
-            : TableEntry.ABSENT,
-        size(today) > 0 ? TableEntry.number(share(today), size(today)) : TableEntry.ABSENT,
-        TableEntry.number(ActionCards.hours(today.seconds()), today.seconds()));
   }
 
   private String share(Spend part) {

@@ -10,7 +10,6 @@ import furlong.history.analysis.Waits;
 import furlong.output.Axis;
 import furlong.output.Chart;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.support.input.Json;
@@ -77,16 +76,14 @@ public record WaitReport(Waits waits, Wait today, BinaryOperator<String> alias) 
   }
 
   public Table criticalPath() {
-    return new Table(
-            "The jobs that decide the wait",
-            List.of(
-                Column.text("Job"),
-                Column.number("Pushes"),
-                Column.number("Queue"),
-                Column.number("Set-up"),
-                Column.number("Work")),
-            waits.criticalJobs().stream().limit(MOST_ROWS).map(this::row).toList())
-        .withoutEmptyColumns();
+    return Table.of(waits.criticalJobs().stream().limit(MOST_ROWS).toList())
+        .text("Job", job -> name(job.series()))
+        .percent("Pushes", CriticalJob::share)
+        .number("Queue", CriticalJob::queueSeconds, WaitReport::entry)
+        .number(
+            "Set-up", job -> job.series().hasSteps() ? job.setUpSeconds() : null, WaitReport::entry)
+        .number("Work", CriticalJob::workSeconds, WaitReport::entry)
+        .build("The jobs that decide the wait");
   }
 
   /**
@@ -120,19 +117,7 @@ public record WaitReport(Waits waits, Wait today, BinaryOperator<String> alias) 
 
   /** To the second, as GitHub's times are. */
   public static String time(double seconds) {
-    long whole = Math.round(seconds);
-    return Math.abs(whole) < 60
-        ? whole + " s"
-        : Units.seconds((double) whole).replaceFirst(" 00 \\w+$", "");
-  }
-
-  private List<TableEntry> row(CriticalJob job) {
-    return List.of(
-        TableEntry.text(name(job.series())),
-        TableEntry.number(Units.percent(job.share()), job.share()),
-        entry(job.queueSeconds()),
-        job.series().hasSteps() ? entry(job.setUpSeconds()) : TableEntry.ABSENT,
-        entry(job.workSeconds()));
+    return Units.briefSeconds((double) Math.round(seconds));
   }
 
   private Chart.Lane lane(Schedule.Entry entry, boolean critical) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -14,16 +13,18 @@ import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tidy data for CSV: one thing a row, exact numbers, and an empty field for what is absent.
- *
- * @param rows are read once
+ * Tidy data for CSV: one thing a row, exact numbers, and an empty field for what is absent. A
+ * sheet's rows are made as they are written, so it can be written once.
  */
-public record Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
+public final class Sheet {
   private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]");
 
-  /** Numbers stay numbers, a duration is in seconds, and anything else becomes text. */
-  public static List<@Nullable Object> row(@Nullable Object... values) {
-    return Arrays.asList(values);
+  private final List<String> header;
+  private final Stream<List<@Nullable Object>> rows;
+
+  private Sheet(List<String> header, Stream<List<@Nullable Object>> rows) {
+    this.header = header;
+    this.rows = rows;
   }
 
   /** Begins a sheet with a row for each of these items. */

@@ -27,28 +27,7 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
    * @param numeric whether its entries align right and never wrap
    * @param remarks whether it holds sentences that a reader can do without
    */
-  public record Column(String title, boolean numeric, boolean remarks) {
-    public static Column text(String title) {
-      return new Column(title, false, false);
-    }
-
-    public static Column number(String title) {
-      return new Column(title, true, false);
-    }
-  }
-
-  /** This table less the columns in which no row has a value. */
-  public Table withoutEmptyColumns() {
-    List<Integer> kept =
-        IntStream.range(0, columns.size())
-            .filter(i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).isAbsent()))
-            .boxed()
-            .toList();
-    return new Table(
-        caption,
-        kept.stream().map(columns::get).toList(),
-        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
-  }
+  public record Column(String title, boolean numeric, boolean remarks) {}
 
   /** Begins a table with a row for each of these items. */
   public static <R> Builder<R> of(List<R> items) {
