@@ -44,23 +44,42 @@ record TrendReport(Trends trends, boolean gated) implements Report {
 
   @Override
   public Document document() {
+    TrendAnswer answer = new TrendAnswer(trends, gated);
+    // The chart has thousands of labelled dots, so it is made only for a renderer that draws.
+    Document.Body body =
+        new Document.Body() {
+          @Override
+          public List<Block> plain() {
+            return blocks(answer, false);
+          }
+
+          @Override
+          public List<Block> illustrated() {
+            return blocks(answer, true);
+          }
+        };
+    return new Document("Trends", answer.decision(), body, caveats());
+  }
+
+  private List<Block> blocks(TrendAnswer answer, boolean withChart) {
     List<Series> shown = trends.series().stream().limit(MOST_ROWS).toList();
     SeriesNames names = new SeriesNames(trends.series());
     List<Block> blocks = new ArrayList<>();
-    TrendAnswer answer = new TrendAnswer(trends, gated);
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
     }
     notPassing(shown, names).ifAnyRows().ifPresent(blocks::add);
     changes(names).ifAnyRows().ifPresent(blocks::add);
-    TrendPictures.chart(trends, names).ifPresent(blocks::add);
+    if (withChart) {
+      TrendPictures.chart(trends, names).ifPresent(blocks::add);
+    }
     if (!shown.isEmpty()) {
       blocks.add(
           new Block.Details(
               "Every series" + Table.partOf(trends.series().size(), MOST_ROWS),
               List.of(everySeries(shown, names))));
     }
-    return new Document("Trends", answer.decision(), blocks, caveats());
+    return blocks;
   }
 
   private List<String> caveats() {
