@@ -12,7 +12,6 @@ import furlong.forecast.analysis.Range;
 import furlong.history.BillWording;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.Sheet;
 import furlong.output.Units;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements Report {
   @Override
-  public Object json() {
+  public ObjectNode json() {
     ObjectNode json = ForecastData.json(forecast);
     waits().ifPresent(waits -> json.set("wait", waits.json()));
     if (parts != null) {
@@ -48,18 +47,18 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     if (forecast.today().lines().isEmpty()) {
       return new Document("Forecast", headline(), List.of(), List.of());
     }
     ForecastTables tables = new ForecastTables(forecast);
-    ForecastOptions options = new ForecastOptions(forecast);
+    OtherRunners others = new OtherRunners(forecast);
     List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(today())));
     if (parts != null) {
       blocks.add(tables.parts(parts));
     }
-    blocks.addAll(options.nextRace());
-    blocks.addAll(options.blocks(format));
+    blocks.addAll(others.nextRace());
+    blocks.addAll(others.blocks());
     if (parts == null) {
       tables.dearest().ifPresent(blocks::add);
     }
@@ -67,12 +66,12 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
     tables.unpriced().ifPresent(blocks::add);
     tables.measured().ifPresent(blocks::add);
     if (!forecast.prices().isEmpty()) {
-      blocks.add(new Block.Details("List prices", List.of(tables.prices(format))));
+      blocks.add(new Block.Details("List prices", List.of(tables.prices())));
     }
     return new Document("Forecast", headline(), blocks, caveats());
   }
 
-  /** It names no saving that rests on an assumed speed. */
+  /** The headline names no saving that rests on an assumed speed. */
   private String headline() {
     Money money = forecast.today().figures().money();
     if (forecast.today().lines().isEmpty()) {

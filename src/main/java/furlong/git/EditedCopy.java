@@ -1,15 +1,11 @@
 package furlong.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import furlong.model.PatchedFile;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.support.process.Exit;
 import furlong.support.process.Program;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,19 +56,9 @@ public final class EditedCopy implements Closeable {
   }
 
   /** Applies a diff to the copy, and gives the files that it leaves. */
-  public Snapshot patch(String name, byte[] diff) throws IOException, InterruptedException {
+  public Snapshot patch(PatchFile patch) throws IOException, InterruptedException {
     CommitCopy.of(checkout, commit, directory);
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    Exit exit =
-        git.command("apply", "--whitespace=nowarn").stream(
-            new ByteArrayInputStream(diff), errors, errors);
-    if (!exit.succeeded()) {
-      throw new BadInputException(
-          name
-              + " does not apply to the raced commit ("
-              + errors.toString(UTF_8).strip().replace("error: ", "").replace("\n", "; ")
-              + "); make it with `git diff` or `furlong audit --patch`, and race a commit that lacks it");
-    }
+    patch.apply(git, "the raced commit", "race a commit that lacks it");
     return files();
   }
 

@@ -35,4 +35,9 @@ public record Snapshot(Git git, String tree) {
   public static boolean isWorkflow(String path) {
     return path.matches("(?s)\\.github/workflows/[^/]*\\.(?i:ya?ml)");
   }
+
+  /** Whether it has a file, a directory or a submodule at this path. */
+  public boolean has(String path) throws IOException, InterruptedException {
+    return git.ask("rev-parse", "--verify", "--quiet", tree + ":" + path).isPresent();
+  }
 }

@@ -2,15 +2,18 @@ package furlong.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import furlong.model.RepositoryRules;
 import furlong.support.input.BadInputException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Finds the rulesets that would refuse a throwaway branch, or keep it for good. */
+/** Reads what a repository's settings demand of its branches. */
 public final class BranchRules {
   private static final Set<String> AGAINST_MAKING = Set.of("creation", "deletion");
 
@@ -61,6 +64,33 @@ public final class BranchRules {
                 + "; exclude bench/* from it under Settings > Rules, or use a token that may bypass it");
       }
     }
+  }
+
+  /**
+   * What a merge into a branch waits for, by its rulesets and its classic protection, and which
+   * branches are protected. Empty if the token may not read the branch.
+   */
+  public Optional<RepositoryRules> of(String branch) throws IOException, InterruptedException {
+    JsonNode classic = read("/branches/" + Client.encode(branch));
+    if (classic.isMissingNode()) {
+      return Optional.empty();
+    }
+    Set<String> checks =
+        new TreeSet<>(
+            read("/rules/branches/" + Client.encode(branch) + "?per_page=100")
+                .findValuesAsText("context"));
+    JsonNode required = classic.at("/protection/required_status_checks");
+    if (!required.path("enforcement_level").asText().equals("off")) {
+      required.path("contexts").forEach(context -> checks.add(context.asText()));
+      checks.addAll(required.findValuesAsText("context"));
+    }
+    return Optional.of(
+        new RepositoryRules(
+            List.copyOf(checks),
+            read("/branches?protected=true&per_page=100")
+                .valueStream()
+                .map(each -> each.path("name").asText())
+                .toList()));
   }
 
   /** Plans and servers without rulesets answer 403 or 404, and then there is nothing to read. */

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** A change that fails whatever depends on one file, in any language. */
-record FileChange(String file, Way way) {
+record FileChange(String file, Way way) implements Tried {
   /** What happens to the file. */
   enum Way {
     BROKEN,
@@ -23,7 +23,10 @@ record FileChange(String file, Way way) {
     return FileKind.of(file);
   }
 
-  /** Never writes through a link, hard or symbolic. */
+  /**
+   * Makes the change. The file is replaced, so that nothing is written through a link, hard or
+   * symbolic.
+   */
   void apply(Path root) throws IOException {
     Path path = root.resolve(file);
     boolean link = Files.isSymbolicLink(path);
@@ -53,7 +56,7 @@ record FileChange(String file, Way way) {
   }
 
   @Override
-  public String toString() {
+  public String id() {
     return file + " " + way.key();
   }
 }

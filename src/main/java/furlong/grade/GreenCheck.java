@@ -10,13 +10,25 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
- * Lets full runs decide which of a selector's greens are wrong, and blames it for no flaky test.
+ * Lets full runs decide which of a selector's greens are wrong, and blames the selector for no
+ * flaky test.
+ *
+ * <p>A full run is slow, so many changes share one, by {@link GroupTesting}. A change that seems to
+ * fail the tests becomes a wrong green only when it fails them alone at least twice, the selector
+ * passes it a second time, and the unchanged commit still passes. Once any files have both passed
+ * and failed, each wrong green must fail {@link #REDS_WHEN_FLAKY} times.
  */
 final class GreenCheck implements GroupTesting.Trial<FileChange> {
-  /** However few the suspects, so many runs must show that the tests fail steadily. */
+  /**
+   * However few the suspects are, they must together fail this many runs, to show that the tests
+   * fail steadily.
+   */
   private static final int FEWEST_CONFIRMATIONS = 4;
 
-  /** A test that fails every second time, at random, does so this often in a row once in 250. */
+  /**
+   * The reds in a row that a wrong green needs once a test has been flaky. A test that fails half
+   * the time at random gives so many about once in 250.
+   */
   private static final int REDS_WHEN_FLAKY = 8;
 
   private final RepositoryCase base;
@@ -24,14 +36,21 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
   private final PreparedCopy selector;
   private final PreparedCopy full;
   private final BiConsumer<String, Integer> progress;
-  private final Map<FileChange, FileMark> marks = new HashMap<>();
+  private final Map<FileChange, Mark<FileChange>> marks = new HashMap<>();
   private final Map<FileChange, Integer> redsAlone = new HashMap<>();
   private final List<FileChange> wrong = new ArrayList<>();
   private int searchRuns;
   private int confirmationRuns;
   private boolean flaky;
 
-  /** Progress is a line, and how many of the greens are undecided. */
+  /**
+   * The full runs that were spent on the selector's greens.
+   *
+   * @param flaky whether the same files both passed and failed
+   */
+  record FullRuns(int searching, int confirming, boolean flaky) {}
+
+  /** {@code progress} takes a line to show, and the number of greens that are still undecided. */
   GreenCheck(
       RepositoryCase base,
       List<FileChange> greens,
@@ -45,7 +64,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     this.progress = progress;
   }
 
-  Map<FileChange, FileMark> judge() throws InterruptedException {
+  Map<FileChange, Mark<FileChange>> judge() throws InterruptedException {
     GroupTesting.search(
         greens.stream().filter(each -> each.way() == FileChange.Way.BROKEN).toList(), this);
     // A deletion shares no run: it could take away the very test that another change fails.
@@ -60,8 +79,8 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     return marks;
   }
 
-  RepositoryGrade.FullRuns fullRuns() {
-    return new RepositoryGrade.FullRuns(searchRuns, confirmationRuns, flaky);
+  FullRuns fullRuns() {
+    return new FullRuns(searchRuns, confirmationRuns, flaky);
   }
 
   @Override
@@ -76,7 +95,7 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     }
     if (green) {
       group.forEach(
-          each -> marks.put(each, FileMark.of(each, Result.UNAFFECTED, "the full run passes too")));
+          each -> marks.put(each, Mark.of(each, Result.UNAFFECTED, "the full run passes too")));
     } else if (group.size() == 1) {
       redsAlone.put(group.get(0), 1);
     }
@@ -91,12 +110,12 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       if (wrong.contains(change) && !selector.run(base.with(List.of(change))).green()) {
         flaky = true;
-        acquit(FileMark.caught(change, "green at first, but red when run again"));
+        dismiss(Mark.caught(change, "green at first, but red when run again"));
       }
     } catch (IOException | RuntimeException e) {
-      acquit(FileMark.error(change, e));
+      dismiss(Mark.error(change, e));
     }
-    say(change + ": " + requireNonNull(marks.get(change)).result().key());
+    say(change.id() + ": " + requireNonNull(marks.get(change)).result().key());
   }
 
   /** Runs all tests on this change alone, until they have failed so many times or passed once. */
@@ -107,9 +126,8 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
         PreparedCopy.JobResult run = full.run(base.with(List.of(change)));
         if (run.green()) {
           flaky = true;
-          acquit(
-              FileMark.of(
-                  change, Result.UNAFFECTED, "the full run failed, but passed when run again"));
+          dismiss(
+              Mark.of(change, Result.UNAFFECTED, "the full run failed, but passed when run again"));
         } else if (run.command() == null) {
           throw new CaseException(
               "install failed for the full run, but not for the selector", run.evidence());
@@ -118,13 +136,11 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
               "the selector passed twice, and the full run failed "
                   + redsAlone.merge(change, 1, Integer::sum)
                   + " times";
-          marks.put(
-              change,
-              new FileMark(change, Result.WRONG_GREEN, false, detail, full.diff(), run.evidence()));
+          marks.put(change, Mark.wrongGreen(change, detail, full.diff(), run.evidence()));
         }
       }
     } catch (IOException | RuntimeException e) {
-      acquit(FileMark.error(change, e));
+      dismiss(Mark.error(change, e));
     }
   }
 
@@ -137,14 +153,17 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     try {
       requireUnchangedToPass();
     } catch (IOException | RuntimeException e) {
-      List.copyOf(wrong).forEach(each -> acquit(FileMark.error(each, e)));
+      List.copyOf(wrong).forEach(each -> dismiss(Mark.error(each, e)));
     }
     for (FileChange each : flaky ? List.copyOf(wrong) : List.<FileChange>of()) {
       confirm(each, REDS_WHEN_FLAKY);
     }
   }
 
-  /** A service that went away meanwhile would fail every run, whatever the change. */
+  /**
+   * Checks that the unchanged commit still passes. A service that went away meanwhile would fail
+   * every run, whatever the change.
+   */
   private void requireUnchangedToPass() throws IOException, InterruptedException {
     for (int tries = 1; ; tries++) {
       confirmationRuns++;
@@ -163,8 +182,8 @@ final class GreenCheck implements GroupTesting.Trial<FileChange> {
     progress.accept(line, greens.size() - marks.size());
   }
 
-  private void acquit(FileMark mark) {
-    wrong.remove(mark.change());
-    marks.put(mark.change(), mark);
+  private void dismiss(Mark<FileChange> mark) {
+    wrong.remove(mark.tried());
+    marks.put(mark.tried(), mark);
   }
 }

@@ -22,7 +22,7 @@ final class LiveSelector implements Candidate {
     this.selector = selector;
   }
 
-  /** What its {@code version} commands have printed. */
+  /** What the selector's {@code version} commands have printed. */
   @Nullable String version() {
     return versions.isEmpty() ? null : String.join(", ", versions);
   }
@@ -33,7 +33,7 @@ final class LiveSelector implements Candidate {
   }
 
   @Override
-  public SelectorRun conduct(Case each) throws IOException, InterruptedException {
+  public SelectorRun runOn(Case each) throws IOException, InterruptedException {
     Selector.Entry entry = selector.entryFor(each.fixture());
     TestReport report = entry.report() != null ? entry.report() : each.fixture().report();
     try (Copy copy = workspaces.copy(selector.name(), each)) {

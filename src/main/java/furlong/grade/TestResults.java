@@ -1,8 +1,8 @@
 package furlong.grade;
 
+import furlong.output.Units;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * What a test runner's report says.
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 record TestResults(Set<String> ran, Set<String> failed, Set<String> replayed) {
   private static final int MOST_NAMED = 5;
 
-  /** Nothing yet, for a reader to fill. */
+  /** Empty results, for a reader to fill. */
   static TestResults none() {
     return new TestResults(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
   }
@@ -38,11 +38,8 @@ record TestResults(Set<String> ran, Set<String> failed, Set<String> replayed) {
     return rest;
   }
 
-  /** The first few, for a message. */
+  /** The names of the first few units, for a message. */
   static String named(Set<String> units) {
-    String first = units.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
-    return units.size() > MOST_NAMED
-        ? first + " and " + (units.size() - MOST_NAMED) + " more"
-        : first;
+    return Units.firstFew(units, MOST_NAMED);
   }
 }

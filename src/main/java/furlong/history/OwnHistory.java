@@ -60,13 +60,7 @@ public record OwnHistory(History history, int otherRepositories) {
               ? request.workflows()
               : WorkflowSources.at(
                   checkout == null ? environment.directory() : checkout.root(),
-                  (path, problem) ->
-                      environment
-                          .err()
-                          .println(
-                              "warning: "
-                                  + problem.getMessage()
-                                  + ". Its history is read without it."));
+                  WorkflowSources.warning(environment));
       clone = checkout == null ? Clone.of(here, workflows) : clone(here, workflows, checkout);
     }
     History history =

@@ -1,7 +1,10 @@
 package furlong.history;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
+import furlong.support.process.Environment;
 import furlong.workflow.Workflows;
 import furlong.workflow.yaml.YamlReader;
 import java.io.IOException;
@@ -23,6 +26,15 @@ public final class WorkflowSources {
   /** The files under a directory, committed or not. */
   public static Workflows at(Path root, BiConsumer<String, BadInputException> problems)
       throws IOException {
+    return patched(root, Map.of(), problems);
+  }
+
+  /** The same files, with other content for some of them; none for one that is deleted. */
+  public static Workflows patched(
+      Path root,
+      Map<String, Optional<byte[]>> changes,
+      BiConsumer<String, BadInputException> problems)
+      throws IOException {
     Map<String, byte[]> texts = new HashMap<>();
     if (Files.isDirectory(root.resolve(Snapshot.WORKFLOWS))) {
       try (Stream<Path> files = Files.list(root.resolve(Snapshot.WORKFLOWS))) {
@@ -33,7 +45,13 @@ public final class WorkflowSources {
             .forEach(path -> read(root, path).ifPresent(text -> texts.put(path, text)));
       }
     }
-    return Workflows.read(texts, path -> read(root, path), problems);
+    changes.keySet().stream()
+        .filter(Snapshot::isWorkflow)
+        .forEach(
+            path ->
+                texts.compute(path, (same, old) -> requireNonNull(changes.get(path)).orElse(null)));
+    return Workflows.read(
+        texts, path -> changes.containsKey(path) ? changes.get(path) : read(root, path), problems);
   }
 
   public static Workflows of(Snapshot commit, BiConsumer<String, BadInputException> problems)
@@ -41,7 +59,15 @@ public final class WorkflowSources {
     Map<String, Optional<byte[]>> others = new ConcurrentHashMap<>();
     return Workflows.read(
         commit.workflowFiles(),
-        path -> others.computeIfAbsent(path, unseen -> Unchecked.get(() -> commit.read(path))),
+        path ->
+            others.computeIfAbsent(
+                path,
+                unseen ->
+                    Unchecked.get(
+                        () ->
+                            read(
+                                commit,
+                                path.replaceFirst("^(\\./)+", "").replaceFirst("/+$", "")))),
         problems);
   }
 
@@ -59,5 +85,19 @@ public final class WorkflowSources {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Reports a workflow that cannot be read, whose history is then read without it. */
+  public static BiConsumer<String, BadInputException> warning(Environment environment) {
+    return (path, problem) ->
+        environment
+            .err()
+            .println("warning: " + problem.getMessage() + ". Its history is read without it.");
+  }
+
+  private static Optional<byte[]> read(Snapshot commit, String path)
+      throws IOException, InterruptedException {
+    Optional<byte[]> file = commit.read(path);
+    return file.isEmpty() && commit.has(path) ? Optional.of(new byte[0]) : file;
   }
 }

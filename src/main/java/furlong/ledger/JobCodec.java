@@ -1,6 +1,7 @@
 package furlong.ledger;
 
 import furlong.model.ImportedJob;
+import furlong.model.RepositoryRules;
 import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
 import furlong.model.WorkflowRunBuilder;
@@ -22,6 +23,8 @@ final class JobCodec {
   private List<String> labels = List.of();
   private boolean neverStarted;
   private @Nullable String failedStep;
+  private @Nullable List<String> requiredChecks;
+  private List<String> protectedBranches = List.of();
   private @Nullable Instant coveredFrom;
   private @Nullable Instant coveredTo;
 
@@ -55,6 +58,8 @@ final class JobCodec {
         case "coveredFrom" -> job.coveredFrom = in.time();
         case "coveredTo" -> job.coveredTo = in.time();
         case "importedAlone" -> run.importedAlone(in.flag());
+        case "requiredChecks" -> job.requiredChecks = in.texts();
+        case "protectedBranches" -> job.protectedBranches = in.texts();
         default -> in.pass();
       }
     }
@@ -68,7 +73,14 @@ final class JobCodec {
     if (coveredFrom != null && coveredTo != null && coveredFrom.isBefore(coveredTo)) {
       run.covered(new Stretch(coveredFrom, coveredTo));
     }
-    return new ImportedJob(id, name, labels, neverStarted, failedStep, in.shared(run.build()));
+    return new ImportedJob(
+        id,
+        name,
+        labels,
+        neverStarted,
+        failedStep,
+        in.shared(run.build()),
+        requiredChecks == null ? null : new RepositoryRules(requiredChecks, protectedBranches));
   }
 
   static void write(ImportedJob job, LineWriter out) throws IOException {
@@ -83,8 +95,7 @@ final class JobCodec {
     out.text("name", job.name());
     out.text("branch", run.branch());
     out.flag("defaultBranch", run.defaultBranch());
-    out.json.writeFieldName("labels");
-    out.json.writeArray(job.labels().toArray(String[]::new), 0, job.labels().size());
+    texts("labels", job.labels(), out);
     out.text("runConclusion", run.conclusion());
     out.flagIfSet("neverStarted", job.neverStarted());
     out.text("failedStep", job.failedStep());
@@ -100,6 +111,15 @@ final class JobCodec {
       out.text("coveredTo", run.covered().to());
       out.flagIfSet("importedAlone", run.importedAlone());
     }
+    if (job.rules() != null) {
+      texts("requiredChecks", job.rules().requiredChecks(), out);
+      texts("protectedBranches", job.rules().protectedBranches(), out);
+    }
     out.json.writeEndObject();
+  }
+
+  private static void texts(String key, List<String> texts, LineWriter out) throws IOException {
+    out.json.writeFieldName(key);
+    out.json.writeArray(texts.toArray(String[]::new), 0, texts.size());
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param neverStarted whether it ended before it got a runner, and so cost nothing
  * @param failedStep the name of its first step that failed
+ * @param rules those of its repository, which the first job of each import carries
  */
 @RecordBuilder
 public record ImportedJob(
@@ -19,8 +20,19 @@ public record ImportedJob(
     List<String> labels,
     boolean neverStarted,
     @Nullable String failedStep,
-    WorkflowRun run)
+    WorkflowRun run,
+    @Nullable RepositoryRules rules)
     implements ImportedJobBuilder.With {
+
+  public ImportedJob(
+      long id,
+      String name,
+      List<String> labels,
+      boolean neverStarted,
+      @Nullable String failedStep,
+      WorkflowRun run) {
+    this(id, name, labels, neverStarted, failedStep, run, null);
+  }
 
   /** The workflow and the job, as a ledger knows them. */
   public CommandId command() {

@@ -21,29 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Table(String caption, List<Column> columns, List<List<TableEntry>> rows)
     implements Block {
-  /** A column's heading. The entries of a numeric column align right and never wrap. */
-  public record Column(String title, boolean numeric) {
-    public static Column text(String title) {
-      return new Column(title, false);
-    }
-
-    public static Column number(String title) {
-      return new Column(title, true);
-    }
-  }
-
-  /** This table less the columns in which no row has a value. */
-  public Table withoutEmptyColumns() {
-    List<Integer> kept =
-        IntStream.range(0, columns.size())
-            .filter(i -> i == 0 || rows.stream().anyMatch(row -> !row.get(i).isAbsent()))
-            .boxed()
-            .toList();
-    return new Table(
-        caption,
-        kept.stream().map(columns::get).toList(),
-        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
-  }
+  /**
+   * A column's heading.
+   *
+   * @param numeric whether its entries align right and never wrap
+   * @param remarks whether it holds sentences that a reader can do without
+   */
+  public record Column(String title, boolean numeric, boolean remarks) {}
 
   /** Begins a table with a row for each of these items. */
   public static <R> Builder<R> of(List<R> items) {
@@ -55,8 +39,25 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
     return rows.isEmpty() ? Optional.empty() : Optional.of(this);
   }
 
+  /**
+   * The end of the caption of a table that shows at most {@code most} of its rows; empty if all
+   * fit.
+   */
+  public static String partOf(int rows, int most) {
+    return rows > most ? " (" + most + " of " + Units.count(rows) + "; JSON and CSV have all)" : "";
+  }
+
   public Table withoutCaption() {
     return new Table("", columns, rows);
+  }
+
+  Table withoutRemarks() {
+    List<Integer> kept =
+        IntStream.range(0, columns.size()).filter(i -> !columns.get(i).remarks()).boxed().toList();
+    return new Table(
+        caption,
+        kept.stream().map(columns::get).toList(),
+        rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
   }
 
   /**
@@ -75,6 +76,11 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
 
     public Builder<R> text(String title, Function<R, @Nullable String> value) {
       return textEntry(title, item -> TableEntry.text(value.apply(item)));
+    }
+
+    /** A column of sentences that a renderer may leave out where lines are short. */
+    public Builder<R> remarks(String title, Function<R, @Nullable String> value) {
+      return add(new Column(title, false, true), item -> TableEntry.text(value.apply(item)));
     }
 
     public Builder<R> count(String title, Function<R, @Nullable Number> value) {
@@ -112,12 +118,12 @@ public record Table(String caption, List<Column> columns, List<List<TableEntry>>
 
     /** A column of text whose entries have a tone, a link or a figure to sort by. */
     public Builder<R> textEntry(String title, Function<R, @Nullable TableEntry> entry) {
-      return add(new Column(title, false), entry);
+      return add(new Column(title, false, false), entry);
     }
 
     /** A numeric column whose entries the caller words. */
     public Builder<R> numberEntry(String title, Function<R, @Nullable TableEntry> entry) {
-      return add(new Column(title, true), entry);
+      return add(new Column(title, true, false), entry);
     }
 
     public Table build() {

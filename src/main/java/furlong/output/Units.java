@@ -6,7 +6,9 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Collection;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Figures as people read them, the same under every locale. */
 public final class Units {
@@ -36,7 +38,18 @@ public final class Units {
         : count(minutes / 60) + " h " + twoDigits(minutes % 60) + " min";
   }
 
-  /** Cents from 1 up, and three significant digits below: one job often costs less than a cent. */
+  /**
+   * As {@link #seconds}, without the parts that are zero: {@code 5 s}, {@code 2 min} or {@code 2
+   * min 05 s}.
+   */
+  public static String briefSeconds(double seconds) {
+    return seconds(seconds).replaceAll("\\.0+ | 00 \\w+$", " ").strip();
+  }
+
+  /**
+   * An amount in cents from 1 up, and with three significant digits below that, since one job often
+   * costs less than a cent.
+   */
   public static String money(BigDecimal amount, String currency) {
     BigDecimal size = amount.abs();
     BigDecimal small = size.round(THREE_DIGITS).stripTrailingZeros();
@@ -72,6 +85,12 @@ public final class Units {
   /** Such as {@code 1 round} or {@code 12 rounds}. */
   public static String count(long count, String noun) {
     return count(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** At most this many names, and a count of the others: {@code a, b and 3 more}. */
+  public static String firstFew(Collection<String> names, int most) {
+    String first = names.stream().limit(most).collect(Collectors.joining(", "));
+    return names.size() > most ? first + " and " + (names.size() - most) + " more" : first;
   }
 
   /** To the minute, in UTC. */

@@ -248,6 +248,10 @@ public final class Replayed {
     return workflows;
   }
 
+  public WorkflowRuns runsOf(String path) {
+    return workflows.getOrDefault(path, new WorkflowRuns(new Runs(), new Runs()));
+  }
+
   /** The addresses of the runs whose times change the most; of equals, the newest. */
   public List<String> evidence() {
     return gains.stream().map(gain -> gain.run().url()).filter(url -> !url.isEmpty()).toList();

@@ -25,7 +25,7 @@ public final class AuditBenchmark {
   private static final int HEALTHY_MONTHS = 200;
 
   /** What one pull request a day makes in a month with all kinds planted. */
-  private static final int JOBS_A_DAILY_PULL_REQUEST = 725;
+  static final int JOBS_A_DAILY_PULL_REQUEST = 725;
 
   private final Path scratch;
   private final Scorecard card = new Scorecard();

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -304,10 +305,38 @@ class FormatsTest {
     assertThat(Units.seconds(seconds)).isEqualTo(text);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0, 0 s",
+    "5, 5 s",
+    "30, 30 s",
+    "2.5, 2.50 s",
+    "120, 2 min",
+    "-125, -2 min 05 s",
+    "3600, 1 h"
+  })
+  void aBriefTimeHasNoPartThatIsZero(double seconds, String text) {
+    assertThat(Units.briefSeconds(seconds)).isEqualTo(text);
+  }
+
+  @Test
+  void aLongListEndsInACountOfTheOthers() {
+    assertThat(Units.firstFew(List.of("a", "b"), 2)).isEqualTo("a, b");
+    assertThat(Units.firstFew(List.of("a", "b", "c", "d", "e"), 2)).isEqualTo("a, b and 3 more");
+  }
+
   @Test
   void theOutFilesNameChoosesTheFormat() {
     assertThat(render(awkward(), "--out", "reports/r.HTML")).isEmpty();
     assertThat(user.read("reports/r.HTML")).startsWith("<!DOCTYPE html>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"compare", "run", "resume", "bench run"})
+  void theHelpNamesEveryFormat(String command) {
+    assertThat(user.run((command + " --help").split(" ")).succeeds().out().replaceAll("\\s+", " "))
+        .contains(
+            Stream.of(Format.values()).map(Format::toString).collect(Collectors.joining(", ")));
   }
 
   private String render(Recording batch, String... options) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Takes a ledger's records one by one, and keeps only their times. */
@@ -26,33 +27,37 @@ public final class Summarizer implements Consumer<Measurement> {
 
   private final Filter filter;
   private final boolean byRepository;
+  private final UnaryOperator<Measurement> renaming;
   private final Columns columns = new Columns();
   private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
   private long seen;
   private long matched;
 
-  /** It groups as crabbox does, without regard to repositories. */
+  /** A summarizer that groups as crabbox does, without regard to repositories. */
   public Summarizer(Filter filter) {
-    this(filter, false);
-  }
-
-  private Summarizer(Filter filter, boolean byRepository) {
-    this.filter = filter;
-    this.byRepository = byRepository;
+    this(filter, false, UnaryOperator.identity());
   }
 
   /**
-   * It splits a group that holds several repositories, so that a fast one cannot hide a slow one.
+   * A summarizer of the records that pass the filter.
+   *
+   * @param byRepository whether to split a group that holds several repositories, so that a fast
+   *     one cannot hide a slow one
+   * @param renaming is applied to each record once it has passed the filter, which knows the real
+   *     names
    */
-  public static Summarizer byRepository(Filter filter) {
-    return new Summarizer(filter, true);
+  public Summarizer(Filter filter, boolean byRepository, UnaryOperator<Measurement> renaming) {
+    this.filter = filter;
+    this.byRepository = byRepository;
+    this.renaming = renaming;
   }
 
   @Override
-  public void accept(Measurement record) {
+  public void accept(Measurement stored) {
     seen++;
-    if (filter.accepts(record)) {
+    if (filter.accepts(stored)) {
       matched++;
+      Measurement record = renaming.apply(stored);
       tallies
           .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
           .add(record);
@@ -73,7 +78,10 @@ public final class Summarizer implements Consumer<Measurement> {
         (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList());
   }
 
-  /** Records that name no repository stay with the group's only one. */
+  /**
+   * The summary of one group, or of each of its repositories if it has several. Records that name
+   * no repository stay with the group's only one.
+   */
   private Stream<GroupSummary> summaries(List<List<String>> keys) {
     if (keys.size() == 1) {
       return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary(""));
@@ -99,17 +107,20 @@ public final class Summarizer implements Consumer<Measurement> {
     return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey()));
   }
 
-  /** A list, since a record's own {@code hashCode} is slow to link, and start-up counts. */
+  /**
+   * A measurement's group and repository. The key is a list, since a Java record's {@code hashCode}
+   * is slow to link, and start-up counts.
+   */
   private List<String> key(Measurement record) {
     Subject subject = record.subject();
-    ProviderClass sort = subject.providerClass();
+    ProviderClass providerClass = subject.providerClass();
     RepositoryName repository = byRepository ? RepositoryName.of(record) : RepositoryName.NONE;
     return List.of(
         subject.source(),
         Subject.providerKey(subject.provider()),
-        sort.family(),
-        sort.category(),
-        sort.kind(),
+        providerClass.family(),
+        providerClass.category(),
+        providerClass.kind(),
         subject.machineType(),
         subject.command().fingerprint(),
         Objects.toString(subject.coldRun(), "unknown"),
@@ -117,7 +128,10 @@ public final class Summarizer implements Consumer<Measurement> {
         repository.origin());
   }
 
-  /** The order of UTF-8 bytes is that of code points, which Java's order of strings is not. */
+  /**
+   * Compares by UTF-8 bytes, as crabbox sorts. That is the order of code points, which Java's own
+   * order of strings is not.
+   */
   static int compareAsUtf8(String one, String other) {
     int shorter = Math.min(one.length(), other.length());
     for (int i = 0; i < shorter; i++) {

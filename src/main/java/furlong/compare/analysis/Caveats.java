@@ -26,11 +26,12 @@ final class Caveats {
     caveats.addAll(
         lookalikes(
             cells.stream()
-                .flatMap(cell -> cell.trials().arms().stream())
+                .flatMap(cell -> cell.measurements().arms().stream())
                 .map(ArmMeasurements::name)));
     List<String> reused =
         cells.stream()
-            .filter(cell -> Footing.of(cell.trials().arms()) == Footing.APART)
+            .filter(
+                cell -> NoiseModel.of(cell.measurements().arms()) == NoiseModel.DIFFERENT_MACHINES)
             .flatMap(cell -> cell.all().stream())
             .map(BatchMeasurement::run)
             .filter(Caveats::onReusedMachine)
@@ -60,7 +61,10 @@ final class Caveats {
     return "ran on " + ArmMeasurements.cores(run) + " vCPUs but is priced at " + run.vcpus();
   }
 
-  /** A name that is spelt in two ways splits its attempts, which nobody would notice. */
+  /**
+   * Warns of names that differ only in case, spacing or a final dot. A name that is spelt in two
+   * ways splits its attempts, which nobody would notice.
+   */
   private static List<String> lookalikes(Stream<String> names) {
     Map<String, String> seen = new HashMap<>();
     List<String> caveats = new ArrayList<>();
@@ -82,14 +86,17 @@ final class Caveats {
     return caveats;
   }
 
-  /** Nobody takes a finding on their own computer for one about a type of machine. */
+  /**
+   * Whether an attempt ran on a reused machine other than the user's own. Nobody takes a finding on
+   * their own computer for one about a type of machine, so that needs no caveat.
+   */
   private static boolean onReusedMachine(Measurement run) {
     return run.hardware() != null && run.hardware().reused() && !run.provider().equals("local");
   }
 
   private static List<String> ofCell(JudgedCell cell, List<Results> batches) {
     List<String> caveats = new ArrayList<>();
-    for (ArmMeasurements arm : cell.trials().arms()) {
+    for (ArmMeasurements arm : cell.measurements().arms()) {
       arm.mispriced()
           .ifPresent(
               run ->
@@ -99,7 +106,7 @@ final class Caveats {
                           + sizes(run)
                           + ", so no saving is claimed for or against it."));
     }
-    if (!ArmMeasurements.shareOneClock(cell.trials().arms())) {
+    if (!ArmMeasurements.shareOneClock(cell.measurements().arms())) {
       caveats.add("Arms on different clocks are compared only on phases that both measure.");
     }
     for (Judgement judgement : cell.times().values()) {

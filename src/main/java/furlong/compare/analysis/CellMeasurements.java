@@ -21,7 +21,7 @@ record CellMeasurements(
     String baseline,
     Metric time,
     Metric judged,
-    EvidenceThreshold standard) {
+    EvidenceThreshold threshold) {
   /**
    * What the cells of an analysis have in common.
    *
@@ -34,11 +34,11 @@ record CellMeasurements(
   }
 
   static CellMeasurements of(
-      List<BatchMeasurement> trials, Terms terms, EvidenceThreshold.Looks looks) {
+      List<BatchMeasurement> measurements, Terms terms, EvidenceThreshold.Looks looks) {
     Map<String, List<BatchMeasurement>> byArm = new LinkedHashMap<>();
     byArm.put(terms.baseline(), new ArrayList<>());
-    for (BatchMeasurement trial : trials) {
-      byArm.computeIfAbsent(trial.run().arm(), arm -> new ArrayList<>()).add(trial);
+    for (BatchMeasurement measurement : measurements) {
+      byArm.computeIfAbsent(measurement.run().arm(), arm -> new ArrayList<>()).add(measurement);
     }
     List<ArmMeasurements> arms = new ArrayList<>();
     byArm.forEach((name, all) -> arms.add(ArmMeasurements.of(name, all)));
@@ -51,10 +51,10 @@ record CellMeasurements(
         time,
         asked != null && asked.isMemory() ? asked : time,
         new EvidenceThreshold(
-            looks, Footing.of(arms) == Footing.ONE_MACHINE, arms.size() - 1, terms.margin()));
+            looks, NoiseModel.of(arms) == NoiseModel.ONE_MACHINE, arms.size() - 1, terms.margin()));
   }
 
-  /** It has no attempts if it did not run this cell. */
+  /** The attempts of the named arm, which are none if the arm did not run this cell. */
   ArmMeasurements arm(String name) {
     for (ArmMeasurements arm : arms) {
       if (arm.name().equals(name)) {
@@ -73,10 +73,13 @@ record CellMeasurements(
   }
 
   Judgement judge(ArmMeasurements arm, ArmMeasurements other, Metric metric) {
-    return Judgement.of(arm, other, metric, standard);
+    return Judgement.of(arm, other, metric, threshold);
   }
 
-  /** The verdict, else the total; or else, as always across clocks, the phases that all measure. */
+  /**
+   * The time to compare on when none is asked for: the verdict, else the total. Where some arm
+   * measured neither, or the clocks differ, it is the sum of the phases that all arms measured.
+   */
   private static Metric usualTime(List<ArmMeasurements> arms) {
     Predicate<Measure> common =
         measure -> arms.stream().allMatch(arm -> arm.passed().isEmpty() || arm.measures(measure));

@@ -8,19 +8,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What was found in one cell.
  *
- * @param part whether it is a job of a workflow that is a cell too, and so stays out of the means
- * @param metric the time that it is summarised on
- * @param mostRounds the limit of its stopping rule; absent if its size was fixed
+ * @param part whether the cell is a job of a workflow that is a cell too, and so stays out of the
+ *     means
+ * @param metric the time that the cell is summarised on
+ * @param mostRounds the limit of the stopping rule; absent if the number of rounds was fixed
  * @param level the two-sided level of each single t-interval
- * @param pick on the metric that was asked about
- * @param arms the baseline first
+ * @param pick the best arm on the metric that was asked about
+ * @param arms each arm's figures, the baseline's first
  * @param costs empty if no arm has a price and cost was not asked for
- * @param attempts those that were used, in time order where that is known
+ * @param attempts the attempts that were used, in time order where that is known
  */
 public record CellResult(
     CellName name,
@@ -37,21 +39,31 @@ public record CellResult(
     List<Timed> attempts) {
 
   /**
-   * An attempt with the cell's time. One that failed before that was measured has its total, if
-   * any.
+   * An attempt with its value of the cell's time. An attempt that failed before that time was
+   * measured has its total instead, if it has one.
    */
   public record Timed(Measurement run, @Nullable Double seconds) {}
 
+  /** Each arm against the baseline, on cost or on time. */
+  public List<Comparison> comparisons(boolean onCost) {
+    return onCost ? costs : times;
+  }
+
+  /** The figures of an arm, if it ran this cell. */
+  public Optional<ArmSummary> arm(String name) {
+    return arms.stream().filter(arm -> arm.arm().equals(name)).findFirst();
+  }
+
   static CellResult of(JudgedCell judged, boolean onCost) {
-    CellMeasurements cell = judged.trials();
-    EvidenceThreshold standard = cell.standard();
+    CellMeasurements cell = judged.measurements();
+    EvidenceThreshold threshold = cell.threshold();
     return new CellResult(
         judged.name(),
         judged.part(),
         cell.baseline(),
         cell.time(),
-        standard.sequential() ? standard.mostRounds() : null,
-        standard.level(cell.base().passed().size()),
+        threshold.sequential() ? threshold.mostRounds() : null,
+        threshold.level(cell.base().passed().size()),
         Pick.of(new Ranking(List.of(judged), onCost)),
         cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
         comparisons(cell, judged.times(), cell.judged()),
@@ -73,19 +85,19 @@ public record CellResult(
                     metric.key(),
                     1,
                     arm.getValue(),
-                    cell.standard()))
+                    cell.threshold()))
         .toList();
   }
 
-  private static List<Timed> timeline(List<BatchMeasurement> trials, Metric time) {
+  private static List<Timed> timeline(List<BatchMeasurement> measurements, Metric time) {
     Comparator<BatchMeasurement> order =
-        trials.stream().allMatch(trial -> trial.run().startedAt() != null)
-            ? Comparator.comparing(trial -> requireNonNull(trial.run().startedAt()))
+        measurements.stream().allMatch(measurement -> measurement.run().startedAt() != null)
+            ? Comparator.comparing(measurement -> requireNonNull(measurement.run().startedAt()))
             : Comparator.comparingLong(BatchMeasurement::round);
     Metric total = Metric.of(Measure.TOTAL);
-    List<Timed> timeline = new ArrayList<>(trials.size());
-    for (BatchMeasurement trial : trials.stream().sorted(order).toList()) {
-      Measurement run = trial.run();
+    List<Timed> timeline = new ArrayList<>(measurements.size());
+    for (BatchMeasurement measurement : measurements.stream().sorted(order).toList()) {
+      Measurement run = measurement.run();
       Double seconds = time.valueOf(run);
       timeline.add(
           new Timed(run, seconds == null && !run.succeeded() ? total.valueOf(run) : seconds));

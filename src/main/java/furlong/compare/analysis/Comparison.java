@@ -34,7 +34,7 @@ public record Comparison(
     @Nullable Period period,
     @Nullable String reason,
     @Nullable Integer moreRounds) {
-  /** Ends the reason where more rounds today would not help. */
+  /** The end of the reason where more rounds today would not help. */
   public static final String ANOTHER_DAY = "; race again on another day to narrow it";
 
   /** The interval and the finding of the time that was measured, with no allowance for drift. */
@@ -46,15 +46,15 @@ public record Comparison(
       String metric,
       int cells,
       Judgement judgement,
-      EvidenceThreshold standard) {
+      EvidenceThreshold threshold) {
     RatioEvidence evidence = judgement.evidence();
     LogRatio estimate = evidence.estimate();
     LogRatio interval = judgement.period() == null ? null : estimate;
     Integer more = null;
     if (estimate != null && cells == 1 && interval == null) {
-      more = standard.fewestRounds() - evidence.rounds();
+      more = threshold.fewestRounds() - evidence.rounds();
     } else if (estimate != null && cells == 1 && judgement.tooWide()) {
-      more = new Outlook(estimate, evidence, standard).moreRounds();
+      more = new RoundsProjection(estimate, evidence, threshold).moreRounds();
     }
     return new Comparison(
         arm,
@@ -62,14 +62,14 @@ public record Comparison(
         metric,
         cells,
         evidence.rounds(),
-        evidence.spread().days(),
+        evidence.byDay().days(),
         evidence.paired(),
         estimate != null && estimate.drift() > 0,
         estimate == null ? null : estimate.ratio(),
-        interval == null ? null : interval.low(standard),
-        interval == null ? null : interval.high(standard),
+        interval == null ? null : interval.low(threshold),
+        interval == null ? null : interval.high(threshold),
         judgement.finding(),
-        interval != null && judgement.finding().differs() && interval.insideMargin(standard),
+        interval != null && judgement.finding().differs() && interval.insideMargin(threshold),
         judgement.period(),
         judgement.tooWide() && more == null && estimate != null && estimate.drift() > 0
             ? judgement.reason() + ANOTHER_DAY
@@ -91,7 +91,7 @@ public record Comparison(
     return finding.differs() && !tooSmall;
   }
 
-  /** Its arm that is not this one. */
+  /** Of the two arms, the one that is not {@code one}. */
   public String other(String one) {
     return one.equals(arm) ? baseline : arm;
   }

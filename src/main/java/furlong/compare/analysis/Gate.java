@@ -29,9 +29,9 @@ public record Gate(int compared, List<Breach> breaches) {
                 .count();
     List<Breach> breaches = new ArrayList<>();
     for (JudgedCell cell : cells) {
-      EvidenceThreshold shared = cell.trials().standard().sharedBy(compared);
-      ArmMeasurements base = cell.trials().base();
-      for (ArmMeasurements arm : cell.trials().challengers()) {
+      EvidenceThreshold shared = cell.measurements().threshold().sharedBy(compared);
+      ArmMeasurements base = cell.measurements().base();
+      for (ArmMeasurements arm : cell.measurements().challengers()) {
         Judgement judgement = requireNonNull(cell.on(cost).get(arm.name()));
         LogRatio estimate = judgement.evidence().estimate();
         if (failsAlone(arm, base)) {
@@ -46,7 +46,10 @@ public record Gate(int compared, List<Breach> breaches) {
     return new Gate(compared, breaches);
   }
 
-  /** Whether the arm is in a worse class: never failing, seldom, often, or always. */
+  /**
+   * Whether the arm is in a worse class than the baseline. The classes are: never failing, seldom,
+   * often, and always.
+   */
   private static boolean failsAlone(ArmMeasurements arm, ArmMeasurements baseline) {
     return failing(arm) > failing(baseline);
   }

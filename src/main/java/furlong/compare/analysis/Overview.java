@@ -22,7 +22,7 @@ public record Overview(
     List<CellName> cells,
     List<Comparison> times,
     List<Comparison> costs,
-    List<Standing> arms,
+    List<ArmAverages> arms,
     Decision time,
     Decision cost,
     List<Reliability> failing) {
@@ -30,7 +30,7 @@ public record Overview(
   static Overview of(String repo, List<JudgedCell> judged, List<CellResult> cells) {
     Ranking times = new Ranking(judged, false);
     Ranking costs = new Ranking(judged, true);
-    List<Standing> arms = Standing.of(cells, times, costs);
+    List<ArmAverages> arms = ArmAverages.of(cells, times, costs);
     return new Overview(
         repo,
         judged.stream().map(JudgedCell::name).toList(),
@@ -47,8 +47,9 @@ public record Overview(
   }
 
   /**
-   * The arm to run on from here. Of those that show a gain, or else of all, it is the pick unless
-   * one that ties with it is better on the other question. Without any gain, it is the baseline.
+   * The arm to recommend. That is the pick, unless an arm that ties with the pick is better on the
+   * other question, of cost or of time. If any arm shows a gain over the baseline, only such an arm
+   * is recommended. If no arm wins on either question, the baseline stays.
    */
   public String choice(boolean onCost) {
     Decision asked = decision(onCost);
@@ -74,12 +75,14 @@ public record Overview(
     return gaining.isEmpty() ? asked.main().baseline() : gaining.get(0);
   }
 
-  /** Whether its cells are raced workflows, which pool with the next race by themselves. */
+  /**
+   * Whether all the cells are raced workflows, which the next race is pooled with automatically.
+   */
   public boolean raced() {
     return cells.stream().allMatch(cell -> cell.equals(cell.workflow()));
   }
 
-  public Standing arm(String name) {
+  public ArmAverages arm(String name) {
     return arms.stream().filter(arm -> arm.arm().equals(name)).findFirst().orElseThrow();
   }
 
@@ -90,8 +93,8 @@ public record Overview(
     if (fastest == null || cheapest == null) {
       return null;
     }
-    Standing fast = arm(fastest.arm());
-    Standing cheap = arm(cheapest.arm());
+    ArmAverages fast = arm(fastest.arm());
+    ArmAverages cheap = arm(cheapest.arm());
     if (fast.seconds() == null
         || cheap.seconds() == null
         || fast.cost() == null

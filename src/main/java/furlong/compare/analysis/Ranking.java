@@ -8,33 +8,37 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arms of some cells on one scale, of time or of cost. The pick and the charts both read it, so
- * they cannot disagree.
+ * The arms of some cells on one scale, of time or of cost. Each arm's place is its ratio to one
+ * reference arm, so that with ratios of 1, 0.6 and 1.3 the second arm ranks first. The pick and the
+ * charts both read the ranking, so they cannot disagree.
  */
 final class Ranking {
   private final AcrossCells across;
   private final List<Reliability> arms;
   private final Map<String, Double> ratios = new HashMap<>();
-  private final boolean doubted;
+  private final boolean mispriced;
   private final List<Comparison> againstBaselines;
   private @Nullable String reference;
 
-  /** Ratios are to the baseline or, if it compares with nothing, to the first arm that does. */
+  /**
+   * The reference is the baseline or, if the baseline compares with nothing, the first arm that
+   * does.
+   */
   Ranking(List<JudgedCell> cells, boolean cost) {
     across = new AcrossCells(cells, cost);
     againstBaselines = across.againstBaselines();
     List<String> names =
         cells.stream()
-            .flatMap(cell -> cell.trials().arms().stream())
+            .flatMap(cell -> cell.measurements().arms().stream())
             .map(ArmMeasurements::name)
             .distinct()
             .toList();
     arms = names.stream().map(name -> Reliability.of(name, cells)).toList();
-    // A price that may not be that of the machine that ran ranks nothing.
-    doubted =
+    // Costs are not ranked if any arm's price may not be that of the machine that ran.
+    mispriced =
         cost
             && cells.stream()
-                .flatMap(cell -> cell.trials().arms().stream())
+                .flatMap(cell -> cell.measurements().arms().stream())
                 .anyMatch(arm -> arm.mispriced().isPresent());
     for (int i = 0; i < names.size() && reference == null; i++) {
       String candidate = names.get(i);
@@ -42,7 +46,8 @@ final class Ranking {
         for (String arm : names.subList(i + 1, names.size())) {
           between(arm, candidate).map(Comparison::ratio).ifPresent(ratio -> ratios.put(arm, ratio));
         }
-        // An arm that ran what no other passed stands alone, but may still be picked.
+        // The candidate is the reference if another arm compares with it, or if it is the only arm
+        // that may win because the others failed.
         if (!ratios.isEmpty()
             || (!failing().isEmpty() && contenders().equals(List.of(candidate)))) {
           reference = candidate;
@@ -80,7 +85,7 @@ final class Ranking {
 
   /** The contenders that have a ratio. */
   List<String> ranked() {
-    return doubted ? List.of() : contenders().stream().filter(ratios::containsKey).toList();
+    return mispriced ? List.of() : contenders().stream().filter(ratios::containsKey).toList();
   }
 
   /** The arms that fail too often to win. */

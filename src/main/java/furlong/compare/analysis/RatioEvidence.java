@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What two arms' passed attempts show of their ratio. Times give the geometric mean of the rounds'
  * ratios. Costs give the ratio of their sums, which is what a bill shows.
  *
- * @param spread the rounds that the estimate uses; unpaired, the smaller sample
- * @param zeros the rounds or attempts left out because a value of 0 has no ratio
+ * @param byDay the rounds that the estimate uses or, unpaired, the smaller sample's attempts
+ * @param zeros how many rounds or attempts were left out, because a value of 0 has no ratio
  * @param identical whether both arms gave the very same value every time
- * @param baselineMean the baseline's mean value in what was used
+ * @param baselineMean the baseline's mean value in the rounds that were used
  */
 record RatioEvidence(
     @Nullable LogRatio estimate,
-    RoundsByDay spread,
-    Footing footing,
+    RoundsByDay byDay,
+    NoiseModel noise,
     boolean paired,
     int zeros,
     boolean identical,
@@ -30,7 +30,7 @@ record RatioEvidence(
 
   /** An arm's value in one round, or in one attempt that has no round. */
   private record Value(long moment, double amount, int attempts) {
-    /** A file may hold a round twice. */
+    /** The mean with one more attempt, since a file may hold a round twice. */
     Value and(Value other) {
       return new Value(moment, (amount * attempts + other.amount) / (attempts + 1), attempts + 1);
     }
@@ -46,7 +46,7 @@ record RatioEvidence(
   }
 
   int rounds() {
-    return spread.rounds();
+    return byDay.rounds();
   }
 
   /** Whether each arm has attempts that the other had no chance to be paired with. */
@@ -76,19 +76,22 @@ record RatioEvidence(
     double[] ratios = logs(top, metric);
     double[] below = logs(bottom, metric);
     Arrays.setAll(ratios, round -> ratios[round] - below[round]);
-    Footing footing = Footing.of(List.of(arm, baseline));
-    RoundsByDay spread = spread(bottom);
+    NoiseModel noise = NoiseModel.of(List.of(arm, baseline));
+    RoundsByDay byDay = byDay(bottom);
     return new RatioEvidence(
-        LogRatio.meanOf(ratios, footing.unseenSpread(), footing.dailyVariance() * spread.share()),
-        spread,
-        footing,
+        LogRatio.meanOf(ratios, noise.floorSquared(), noise.dailyVariance() * byDay.share()),
+        byDay,
+        noise,
         true,
         common - top.size(),
         Arrays.stream(ratios).allMatch(ratio -> ratio == 0),
         mean(bottom));
   }
 
-  /** Arms that ran at different times drift apart, even on one machine. */
+  /**
+   * Compares two samples that share no rounds. Arms that ran at different times drift apart even on
+   * one machine, so they get the noise of different machines.
+   */
   private static RatioEvidence unpaired(List<Value> arm, List<Value> baseline, Metric metric) {
     List<Value> top = arm.stream().filter(value -> value.amount > 0).toList();
     List<Value> bottom = baseline.stream().filter(value -> value.amount > 0).toList();
@@ -98,8 +101,8 @@ record RatioEvidence(
     }
     return new RatioEvidence(
         alone(top, metric).over(alone(bottom, metric)),
-        spread(top.size() < bottom.size() ? top : bottom),
-        Footing.APART,
+        byDay(top.size() < bottom.size() ? top : bottom),
+        NoiseModel.DIFFERENT_MACHINES,
         false,
         zeros,
         Stream.concat(top.stream(), bottom.stream()).allMatch(v -> v.amount == top.get(0).amount),
@@ -109,16 +112,16 @@ record RatioEvidence(
   private static LogRatio alone(List<Value> values, Metric metric) {
     return LogRatio.meanOf(
         logs(values, metric),
-        Footing.APART.unseenSpread() / 2,
-        Footing.APART.dailyVariance() / 2 * spread(values).share());
+        NoiseModel.DIFFERENT_MACHINES.floorSquared() / 2,
+        NoiseModel.DIFFERENT_MACHINES.dailyVariance() / 2 * byDay(values).share());
   }
 
   private static Map<Long, Value> byRound(ArmMeasurements arm, Metric metric) {
     Map<Long, Value> rounds = new LinkedHashMap<>();
-    for (BatchMeasurement trial : arm.passed()) {
-      Double value = metric.valueOf(trial.run());
-      if (value != null && trial.inRound()) {
-        rounds.merge(trial.round(), new Value(trial.moment(), value, 1), Value::and);
+    for (BatchMeasurement measurement : arm.passed()) {
+      Double value = metric.valueOf(measurement.run());
+      if (value != null && measurement.inRound()) {
+        rounds.merge(measurement.round(), new Value(measurement.moment(), value, 1), Value::and);
       }
     }
     return rounds;
@@ -127,18 +130,18 @@ record RatioEvidence(
   private static List<Value> values(ArmMeasurements arm, Metric metric) {
     return arm.passed().stream()
         .<Value>mapMulti(
-            (trial, values) -> {
-              Double value = metric.valueOf(trial.run());
+            (measurement, values) -> {
+              Double value = metric.valueOf(measurement.run());
               if (value != null) {
-                values.accept(new Value(trial.moment(), value, 1));
+                values.accept(new Value(measurement.moment(), value, 1));
               }
             })
         .toList();
   }
 
   /**
-   * For cost, the logarithm's tangent at the mean takes its place (the delta method), so that these
-   * average to the logarithm of the mean.
+   * The values' logarithms. For cost, the logarithm's tangent at the mean takes its place (the
+   * delta method), so that the results average to the logarithm of the mean.
    */
   private static double[] logs(List<Value> values, Metric metric) {
     double mean = mean(values);
@@ -158,11 +161,12 @@ record RatioEvidence(
     return sum / values.size();
   }
 
-  private static RoundsByDay spread(List<Value> values) {
+  private static RoundsByDay byDay(List<Value> values) {
     return RoundsByDay.of(values.stream().mapToLong(Value::moment).toArray());
   }
 
   private static RatioEvidence none(boolean paired, int zeros) {
-    return new RatioEvidence(null, RoundsByDay.NONE, Footing.APART, paired, zeros, false, 0);
+    return new RatioEvidence(
+        null, RoundsByDay.NONE, NoiseModel.DIFFERENT_MACHINES, paired, zeros, false, 0);
   }
 }

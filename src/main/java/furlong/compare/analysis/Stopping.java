@@ -18,11 +18,28 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * The stopping rule: an arm runs on while another round could change its finding, or show whether
- * it is the best.
+ * The stopping rule of {@code --repeats auto}: an arm runs on while another round could change its
+ * finding, or show whether it is the best.
+ *
+ * <p>After each round from the fourth, every arm that is still running is judged against the
+ * baseline. An arm is <em>closed</em> when it has a finding, or when {@link RoundsProjection}
+ * expects none from the rounds that are left. The <em>leader</em> is the reliable arm with the
+ * lowest ratio so far. A closed arm that is shown slower than the leader is dropped, and the cell
+ * stops when no question is open. The baseline is never dropped, since every ratio needs it.
+ *
+ * <p>For example, let A be the baseline, B look 10% faster and C take twice as long. After round 4,
+ * C is shown slower than A and than the leader B, and is dropped. B's interval still holds 1, so A
+ * and B run round 5. They go on until B has a finding, until it is unlikely to get one, or until
+ * the last round.
+ *
+ * <p>Looking after every round gives chance more tries at a false finding. {@link
+ * EvidenceThreshold} widens the intervals to pay for that.
  */
 public final class Stopping {
-  /** Until short commands have used this much, they look for a difference below the margin too. */
+  /**
+   * Until short commands have used this many seconds, or {@link #CHEAP_ROUNDS} rounds, equivalence
+   * must be shown within half the margin. More rounds cost little, and may show a small difference.
+   */
   private static final double CHEAP_SECONDS = 15;
 
   private static final int CHEAP_ROUNDS = 70;
@@ -44,7 +61,7 @@ public final class Stopping {
     this.gate = gate;
   }
 
-  /** The rule of a sequential batch. */
+  /** The rule of a batch that is pooled with no earlier one. */
   static Stopping of(Design design) {
     return of(design, List.of());
   }
@@ -59,30 +76,37 @@ public final class Stopping {
         false);
   }
 
-  /** This rule for {@code --fail-if}: it also goes on until an arm is on one side of the margin. */
+  /**
+   * The same rule, but for {@code --fail-if}: an arm also goes on until its interval lies on one
+   * side of the margin.
+   */
   public Stopping forGate() {
     return new Stopping(terms, mostRounds, earlier, true);
   }
 
-  /** The arms that run the next round, given one cell's whole rounds so far. None: it stops. */
+  /**
+   * The arms that run the next round, given one cell's whole rounds so far. If there are none, the
+   * cell stops.
+   */
   public Set<String> goingOn(List<Measurement> cellSoFar) {
     int rounds = cellSoFar.stream().mapToInt(Measurement::repeat).max().orElse(0);
     Set<String> running = new HashSet<>();
-    List<BatchMeasurement> trials = new ArrayList<>();
+    List<BatchMeasurement> measurements = new ArrayList<>();
     for (Measurement run : cellSoFar) {
       if (run.repeat() == rounds) {
         running.add(run.arm());
       }
       String clock = requireNonNullElse(run.clock(), Measurement.OWN_CLOCK);
       Instant moment = requireNonNullElse(run.startedAt(), Instant.EPOCH);
-      trials.add(new BatchMeasurement(earlier.size(), clock, moment.getEpochSecond(), run));
+      measurements.add(new BatchMeasurement(earlier.size(), clock, moment.getEpochSecond(), run));
     }
     if (rounds < EvidenceThreshold.FIRST_LOOK) {
       return running;
     }
     List<BatchMeasurement> before = earlierOf(cellSoFar.get(0));
-    trials.addAll(before);
-    return goingOn(trials, Looks.of(before, earlier, mostRounds), running, mostRounds - rounds);
+    measurements.addAll(before);
+    return goingOn(
+        measurements, Looks.of(before, earlier, mostRounds), running, mostRounds - rounds);
   }
 
   /** The recorded attempts that the rule would have paid for, taking the rounds in order. */
@@ -98,9 +122,9 @@ public final class Stopping {
     List<BatchMeasurement> used = new ArrayList<>();
     int count = 0;
     for (List<BatchMeasurement> round : rounds.values()) {
-      for (BatchMeasurement trial : round) {
-        if (running.contains(trial.run().arm())) {
-          used.add(trial);
+      for (BatchMeasurement measurement : round) {
+        if (running.contains(measurement.run().arm())) {
+          used.add(measurement);
         }
       }
       if (++count >= EvidenceThreshold.FIRST_LOOK && arms(used).equals(all)) {
@@ -124,25 +148,27 @@ public final class Stopping {
             .allMatch(batch -> arms(batch).equals(arms));
   }
 
-  private static Set<String> arms(List<BatchMeasurement> trials) {
-    return trials.stream().map(trial -> trial.run().arm()).collect(Collectors.toSet());
+  private static Set<String> arms(List<BatchMeasurement> measurements) {
+    return measurements.stream()
+        .map(measurement -> measurement.run().arm())
+        .collect(Collectors.toSet());
   }
 
   private List<BatchMeasurement> earlierOf(Measurement cell) {
-    List<BatchMeasurement> trials = new ArrayList<>();
+    List<BatchMeasurement> measurements = new ArrayList<>();
     for (int index = 0; index < earlier.size(); index++) {
       for (Measurement run : earlier.get(index).runs()) {
         if (run.fixture().equals(cell.fixture()) && run.scenario().equals(cell.scenario())) {
-          trials.add(BatchMeasurement.of(index, earlier.get(index), run));
+          measurements.add(BatchMeasurement.of(index, earlier.get(index), run));
         }
       }
     }
-    return trials;
+    return measurements;
   }
 
   private Set<String> goingOn(
-      List<BatchMeasurement> trials, Looks looks, Set<String> running, int left) {
-    CellMeasurements cell = CellMeasurements.of(trials, terms, looks);
+      List<BatchMeasurement> measurements, Looks looks, Set<String> running, int left) {
+    CellMeasurements cell = CellMeasurements.of(measurements, terms, looks);
     Metric metric = terms.onCost() ? Metric.COST : cell.judged();
     List<ArmMeasurements> arms =
         cell.challengers().stream().filter(arm -> running.contains(arm.name())).toList();
@@ -167,12 +193,12 @@ public final class Stopping {
       } else if (finding.evidence().estimate() == null) {
         next.remove(arm.name());
       } else if (!arm.name().equals(leader.name())) {
-        Judgement rivalry =
+        Judgement againstLeader =
             leader.name().equals(cell.baseline()) ? finding : cell.judge(arm, leader, metric);
-        if (rivalry.finding() == Finding.SLOWER) {
+        if (againstLeader.finding() == Finding.SLOWER) {
           next.remove(arm.name());
         } else {
-          open |= !rivalry.closed() && !futile(rivalry, cell, left);
+          open |= !againstLeader.closed() && !futile(againstLeader, cell, left);
         }
       }
     }
@@ -181,14 +207,14 @@ public final class Stopping {
 
   private boolean closed(Judgement judgement, CellMeasurements cell, int left) {
     LogRatio estimate = judgement.evidence().estimate();
-    EvidenceThreshold standard = cell.standard();
+    EvidenceThreshold threshold = cell.threshold();
     if (estimate != null && judgement.sound()) {
-      double limit = 1 + standard.margin();
-      if (gate && estimate.low(standard) <= limit && limit < estimate.high(standard)) {
+      double limit = 1 + threshold.margin();
+      if (gate && estimate.low(threshold) <= limit && limit < estimate.high(threshold)) {
         return false;
       } else if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
-        return estimate.insideMargin(standard.withMargin(standard.margin() / 2));
-      } else if (judgement.finding().differs() && standard.openEnded()) {
+        return estimate.insideMargin(threshold.withMargin(threshold.margin() / 2));
+      } else if (judgement.finding().differs() && threshold.openEnded()) {
         return !mayBeLoad(estimate, judgement.evidence().rounds());
       }
     }
@@ -199,12 +225,14 @@ public final class Stopping {
     LogRatio estimate = judgement.evidence().estimate();
     return estimate != null
         && judgement.sound()
-        && new Outlook(estimate, judgement.evidence(), cell.standard()).futile(left);
+        && new RoundsProjection(estimate, judgement.evidence(), cell.threshold()).futile(left);
   }
 
   /**
-   * A load that comes and goes can slow the same arm four times running, in one batch of eight.
-   * That it has done so by about as much each time fools a t-interval, unless it is to the percent.
+   * Whether a difference may come from another load on the machine. A load that comes and goes
+   * slows the same arm four times running in one batch of eight. If it does so by about as much
+   * each time, it fools a t-interval. So a finding waits for more rounds, unless the rounds agree
+   * very closely or the gap is larger than a load explains.
    */
   private static boolean mayBeLoad(LogRatio estimate, int rounds) {
     return rounds < ROUNDS_UNDER_LOAD
@@ -214,7 +242,7 @@ public final class Stopping {
 
   private static boolean isCheap(CellMeasurements cell) {
     Metric total = Metric.of(Measure.TOTAL);
-    return cell.standard().openEnded()
+    return cell.threshold().openEnded()
         && cell.base().all().size() < CHEAP_ROUNDS
         && cell.arms().stream().flatMapToDouble(arm -> Arrays.stream(arm.values(total))).sum()
             < CHEAP_SECONDS;

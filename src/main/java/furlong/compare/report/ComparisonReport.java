@@ -6,7 +6,6 @@ import furlong.compare.analysis.Question;
 import furlong.model.Results;
 import furlong.output.Block;
 import furlong.output.Document;
-import furlong.output.Format;
 import furlong.output.Projection;
 import furlong.output.Report;
 import furlong.output.Sheet;
@@ -33,7 +32,7 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
   }
 
   @Override
-  public Document document(Format format) {
+  public Document document() {
     Answer answer = answer();
     List<Block> blocks = new ArrayList<>();
     if (gated && !breaches().isEmpty()) {
@@ -42,11 +41,11 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
     }
-    blocks.addAll(new Layout(analysis).blocks(format));
-    return new Document("Furlong comparison", answer.decision(), blocks, analysis.caveats());
+    return new Document(
+        "Furlong comparison", answer.decision(), new Layout(analysis, blocks), analysis.caveats());
   }
 
-  /** With a gate, that is the decision, and comes first. */
+  /** The answer, led by the gate's verdict if there is a gate. */
   private Answer answer() {
     Answer answer = Answer.of(analysis);
     return gated
@@ -88,7 +87,10 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     return Wording.comparative(analysis.onCost(), analysis.onMemory(), false);
   }
 
-  /** The first reasons why the gate failed, a sentence each. A single one is in the verdict. */
+  /**
+   * The first reasons why the gate failed, a sentence each. There are none for a single reason,
+   * which the verdict gives.
+   */
   public List<String> breaches() {
     List<Gate.Breach> all = analysis.gate().breaches();
     return all.stream().limit(all.size() == 1 ? 0 : MOST_BREACHES).map(this::sentence).toList();

@@ -3,13 +3,13 @@ package furlong.compare.report;
 import static furlong.compare.report.Wording.quoted;
 
 import furlong.compare.analysis.Analysis;
+import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Finding;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
-import furlong.compare.analysis.Standing;
 import furlong.output.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -92,7 +92,10 @@ final class Headline {
     return tied.isEmpty() ? "" : ", tied with " + Wording.list(tied);
   }
 
-  /** The same two arms on cost if the question is time, and on time if it is cost. */
+  /**
+   * A clause on how the same two arms compare on cost if the question is time, and on time if it is
+   * cost.
+   */
   private String alsoOn(Comparison main) {
     return (analysis.onCost() ? overview.times() : overview.costs())
         .stream()
@@ -107,7 +110,10 @@ final class Headline {
             .orElse("");
   }
 
-  /** Where the fastest is not the cheapest, or only the other question has a winner. */
+  /**
+   * A sentence on the question that was not asked. There is one if the fastest arm is not the
+   * cheapest, or if only that question has a winner.
+   */
   private Optional<String> otherSide() {
     Pick pick = decision.pick();
     Decision other = overview.decision(!analysis.onCost());
@@ -157,7 +163,7 @@ final class Headline {
 
   /** An arm's figure on the question that was not asked. */
   private String figure(String name) {
-    Standing arm = overview.arm(name);
+    ArmAverages arm = overview.arm(name);
     if (analysis.onCost()) {
       return arm.seconds() == null ? "an unknown time" : Units.seconds(arm.seconds());
     }
@@ -177,11 +183,11 @@ final class Headline {
     return quoted(arm.arm()) + " failed " + what + ", so it cannot win";
   }
 
-  private static String alone(List<Standing> arms) {
+  private static String alone(List<ArmAverages> arms) {
     if (arms.size() > 1) {
       return "No two arms ran the same work, so there is nothing to compare";
     }
-    Standing arm = arms.get(0);
+    ArmAverages arm = arms.get(0);
     String time =
         arm.seconds() == null
             ? ""

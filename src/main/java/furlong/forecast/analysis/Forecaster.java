@@ -82,6 +82,15 @@ public final class Forecaster {
         Comparator.comparing(
             bill -> bill.figures().saving(),
             Comparator.nullsLast(Comparator.comparing(Range::value).reversed())));
+    return forecastOf(options);
+  }
+
+  /** The bill and the wait as they are. */
+  Forecast today() {
+    return forecastOf(List.of());
+  }
+
+  private Forecast forecastOf(List<Bill> options) {
     return new Forecast(
         history,
         month(today.stream(), End.MIDDLE),

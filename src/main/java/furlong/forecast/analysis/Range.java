@@ -15,7 +15,8 @@ public record Range(BigDecimal value, BigDecimal low, BigDecimal high) {
   static Range over(Function<RaceVerdict.End, BigDecimal> figure) {
     BigDecimal one = figure.apply(RaceVerdict.End.LOW);
     BigDecimal other = figure.apply(RaceVerdict.End.HIGH);
-    return new Range(figure.apply(RaceVerdict.End.MIDDLE), one.min(other), one.max(other));
+    BigDecimal middle = figure.apply(RaceVerdict.End.MIDDLE);
+    return new Range(middle, one.min(other).min(middle), one.max(other).max(middle));
   }
 
   public static Range of(RaceVerdict.Ratio ratio) {

@@ -69,6 +69,7 @@ public final class HistoryCollector implements Consumer<Measurement> {
       repository.isPublic = facts.isPublic();
       repository.visibilitySeen = ended.getEpochSecond();
     }
+    repository.rules = job.rules() == null ? repository.rules : job.rules();
     PastRun run = repository.runs.computeIfAbsent(facts.id(), unseen -> newRun(repository, facts));
     JobSeries series = run.workflow().seriesOf(job.name(), job.labels());
     int seconds = job.neverStarted() ? 0 : seconds(record.onMachine());

@@ -65,6 +65,7 @@ final class ApiImport {
         new Stretch(
             since.isBefore(Instant.EPOCH) ? Instant.EPOCH : since, environment.pacer().now());
     GitHubRepository.Facts facts = repository.read();
+    repository.rules().of(facts.defaultBranch()).ifPresent(importer::describe);
     try {
       for (String id :
           workflow == null

@@ -1,9 +1,12 @@
 package furlong.history.importing;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.ledger.Ledger;
 import furlong.ledger.LockedLedger;
 import furlong.ledger.SeenKeys;
 import furlong.model.Measurement;
+import furlong.model.RepositoryRules;
 import furlong.model.WorkflowRun;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds jobs to a ledger, each once. It looks and writes under the ledger's lock, so that neither an
@@ -26,6 +30,7 @@ final class Importer {
   private final Set<Long> undescribed = new HashSet<>();
   private final List<WorkflowRun> late = new ArrayList<>();
   private long position;
+  private @Nullable RepositoryRules rules;
 
   /** Reads the ledger, and so refuses a bad or unwritable one before anything is fetched. */
   Importer(Ledger ledger, Tally tally) throws IOException, InterruptedException {
@@ -51,6 +56,11 @@ final class Importer {
     }
   }
 
+  /** Stores the repository's rules with the next job that is added. */
+  void describe(RepositoryRules current) {
+    rules = current;
+  }
+
   void add(List<FoundJob> jobs) throws IOException, InterruptedException {
     try (LockedLedger locked = ledger.lock()) {
       locked.read(position, this::remember);
@@ -63,6 +73,11 @@ final class Importer {
         }
         Measurement record = found.measurement();
         if (remember(record)) {
+          if (rules != null) {
+            record = record.withJob(requireNonNull(record.job()).withRules(rules));
+            rules = null;
+          }
+
           fresh.add(record);
           tally.withoutRuns += found.run().isDescribed() ? 0 : 1;
         } else {

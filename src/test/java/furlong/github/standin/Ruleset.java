@@ -1,6 +1,7 @@
 package furlong.github.standin;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.input.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,25 @@ public final class Ruleset {
 
   public boolean mayBypass;
 
+  /** The checks that the ruleset requires. */
+  public final List<String> requiredChecks = new ArrayList<>();
+
+  /** The branches with classic protection, and the checks that it requires. */
+  public final List<String> protectedBranches = new ArrayList<>();
+
+  public final List<String> classicChecks = new ArrayList<>();
+
   Ruleset(Router router) {
+    router.add("GET", "/branches/(.+)", (request, path) -> Reply.of(200, branch(path.group(1))));
+    router.add(
+        "GET",
+        "/branches",
+        (request, path) ->
+            Reply.of(
+                200,
+                Json.MAPPER
+                    .createArrayNode()
+                    .addAll(protectedBranches.stream().map(this::branch).toList())));
     router.add("GET", "/rules/branches/(.+)", (request, path) -> rulesFor(path.group(1)));
     router.add(
         "GET",
@@ -41,7 +60,31 @@ public final class Ruleset {
     ArrayNode found = Json.MAPPER.createArrayNode();
     if (branch.matches(branches)) {
       rules.forEach(rule -> found.addObject().put("type", rule).put("ruleset_id", ID));
+      requiredChecks.forEach(
+          check ->
+              found
+                  .addObject()
+                  .put("type", "required_status_checks")
+                  .put("ruleset_id", ID)
+                  .putObject("parameters")
+                  .put("strict_required_status_checks_policy", false)
+                  .putArray("required_status_checks")
+                  .addObject()
+                  .put("context", check));
     }
     return Reply.of(200, found);
+  }
+
+  private ObjectNode branch(String name) {
+    ObjectNode branch =
+        Reply.object().put("name", name).put("protected", protectedBranches.contains(name));
+    ArrayNode contexts =
+        branch
+            .putObject("protection")
+            .putObject("required_status_checks")
+            .put("enforcement_level", "non_admins")
+            .putArray("contexts");
+    classicChecks.stream().filter(check -> protectedBranches.contains(name)).forEach(contexts::add);
+    return branch;
   }
 }

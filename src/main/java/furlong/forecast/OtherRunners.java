@@ -11,9 +11,7 @@ import furlong.history.analysis.JobSeries;
 import furlong.output.Axis;
 import furlong.output.Block;
 import furlong.output.Chart;
-import furlong.output.Format;
 import furlong.output.Table;
-import furlong.output.Table.Column;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.replay.WaitReport;
@@ -22,11 +20,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a forecast that sets other runners beside today's. */
-record ForecastOptions(Forecast forecast) {
+record OtherRunners(Forecast forecast) {
   private static final int MOST_NAMED = 6;
   private static final List<String> LEGEND = List.of("Measured", "Same speed assumed");
 
@@ -55,23 +55,13 @@ record ForecastOptions(Forecast forecast) {
         Block.Code.toPaste(ForecastData.command(next.races().subList(0, 1))));
   }
 
-  List<Block> blocks(Format format) {
+  List<Block> blocks() {
     List<Block> blocks = new ArrayList<>();
-    if (format == Format.HTML && forecast.today().figures().money() != null) {
+    if (forecast.today().figures().money() != null) {
       blocks.add(chart());
     }
     if (!forecast.options().isEmpty()) {
-      blocks.add(
-          new Table(
-                  "If every job that can move does",
-                  List.of(
-                      Column.text("Runner"),
-                      Column.number("Bill a month"),
-                      Column.number("Saving a month"),
-                      Column.number("Median PR wait"),
-                      Column.text("Jobs moved")),
-                  forecast.bills().stream().map(this::row).toList())
-              .withoutEmptyColumns());
+      blocks.add(table());
     }
     List<Block> moves = moves();
     if (!moves.isEmpty()) {
@@ -80,19 +70,32 @@ record ForecastOptions(Forecast forecast) {
     return blocks;
   }
 
-  private List<TableEntry> row(Bill bill) {
-    boolean today = bill.equals(forecast.today());
+  private Table table() {
+    Predicate<Bill> today = forecast.today()::equals;
+    return Table.of(forecast.bills())
+        .text("Runner", Bill::runner)
+        .numberEntry("Bill a month", this::monthlyBill)
+        .numberEntry("Saving a month", bill -> today.test(bill) ? null : saving(bill))
+        .numberEntry("Median PR wait", OtherRunners::medianWait)
+        .text("Jobs moved", bill -> today.test(bill) ? null : basis(bill))
+        .build("If every job that can move does");
+  }
+
+  private TableEntry monthlyBill(Bill bill) {
     Money money = bill.figures().money();
+    return money == null ? TableEntry.text("no price") : shown(bill, money.monthly(), this::money);
+  }
+
+  private @Nullable TableEntry saving(Bill bill) {
     Range saving = bill.figures().saving();
+    return saving == null ? null : shown(bill, saving, this::money);
+  }
+
+  private static @Nullable TableEntry medianWait(Bill bill) {
     Forecast.PullRequestWait wait = bill.pullRequests();
-    return List.of(
-        TableEntry.text(bill.runner()),
-        money == null ? TableEntry.text("no price") : shown(bill, money.monthly(), this::money),
-        today || saving == null ? TableEntry.ABSENT : shown(bill, saving, this::money),
-        wait == null
-            ? TableEntry.ABSENT
-            : shown(bill, wait.median(), seconds -> WaitReport.time(seconds.doubleValue())),
-        today ? TableEntry.ABSENT : TableEntry.text(basis(bill)));
+    return wait == null
+        ? null
+        : shown(bill, wait.median(), seconds -> WaitReport.time(seconds.doubleValue()));
   }
 
   /** An assumed speed gives no one figure, so only its range is shown. */
@@ -117,7 +120,10 @@ record ForecastOptions(Forecast forecast) {
         .collect(Collectors.joining(", "));
   }
 
-  /** Runners that would take the same jobs share a paragraph. */
+  /**
+   * Which jobs could move where, and the races that would measure that. Runners that would take the
+   * same jobs share a paragraph.
+   */
   private List<Block> moves() {
     List<Block> blocks = new ArrayList<>();
     forecast.options().stream()
@@ -155,7 +161,7 @@ record ForecastOptions(Forecast forecast) {
     return blocks;
   }
 
-  /** The dearest few, with the legs of a matrix as one. */
+  /** The names of the dearest few jobs, with the legs of a matrix as one. */
   private List<String> named(List<JobSeries> jobs) {
     ForecastTables tables = new ForecastTables(forecast);
     List<JobFamily> families = forecast.history().familiesOf(jobs);

@@ -1,0 +1,92 @@
+package furlong.benchmarks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import furlong.support.input.Json;
+import furlong.testing.Cli;
+import furlong.testing.OutsideData;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** Real Actions history from the outside data, or from a file beside a project's clone. */
+final class RealHistory {
+  static final Path FOLDER = OutsideData.path("real-history");
+
+  private final Path clones;
+  private final Map<String, List<JsonNode>> runs = new HashMap<>();
+  private final Map<Long, List<JsonNode>> jobs = new HashMap<>();
+
+  RealHistory(Path clones) {
+    this.clones = clones;
+  }
+
+  /** Imports the chosen runs that were created between two moments, both included. */
+  void importInto(
+      Cli user,
+      String repository,
+      Instant from,
+      Instant to,
+      BiPredicate<JsonNode, List<JsonNode>> chosen)
+      throws IOException {
+    if (!runs.containsKey(repository)) {
+      read(repository);
+    }
+    List<JsonNode> taken =
+        runs.get(repository).stream()
+            .filter(
+                run -> {
+                  Instant created = Instant.parse(run.get("created_at").asText());
+                  return !created.isBefore(from)
+                      && !created.isAfter(to)
+                      && chosen.test(run, jobsOf(run));
+                })
+            .toList();
+    user.write("runs.json", Json.MAPPER.writeValueAsString(Map.of("workflow_runs", taken)));
+    user.write(
+        "jobs.json",
+        Json.MAPPER.writeValueAsString(
+            Map.of("jobs", taken.stream().flatMap(run -> jobsOf(run).stream()).toList())));
+    user.run("import", "runs.json", "jobs.json").succeeds();
+  }
+
+  private List<JsonNode> jobsOf(JsonNode run) {
+    return jobs.getOrDefault(run.get("id").asLong(), List.of());
+  }
+
+  private void read(String repository) throws IOException {
+    Path folder = FOLDER.resolve(repository.replaceFirst(".*/", ""));
+    List<JsonNode> found = new ArrayList<>();
+    try (Stream<Path> files =
+        Files.isDirectory(folder)
+            ? Files.list(folder).sorted()
+            : Stream.of(clones.resolve(repository + ".json"))) {
+      for (Path file : files.toList()) {
+        try (InputStream in =
+            file.toString().endsWith(".gz")
+                ? new GZIPInputStream(Files.newInputStream(file))
+                : Files.newInputStream(file)) {
+          for (JsonNode answer :
+              Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(in).readAll()) {
+            answer.path("workflow_runs").forEach(found::add);
+            answer
+                .path("jobs")
+                .forEach(
+                    job ->
+                        jobs.computeIfAbsent(job.get("run_id").asLong(), id -> new ArrayList<>())
+                            .add(job));
+          }
+        }
+      }
+    }
+    runs.put(repository, found);
+  }
+}
