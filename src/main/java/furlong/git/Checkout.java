@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A git repository of the user's, with its working files at {@code root}. It is only ever read. */
 public record Checkout(Git git, Path root) {
@@ -52,6 +53,16 @@ public record Checkout(Git git, Path root) {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether it has any of these commits, which are given by their whole ids. */
+  public boolean hasAny(List<String> commits) throws IOException, InterruptedException {
+    Stream<String> ids = commits.stream().filter(id -> id.matches("\\p{XDigit}{40,64}"));
+    return git.ask(
+            Stream.concat(Stream.of("rev-list", "--no-walk", "--ignore-missing"), ids)
+                .toArray(String[]::new))
+        .filter(found -> !found.isEmpty())
+        .isPresent();
   }
 
   /** Whether a tracked file differs from HEAD's. */

@@ -1,5 +1,6 @@
 package furlong.history;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import furlong.git.ChangedFiles;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,14 @@ public record OwnHistory(History history, int otherRepositories) {
     Set<String> repositories = collector.repositories();
     String here =
         repositoryHere(checkout == null ? List.of() : remotes(checkout), repositories).orElse(null);
+    // A repository that was renamed is known by its commits.
+    for (String name :
+        here == null && checkout != null ? new TreeSet<>(repositories) : Set.<String>of()) {
+      here =
+          here == null && requireNonNull(checkout).hasAny(collector.newestCommits(name))
+              ? name
+              : here;
+    }
     Clone clone = Clone.NONE;
     if (here != null) {
       Workflows workflows =
@@ -66,7 +76,7 @@ public record OwnHistory(History history, int otherRepositories) {
     History history =
         collector.finish(
             request.billing(),
-            name -> !request.onlyHere() || here == null || name.equals(here),
+            !request.onlyHere() || here == null ? name -> true : here::equals,
             clone,
             request.alias());
     return new OwnHistory(history, repositories.size() - history.repositories().size());

@@ -31,6 +31,8 @@ public final class HistoryCollector implements Consumer<Measurement> {
   /** No job runs or waits for a year, and sums of such times cannot overflow. */
   private static final long LONGEST = Duration.ofDays(365).toSeconds();
 
+  private static final int NEWEST_COMMITS = 100;
+
   private final Filter filter;
   private final Coverage coverage;
   private final Map<String, Repository> repositories = new HashMap<>();
@@ -92,6 +94,16 @@ public final class HistoryCollector implements Consumer<Measurement> {
   /** The repositories of all that was taken. */
   public Set<String> repositories() {
     return Set.copyOf(repositories.keySet());
+  }
+
+  /** The commits of a repository's newest runs. */
+  public List<String> newestCommits(String repository) {
+    return requireNonNull(repositories.get(repository)).runs.values().stream()
+        .sorted(Comparator.comparingLong(PastRun::created).reversed())
+        .map(PastRun::commit)
+        .distinct()
+        .limit(NEWEST_COMMITS)
+        .toList();
   }
 
   /**
