@@ -111,7 +111,8 @@ class ArchitectureTest {
             .flatMap(type -> Stream.of(type.getPermittedSubclasses()))
             .map(kind -> kind.getCanonicalName().substring(kind.getPackageName().length() + 1))
             .collect(Collectors.joining("|", "(?:", ")"));
-    Pattern asking = Pattern.compile("instanceof\\s+@\\b|\\(@\\)|\\b@\\.class".replace("@", kinds));
+    Pattern asking =
+        Pattern.compile("instanceof\\s+@\\b|\\(@\\)|\\b@\\.class(?!, name =)".replace("@", kinds));
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -38,8 +38,7 @@ record AbVariants(
               on.variant().env(),
               entry(commands, arm),
               commits.isEmpty() ? otherwise : entry(commits, arm),
-              cpus.isEmpty() ? null : entry(cpus, arm),
-              List.of());
+              cpus.isEmpty() ? null : entry(cpus, arm));
       arms.add(new Arm(labels.get(arm), on.machine(), variant, on.price()));
     }
     return arms;

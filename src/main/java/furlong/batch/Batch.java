@@ -178,7 +178,7 @@ public final class Batch implements Notes, AutoCloseable {
   /** Replaces where the results go and how much may be spent. */
   public void amend(@Nullable String out, @Nullable CostLimit maxCost) throws IOException {
     Plan plan = plan().withOut(out).withMaxCost(maxCost);
-    write(new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan)));
+    write(new Event.Planned(Event.FORMAT, plannedAt(), plan));
   }
 
   /** The measurements so far, warm-ups aside, in the order in which they finished. */
@@ -219,7 +219,7 @@ public final class Batch implements Notes, AutoCloseable {
       Disk.privateDirectory(directory);
       lock = lock == null ? tryLock(directory) : lock;
       journal = new Journal(directory.resolve(JOURNAL), secrets);
-      unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), PlanCodec.store(plan())));
+      unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), plan()));
     }
     if (!unwritten.isEmpty()) {
       journal.append(unwritten);

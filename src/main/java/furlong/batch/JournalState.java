@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.batch.journal.Event;
 import furlong.batch.journal.Slot;
-import furlong.batch.journal.StoredMeasurement;
 import furlong.batch.plan.Plan;
 import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
@@ -49,7 +48,7 @@ final class JournalState {
 
   void add(Event event) {
     if (event instanceof Event.Planned again) {
-      plan(again.at(), PlanCodec.restore(again.plan()));
+      plan(again.at(), again.plan());
     } else if (event instanceof Event.Started start) {
       tidy = false;
       started.put(start.key(), start);
@@ -57,11 +56,10 @@ final class JournalState {
       unreleased.add(start.key());
     } else if (event instanceof Event.Cancelled cancel) {
       cancelled.add(cancel.key());
-      charge(cancel.key(), cancel.usd());
+      charge(cancel.key(), cancel.cost());
     } else if (event instanceof Event.Finished finish) {
       unsettled.remove(finish.key());
-      List<Measurement> measurements =
-          finish.observations().stream().map(StoredMeasurement::toMeasurement).toList();
+      List<Measurement> measurements = finish.measurements();
       finished.put(start(finish.key()).slot(), new Done(finish.key(), measurements));
       charge(finish.key(), Budget.amount(measurements.get(0).cost()));
     } else if (event instanceof Event.Dropped drop) {

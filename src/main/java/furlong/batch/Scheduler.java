@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.batch.journal.Event;
 import furlong.batch.journal.Slot;
-import furlong.batch.journal.StoredMeasurement;
 import furlong.batch.plan.CostLimit;
 import furlong.model.Arm;
 import furlong.model.Measurement;
@@ -266,9 +265,7 @@ final class Scheduler {
   private void finish(Slot slot, Attempt attempt, Status.Finished result, Listener listener)
       throws IOException {
     Measurement own = result.measurements().get(0);
-    batch.write(
-        new Event.Finished(
-            attempt.key(), result.measurements().stream().map(StoredMeasurement::of).toList()));
+    batch.write(new Event.Finished(attempt.key(), result.measurements()));
     if (budget != null) {
       budget.learn(attempt, own);
     }

@@ -1,7 +1,6 @@
 package furlong.model;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +16,6 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
   /** An arm that runs the workload as it is, at no known price. */
   public static Arm on(String name, Machine machine) {
     return new Arm(name, machine, Variant.NONE, null);
-  }
-
-  public Arm withPatch(List<PatchedFile> patch) {
-    return withVariant(variant.withPatch(patch));
   }
 
   /** How many CPUs its work may use; absent for all. */

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,6 +20,7 @@ public enum Quantity {
   }
 
   /** The spelling in files, which ends with the unit. */
+  @JsonValue
   public String key() {
     return key;
   }

@@ -1,8 +1,6 @@
 package furlong.model;
 
-import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param command a line of bash
  * @param commit a commit's id or {@link #WORKING_TREE}: the command runs in a copy of that
  * @param cpus how many of the machine's CPUs the command may use
- * @param patch how its files differ from those of the workload's commit
  */
-@RecordBuilder
 public record Variant(
     Map<String, String> env,
     @Nullable String command,
     @Nullable String commit,
-    @Nullable Integer cpus,
-    List<PatchedFile> patch)
-    implements VariantBuilder.With {
+    @Nullable Integer cpus) {
   /** The workload as it is. */
   public static final Variant NONE = withVariables(Map.of());
 
@@ -32,10 +26,9 @@ public record Variant(
 
   public Variant {
     env = Collections.unmodifiableMap(new TreeMap<>(env));
-    patch = List.copyOf(patch);
   }
 
   public static Variant withVariables(Map<String, String> env) {
-    return new Variant(env, null, null, null, List.of());
+    return new Variant(env, null, null, null);
   }
 }

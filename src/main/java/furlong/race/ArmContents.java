@@ -64,7 +64,7 @@ final class ArmContents {
 
   /** All that is on a side's branch, less its names. */
   private static Set<List<String>> effect(RaceArm side) {
-    return side.arm().variant().patch().stream()
+    return side.branch().changes().stream()
         .map(
             change ->
                 List.of(

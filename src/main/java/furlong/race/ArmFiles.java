@@ -33,9 +33,9 @@ final class ArmFiles {
   }
 
   /** The text of each workflow that was planned for an arm, by path. */
-  static Map<String, String> copies(Arm arm) {
+  Map<String, String> copies(Arm arm) {
     Map<String, String> copies = new HashMap<>();
-    for (PatchedFile change : arm.variant().patch()) {
+    for (PatchedFile change : workflow.branchOf(arm).changes()) {
       if (change.base64() != null && Snapshot.isWorkflow(change.path())) {
         copies.put(change.path(), new String(Base64.getDecoder().decode(change.base64()), UTF_8));
       }
@@ -64,7 +64,7 @@ final class ArmFiles {
     if (tree == null) {
       SortedMap<String, Tree.Entry> written = new TreeMap<>();
       List<String> deleted = new ArrayList<>();
-      for (PatchedFile change : arm.variant().patch()) {
+      for (PatchedFile change : workflow.branchOf(arm).changes()) {
         if (change.base64() == null) {
           deleted.add(change.path());
         } else {

@@ -1,7 +1,5 @@
 package furlong.race;
 
-import static java.util.Objects.requireNonNull;
-
 import furlong.batch.Attempt;
 import furlong.batch.BatchContext;
 import furlong.batch.Capacity;
@@ -162,7 +160,7 @@ final class PushTrigger implements RunTrigger {
     } else if (ended.gotNoRunner()) {
       giveUp(arm, run.whole());
     } else if (arm.equals(baseline()) && !firstRun.isJudged()) {
-      firstRun.judge(arm, run, ArmFiles.copies(arm));
+      firstRun.judge(arm, run, files.copies(arm));
     } else if (!run.failed().isEmpty()) {
       if (!firstRun.isJudged() && to.watch().uses(branchOf(baseline()).name())) {
         // The failure counts against this arm only if the baseline's run does not share it.
@@ -228,6 +226,6 @@ final class PushTrigger implements RunTrigger {
   }
 
   private UserWorkflow.Branch branchOf(Arm arm) {
-    return requireNonNull(workflow.branches().get(arm.name()));
+    return workflow.branchOf(arm);
   }
 }

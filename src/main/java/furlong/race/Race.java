@@ -282,7 +282,7 @@ final class Race {
         .map(
             side -> {
               Map<Boolean, List<String>> others =
-                  side.arm().variant().patch().stream()
+                  side.branch().changes().stream()
                       .filter(change -> !side.files().containsKey(change.path()))
                       .collect(
                           Collectors.partitioningBy(

@@ -81,11 +81,7 @@ record RaceArm(
                     Tree.Mode.FILE.git(),
                     Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))));
     return new RaceArm(
-        arm.withPatch(changes),
-        options.target(),
-        copies,
-        new UserWorkflow.Branch(branch, name),
-        files);
+        arm, options.target(), copies, new UserWorkflow.Branch(branch, name, changes), files);
   }
 
   /** The runner that each leg has today, for the jobs that will run. */

@@ -8,12 +8,13 @@ public sealed interface Edit {
 
   record Append(String where, String path, String text) implements Edit {}
 
-  /** Git knows only whether a file is executable. */
-  record Chmod(String where, String path, boolean executable) implements Edit {
-    public static final String EXECUTABLE = "755";
+  /** Git knows only whether a file is executable, so the mode is one of the two constants. */
+  record Chmod(String where, String path, String mode) implements Edit {
+    static final String EXECUTABLE = "755";
+    static final String PLAIN = "644";
 
-    public String mode() {
-      return executable ? EXECUTABLE : "644";
+    boolean executable() {
+      return mode.equals(EXECUTABLE);
     }
   }
 

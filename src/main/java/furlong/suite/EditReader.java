@@ -54,8 +54,7 @@ final class EditReader {
               text(entry).flatMap(text -> path.map(file -> new Edit.Create(where, file, text)));
           case "delete" -> path.map(file -> new Edit.Delete(where, file));
           case "chmod" ->
-              executable(entry)
-                  .flatMap(mode -> path.map(file -> new Edit.Chmod(where, file, mode)));
+              mode(entry).flatMap(mode -> path.map(file -> new Edit.Chmod(where, file, mode)));
           case "link" -> {
             String to = entry.string("to");
             yield path.filter(file -> !to.isBlank()).map(file -> new Edit.Link(where, file, to));
@@ -86,13 +85,16 @@ final class EditReader {
     return problem.isPresent() ? Optional.empty() : Optional.of(path);
   }
 
-  private static Optional<Boolean> executable(Section entry) {
+  private static Optional<String> mode(Section entry) {
     if (!entry.require("mode")) {
       return Optional.empty();
     }
     String mode = requireNonNull(entry.value("mode")).toString();
     if (mode.matches("(0|100)?755|\\+x|(0|100)?644|-x")) {
-      return Optional.of(mode.endsWith(Edit.Chmod.EXECUTABLE) || mode.equals("+x"));
+      return Optional.of(
+          mode.endsWith(Edit.Chmod.EXECUTABLE) || mode.equals("+x")
+              ? Edit.Chmod.EXECUTABLE
+              : Edit.Chmod.PLAIN);
     }
     entry.problem("mode", "git keeps only whether a file is executable; give \"755\" or \"644\"");
     return Optional.empty();

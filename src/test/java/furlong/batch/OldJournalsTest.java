@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonParser;
 import furlong.batch.journal.Event;
 import furlong.batch.journal.Journal;
-import furlong.batch.journal.StoredMeasurement;
 import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.RunPlan;
@@ -53,16 +52,19 @@ class OldJournalsTest {
   void everyValueSurvivesBeingReadAndWrittenAgain(Path journal) throws IOException {
     List<Event> events = new ArrayList<>();
     OutputStream nowhere = OutputStream.nullOutputStream();
-    Journal.read(
-        journal,
-        Secrets.of(new Cli(home).environment(nowhere, nowhere)),
-        event -> events.add(throughTheModel(event)));
+    Secrets secrets = Secrets.of(new Cli(home).environment(nowhere, nowhere));
+    Journal.read(journal, secrets, events::add);
+
+    Path copy = home.resolve("copy.jsonl");
+    try (Journal again = new Journal(copy, secrets)) {
+      again.append(events);
+    }
 
     List<String> lines = Files.readAllLines(journal);
-    assertThat(events).hasSameSizeAs(lines);
+    List<String> written = Files.readAllLines(copy);
+    assertThat(written).hasSameSizeAs(lines);
     for (int i = 0; i < lines.size(); i++) {
-      assertThat(values(Json.MAPPER.writeValueAsString(events.get(i))))
-          .containsAllEntriesOf(values(lines.get(i)));
+      assertThat(values(written.get(i))).containsAllEntriesOf(values(lines.get(i)));
     }
   }
 
@@ -171,28 +173,17 @@ class OldJournalsTest {
         "success");
   }
 
-  private static Event throughTheModel(Event event) {
-    if (event instanceof Event.Planned planned) {
-      return new Event.Planned(
-          planned.format(), planned.at(), PlanCodec.store(PlanCodec.restore(planned.plan())));
-    }
-    if (event instanceof Event.Finished finished) {
-      return new Event.Finished(
-          finished.key(),
-          finished.observations().stream()
-              .map(run -> StoredMeasurement.of(run.toMeasurement()))
-              .toList());
-    }
-    return event;
-  }
-
   /** Each value of a line, by its path. Later versions may add to them. */
   private static Map<String, String> values(String line) throws IOException {
     Map<String, String> values = new TreeMap<>();
     try (JsonParser json = Json.MAPPER.createParser(line)) {
       while (json.nextToken() != null) {
         if (json.currentToken().isScalarValue()) {
-          values.put(json.getParsingContext().pathAsPointer().toString(), json.getText());
+          values.put(
+              json.getParsingContext().pathAsPointer().toString(),
+              json.currentToken().isNumeric()
+                  ? json.getDecimalValue().stripTrailingZeros().toString()
+                  : json.getText());
         }
       }
     }

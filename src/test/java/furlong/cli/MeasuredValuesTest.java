@@ -2,7 +2,7 @@ package furlong.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import furlong.batch.journal.StoredMeasurement;
+import furlong.batch.journal.JournalFormatTest;
 import furlong.ledger.Ledger;
 import furlong.ledger.results.ResultFile;
 import furlong.model.BatchAttempt;
@@ -58,7 +58,7 @@ class MeasuredValuesTest {
             new Results.Source("t", "1", "r", "c"),
             null,
             List.of(),
-            List.of(StoredMeasurement.of(run).toMeasurement()));
+            JournalFormatTest.throughAJournal(run));
     Disk.write(user.path("results.json"), true, out -> ResultFile.write(results, out));
 
     for (String input : List.of("results.json", "--store=store.jsonl")) {

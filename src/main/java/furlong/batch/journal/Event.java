@@ -1,7 +1,10 @@
 package furlong.batch.journal;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import furlong.batch.plan.Plan;
+import furlong.model.Measurement;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -25,18 +28,23 @@ public sealed interface Event {
   int FORMAT = 1;
 
   /** The first line, and again whenever {@code resume} changes the plan. */
-  record Planned(int format, Instant at, StoredPlan plan) implements Event {}
+  record Planned(int format, Instant at, Plan plan) implements Event {}
 
   /** Written before the driver hears of the key. */
   record Started(String key, Slot slot, Instant at) implements Event {}
 
   /**
-   * We are about to stop this attempt, which is therefore no failure. In its arm's currency, it had
-   * cost about {@code usd} by then.
+   * Furlong is about to stop this attempt, which therefore does not count as a failure.
+   *
+   * @param cost about what the attempt had cost by then, in its arm's currency
    */
-  record Cancelled(String key, BigDecimal usd) implements Event {}
+  record Cancelled(String key, @JsonProperty("usd") BigDecimal cost) implements Event {}
 
-  record Finished(String key, List<StoredMeasurement> observations) implements Event {}
+  /**
+   * The attempt's own measurement comes first, then those of its parts, such as a workflow's jobs.
+   */
+  record Finished(String key, @JsonProperty("observations") List<Measurement> measurements)
+      implements Event {}
 
   /** The attempt gave no result, so its slot is open again. */
   record Dropped(String key) implements Event {}

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import furlong.support.input.BadInputException;
-import furlong.support.input.Json;
 import furlong.support.process.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -45,9 +44,10 @@ public final class Journal implements AutoCloseable {
       try {
         String json = line.replaceFirst("^\uFEFF", "");
         if (Secrets.stillConcealed(json).isPresent()) {
-          json = PlanSecrets.rewrite(Json.MAPPER.readTree(json), secrets::reveal).toString();
+          json =
+              PlanSecrets.rewrite(JournalFormat.MAPPER.readTree(json), secrets::reveal).toString();
         }
-        Event event = Json.MAPPER.readValue(json, Event.class);
+        Event event = JournalFormat.read(json);
         if (first
             && !(event instanceof Event.Planned planned && planned.format() == Event.FORMAT)) {
           throw new BadInputException(
@@ -59,7 +59,7 @@ public final class Journal implements AutoCloseable {
         first = false;
         reader.accept(event);
       } catch (JsonProcessingException | IllegalArgumentException | NullPointerException e) {
-        // A member that the line lacks shows only when the reader makes its values from the event.
+
         throw new BadInputException(
             path
                 + ":"
@@ -85,9 +85,9 @@ public final class Journal implements AutoCloseable {
     for (Event event : events) {
       Object stored =
           event instanceof Event.Planned
-              ? PlanSecrets.rewrite(Json.MAPPER.valueToTree(event), secrets::conceal)
+              ? PlanSecrets.rewrite(JournalFormat.MAPPER.valueToTree(event), secrets::conceal)
               : event;
-      lines.write(Json.MAPPER.writeValueAsBytes(stored));
+      lines.write(JournalFormat.MAPPER.writeValueAsBytes(stored));
       lines.write('\n');
     }
     file.setLength(end);

@@ -1,6 +1,5 @@
 /**
- * The journal's format. The names and components of these records are what is on disk, so they only
- * ever gain members, and they hold no type from another package of Furlong.
+ * A batch's append-only file of events, and how the plan and the measurements are spelled in it.
  */
 @NullMarked
 package furlong.batch.journal;

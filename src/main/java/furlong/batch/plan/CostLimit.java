@@ -1,5 +1,11 @@
 package furlong.batch.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import furlong.model.Cost;
 import furlong.support.input.BadInputException;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -9,14 +15,39 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The most that a batch may cost in each currency. Currencies are never converted. */
-public record CostLimit(Map<String, BigDecimal> amounts) {
+public record CostLimit(@JsonIgnore Map<String, BigDecimal> amounts) {
   private static final Pattern AMOUNT =
       Pattern.compile("([A-Z]{3})?\\h*(\\d{1,12}(?:\\.\\d{1,12})?|\\.\\d{1,12})\\h*([A-Z]{3})?");
 
   public CostLimit {
     amounts = Collections.unmodifiableMap(new TreeMap<>(amounts));
+  }
+
+  /** A journal keeps dollars apart, because 0.1.0 knew no other currency. */
+  @JsonCreator
+  static CostLimit stored(
+      @JsonProperty("maxUsd") @Nullable BigDecimal dollars,
+      @JsonProperty("maxOtherCurrencies") @Nullable Map<String, BigDecimal> others) {
+    Map<String, BigDecimal> amounts = new TreeMap<>(requireNonNullElse(others, Map.of()));
+    if (dollars != null) {
+      amounts.put(Cost.USD, dollars);
+    }
+    return new CostLimit(amounts);
+  }
+
+  @JsonProperty("maxUsd")
+  @Nullable BigDecimal dollars() {
+    return amounts.get(Cost.USD);
+  }
+
+  @JsonProperty("maxOtherCurrencies")
+  @Nullable Map<String, BigDecimal> otherCurrencies() {
+    Map<String, BigDecimal> others = new TreeMap<>(amounts);
+    others.remove(Cost.USD);
+    return others.isEmpty() ? null : others;
   }
 
   /** Reads {@code 5EUR}, {@code €5} or {@code 5 eur, 10 usd}. */

@@ -28,6 +28,8 @@ public record Plan(
     List<String> notes)
     implements PlanBuilder.With {
   public Plan {
+    // A journal without a limit is read as a limit with no amounts.
+    maxCost = maxCost == null || maxCost.amounts().isEmpty() ? null : maxCost;
     notes = List.copyOf(notes);
   }
 

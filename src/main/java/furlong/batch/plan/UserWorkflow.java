@@ -1,6 +1,10 @@
 package furlong.batch.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.model.Arm;
 import furlong.model.OperatingSystem;
+import furlong.model.PatchedFile;
 import furlong.model.Price;
 import furlong.workflow.RacedJob;
 import java.util.Collections;
@@ -11,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workflow of the user's own, raced at one commit. Each arm's patch holds the copies that the
+ * A workflow of the user's own, raced at one commit. Each arm's branch holds the copies that the
  * user agreed to, so a resumed race pushes those and needs no checkout.
  *
  * @param name as GitHub shows it, and as {@code import} records it
@@ -51,8 +55,20 @@ public record UserWorkflow(
     racedJobs = List.copyOf(racedJobs);
   }
 
-  /** An arm's throwaway branch. */
-  public record Branch(String name, String workflowName) {}
+  /**
+   * An arm's throwaway branch.
+   *
+   * @param changes how the branch's files differ from those of the raced commit
+   */
+  public record Branch(String name, String workflowName, List<PatchedFile> changes) {
+    public Branch {
+      changes = List.copyOf(changes);
+    }
+  }
+
+  public Branch branchOf(Arm arm) {
+    return requireNonNull(branches.get(arm.name()));
+  }
 
   @Override
   public int mostJobs() {

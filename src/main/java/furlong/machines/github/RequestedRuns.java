@@ -40,7 +40,7 @@ final class RequestedRuns {
   }
 
   /**
-   * A request for one run.
+   * A request for one run. It is stored as JSON in the journal, so its names must not change.
    *
    * @param askedAt by GitHub's clock, and no later than the request
    */
