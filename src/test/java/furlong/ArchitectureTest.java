@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import furlong.batch.plan.Workload;
+import furlong.batch.plan.Task;
 import furlong.cli.Furlong;
 import furlong.model.Machine;
 import java.io.IOException;
@@ -105,17 +105,21 @@ class ArchitectureTest {
 
   /** In bytecode a cast cannot be told from the compiler's own, so this reads the source. */
   @Test
-  void nothingCastsOrTestsAKindOfMachineOrWorkload() throws IOException {
+  void nothingCastsOrTestsAKindOfMachineOrTask() throws IOException {
     String kinds =
-        Stream.of(Machine.class, Workload.class)
+        Stream.of(Machine.class, Task.class)
             .flatMap(type -> Stream.of(type.getPermittedSubclasses()))
             .map(kind -> kind.getCanonicalName().substring(kind.getPackageName().length() + 1))
             .collect(Collectors.joining("|", "(?:", ")"));
-    Pattern asking =
-        Pattern.compile("instanceof\\s+@\\b|\\(@\\)|\\b@\\.class(?!, name =)".replace("@", kinds));
+    Pattern asking = Pattern.compile("instanceof\\s+@\\b|\\(@\\)|\\b@\\.class".replace("@", kinds));
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+      // The journal's format must name each kind, to say how it is spelled.
+      for (Path file :
+          files
+              .filter(Files::isRegularFile)
+              .filter(file -> !file.endsWith("JournalFormat.java"))
+              .toList()) {
         asking
             .matcher(Files.readString(file))
             .results()
@@ -123,7 +127,7 @@ class ArchitectureTest {
       }
     }
 
-    assertThat("x instanceof Machine.Ssh ssh; (Cell) work").containsPattern(asking);
+    assertThat("x instanceof Machine.Ssh ssh; (Cells) task").containsPattern(asking);
     assertThat(found).isEmpty();
   }
 

@@ -73,7 +73,7 @@ record AbRun(
         new Plan(
             new Work(
                 arms,
-                List.of(commands),
+                commands,
                 suite.stored(),
                 true,
                 settings.timeout(),

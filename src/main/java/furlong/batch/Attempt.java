@@ -1,15 +1,12 @@
 package furlong.batch;
 
 import furlong.batch.plan.Cell;
-import furlong.batch.plan.ComparedCommands;
-import furlong.batch.plan.UserWorkflow;
 import furlong.batch.plan.Workload;
 import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.Price;
 import furlong.support.process.Secrets;
-import java.util.Optional;
 
 /**
  * One workload on one arm in one round.
@@ -26,13 +23,7 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
 
   /** The workload, in a batch of cells. */
   public Cell cell() {
-    return workload
-        .<Optional<Cell>>match(
-            Optional::of,
-            command -> Optional.empty(),
-            compared -> Optional.empty(),
-            workflow -> Optional.empty())
-        .orElseThrow();
+    return (Cell) workload;
   }
 
   /** A measurement of this attempt, with what the plan knows filled in. */
@@ -42,13 +33,7 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
 
   /** The same where the workload may be a command, whose name is its words. */
   public MeasurementBuilder measurement(Secrets secrets) {
-    String fixture =
-        workload.match(
-            Cell::fixtureName,
-            command -> secrets.hide(command.fixtureName()),
-            ComparedCommands::fixtureName,
-            UserWorkflow::fixtureName);
-    return measurement(fixture, workload.scenarioName());
+    return measurement(workload.fixtureName(secrets), workload.scenarioName());
   }
 
   /** The same for one part of the attempt, such as a job of a workflow. */

@@ -1,7 +1,6 @@
 package furlong.batch;
 
 import furlong.batch.plan.Plan;
-import furlong.batch.plan.Workload;
 import furlong.compare.analysis.Analysis;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -48,12 +47,7 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
               + (remaining == 1 ? " attempt" : " attempts")
               + " to run");
       progress =
-          new Progress(
-              environment,
-              "Attempts",
-              done,
-              total,
-              plan.work().workloads().stream().noneMatch(Workload::showsOutput));
+          new Progress(environment, "Attempts", done, total, !plan.work().task().showsOutput());
     }
     return this;
   }
@@ -107,7 +101,7 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
    * failure.
    */
   private boolean isBrief() {
-    return plan.work().compared().isPresent();
+    return plan.work().task().hasShortAttempts();
   }
 
   private void countBriefly(String line, boolean notable, long likelyTotal) {
@@ -122,8 +116,7 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   }
 
   private boolean isOnTerminal() {
-    return environment.streams().terminal().err()
-        && plan.work().workloads().stream().noneMatch(Workload::showsOutput);
+    return environment.streams().terminal().err() && !plan.work().task().showsOutput();
   }
 
   /** The bar looks no further ahead than the next usual number of rounds. */

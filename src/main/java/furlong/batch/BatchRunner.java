@@ -2,9 +2,8 @@ package furlong.batch;
 
 import static java.util.Objects.requireNonNull;
 
-import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.Plan;
-import furlong.batch.plan.UserWorkflow;
+import furlong.batch.plan.Task;
 import furlong.batch.plan.Work;
 import furlong.compare.GateOption;
 import furlong.compare.analysis.Analysis;
@@ -57,14 +56,14 @@ public final class BatchRunner {
     /** Whether there is a comparison to show: one command on one arm has only its own output. */
     boolean compares() {
       return !results.runs().isEmpty()
-          && (plan.work().command().isEmpty() || plan.work().arms().size() > 1);
+          && (!plan.work().task().showsOutput() || plan.work().arms().size() > 1);
     }
 
     public ComparisonReport report() {
       return new ComparisonReport(
           Analysis.of(
               Stream.concat(Stream.of(results), earlier.stream()).toList(), Question.AS_DESIGNED),
-          isGated(plan),
+          plan.work().task().gate(),
           false,
           false);
     }
@@ -168,9 +167,8 @@ public final class BatchRunner {
   /** Runs whatever the batch has left to do. */
   public Ended run(@Nullable Consent consent) throws IOException, InterruptedException {
     Plan plan = batch.plan();
-    UserWorkflow raced = plan.work().workflow().orElse(null);
-    List<Results> earlier =
-        raced == null ? List.of() : PastRaces.sameAs(batch.id(), raced.fingerprint(), environment);
+    Task task = plan.work().task();
+    List<Results> earlier = task.earlierResults(batch.id(), environment);
     StoppingRule rule = plan.design().sequential() ? stoppingRule(plan, earlier) : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
@@ -197,9 +195,7 @@ public final class BatchRunner {
     if (batch.isPersisted()) {
       ResultsOut.write(batch, results, progress);
     }
-    if (raced != null) {
-      PastRaces.keep(batch.id(), raced.fingerprint(), results, environment);
-    }
+    task.keepResults(batch.id(), results, environment);
     if (!whole) {
       String option = requireNonNull(plan.maxCost()).option();
       progress.say(
@@ -222,20 +218,16 @@ public final class BatchRunner {
   }
 
   private StoppingRule stoppingRule(Plan plan, List<Results> earlier) {
-    Duration limit = plan.work().compared().map(ComparedCommands::timeLimit).orElse(null);
+    Duration limit = plan.work().task().timeLimit();
     StoppingRule rule =
         cell -> {
           Stopping stopping =
               Stopping.of(
                   plan.design(),
                   earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, results(true)));
-          return (isGated(plan) ? stopping.forGate() : stopping).goingOn(cell);
+          return (plan.work().task().gate() ? stopping.forGate() : stopping).goingOn(cell);
         };
     return limit == null ? rule : rule.within(limit, Analysis.USUAL_MOST_ROUNDS);
-  }
-
-  private static boolean isGated(Plan plan) {
-    return plan.work().compared().map(ComparedCommands::gate).orElse(false);
   }
 
   /** Cancels and removes all that the batch holds, and tells whether that worked. */

@@ -1,8 +1,6 @@
 package furlong.batch;
 
-import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.Plan;
-import furlong.batch.plan.UserCommand;
 import furlong.git.Checkout;
 import furlong.git.CheckoutChanges;
 import furlong.git.FileNames;
@@ -99,9 +97,8 @@ final class CheckoutGuard {
   /** Where the user stood, if an arm runs their files as they are. */
   static Optional<String> workingTreeOf(Plan plan) {
     return plan.work()
-        .command()
-        .map(UserCommand::directory)
-        .or(() -> plan.work().compared().map(ComparedCommands::directory))
+        .task()
+        .userDirectory()
         .filter(any -> plan.work().arms().stream().anyMatch(CheckoutGuard::usesWorkingTree));
   }
 
@@ -158,6 +155,7 @@ final class CheckoutGuard {
 
   private void refuseChanges(String arm, boolean firstRound, String why)
       throws IOException, InterruptedException {
+    boolean mayEditSources = batch.plan().work().task().mayEditSources();
     Map<String, Boolean> now = changes.list();
     Set<String> names = new TreeSet<>(now.keySet());
     first.stringPropertyNames().stream()
@@ -171,13 +169,13 @@ final class CheckoutGuard {
       if (!hasChanged(name, was, tracked)) {
         continue;
       }
-      if (!firstRound || (tracked && (!preparesSources() || name.equals(HEAD)))) {
+      if (!firstRound || (tracked && (!mayEditSources || name.equals(HEAD)))) {
         edited.add(name);
       } else if (was == null && !tracked) {
         first.setProperty(NEW_FILES, OUTPUT);
       } else {
         first.setProperty(name, OUTPUT);
-        if (was != null && !preparesSources() && changes.isText(name)) {
+        if (was != null && !mayEditSources && changes.isText(name)) {
           doubts.add(new Doubt(name, was, arm, changes.version(name)));
         }
       }
@@ -213,16 +211,6 @@ final class CheckoutGuard {
         || !(first.containsKey(NEW_FILES)
             || EDITORS_OWN.matcher(name).find()
             || changes.digest(name).equals(CheckoutChanges.EMPTY));
-  }
-
-  /** To time a rebuild, {@code ab} may be told to edit a source before each run. */
-  private boolean preparesSources() {
-    return batch
-        .plan()
-        .work()
-        .compared()
-        .filter(commands -> commands.setup() != null || !commands.prepare().isEmpty())
-        .isPresent();
   }
 
   private static String describe(List<String> names) {

@@ -1,13 +1,11 @@
 package furlong.batch;
 
-import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.Work;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The batches that cannot run because of a secret in a command. */
 final class CommandSecrets {
@@ -43,14 +41,9 @@ final class CommandSecrets {
   }
 
   private static List<String> words(Work work) {
-    List<String> words = new ArrayList<>();
-    work.command().ifPresent(command -> words.addAll(command.words()));
-    work.arms().stream()
-        .map(arm -> arm.variant().command())
-        .filter(Objects::nonNull)
-        .forEach(words::add);
-    work.compared().map(ComparedCommands::setup).ifPresent(words::add);
-    work.compared().ifPresent(compared -> words.addAll(compared.prepare().values()));
-    return words;
+    return Stream.concat(
+            work.task().typedCommands().stream(),
+            work.arms().stream().flatMap(arm -> Stream.ofNullable(arm.variant().command())))
+        .toList();
   }
 }

@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.batch.plan.Plan;
-import furlong.batch.plan.UserCommand;
 import furlong.batch.plan.Work;
 import furlong.ledger.CheckoutIdentity;
 import furlong.ledger.Ledger;
 import furlong.ledger.LockedLedger;
-import furlong.model.Arm;
 import furlong.model.BatchAttempt;
-import furlong.model.CommandId;
 import furlong.model.Design;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -149,12 +146,12 @@ public final class LedgerRecorder implements Recorder {
             fact(PROVIDER).isEmpty() ? run.arm() : fact(PROVIDER),
             ProviderClass.of(attempt.arm().machine().key()),
             run.hardware() == null ? "" : requireNonNullElse(run.hardware().type(), ""),
-            commandOf(attempt.arm()).redacted(environment),
+            work.task().ledgerCommand(attempt.arm(), work.arms()).redacted(environment),
             new RepositoryId(
                 fact(FINGERPRINT),
                 fact(NAME),
                 commit.equals(Variant.WORKING_TREE) ? fact(HEAD) : commit),
-            work.command().map(UserCommand::cold).orElse(null),
+            work.task().cold(),
             source.equals(Subject.RUN) ? 0 : attempt.round());
     // A record that resume adds days later still belongs to the day of its attempt.
     Instant endedAt =
@@ -166,17 +163,6 @@ public final class LedgerRecorder implements Recorder {
         .endedAt(endedAt)
         .attempt(new BatchAttempt(batch, attempt.key(), design, fact(ORIGIN)))
         .build();
-  }
-
-  /** Variants of one command are filed apart, so that no summary or trend pools them. */
-  private CommandId commandOf(Arm arm) {
-    String line = arm.variant().command();
-    if (line == null) {
-      return CommandId.ofWords(work.command().orElseThrow().words());
-    }
-    boolean shared =
-        work.arms().stream().filter(other -> line.equals(other.variant().command())).count() > 1;
-    return CommandId.ofText(shared ? line + " # " + arm.name() : line);
   }
 
   private String fact(String name) {

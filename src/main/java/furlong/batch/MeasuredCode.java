@@ -30,7 +30,7 @@ final class MeasuredCode {
     Map<String, String> facts = new LinkedHashMap<>();
     baseCommit.ifPresent(commit -> facts.put(BASE_COMMIT, commit));
     Problems problems = new Problems();
-    for (Cell cell : batch.plan().work().cells()) {
+    for (Cell cell : batch.plan().work().task().cells()) {
       Tree base = suite.get().tree(cell.fixture());
       String digest = facts.computeIfAbsent(TREE + cell.fixtureName(), name -> base.digest());
       if (!batch.get(TREE + cell.fixtureName()).orElse(digest).equals(digest)) {

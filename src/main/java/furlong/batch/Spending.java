@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.CostLimit;
 import furlong.batch.plan.Plan;
 import furlong.batch.plan.Work;
@@ -215,7 +214,7 @@ public final class Spending {
   }
 
   private static Optional<Duration> timeLimit(Plan plan) {
-    return plan.work().compared().map(ComparedCommands::timeLimit);
+    return Optional.ofNullable(plan.work().task().timeLimit());
   }
 
   /** A warmed cloud arm keeps one machine, and so pays its minimum once. */

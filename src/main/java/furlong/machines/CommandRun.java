@@ -136,7 +136,7 @@ public final class CommandRun {
     Work work =
         new Work(
             arms,
-            List.of(command),
+            command,
             suite.stored(),
             warmUp,
             settings.timeout(),

@@ -16,8 +16,11 @@ public final class RaceDrivers {
         batch ->
             batch
                 .work()
-                .workflow()
-                .map(workflow -> new GitHubDriver(batch, new PushTrigger(batch, workflow)))
-                .orElseGet(() -> GitHubDriver.dispatching(batch)));
+                .task()
+                .match(
+                    cells -> GitHubDriver.dispatching(batch),
+                    command -> GitHubDriver.dispatching(batch),
+                    compared -> GitHubDriver.dispatching(batch),
+                    workflow -> new GitHubDriver(batch, new PushTrigger(batch, workflow))));
   }
 }

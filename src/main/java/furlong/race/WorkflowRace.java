@@ -20,7 +20,6 @@ import furlong.support.process.Progress;
 import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ final class WorkflowRace {
     Work work =
         new Work(
             race.arms(),
-            List.of(workload),
+            workload,
             null,
             true,
             settings.timeout(),

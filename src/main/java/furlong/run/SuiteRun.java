@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.batch.BatchRunner;
 import furlong.batch.BatchSettings;
 import furlong.batch.plan.Cell;
+import furlong.batch.plan.Cells;
 import furlong.batch.plan.Plan;
 import furlong.batch.plan.Work;
-import furlong.batch.plan.Workload;
 import furlong.git.WorkingPlace;
 import furlong.github.Access;
 import furlong.github.GitHubRepository;
@@ -49,7 +49,7 @@ record SuiteRun(
   /** After a dry run there is no result. */
   Optional<BatchRunner.Ended> run(Suite suite, BatchSettings settings, Environment environment)
       throws IOException, InterruptedException {
-    List<Workload> cells = cells(suite);
+    Cells cells = cells(suite);
     List<Arm> arms = armNames.isEmpty() ? suite.arms().defaults() : suite.arms().named(armNames);
     if (arms.isEmpty()) {
       throw new BadInputException(
@@ -86,14 +86,15 @@ record SuiteRun(
     return BatchRunner.start(plan, settings, suite, Machines.drivers(environment), environment);
   }
 
-  private List<Workload> cells(Suite suite) throws IOException, InterruptedException {
+  private Cells cells(Suite suite) throws IOException, InterruptedException {
     Problems problems = new Problems();
     List<Scenario> selected = suite.select(suite.toRace(fixtures), scenarios, scenario -> true);
     SuiteCheck.edits(suite, selected, problems);
     problems.throwIfAny();
-    return selected.stream()
-        .<Workload>map(scenario -> new Cell(suite.fixture(scenario.fixture()), scenario))
-        .toList();
+    return new Cells(
+        selected.stream()
+            .map(scenario -> new Cell(suite.fixture(scenario.fixture()), scenario))
+            .toList());
   }
 
   /** Names the code under test, so that {@code compare} never pools different suites. */

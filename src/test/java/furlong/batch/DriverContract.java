@@ -3,6 +3,7 @@ package furlong.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import furlong.batch.plan.Cell;
+import furlong.batch.plan.Cells;
 import furlong.batch.plan.Work;
 import furlong.model.Arm;
 import furlong.model.Measure;
@@ -135,7 +136,7 @@ public interface DriverContract {
             user(),
             new Work(
                 List.of(arm),
-                List.of(cell),
+                new Cells(List.of(cell)),
                 suite,
                 false,
                 null,

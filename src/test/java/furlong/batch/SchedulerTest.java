@@ -2,11 +2,11 @@ package furlong.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.batch.plan.Cell;
+import furlong.batch.plan.Cells;
 import furlong.batch.plan.CostLimit;
 import furlong.batch.plan.Plan;
-import furlong.batch.plan.UserCommand;
 import furlong.batch.plan.Work;
-import furlong.batch.plan.Workload;
 import furlong.model.Arm;
 import furlong.model.Design;
 import furlong.model.Machine;
@@ -16,6 +16,8 @@ import furlong.model.Price;
 import furlong.model.Results;
 import furlong.model.Rounding;
 import furlong.model.Variant;
+import furlong.suite.Fixture;
+import furlong.suite.Scenario;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.testing.Cli;
@@ -92,13 +94,15 @@ class SchedulerTest {
         IntStream.range(0, arms)
             .mapToObj(i -> new Arm("arm" + i, new Machine.Local(null), Variant.NONE, CENT_A_MINUTE))
             .toList();
-    List<Workload> workloads =
-        Stream.of("a", "b")
-            .<Workload>map(word -> new UserCommand(List.of(word), "/", null, false))
-            .toList();
+    Cells cells =
+        new Cells(
+            Stream.of("a", "b")
+                .map(name -> Fixture.ofCommands(name, null, "true"))
+                .map(fixture -> new Cell(fixture, Scenario.unedited(fixture, Scenario.BASELINE)))
+                .toList());
     Plan plan =
         new Plan(
-            new Work(all, workloads, null, warm, null, null, 20),
+            new Work(all, cells, null, warm, null, null, 20),
             new Design(auto, repeats, "arm0", null, 0.05, 42),
             "",
             new Results.Source("", "", "", ""),

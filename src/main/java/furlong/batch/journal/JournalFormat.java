@@ -13,14 +13,18 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.util.StdConverter;
 import furlong.batch.plan.Cell;
+import furlong.batch.plan.Cells;
 import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.CostLimit;
 import furlong.batch.plan.Plan;
+import furlong.batch.plan.Task;
 import furlong.batch.plan.UserCommand;
 import furlong.batch.plan.UserWorkflow;
+import furlong.batch.plan.Work;
 import furlong.batch.plan.Workload;
 import furlong.model.Arm;
 import furlong.model.Breakdown;
@@ -59,6 +63,7 @@ final class JournalFormat {
           // Only a record's components are stored, and not questions such as isRemote().
           .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
           .addMixIn(Plan.class, PlanKeys.class)
+          .addMixIn(Work.class, WorkKeys.class)
           .addMixIn(Arm.class, ArmKeys.class)
           .addMixIn(Machine.class, MachineKinds.class)
           .addMixIn(Workload.class, WorkloadKinds.class)
@@ -109,6 +114,34 @@ final class JournalFormat {
   interface PlanKeys {
     @JsonUnwrapped
     CostLimit maxCost();
+  }
+
+  /** A task is stored as the list of its workloads. */
+  interface WorkKeys {
+    @JsonProperty("workloads")
+    @JsonSerialize(converter = ToWorkloads.class)
+    @JsonDeserialize(converter = ToTask.class)
+    Task task();
+  }
+
+  static final class ToWorkloads extends StdConverter<Task, List<Workload>> {
+    @Override
+    public List<Workload> convert(Task task) {
+      return task.workloads();
+    }
+  }
+
+  static final class ToTask extends StdConverter<List<Workload>, Task> {
+    @Override
+    public Task convert(List<Workload> stored) {
+      if (stored.size() == 1 && stored.get(0) instanceof Task single) {
+        return single;
+      }
+      if (stored.isEmpty() || !stored.stream().allMatch(Cell.class::isInstance)) {
+        throw new IllegalArgumentException("the workloads make no task");
+      }
+      return new Cells(stored.stream().map(Cell.class::cast).toList());
+    }
   }
 
   interface ArmKeys {

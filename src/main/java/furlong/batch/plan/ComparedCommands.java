@@ -1,8 +1,15 @@
 package furlong.batch.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.model.Arm;
+import furlong.model.CommandId;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +32,7 @@ public record ComparedCommands(
     boolean showsOutput,
     @Nullable Duration timeLimit,
     boolean gate)
-    implements Workload {
+    implements Task, Workload {
   public ComparedCommands {
     prepare = Map.copyOf(prepare);
   }
@@ -41,8 +48,53 @@ public record ComparedCommands(
   }
 
   @Override
+  public List<Workload> workloads() {
+    return List.of(this);
+  }
+
+  @Override
+  public Optional<String> userDirectory() {
+    return Optional.of(directory);
+  }
+
+  @Override
+  public List<String> typedCommands() {
+    return Stream.concat(Stream.ofNullable(setup), prepare.values().stream()).toList();
+  }
+
+  /** Variants of one command are filed apart, so that no summary or trend pools them. */
+  @Override
+  public CommandId ledgerCommand(Arm arm, List<Arm> allArms) {
+    String line = requireNonNull(arm.variant().command());
+    boolean shared =
+        allArms.stream().filter(other -> line.equals(other.variant().command())).count() > 1;
+    return CommandId.ofText(shared ? line + " # " + arm.name() : line);
+  }
+
+  @Override
+  public boolean sharesOneMachine() {
+    return true;
+  }
+
+  @Override
+  public boolean keepsSetUp() {
+    return true;
+  }
+
+  /** To time a rebuild, {@code --setup} or {@code --prepare} may edit a source file. */
+  @Override
+  public boolean mayEditSources() {
+    return !typedCommands().isEmpty();
+  }
+
+  @Override
+  public boolean hasShortAttempts() {
+    return true;
+  }
+
+  @Override
   public <T> T match(
-      Function<Cell, T> cell,
+      Function<Cells, T> cells,
       Function<UserCommand, T> command,
       Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {

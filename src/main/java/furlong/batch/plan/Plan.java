@@ -47,7 +47,7 @@ public record Plan(
    * own.
    */
   public boolean passesThrough() {
-    return work.workloads().get(0).withInput();
+    return work.task().withInput();
   }
 
   /**

@@ -1,7 +1,11 @@
 package furlong.batch.plan;
 
+import furlong.model.Arm;
+import furlong.model.CommandId;
+import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record UserCommand(
     List<String> words, String directory, @Nullable Boolean cold, boolean withInput)
-    implements Workload {
+    implements Task, Workload {
   public UserCommand {
     words = List.copyOf(words);
   }
@@ -30,8 +34,33 @@ public record UserCommand(
   }
 
   @Override
+  public List<Workload> workloads() {
+    return List.of(this);
+  }
+
+  @Override
+  public String fixtureName(Secrets secrets) {
+    return secrets.hide(fixtureName());
+  }
+
+  @Override
+  public Optional<String> userDirectory() {
+    return Optional.of(directory);
+  }
+
+  @Override
+  public List<String> typedCommands() {
+    return words;
+  }
+
+  @Override
+  public CommandId ledgerCommand(Arm arm, List<Arm> allArms) {
+    return CommandId.ofWords(words);
+  }
+
+  @Override
   public <T> T match(
-      Function<Cell, T> cell,
+      Function<Cells, T> cells,
       Function<UserCommand, T> command,
       Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {

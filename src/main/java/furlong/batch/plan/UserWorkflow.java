@@ -2,11 +2,15 @@ package furlong.batch.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.ledger.results.PastRaces;
 import furlong.model.Arm;
 import furlong.model.OperatingSystem;
 import furlong.model.PatchedFile;
 import furlong.model.Price;
+import furlong.model.Results;
+import furlong.support.process.Environment;
 import furlong.workflow.RacedJob;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +46,7 @@ public record UserWorkflow(
     boolean appToken,
     List<RacedJob> racedJobs,
     @Nullable String fingerprint)
-    implements Workload {
+    implements Task, Workload {
   /** The scenario of the whole run; each job's is its name. */
   public static final String WHOLE = "workflow";
 
@@ -86,8 +90,24 @@ public record UserWorkflow(
   }
 
   @Override
+  public List<Workload> workloads() {
+    return List.of(this);
+  }
+
+  @Override
+  public List<Results> earlierResults(String batch, Environment environment) throws IOException {
+    return PastRaces.sameAs(batch, fingerprint, environment);
+  }
+
+  @Override
+  public void keepResults(String batch, Results results, Environment environment)
+      throws IOException {
+    PastRaces.keep(batch, fingerprint, results, environment);
+  }
+
+  @Override
   public <T> T match(
-      Function<Cell, T> cell,
+      Function<Cells, T> cells,
       Function<UserCommand, T> command,
       Function<ComparedCommands, T> compared,
       Function<UserWorkflow, T> workflow) {

@@ -4,8 +4,6 @@ import furlong.model.Arm;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record Work(
     List<Arm> arms,
-    List<Workload> workloads,
+    Task task,
     @Nullable String suite,
     boolean warm,
     @Nullable Duration timeout,
@@ -31,57 +29,14 @@ public record Work(
 
   public Work {
     arms = List.copyOf(arms);
-    workloads = List.copyOf(workloads);
   }
 
-  /** The cells of a suite that it runs, if any. */
-  public List<Cell> cells() {
-    return workloads.stream()
-        .flatMap(
-            workload ->
-                workload.<Stream<Cell>>match(
-                    Stream::of,
-                    command -> Stream.empty(),
-                    compared -> Stream.empty(),
-                    workflow -> Stream.empty()))
-        .toList();
-  }
-
-  /** The user's command, which is then the only workload. */
-  public Optional<UserCommand> command() {
-    return workloads
-        .get(0)
-        .match(
-            cell -> Optional.empty(),
-            Optional::of,
-            compared -> Optional.empty(),
-            workflow -> Optional.empty());
-  }
-
-  /** The arms' own commands, which are then the only workload. */
-  public Optional<ComparedCommands> compared() {
-    return workloads
-        .get(0)
-        .match(
-            cell -> Optional.empty(),
-            command -> Optional.empty(),
-            Optional::of,
-            workflow -> Optional.empty());
-  }
-
-  /** The user's workflow, which is then the only workload. */
-  public Optional<UserWorkflow> workflow() {
-    return workloads
-        .get(0)
-        .match(
-            cell -> Optional.empty(),
-            command -> Optional.empty(),
-            compared -> Optional.empty(),
-            Optional::of);
+  public List<Workload> workloads() {
+    return task.workloads();
   }
 
   /** The arm whose machine this one runs on: its own, unless all share the first's. */
   public Arm hostOf(Arm arm) {
-    return compared().isPresent() ? arms.get(0) : arm;
+    return task.sharesOneMachine() ? arms.get(0) : arm;
   }
 }

@@ -1,12 +1,20 @@
 package furlong.batch.plan;
 
+import furlong.support.process.Secrets;
 import java.util.Map;
-import java.util.function.Function;
 
 /** What an attempt runs. */
 public sealed interface Workload permits Cell, UserCommand, ComparedCommands, UserWorkflow {
   /** The {@code fixture} of its measurements. */
   String fixtureName();
+
+  /**
+   * The fixture's name as it may be stored and shown. A command's name is its words, which may hold
+   * a secret.
+   */
+  default String fixtureName(Secrets secrets) {
+    return fixtureName();
+  }
 
   /** The {@code scenario} of its measurements. */
   String scenarioName();
@@ -19,16 +27,6 @@ public sealed interface Workload permits Cell, UserCommand, ComparedCommands, Us
   /** Each program that it is known to need on the machine, with how to get it. */
   default Map<String, String> programs() {
     return Map.of();
-  }
-
-  /** Whether its output goes to the user's terminal. */
-  default boolean showsOutput() {
-    return false;
-  }
-
-  /** Whether it reads Furlong's stdin, which only a single attempt can. */
-  default boolean withInput() {
-    return false;
   }
 
   /** How many separately billed jobs one attempt may be. */
@@ -52,13 +50,4 @@ public sealed interface Workload permits Cell, UserCommand, ComparedCommands, Us
   default Workload warmUp() {
     return this;
   }
-
-  /**
-   * An exhaustive switch, which Java 17 lacks: a new kind fails to compile wherever it is missed.
-   */
-  <T> T match(
-      Function<Cell, T> cell,
-      Function<UserCommand, T> command,
-      Function<ComparedCommands, T> compared,
-      Function<UserWorkflow, T> workflow);
 }

@@ -2,7 +2,6 @@ package furlong.machines.github;
 
 import furlong.batch.BatchContext;
 import furlong.batch.plan.Cell;
-import furlong.batch.plan.Workload;
 import furlong.github.GitData;
 import furlong.machines.scaffold.SuiteWorkflow;
 import furlong.suite.Suite;
@@ -63,13 +62,13 @@ final class CellBranches {
   String branch(Cell cell, int round) {
     // Different cells can spell the same name, as a-b with c and a with b-c do.
     String plain = branch(cell, round, "");
-    List<Workload> cells = context.work().workloads();
+    List<Cell> cells = context.work().task().cells();
     long alike =
         cells.stream().filter(other -> branch(other, round, "").equalsIgnoreCase(plain)).count();
     return alike > 1 ? branch(cell, round, "_" + cells.indexOf(cell)) : plain;
   }
 
-  private String branch(Workload cell, int round, String mark) {
+  private String branch(Cell cell, int round, String mark) {
     return Branches.name(
         context.id(), cell.fixtureName() + "-" + cell.scenarioName() + mark + "-" + round);
   }

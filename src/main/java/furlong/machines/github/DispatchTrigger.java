@@ -64,10 +64,10 @@ final class DispatchTrigger implements RunTrigger {
                         where + " has lost this batch's commit; start a new batch"));
     Preflight.check(
         repository.git().files(commit.tree()), where, context.suite().get(), fixtures(), arms);
-    for (Cell cell : context.work().cells()) {
+    for (Cell cell : context.work().task().cells()) {
       cells.changes(cell);
     }
-    repository.rules().check(cells.branch(context.work().cells().get(0), 1), false);
+    repository.rules().check(cells.branch(context.work().task().cells().get(0), 1), false);
     base = new Base(branch, commit);
     return commit.sha();
   }
@@ -176,6 +176,6 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   private List<Fixture> fixtures() {
-    return context.work().cells().stream().map(Cell::fixture).distinct().toList();
+    return context.work().task().cells().stream().map(Cell::fixture).distinct().toList();
   }
 }

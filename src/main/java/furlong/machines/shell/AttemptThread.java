@@ -5,26 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.batch.Attempt;
 import furlong.batch.BatchContext;
 import furlong.batch.Status;
-import furlong.batch.plan.Cell;
-import furlong.batch.plan.ComparedCommands;
-import furlong.batch.plan.UserCommand;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
-import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Exit;
 import furlong.support.process.Log;
 import furlong.support.process.Secrets;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,31 +33,28 @@ final class AttemptThread {
   private final BatchContext context;
   private final Attempt attempt;
   private final Host host;
-  private final ArmCopies copies;
+  private final Steps steps;
   private final MeasurementBuilder measurement;
   private final List<String> details = new ArrayList<>();
   private final Thread thread;
   private final Disturbances disturbances;
   private @Nullable AttemptThread warmUp;
+  private @Nullable Log log;
   private boolean closing;
   private @Nullable String spoiltBy;
   private @Nullable String fatal;
   private volatile @Nullable Status status;
 
-  AttemptThread(BatchContext context, Attempt attempt, Host host, ArmCopies copies) {
-    this(context, attempt, host, copies, null);
+  AttemptThread(BatchContext context, Attempt attempt, Host host, Steps steps) {
+    this(context, attempt, host, steps, null);
   }
 
   private AttemptThread(
-      BatchContext context,
-      Attempt attempt,
-      Host host,
-      ArmCopies copies,
-      @Nullable Thread running) {
+      BatchContext context, Attempt attempt, Host host, Steps steps, @Nullable Thread running) {
     this.context = context;
     this.attempt = attempt;
     this.host = host;
-    this.copies = copies;
+    this.steps = steps;
     this.disturbances = new Disturbances();
     this.measurement =
         attempt.measurement(Secrets.of(context.environment())).clock(Measurement.OWN_CLOCK);
@@ -130,7 +121,7 @@ final class AttemptThread {
     }
     Attempt unmeasured =
         new Attempt(attempt.key() + "-w", attempt.arm(), attempt.workload().warmUp(), 0);
-    AttemptThread first = new AttemptThread(context, unmeasured, host, copies, thread);
+    AttemptThread first = new AttemptThread(context, unmeasured, host, steps, thread);
     try (first.disturbances) {
       if (beginWarmUp(first)) {
         first.measure();
@@ -161,28 +152,16 @@ final class AttemptThread {
     Timeline timeline = new Timeline();
     Session session = host.session(attempt, timeline);
     Exception fault = null;
-    Log log = null;
+
     Exit exit = null;
     try {
       Duration limit = requireNonNullElse(context.work().timeout(), NO_LIMIT);
       measurement.startedAt(context.environment().pacer().now());
       session.open();
       measurement.startedAt(context.environment().pacer().now().minus(timeline.now()));
-      Optional<UserCommand> command = context.work().command();
-      Optional<ComparedCommands> compared = context.work().compared();
-      if (command.isPresent()) {
-        exit = runCommand(session, timeline, command.get(), limit);
-      } else if (compared.isPresent()) {
-        log = compared.get().showsOutput() ? null : openLog();
-        OutputStream output = log == null ? context.environment().err() : log;
-        exit =
-            new ComparedSteps(
-                    compared.get(), attempt, session, timeline, measurement, output, limit)
-                .run(copies);
-      } else {
-        log = openLog();
-        exit = runCell(session, timeline, log, limit);
-      }
+      exit =
+          steps.run(
+              new Steps.Context(attempt, session, timeline, measurement, limit, this::openLog));
     } catch (IOException | InterruptedException | RuntimeException e) {
       fault = e;
     }
@@ -202,11 +181,11 @@ final class AttemptThread {
     if (log != null && (exit == null || !exit.succeeded())) {
       details.addAll(log.tail(LAST_LINES));
       details.add("log: " + log.file());
-    } else if (log != null && context.work().compared().isPresent()) {
-      // Hundreds of runs say the same.
+    } else if (log != null && context.work().task().hasShortAttempts()) {
+      // The logs of hundreds of runs that passed would all say the same.
       log.file().toFile().delete();
     }
-    if (fault instanceof ComparedSteps.SetupFailedException) {
+    if (fault instanceof ComparedAttempt.SetupFailedException) {
       fatal =
           explain(fault)
               + details.stream().map(line -> "\n    " + line).collect(Collectors.joining());
@@ -221,30 +200,11 @@ final class AttemptThread {
   }
 
   private Log openLog() throws IOException {
-    return new Log(
-        Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
-        LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
-  }
-
-  private Exit runCommand(Session session, Timeline timeline, UserCommand command, Duration limit)
-      throws IOException, InterruptedException {
-    Exit exit = session.run(command, limit);
-    Duration end = timeline.now();
-    timeline.add(Timeline.COMMAND, exit.elapsed());
-    measurement
-        .addTimes(Measure.START, end.minus(exit.elapsed()))
-        .addTimes(Measure.TEST, exit.elapsed());
-    if (!exit.timedOut()) {
-      measurement.addTimes(Measure.VERDICT, end);
-    }
-    return exit;
-  }
-
-  private Exit runCell(Session session, Timeline timeline, Log log, Duration limit)
-      throws IOException, InterruptedException {
-    Cell cell = attempt.cell();
-    Tree tree = context.suite().get().tree(cell.fixture(), cell.scenario());
-    return new CellSteps(attempt, session, timeline, measurement, log, limit).run(tree);
+    log =
+        new Log(
+            Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
+            LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
+    return log;
   }
 
   /** Whether the attempt was cancelled; from here on it cannot be. */
@@ -274,7 +234,7 @@ final class AttemptThread {
   }
 
   private boolean isSingleCommand() {
-    return context.work().command().map(UserCommand::withInput).orElse(false);
+    return context.work().task().withInput();
   }
 
   private String explain(Exception fault) {

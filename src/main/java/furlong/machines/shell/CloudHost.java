@@ -19,6 +19,7 @@ import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.math.MathContext;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -43,7 +44,7 @@ final class CloudHost implements Host {
   private final Arm arm;
   private final Machine.Cloud kind;
   private final Leases leases;
-  private final SentCheckout checkout;
+
   private final boolean reuse;
   private final Set<WarmUp> warmed = new HashSet<>();
   private @Nullable Lease lease;
@@ -62,8 +63,8 @@ final class CloudHost implements Host {
 
   private record WarmUp(Arm arm, Workload workload) {}
 
-  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind, SentCheckout checkout) {
-    this.checkout = checkout;
+  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind) {
+
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
@@ -76,7 +77,6 @@ final class CloudHost implements Host {
   public void check(Problems problems) throws IOException, InterruptedException {
     // Not attempt by attempt: a warm machine that idled when its process died belongs to none.
     leases.releaseAbandoned();
-    checkout.prepare();
   }
 
   @Override
@@ -105,7 +105,7 @@ final class CloudHost implements Host {
 
   @Override
   public Session session(Attempt attempt, Timeline timeline) {
-    return new RemoteSession(context, attempt, new Rental(attempt), timeline, checkout);
+    return new RemoteSession(context, attempt, new Rental(attempt), timeline);
   }
 
   /** The end of a lease is no failure of its arm. */
@@ -238,7 +238,7 @@ final class CloudHost implements Host {
     }
 
     @Override
-    public Mirror mirror() {
+    public Mirror mirror(Path checkout) {
       if (mirror == null) {
         mirror = new Mirror();
       }

@@ -4,7 +4,6 @@ import furlong.batch.Attempt;
 import furlong.batch.BatchContext;
 import furlong.batch.Capacity;
 import furlong.batch.plan.Cell;
-import furlong.batch.plan.UserCommand;
 import furlong.model.Arm;
 import furlong.support.input.Problems;
 import furlong.support.process.Environment;
@@ -50,19 +49,11 @@ final class LocalHost implements Host {
             .ifPresent(why -> problems.add("arm " + guest.name(), why));
       }
     }
-    for (Cell cell : context.work().cells()) {
+    for (Cell cell : context.work().task().cells()) {
       cell.fixture()
           .missingPrograms(surroundings(user, arm, user.directory()))
           .forEach(problems::add);
       cell.fixture().refusalHere(user).ifPresent(problems::add);
-    }
-    if (context.work().command().map(UserCommand::cold).orElse(false)) {
-      context
-          .say()
-          .accept(
-              "note: "
-                  + arm.name()
-                  + " runs in your own directory with your own caches, so --cold only labels its attempts");
     }
   }
 
@@ -88,7 +79,7 @@ final class LocalHost implements Host {
    */
   @Override
   public void close() throws IOException, InterruptedException {
-    if (!checked || context.work().compared().isPresent()) {
+    if (!checked || context.work().task().keepsSetUp()) {
       machine.housekeep(Scripts.killBatch(context.id()), Map.of());
       machine.clearAbandoned();
     }

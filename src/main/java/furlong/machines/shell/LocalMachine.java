@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** This machine, as all local arms share it. */
@@ -43,15 +42,6 @@ final class LocalMachine {
 
   Map<String, ReadyArm> readyArms() {
     return readyArms;
-  }
-
-  /**
-   * Asks for the facts while the batch is being set up. A failure comes again when they are used.
-   */
-  void probeAhead() {
-    Thread probe = new Thread(new FutureTask<>(this::facts), "probe");
-    probe.setDaemon(true);
-    probe.start();
   }
 
   Path workDirectory() {

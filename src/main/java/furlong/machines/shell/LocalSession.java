@@ -57,7 +57,7 @@ final class LocalSession implements Session {
         () -> {
           facts = machine.facts();
           // Somebody who runs one command at their terminal is racing nothing.
-          if (!attempt.workload().withInput()) {
+          if (!context.work().task().withInput()) {
             turn =
                 machine.awaitTurn(
                     () ->
@@ -72,7 +72,8 @@ final class LocalSession implements Session {
 
   /** A command that ends by itself keeps its daemons, as it would without Furlong. */
   @Override
-  public Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException {
+  public Exit run(UserCommand command, SentCheckout checkout, Duration limit)
+      throws IOException, InterruptedException {
     Path directory = Path.of(command.directory());
     Environment own = LocalHost.surroundings(context.environment(), attempt.arm(), directory);
     String name = command.words().get(0);

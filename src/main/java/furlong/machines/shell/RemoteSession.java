@@ -33,22 +33,17 @@ final class RemoteSession implements Session {
   private final MachineAccess tenancy;
   private final Timeline timeline;
   private final @Nullable Integer cpus;
-  private final SentCheckout checkout;
+
   private @Nullable RemoteMachine machine;
   private @Nullable RemoteJobs jobs;
   private boolean filledWorkDirectory;
 
-  RemoteSession(
-      BatchContext context,
-      Attempt attempt,
-      MachineAccess tenancy,
-      Timeline timeline,
-      SentCheckout checkout) {
+  RemoteSession(BatchContext context, Attempt attempt, MachineAccess tenancy, Timeline timeline) {
     this.context = context;
     this.attempt = attempt;
     this.tenancy = tenancy;
     this.timeline = timeline;
-    this.checkout = checkout;
+
     this.cpus = attempt.arm().cpus();
   }
 
@@ -68,7 +63,8 @@ final class RemoteSession implements Session {
   }
 
   @Override
-  public Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException {
+  public Exit run(UserCommand command, SentCheckout checkout, Duration limit)
+      throws IOException, InterruptedException {
     boolean cold = Boolean.TRUE.equals(command.cold()) && !tenancy.isSingleUse();
     String kept =
         machine().root()
@@ -81,7 +77,7 @@ final class RemoteSession implements Session {
     if (cold) {
       timeline.untimed(() -> housekeep(empty.create()));
     }
-    Mirror mirror = cold ? new Mirror() : tenancy.mirror();
+    Mirror mirror = cold ? new Mirror() : tenancy.mirror(checkout.root());
     timeline.time(
         Timeline.SYNC,
         () ->
@@ -205,9 +201,9 @@ final class RemoteSession implements Session {
   }
 
   private void endJobs(boolean completed) throws IOException, InterruptedException {
-    if (completed && context.work().compared().isPresent()) {
+    if (completed && context.work().task().keepsSetUp()) {
       jobs().detach();
-    } else if (completed && attempt.workload().showsOutput()) {
+    } else if (completed && context.work().task().showsOutput()) {
       // Whoever reads a command's output may be slow, and must get all of it.
       jobs().end(Duration.ofHours(1));
     } else {

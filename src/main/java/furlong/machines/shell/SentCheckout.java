@@ -17,18 +17,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class SentCheckout {
   private final BatchContext context;
+  private final UserCommand command;
   private @Nullable Checkout checkout;
   private @Nullable CheckoutCopy copy;
 
-  SentCheckout(BatchContext context) {
+  SentCheckout(BatchContext context, UserCommand command) {
     this.context = context;
+    this.command = command;
   }
 
-  /** Takes the copy, if the batch has a command. A single attempt takes it when it needs it. */
+  /**
+   * Takes the copy, unless the batch is a single attempt, which takes the copy when it sends it.
+   */
   void prepare() throws IOException, InterruptedException {
-    if (checkout == null && context.work().command().isPresent()) {
-      checkout = CheckoutFiles.require(Path.of(command().directory()), context.environment());
-      if (!command().withInput()) {
+    if (checkout == null) {
+      checkout = CheckoutFiles.require(Path.of(command.directory()), context.environment());
+      if (!command.withInput()) {
         copy();
       }
     }
@@ -40,18 +44,14 @@ final class SentCheckout {
 
   /** Where in the checkout the user stands. */
   String subdirectory() throws IOException {
-    return requireNonNull(checkout).prefix(Path.of(command().directory()));
+    return requireNonNull(checkout).prefix(Path.of(command.directory()));
   }
 
   synchronized CheckoutCopy copy() throws IOException, InterruptedException {
     if (copy == null) {
       Path staging = context.scratch().resolve("checkout");
-      copy = CheckoutCopy.take(requireNonNull(checkout), staging, !command().withInput());
+      copy = CheckoutCopy.take(requireNonNull(checkout), staging, !command.withInput());
     }
     return copy;
-  }
-
-  private UserCommand command() {
-    return context.work().command().orElseThrow();
   }
 }

@@ -17,8 +17,12 @@ interface Session {
   /** Waits for its turn and makes the machine ready. */
   void open() throws IOException, InterruptedException;
 
-  /** Runs the user's command with its streams passing through. */
-  Exit run(UserCommand command, Duration limit) throws IOException, InterruptedException;
+  /**
+   * Runs the user's command with its streams passing through. A remote machine is sent the checkout
+   * first.
+   */
+  Exit run(UserCommand command, SentCheckout checkout, Duration limit)
+      throws IOException, InterruptedException;
 
   /** The directory on the machine that this attempt may fill. It is the same for each attempt. */
   String workDirectory();

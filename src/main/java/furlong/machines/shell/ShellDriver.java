@@ -5,7 +5,6 @@ import furlong.batch.BatchContext;
 import furlong.batch.Capacity;
 import furlong.batch.Driver;
 import furlong.batch.Status;
-import furlong.batch.plan.Cell;
 import furlong.model.Arm;
 import furlong.model.Machine;
 import furlong.support.input.BadInputException;
@@ -23,20 +22,15 @@ import java.util.Set;
 public final class ShellDriver implements Driver {
   private final BatchContext context;
   private final LocalMachine localMachine;
-  private final SentCheckout checkout;
-  private final ArmCopies copies;
+  private final Steps steps;
   private final Map<String, Host> hosts = new LinkedHashMap<>();
   private final Map<String, AttemptThread> threads = new HashMap<>();
   private final Set<String> released = new HashSet<>();
 
   public ShellDriver(BatchContext context) {
     this.context = context;
-    this.checkout = new SentCheckout(context);
-    this.copies = new ArmCopies(context);
+    this.steps = Steps.of(context);
     this.localMachine = new LocalMachine(context.environment());
-    if (context.work().command().isPresent()) {
-      localMachine.probeAhead();
-    }
   }
 
   public static boolean serves(Machine machine) {
@@ -54,10 +48,7 @@ public final class ShellDriver implements Driver {
       }
     }
     problems.throwIfAny();
-    for (Cell cell : context.work().cells()) {
-      context.suite().get().tree(cell.fixture(), cell.scenario());
-    }
-    copies.make();
+    steps.prepare();
     return Optional.empty();
   }
 
@@ -68,7 +59,7 @@ public final class ShellDriver implements Driver {
 
   @Override
   public boolean staysWarm(Arm arm) {
-    return arm.machine().lease().isEmpty() && context.work().compared().isEmpty();
+    return arm.machine().lease().isEmpty() && !context.work().task().keepsSetUp();
   }
 
   @Override
@@ -79,7 +70,7 @@ public final class ShellDriver implements Driver {
   @Override
   public void start(Attempt attempt) {
     if (!threads.containsKey(attempt.key())) {
-      AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()), copies);
+      AttemptThread thread = new AttemptThread(context, attempt, host(attempt.arm()), steps);
       threads.put(attempt.key(), thread);
       thread.start();
     }
@@ -166,8 +157,8 @@ public final class ShellDriver implements Driver {
     return arm.machine()
         .match(
             local -> new LocalHost(context, arm, localMachine),
-            ssh -> new SshHost(context, arm, ssh, checkout),
-            cloud -> new CloudHost(context, arm, cloud, checkout),
+            ssh -> new SshHost(context, arm, ssh),
+            cloud -> new CloudHost(context, arm, cloud),
             runner -> {
               throw new IllegalArgumentException("a runner has no shell");
             });

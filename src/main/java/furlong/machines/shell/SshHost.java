@@ -31,16 +31,22 @@ final class SshHost implements Host {
   private final Environment environment;
   private final Arm arm;
   private final Machine.Ssh kind;
-  private final SentCheckout checkout;
+
   private SshTarget target;
   private String hostName;
   private boolean isThisMachine;
   private boolean checked;
   private @Nullable RemoteMachine machine;
-  private @Nullable Mirror mirror;
+  private @Nullable SavedMirror saved;
 
-  SshHost(BatchContext context, Arm arm, Machine.Ssh kind, SentCheckout checkout) {
-    this.checkout = checkout;
+  /**
+   * What is known of the checkout's copy on the host, and the file that keeps it for the next
+   * batch.
+   */
+  private record SavedMirror(Mirror mirror, Path file) {}
+
+  SshHost(BatchContext context, Arm arm, Machine.Ssh kind) {
+
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
@@ -52,7 +58,7 @@ final class SshHost implements Host {
   @Override
   public void check(Problems problems) throws IOException, InterruptedException {
     checked = true;
-    checkout.prepare();
+
     resolve();
     if (refusalOfRoot().isPresent()) {
       try {
@@ -70,7 +76,7 @@ final class SshHost implements Host {
 
   @Override
   public Session session(Attempt attempt, Timeline timeline) {
-    return new RemoteSession(context, attempt, new Visit(attempt.key()), timeline, checkout);
+    return new RemoteSession(context, attempt, new Visit(attempt.key()), timeline);
   }
 
   /** The host killed the attempt's processes when its connection ended; its files remain. */
@@ -95,11 +101,11 @@ final class SshHost implements Host {
       recover(context.id());
     }
     try {
-      if (context.work().compared().isPresent() && (machine != null || !checked)) {
+      if (context.work().task().keepsSetUp() && (machine != null || !checked)) {
         removeCopies();
       }
-      if (mirror != null) {
-        mirror.save(mirrorFile());
+      if (saved != null) {
+        saved.mirror().save(saved.file());
       }
     } finally {
       if (machine != null) {
@@ -170,7 +176,7 @@ final class SshHost implements Host {
 
   /** It does not hold for {@code clean}, which runs nothing of a fixture's. */
   private Optional<String> refusalOfRoot() {
-    return context.work().cells().stream()
+    return context.work().task().cells().stream()
         .flatMap(cell -> cell.fixture().refusalOfRoot().stream())
         .filter(why -> checked)
         .findFirst();
@@ -195,8 +201,8 @@ final class SshHost implements Host {
     return environment.cacheDirectory().resolve("turns").resolve("ssh-" + name);
   }
 
-  private Path mirrorFile() {
-    String copy = String.join("\n", arm.name(), kind.host(), checkout.root().toString());
+  private Path mirrorFile(Path checkout) {
+    String copy = String.join("\n", arm.name(), kind.host(), checkout.toString());
     return environment.cacheDirectory().resolve("synced").resolve(RemoteMachine.shortHash(copy));
   }
 
@@ -224,12 +230,12 @@ final class SshHost implements Host {
     }
 
     @Override
-    public Mirror mirror() throws IOException {
-      if (mirror == null) {
-        mirror = new Mirror();
-        mirror.load(mirrorFile());
+    public Mirror mirror(Path checkout) throws IOException {
+      if (saved == null) {
+        saved = new SavedMirror(new Mirror(), mirrorFile(checkout));
+        saved.mirror().load(saved.file());
       }
-      return mirror;
+      return saved.mirror();
     }
 
     @Override
