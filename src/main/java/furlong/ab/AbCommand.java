@@ -2,20 +2,37 @@ package furlong.ab;
 
 import furlong.batch.BatchOptions;
 import furlong.batch.BatchRunner;
+import furlong.batch.BatchSettings;
+import furlong.batch.LedgerRecorder;
+import furlong.batch.plan.ComparedCommands;
+import furlong.batch.plan.Plan;
+import furlong.batch.plan.Work;
 import furlong.compare.GateOption;
+import furlong.ledger.CheckoutIdentity;
 import furlong.ledger.Ledger;
+import furlong.machines.CommandRun;
+import furlong.machines.Machines;
+import furlong.model.Arm;
+import furlong.model.Subject;
 import furlong.output.ReportOptions;
+import furlong.suite.SuiteLocation;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
 import furlong.support.command.Arguments;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -124,23 +141,18 @@ public final class AbCommand implements Action {
       throw new BadInputException(
           "--setup is given twice, but all arms share it; join the two with &&, or use --prepare for each arm");
     }
-    AbRun run =
-        new AbRun(
-            new AbVariants(commands(), refs, cpus, names),
-            setup.isEmpty() ? null : setup.get(0),
-            prepare,
-            Arguments.atLeast(0, "--warmup", warmUps),
-            showOutput,
-            options.limitsRepeats() ? null : TIME_LIMIT,
-            gate.isOn(),
-            provider,
-            store == null ? null : Ledger.named(store, environment),
-            results);
-    return BatchRunner.conclude(
-        run.run(
-            suite.location(environment), options.settings("auto", MOST_ROUNDS, null), environment),
-        report,
-        environment);
+    Arguments.atLeast(0, "--warmup", warmUps);
+    Ledger ledger = store == null ? null : Ledger.named(store, environment);
+    SuiteLocation location = suite.location(environment);
+    BatchSettings settings = options.settings("auto", MOST_ROUNDS, null);
+    Plan plan = plan(location, settings, ledger, environment);
+
+    Optional<BatchRunner.Ended> ended =
+        BatchRunner.start(plan, settings, null, Machines.drivers(environment), environment);
+    if (ledger != null) {
+      ended.ifPresent(done -> LedgerRecorder.summarize(plan, done.results(), environment));
+    }
+    return BatchRunner.conclude(ended, report, environment);
   }
 
   /** Each word before {@code --} is a line, and so is a single word after it. */
@@ -153,5 +165,63 @@ public final class AbCommand implements Action {
     List<String> lines = new ArrayList<>(words.subList(0, words.size() - after));
     lines.add(Words.join(words.subList(lines.size(), words.size())));
     return lines;
+  }
+
+  private Plan plan(
+      SuiteLocation location,
+      BatchSettings settings,
+      @Nullable Ledger ledger,
+      Environment environment)
+      throws IOException, InterruptedException {
+    List<Arm> machines =
+        CommandRun.arms(Stream.ofNullable(provider).toList(), location, environment);
+    if (machines.size() > 1) {
+      throw new BadInputException(
+          "--provider takes one machine; to compare several, use `furlong bench run --providers "
+              + provider
+              + "`");
+    }
+    AbVariants variants = new AbVariants(commands(), refs, cpus, names);
+    List<Arm> arms = variants.arms(machines.get(0), environment);
+    ComparedCommands commands =
+        new ComparedCommands(
+            Secrets.redact(String.join(" vs ", variants.commands()), environment),
+            environment.directory().toString(),
+            setup.isEmpty() ? null : setup.get(0),
+            prepareByArm(arms),
+            warmUps,
+            showOutput,
+            settings.sequential() && !options.limitsRepeats() ? TIME_LIMIT : null,
+            gate.isOn());
+    CheckoutIdentity checkout = CheckoutIdentity.of(environment);
+    return new Plan(
+        new Work(
+            arms,
+            commands,
+            location.stored(),
+            true,
+            settings.timeout(),
+            null,
+            Work.DEFAULT_ACCOUNT_LIMIT),
+        settings.design(arms),
+        Subject.AB,
+        CommandRun.source(checkout.repository()),
+        results == null ? null : environment.resolve(results).normalize().toString(),
+        ledger == null
+            ? null
+            : LedgerRecorder.destination(ledger, Subject.AB, checkout, machines.get(0).name()),
+        settings.maxCost(),
+        variants.caveats(environment));
+  }
+
+  private Map<String, String> prepareByArm(List<Arm> arms) {
+    if (prepare.size() > 1 && prepare.size() != arms.size()) {
+      throw new BadInputException(
+          "give --prepare once, or once for each of the " + arms.size() + " arms");
+    }
+    return IntStream.range(0, prepare.isEmpty() ? 0 : arms.size())
+        .boxed()
+        .collect(
+            Collectors.toMap(arm -> arms.get(arm).name(), arm -> AbVariants.entry(prepare, arm)));
   }
 }

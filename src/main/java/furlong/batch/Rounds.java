@@ -24,7 +24,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which rounds may start next. Round 1 of every cell comes before round 2 of any, so that drift
@@ -51,18 +50,7 @@ final class Rounds {
   /** A round and the arms that are still in it. Without any, the cell has stopped. */
   private record Turn(int number, List<Integer> arms) {}
 
-  private record Round(int workload, int number) {
-    // Written out for the same reason as Slot's.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Round round && workload == round.workload && number == round.number;
-    }
-
-    @Override
-    public int hashCode() {
-      return Objects.hash(workload, number);
-    }
-  }
+  private record Round(int workload, int number) {}
 
   /**
    * Picks up where the history ends. The arms that {@code rewarm} accepts get their warm-ups again.

@@ -12,11 +12,10 @@ import furlong.support.command.Errors;
 import furlong.support.command.Release;
 import furlong.support.input.Names;
 import furlong.support.process.Environment;
-import furlong.upkeep.Cleaner;
+import furlong.upkeep.CleanCommand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -101,7 +100,7 @@ public final class Furlong {
       }
     }
     if (last.getCommand() instanceof Action action) {
-      Cleaner.warnOfOpenLeases(environment);
+      CleanCommand.warnOfOpenLeases(environment);
       return action.run(environment);
     }
     environment.err().print(last.getUsageMessage(Ansi.OFF));
@@ -139,13 +138,7 @@ public final class Furlong {
       return List.of();
     }
     for (Class<?> command : commands) {
-      // Its annotation has the name too, but reading that is the slow part.
-      if (command
-          .getSimpleName()
-          .replace("Command", "")
-          .replaceFirst("^Bench(?=.)", "")
-          .toLowerCase(Locale.ROOT)
-          .equals(word)) {
+      if (command.getAnnotation(Command.class).name().equals(word)) {
         return List.of(command);
       }
     }

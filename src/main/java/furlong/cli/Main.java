@@ -2,7 +2,6 @@ package furlong.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import furlong.machines.CommandRun;
 import furlong.support.command.Action;
 import furlong.support.process.Environment;
 import furlong.support.process.Streams;
@@ -30,9 +29,7 @@ public final class Main {
     // uses.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    if (args.length > 0 && args[0].equals("run")) {
-      CommandRun.prepare();
-    }
+
     CountDownLatch finished = new CountDownLatch(1);
     Thread worker = Thread.currentThread();
     // Ctrl-C and SIGTERM become an interrupt, and the JVM stays until the work has tidied up.

@@ -24,12 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A record's {@code furlong.attempt}: what pairing and costing need beyond crabbox's fields. */
 final class AttemptCodec {
-  private static final Shape ATTEMPT = Shape.open();
-  private static final Shape TIMES = Shape.open();
-  private static final Shape QUANTITIES = Shape.open();
-  private static final Shape DESIGN = Shape.open();
-  private static final Shape MACHINE = Shape.open();
-  private static final Shape COST = Shape.open();
 
   private static final Map<String, Measure> MEASURES =
       Arrays.stream(Measure.values()).collect(Collectors.toMap(Measure::key, measure -> measure));
@@ -54,7 +48,7 @@ final class AttemptCodec {
 
   static AttemptCodec read(Cursor in) throws IOException {
     AttemptCodec attempt = new AttemptCodec();
-    while (in.nextKey(ATTEMPT)) {
+    while (in.nextKey()) {
       switch (in.key()) {
         case "batch" -> attempt.batch = in.text();
         case "key" -> attempt.key = in.text();
@@ -128,7 +122,7 @@ final class AttemptCodec {
 
   private void readTimes(Cursor in) throws IOException {
     boolean given = in.isObject();
-    while (given && in.nextKey(TIMES)) {
+    while (given && in.nextKey()) {
       Measure measure = MEASURES.get(in.key());
       if (measure != null) {
         times.put(measure, Duration.ofNanos(1000 * in.count(Long.MAX_VALUE / 1000)));
@@ -147,7 +141,7 @@ final class AttemptCodec {
 
   private void readQuantities(Cursor in) throws IOException {
     boolean given = in.isObject();
-    while (given && in.nextKey(QUANTITIES)) {
+    while (given && in.nextKey()) {
       Optional<Quantity> quantity = Quantity.withKey(in.key());
       if (quantity.isPresent() && !in.isNull()) {
         quantities.put(quantity.get(), in.count(Long.MAX_VALUE));
@@ -174,7 +168,7 @@ final class AttemptCodec {
     String metric = null;
     double margin = 0;
     long seed = 0;
-    while (in.nextKey(DESIGN)) {
+    while (in.nextKey()) {
       switch (in.key()) {
         case "sequential" -> sequential = in.flag();
         case "repeats" -> repeats = in.count();
@@ -205,7 +199,7 @@ final class AttemptCodec {
     Long memoryBytes = null;
     String type = null;
     boolean reused = false;
-    while (in.nextKey(MACHINE)) {
+    while (in.nextKey()) {
       switch (in.key()) {
         case "cpuModel" -> cpuModel = in.optionalText();
         case "cores" -> cores = in.count();
@@ -244,7 +238,7 @@ final class AttemptCodec {
     String rule = null;
     String source = null;
     String note = null;
-    while (in.nextKey(COST)) {
+    while (in.nextKey()) {
       switch (in.key()) {
         case "amount" -> amount = in.decimal();
         case "currency" -> currency = in.text();

@@ -33,57 +33,42 @@ final class Cursor {
   private static final Instant NEVER = Instant.ofEpochSecond(-62_135_596_800L);
 
   private final JsonParser json;
-  private final StringPool texts;
-  private @Nullable WorkflowRun lastRun;
-  private String text = "";
-  private Shape.Key key = Shape.RECORD.start;
 
-  /** The last key of the object at each depth. No shape lies deeper. */
-  private final Shape.Key[] lastKeys = new Shape.Key[8];
+  private @Nullable WorkflowRun lastRun;
+  private Shape.Key key = Shape.Key.unknown("");
 
   /** The parser must stand on the value to be read. */
   Cursor(JsonParser json) {
-    this(json, new StringPool());
-  }
 
-  Cursor(JsonParser json, StringPool texts) {
-    this.texts = texts;
     this.json = json;
   }
 
-  /** Moves to the value of the object's next key; false at its end. */
+  /** Moves to the value of the next key of one of crabbox's objects; false at the object's end. */
   boolean nextKey(Shape shape) throws IOException {
-    int depth = json.getParsingContext().getNestingDepth();
-    Shape.Key last = json.hasToken(JsonToken.START_OBJECT) ? shape.start : lastKeys[depth];
-    Shape.Key guess = last.next;
-    // Keys come in the same order line after line, and a right guess costs the parser no look-up.
-    if (json.nextFieldName((guess == null ? last : guess).encoded) && guess != null) {
-      key = guess;
-    } else if (json.hasToken(JsonToken.END_OBJECT)) {
+    String name = json.nextFieldName();
+    if (name == null) {
       return false;
-    } else {
-      key = shape.key(json.currentName());
-      if (guess == null && shape.has(key)) {
-        last.next = key;
-      }
     }
-    lastKeys[depth] = key;
-    if (json.nextToken() == JsonToken.VALUE_STRING && key.type != Shape.Type.TEXT) {
-      takeText();
-    }
+    key = shape.key(name);
+    json.nextToken();
     return true;
   }
 
+  /**
+   * Moves to the value of the next key of one of Furlong's own objects, whose reader checks each
+   * value.
+   */
+  boolean nextKey() throws IOException {
+    return nextKey(Shape.OPEN);
+  }
+
   String key() {
-    return key.name;
+    return key.name();
   }
 
   /** Moves to the list's next item; false at its end. */
   boolean nextItem() throws IOException {
-    if (json.nextToken() == JsonToken.VALUE_STRING) {
-      takeText();
-    }
-    return !json.hasToken(JsonToken.END_ARRAY);
+    return json.nextToken() != JsonToken.END_ARRAY;
   }
 
   boolean isNull() {
@@ -99,11 +84,6 @@ final class Cursor {
   }
 
   String text() throws IOException {
-    return is(JsonToken.VALUE_STRING, "a string") ? text : "";
-  }
-
-  /** The value of a key of the type {@code TEXT}, which is made only if it is asked for. */
-  String id() throws IOException {
     return is(JsonToken.VALUE_STRING, "a string") ? json.getText() : "";
   }
 
@@ -115,7 +95,7 @@ final class Cursor {
     if (isNull()) {
       return null;
     }
-    Instant time = Rfc3339.parse(key.type == Shape.Type.TEXT ? id() : text());
+    Instant time = Rfc3339.parse(text());
     if (time == null) {
       throw wrong("an RFC 3339 time such as 2026-03-01T10:00:00Z");
     }
@@ -198,13 +178,13 @@ final class Cursor {
 
   /** Checks the value of a key that is not kept, and passes it. */
   void pass() throws IOException {
-    switch (key.type) {
+    switch (key.type()) {
       case TEXT -> is(JsonToken.VALUE_STRING, "a string");
       case TEXTS -> texts();
       case INTEGER -> integer();
       case FLAG -> flag();
       case OBJECT -> isObject();
-      case OBJECTS -> passObjects(requireNonNull(key.items));
+      case OBJECTS -> passObjects(requireNonNull(key.items()));
       case KEPT, ANY -> {}
     }
     json.skipChildren();
@@ -229,14 +209,6 @@ final class Cursor {
             + found
             + ", but must be "
             + wanted);
-  }
-
-  /**
-   * Done here and not in {@link #text}, which the JVM would then spend seconds compiling into each
-   * of its many callers.
-   */
-  private void takeText() throws IOException {
-    text = texts.of(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
   }
 
   private void passObjects(Shape items) throws IOException {

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * as a timing in crabbox.
  */
 final class JobCodec {
-  private static final Shape JOB = Shape.open();
 
   private final WorkflowRunBuilder run = WorkflowRun.builder();
   private long id;
@@ -33,7 +32,7 @@ final class JobCodec {
   static JobCodec read(Cursor in) throws IOException {
     JobCodec job = new JobCodec();
     WorkflowRunBuilder run = job.run;
-    while (in.nextKey(JOB)) {
+    while (in.nextKey()) {
       switch (in.key()) {
         case "id" -> job.id = in.integer();
         case "runId" -> run.id(in.integer());

@@ -19,7 +19,6 @@ final class LineBuffer {
   private static final String RECORD_START = "{\"schemaVersion\"";
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
-  private final StringPool texts = new StringPool();
   private byte[] bytes = new byte[0];
   private int length;
 
@@ -69,7 +68,7 @@ final class LineBuffer {
       }
       try {
         if (from < to) {
-          records.add(RecordCodec.read(bytes, from, to, texts));
+          records.add(RecordCodec.read(bytes, from, to));
         }
       } catch (IOException e) {
         if (!readGlued(from, to, records, () -> torn.add(new Torn(line, true)))) {
@@ -96,7 +95,7 @@ final class LineBuffer {
       return from;
     }
     try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, length - from)) {
-      Cursor in = new Cursor(json, texts);
+      Cursor in = new Cursor(json);
       for (int line = 1; json.nextToken() == JsonToken.START_OBJECT; line++) {
         Measurement record = RecordCodec.read(in);
         JsonLocation location = json.currentLocation();
@@ -130,7 +129,7 @@ final class LineBuffer {
       next = next < 0 ? line.length() : next;
       int end = line.startsWith(BYTE_ORDER_MARK, next - 3) ? next - 3 : next;
       try {
-        found.add(RecordCodec.read(bytes, from + start, from + end, texts));
+        found.add(RecordCodec.read(bytes, from + start, from + end));
       } catch (IOException e) {
         if (!isCutShort(from + start, from + end)) {
           return false;

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class RecordCodec {
   static final int SCHEMA_VERSION = 1;
 
-  private static final Shape OURS = Shape.open();
-
   private long version;
   private @Nullable Instant recordedAt;
   private String source = "";
@@ -39,9 +37,9 @@ final class RecordCodec {
   private RecordCodec() {}
 
   /** Reads and checks a line that must hold one record and nothing else. */
-  static Measurement read(byte[] bytes, int from, int to, StringPool texts) throws IOException {
+  static Measurement read(byte[] bytes, int from, int to) throws IOException {
     try (JsonParser json = Cursor.FACTORY.createParser(bytes, from, to - from)) {
-      Cursor in = new Cursor(json, texts);
+      Cursor in = new Cursor(json);
       JsonToken first = json.nextToken();
       if (first != JsonToken.START_OBJECT) {
         throw first == null
@@ -195,7 +193,7 @@ final class RecordCodec {
   /** Keys that a later version adds are passed over. */
   private void readOurs(Cursor in) throws IOException {
     boolean given = in.isObject();
-    while (given && in.nextKey(OURS)) {
+    while (given && in.nextKey()) {
       switch (in.key()) {
         case "attempt" -> attempt = in.isObject() ? AttemptCodec.read(in) : null;
         case "job" -> job = in.isObject() ? JobCodec.read(in) : null;

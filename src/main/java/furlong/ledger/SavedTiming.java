@@ -61,7 +61,7 @@ public final class SavedTiming {
       throws IOException, InterruptedException {
     byte[] line = RecordCodec.line(subject.measurement(0).endedAt(now).build(), json);
     try {
-      RecordCodec.read(line, 0, line.length, new StringPool());
+      RecordCodec.read(line, 0, line.length);
     } catch (IOException e) {
       throw new BadInputException(
           "the record would make the store unreadable, so nothing was recorded: " + JsonFault.of(e),
@@ -102,7 +102,7 @@ public final class SavedTiming {
   private static void refuseNegativeTime(JsonParser source) throws IOException {
     if (source.getParsingContext().getNestingDepth() == 1 && source.getDoubleValue() < 0) {
       String key = source.currentName();
-      if (key.endsWith("Ms") || Shape.TIMING.key(key).name.endsWith("Ms")) {
+      if (key.endsWith("Ms") || Shape.TIMING.key(key).name().endsWith("Ms")) {
         throw new Cursor(source).wrong("0 or more, since no time is negative");
       }
     }

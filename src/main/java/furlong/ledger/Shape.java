@@ -1,10 +1,9 @@
 package furlong.ledger;
 
-import com.fasterxml.jackson.core.io.SerializedString;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shape {
   static final Shape RECORD =
-      new Shape()
-          .with(Type.KEPT, "schemaVersion source benchmark timing furlong")
-          .with(Type.TEXT, "recordedAt");
+      new Shape().with(Type.KEPT, "schemaVersion recordedAt source benchmark timing furlong");
   static final Shape BENCHMARK =
       new Shape()
           .with(Type.KEPT, "commandFingerprint commandDisplay repoFingerprint repoName repoHead")
@@ -24,13 +21,13 @@ final class Shape {
       new Shape()
           .with(
               Type.KEPT,
-              "provider machineType runnerTotalMs runnerPhases syncMs syncPhases syncSkipped")
+              "provider machineType leaseId runnerTotalMs runnerPhases syncMs syncPhases syncSkipped")
           .with(
               Type.KEPT,
               "commandMs commandPhases totalMs exitCode runStatus errorKind actionsRunUrl")
           .with(
               Type.TEXT,
-              "leaseId runId slug syncMode syncFallbackReason label repoPath workdir stopCommand idleTimeout")
+              "runId slug syncMode syncFallbackReason label repoPath workdir stopCommand idleTimeout")
           .with(Type.TEXT, "blockedStage resourceExhaustion retryLikely leaseStopError")
           .with(
               Type.INTEGER,
@@ -55,14 +52,10 @@ final class Shape {
           .with(Type.TEXT, "reason provider leaseId slug runId machineType")
           .with(Type.INTEGER, "transferCount transferBytes");
 
-  /** An open shape learns no more keys than this, whatever a store holds. */
-  private static final int MOST_LEARNT = 64;
+  /** The shape of Furlong's own objects. It knows no key, so each is taken as it is spelled. */
+  static final Shape OPEN = new Shape();
 
-  /** What stands before an object's first key. */
-  final Key start = new Key("", Type.ANY, null);
-
-  private final Map<String, Key> keys = new ConcurrentHashMap<>();
-  private boolean open;
+  private final Map<String, Key> keys = new HashMap<>();
 
   /** How a value is checked. One that is kept is checked by whoever reads it. */
   enum Type {
@@ -77,59 +70,25 @@ final class Shape {
   }
 
   /** A key in its proper spelling; {@code items} is the shape of the objects in its list. */
-  static final class Key {
-    final String name;
-    final Type type;
-    final @Nullable Shape items;
-    final SerializedString encoded;
-
-    /**
-     * The key that first followed it. It is only a guess at the next, so threads may race to set
-     * it.
-     */
-    @Nullable Key next;
-
-    private Key(String name, Type type, @Nullable Shape items) {
-      this.name = name;
-      this.type = type;
-      this.items = items;
-      this.encoded = new SerializedString(name);
+  record Key(String name, Type type, @Nullable Shape items) {
+    static Key unknown(String spelling) {
+      return new Key(spelling, Type.ANY, null);
     }
   }
 
   private Shape() {}
 
-  /**
-   * That of one of Furlong's own objects, whose keys are as they are spelt and whose reader checks
-   * them.
-   */
-  static Shape open() {
-    Shape shape = new Shape();
-    shape.open = true;
-    return shape;
-  }
-
   Key key(String spelling) {
     Key key = keys.get(spelling);
-    if (key == null && !open) {
+    if (key == null && !keys.isEmpty()) {
       key = keys.get(spelling.toLowerCase(Locale.ROOT));
     }
-    if (key == null) {
-      key = new Key(spelling, Type.ANY, null);
-      if (open && keys.size() < MOST_LEARNT) {
-        keys.put(spelling, key);
-      }
-    }
-    return key;
-  }
-
-  boolean has(Key key) {
-    return key.equals(keys.get(key.name));
+    return key == null ? Key.unknown(spelling) : key;
   }
 
   private Shape with(Type type, String names) {
-    // The parser interns its keys too, so a look-up ends at the first comparison.
-    Arrays.asList(names.split(" ")).forEach(name -> add(new Key(name.intern(), type, null)));
+
+    Arrays.asList(names.split(" ")).forEach(name -> add(new Key(name, type, null)));
     return this;
   }
 
@@ -139,7 +98,7 @@ final class Shape {
   }
 
   private void add(Key key) {
-    keys.put(key.name, key);
-    keys.putIfAbsent(key.name.toLowerCase(Locale.ROOT), key);
+    keys.put(key.name(), key);
+    keys.putIfAbsent(key.name().toLowerCase(Locale.ROOT), key);
   }
 }

@@ -47,7 +47,7 @@ final class TimingCodec {
       switch (in.key()) {
         case "provider" -> timing.provider = in.text();
         case "machineType" -> timing.machineType = in.text();
-        case "leaseId" -> timing.leaseId = in.id();
+        case "leaseId" -> timing.leaseId = in.text();
         case "runnerTotalMs" -> timing.runnerTotalMs = in.integer();
         case "runnerPhases" -> timing.runnerPhases = readSpans(in, Shape.RUNNER_PHASE);
         case "syncMs" -> timing.syncMs = in.integer();

@@ -9,7 +9,6 @@ import furlong.batch.plan.Work;
 import furlong.ledger.CheckoutIdentity;
 import furlong.ledger.Ledger;
 import furlong.model.Arm;
-import furlong.model.CommandId;
 import furlong.model.Design;
 import furlong.model.Machine;
 import furlong.model.Measurement;
@@ -22,7 +21,6 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -38,22 +36,6 @@ public final class CommandRun {
     this.suite = suite;
     this.settings = settings;
     this.environment = environment;
-  }
-
-  /**
-   * Loads, on another CPU, what recording a command needs, while the command line is still being
-   * parsed. Every wrapped command waits for both.
-   */
-  public static void prepare() {
-    Thread loader =
-        new Thread(
-            () -> {
-              ProcessHandle.current();
-              CommandId.ofWords(List.of(Instant.now().toString()));
-            },
-            "loader");
-    loader.setDaemon(true);
-    loader.start();
   }
 
   /** Runs it once, with its streams passed through, and gives its exit code. */

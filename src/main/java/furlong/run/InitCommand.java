@@ -1,8 +1,12 @@
 package furlong.run;
 
 import furlong.model.Arm;
+import furlong.suite.Arms;
+import furlong.suite.Fixture;
+import furlong.suite.Suite;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
+import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
 import java.io.IOException;
@@ -47,10 +51,25 @@ public final class InitCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    NewBenchmark made =
-        NewBenchmark.create(
-            suiteOption.load(environment), fixtureNames, armNames, directory, environment);
-    List<Arm> arms = made.arms();
+    Suite source = suiteOption.load(environment);
+    List<Fixture> fixtures = source.toRace(fixtureNames);
+    List<Arm> arms = source.arms().named(armNames);
+    for (Arm arm : arms) {
+      if (arm.machine().runsOn().isEmpty()) {
+        throw new BadInputException(
+            "arm \""
+                + arm.name()
+                + "\" is not a GitHub runner, and needs no workflow; leave it out of --arms");
+      }
+    }
+    if (arms.isEmpty() && source.arms().withWorkflows().isEmpty()) {
+      throw new BadInputException(
+          "the suite's pricing.toml has no default runner; name some with --arms");
+    }
+    Path root = environment.resolve(directory).normalize();
+    BenchmarkRepository.create(
+        root, source, fixtures, arms.isEmpty() ? declared(source.arms()) : arms, environment);
+
     String chosen =
         arms.isEmpty()
             ? ""
@@ -64,15 +83,20 @@ public final class InitCommand implements Action {
                 "",
                 "  cd " + Words.quote(directory.toString()),
                 "  gh repo create "
-                    + Words.quote(String.valueOf(made.root().getFileName()))
+                    + Words.quote(String.valueOf(root.getFileName()))
                     + " --private --source . --push",
                 "  furlong run --fixture "
-                    + Words.quote(made.fixtures().get(0).name())
+                    + Words.quote(fixtures.get(0).name())
                     + " --scenario baseline"
                     + chosen,
                 "  furlong run --warm --repeats 3" + chosen + " --out results.json",
                 "",
                 "Runs in a private repository are billed. A vendor's runners need its app installed on the repository."));
     return 0;
+  }
+
+  /** The github arms of the suite's own arms.toml. */
+  private static List<Arm> declared(Arms arms) {
+    return arms.withWorkflows().stream().filter(arm -> !arms.defaults().contains(arm)).toList();
   }
 }

@@ -1,7 +1,14 @@
 package furlong.run;
 
+import furlong.machines.scaffold.SuiteWorkflowFiles;
+import furlong.suite.Fixture;
+import furlong.suite.Selectors;
+import furlong.suite.Suite;
+import furlong.suite.SuiteCheck;
+import furlong.suite.SuiteLocation;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
+import furlong.support.input.Problems;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
@@ -20,10 +27,24 @@ public final class ValidateCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
-    SuiteValidation valid = SuiteValidation.of(suiteOption.location(environment), environment);
+    SuiteLocation location = suiteOption.location(environment);
+    Problems problems = new Problems();
+    Suite suite = Suite.read(location, environment, problems);
+    SuiteCheck.all(suite, problems);
+    Selectors.read(suite, problems);
+    if (suite.fixtures().isEmpty() && problems.isEmpty()) {
+      problems.add(
+          suite.location().prefix() + "fixtures.toml:1",
+          "there is no fixture; add a [[fixture]] with a name and a test command");
+    }
+    problems.throwIfAny();
 
-    if (!valid.staleWorkflows().isEmpty()) {
-      valid.staleWorkflows().forEach(environment.err()::println);
+    List<String> staleWorkflows =
+        SuiteWorkflowFiles.areKeptAt(location)
+            ? new SuiteWorkflowFiles(suite).problems()
+            : List.of();
+    if (!staleWorkflows.isEmpty()) {
+      staleWorkflows.forEach(environment.err()::println);
       return FAILED;
     }
 
@@ -31,13 +52,19 @@ public final class ValidateCommand implements Action {
         .out()
         .println(
             "The suite is valid. Fixtures: "
-                + valid.fixtures()
+                + suite.fixtures().size()
                 + "; scenarios: "
-                + valid.scenarios()
+                + suite.fixtures().stream()
+                    .mapToInt(fixture -> suite.scenarios(fixture).size())
+                    .sum()
                 + "; arms: "
-                + valid.arms()
+                + suite.arms().all().size()
                 + ".");
-    List<String> unfetched = valid.unfetched();
+    List<String> unfetched =
+        suite.fixtures().stream()
+            .filter(fixture -> !suite.isAtHand(fixture))
+            .map(Fixture::name)
+            .toList();
     if (!unfetched.isEmpty()) {
       environment
           .out()

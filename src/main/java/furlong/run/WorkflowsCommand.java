@@ -1,7 +1,10 @@
 package furlong.run;
 
+import furlong.machines.scaffold.SuiteWorkflowFiles;
+import furlong.suite.Suite;
 import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
+import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.util.List;
@@ -28,9 +31,20 @@ public final class WorkflowsCommand implements Action {
 
   @Override
   public int run(Environment environment) throws IOException {
-    SuiteWorkflows workflows = SuiteWorkflows.check(suiteOption.load(environment), write);
-    workflows.done().forEach(environment.out()::println);
-    List<String> problems = workflows.stale();
+    Suite suite = suiteOption.load(environment);
+    if (suite.location().bundled()) {
+      throw new BadInputException(
+          "workflows belong to a suite of your own, and there is no fixtures.toml here; give --suite DIR, or make one with: furlong init DIR");
+    }
+    SuiteWorkflowFiles files = new SuiteWorkflowFiles(suite);
+
+    if (write) {
+      for (SuiteWorkflowFiles.Difference fixed : files.write()) {
+        String verb = fixed.kind() == SuiteWorkflowFiles.Kind.OBSOLETE ? "Removed " : "Wrote ";
+        environment.out().println(verb + suite.location().prefix() + fixed.path());
+      }
+    }
+    List<String> problems = files.problems();
     if (!problems.isEmpty()) {
       problems.forEach(environment.err()::println);
       return FAILED;
@@ -38,9 +52,9 @@ public final class WorkflowsCommand implements Action {
     environment
         .out()
         .println(
-            workflows.count() == 0
+            files.count() == 0
                 ? "The suite needs no workflow. That takes a fixture that is not adversarial, and a github arm in arms.toml or a default runner in pricing.toml."
-                : "Workflows up to date: " + workflows.count() + ".");
+                : "Workflows up to date: " + files.count() + ".");
     return 0;
   }
 }

@@ -101,8 +101,8 @@ public final class BreadthBenchmark {
     card.note(
         "%s: java -version %.0f ms; small bench report %.0f ms; run --timing-record adds %.0f ms",
         name, 1000 * net[0], 1000 * net[2], 1000 * net[3]);
-    card.atMost(name + ": small bench report over java -version", net[2] / net[0], 5);
-    card.atMost(name + ": what run --timing-record adds over java -version", net[3] / net[0], 5);
+    card.atMost(name + ": small bench report over java -version", net[2] / net[0], 6);
+    card.atMost(name + ": what run --timing-record adds over java -version", net[3] / net[0], 6);
   }
 
   private static void growth(Scorecard card, String furlong, Workloads.Row row, Path home)

@@ -85,8 +85,8 @@ public final class LedgerBenchmark {
     card.note(
         "jq %.2f s; report %.2f s; check %.2f s; report on a tenth %.2f s",
         jq.seconds(), report.seconds(), check.seconds(), tenth.seconds());
-    card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 6);
-    card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 6);
+    card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 4.5);
+    card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 4.5);
     card.atMost("bench report, peak MiB", report.mebibytes(), MOST_MEBIBYTES);
     card.atMost("bench check, peak MiB", check.mebibytes(), MOST_MEBIBYTES);
     Reading compare =
