@@ -2,37 +2,26 @@ package furlong.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import furlong.support.http.Http;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one request to the API, following its redirects and revalidating by ETag. */
 final class Transport {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
   private static final int MOST_REDIRECTS = 5;
   private static final int MOST_CACHED = 8;
 
-  /** It would carry the token to another host if it followed redirects itself. */
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .followRedirects(HttpClient.Redirect.NEVER)
-          .connectTimeout(Duration.ofSeconds(20))
-          .build();
+  private final Http http = new Http(Duration.ofSeconds(60));
 
   private final Map<URI, ApiResponse> cached = new LinkedHashMap<>(MOST_CACHED, 0.75f, true);
   private final Access access;
@@ -65,20 +54,14 @@ final class Transport {
             .header("Authorization", access.authorization(address))
             .uri(address)
             .header("Accept", "application/vnd.github+json")
-            .header("User-Agent", "furlong")
             .header("X-GitHub-Api-Version", version);
-    if (body == null) {
-      request.method(method, BodyPublishers.noBody());
-    } else {
-      request.header("Content-Type", "application/json");
-      request.method(method, BodyPublishers.ofByteArray(Json.MAPPER.writeValueAsBytes(body)));
-    }
+
     boolean read = method.equals("GET");
     ApiResponse known = read ? cached.get(address) : null;
     if (known != null) {
       request.header("If-None-Match", known.header("etag").orElseThrow());
     }
-    HttpResponse<byte[]> response = await(request.build());
+    HttpResponse<byte[]> response = http.send(method, request, body);
     ApiResponse answer =
         new ApiResponse(address, response.statusCode(), response.headers(), parse(response.body()));
     limits.learnFrom(answer);
@@ -95,21 +78,6 @@ final class Transport {
       }
     }
     return answer;
-  }
-
-  /** A request's own timeout ends with the headers, and a body can stall too. */
-  private HttpResponse<byte[]> await(HttpRequest request) throws IOException, InterruptedException {
-    CompletableFuture<HttpResponse<byte[]>> pending =
-        http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
-    try {
-      return pending.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    } catch (TimeoutException e) {
-      throw new IOException("no answer within " + PATIENCE.toSeconds() + " s", e);
-    } finally {
-      pending.cancel(true);
-    }
   }
 
   private static JsonNode parse(byte[] body) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import furlong.support.http.Http;
 import furlong.support.input.Json;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
@@ -11,7 +12,6 @@ import furlong.support.time.Backoff;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -35,8 +35,7 @@ final class HetznerApi {
   private final Environment environment;
   private final String endpoint;
   private final String token;
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final Http http = new Http(TIMEOUT);
 
   HetznerApi(Environment environment) throws IOException {
     this.environment = environment;
@@ -82,22 +81,13 @@ final class HetznerApi {
    */
   JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
-    HttpRequest request =
+    HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(endpoint + "/" + path))
-            .timeout(TIMEOUT)
-            .header("Authorization", "Bearer " + token)
-            .header("Content-Type", "application/json")
-            .header("User-Agent", "furlong")
-            .method(
-                method,
-                body == null
-                    ? HttpRequest.BodyPublishers.noBody()
-                    : HttpRequest.BodyPublishers.ofString(body.toString()))
-            .build();
+            .header("Authorization", "Bearer " + token);
     List<String> faults = new ArrayList<>();
     // The allowance grows back by a request a second, so asking again soon is what the limit wants.
     return Backoff.minutes(environment.pacer(), 1)
-        .until(() -> send(request, faults))
+        .until(() -> send(method, request, body, faults))
         .orElseThrow(
             () ->
                 new IOException(
@@ -124,12 +114,13 @@ final class HetznerApi {
     return new Provider.Refusal(code, "Hetzner refused (" + code + ": " + said + "): " + remedy);
   }
 
-  private Optional<JsonNode> send(HttpRequest request, List<String> faults)
+  private Optional<JsonNode> send(
+      String method, HttpRequest.Builder request, @Nullable JsonNode body, List<String> faults)
       throws IOException, InterruptedException {
-    HttpResponse<String> response;
+    HttpResponse<byte[]> response;
     JsonNode answer;
     try {
-      response = client.send(request, HttpResponse.BodyHandlers.ofString());
+      response = http.send(method, request, body);
       answer =
           response.statusCode() >= 500
               ? MissingNode.getInstance()
