@@ -11,12 +11,10 @@ import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
+import furlong.support.process.FileMutex;
 import furlong.support.process.Secrets;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -52,7 +50,7 @@ public final class Batch implements Notes, AutoCloseable {
   private final Secrets secrets;
   private final List<Workload> warmUps;
   private final List<Event> unwritten = new ArrayList<>();
-  private @Nullable FileChannel lock;
+  private @Nullable FileMutex lock;
   private @Nullable Journal journal;
 
   private Batch(String id, Path directory, JournalState history, Secrets secrets) {
@@ -86,7 +84,7 @@ public final class Batch implements Notes, AutoCloseable {
   /** Takes over a batch from its journal; empty if another process is running it. */
   public static Optional<Batch> open(Environment environment, String id) throws IOException {
     Path directory = root(environment).resolve(id);
-    FileChannel lock = tryLock(directory);
+    FileMutex lock = tryLock(directory);
     if (lock == null) {
       return Optional.empty();
     }
@@ -134,7 +132,7 @@ public final class Batch implements Notes, AutoCloseable {
     if (!id.matches("[0-9a-z-]+") || !Files.isDirectory(root(environment).resolve(id))) {
       return false;
     }
-    try (FileChannel lock = tryLock(root(environment).resolve(id))) {
+    try (FileMutex lock = tryLock(root(environment).resolve(id))) {
       return lock == null;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -145,18 +143,8 @@ public final class Batch implements Notes, AutoCloseable {
     return environment.stateDirectory().resolve("batches");
   }
 
-  /** The system drops this lock when its process ends, however it ends. */
-  private static @Nullable FileChannel tryLock(Path directory) throws IOException {
-    FileChannel channel = new RandomAccessFile(directory.resolve(LOCK).toFile(), "rw").getChannel();
-    try {
-      if (channel.tryLock() != null) {
-        return channel;
-      }
-    } catch (OverlappingFileLockException heldHere) {
-      // This very process has it.
-    }
-    channel.close();
-    return null;
+  private static @Nullable FileMutex tryLock(Path directory) throws IOException {
+    return FileMutex.tryLock(directory.resolve(LOCK));
   }
 
   public String id() {
@@ -298,7 +286,7 @@ public final class Batch implements Notes, AutoCloseable {
   @Override
   public synchronized void close() throws IOException {
     Journal open = journal;
-    FileChannel held = lock;
+    FileMutex held = lock;
     try (held;
         open) {
       if (open == null && !Files.exists(directory.resolve(JOURNAL))) {

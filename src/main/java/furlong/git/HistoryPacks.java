@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
+import furlong.support.process.FileMutex;
 import furlong.support.process.Output;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -47,15 +46,10 @@ final class HistoryPacks {
       throws IOException, InterruptedException {
     Files.createDirectories(target.resolve("pack"));
     List<String> bulk;
-    // The system's lock keeps out other processes only.
-    synchronized (HistoryPacks.class) {
-      try (FileChannel lock =
-          FileChannel.open(
-              Path.of(kept + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-        lock.lock();
-        bulk = keepBulk(lasting, tips);
-        share(target.resolve("pack"));
-      }
+    FileMutex mutex = FileMutex.lock(Path.of(kept + ".lock"));
+    try (mutex) {
+      bulk = keepBulk(lasting, tips);
+      share(target.resolve("pack"));
     }
     pack(Stream.concat(tips.stream(), blobs.stream()).toList(), bulk, target);
   }

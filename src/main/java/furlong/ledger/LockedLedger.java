@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.model.Measurement;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
+import furlong.support.process.FileMutex;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,45 +24,36 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
 /** A store that this process alone is writing to, so that it can look before it adds. */
 public final class LockedLedger implements Closeable {
-  /** A file lock belongs to the whole process, so its threads must take turns by other means. */
-  private static final Semaphore TURN = new Semaphore(1);
 
   private final Path path;
   private final Consumer<String> warn;
+  private final FileMutex mutex;
   private final FileChannel output;
 
   /** Stays open, since closing any descriptor of a file drops the process's lock on it. */
   private final FileChannel input;
 
-  private LockedLedger(Path path, Consumer<String> warn, FileChannel output) throws IOException {
+  private LockedLedger(Path path, Consumer<String> warn, FileMutex mutex) throws IOException {
     this.path = path;
     this.warn = warn;
-    this.output = output;
-    output.lock();
+    this.mutex = mutex;
+    this.output = mutex.channel();
     this.input = FileChannel.open(path);
   }
 
   static LockedLedger open(Path path, Consumer<String> warn)
       throws IOException, InterruptedException {
-    TURN.acquire();
-    FileChannel output = null;
+    FileMutex mutex = null;
     try {
-      // Only now, since closing the file would drop another thread's lock on it.
-      Optional<String> mistake = OtherFiles.problem(path);
-      if (mistake.isPresent()) {
-        throw new BadInputException(mistake.get());
-      }
-      output = create(path);
-      return new LockedLedger(path, warn, output);
+      mutex = FileMutex.lock(path, () -> openToAppend(path));
+      return new LockedLedger(path, warn, mutex);
     } catch (IOException | RuntimeException e) {
-      TURN.release();
-      if (output != null) {
-        output.close();
+      if (mutex != null) {
+        mutex.close();
       }
       throw e instanceof BadInputException refused
           ? refused
@@ -129,10 +121,8 @@ public final class LockedLedger implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (input) {
-      output.close();
-    } finally {
-      TURN.release();
+    try (mutex) {
+      input.close();
     }
   }
 
@@ -141,7 +131,12 @@ public final class LockedLedger implements Closeable {
     return input.read(last, size - 1) == 1 && last.get(0) == '\n';
   }
 
-  private static FileChannel create(Path path) throws IOException {
+  private static FileChannel openToAppend(Path path) throws IOException {
+    // This check opens and closes the file, so it must wait until no other thread holds the lock.
+    Optional<String> mistake = OtherFiles.problem(path);
+    if (mistake.isPresent()) {
+      throw new BadInputException(mistake.get());
+    }
     Path directory = Disk.privateDirectory(requireNonNull(path.toAbsolutePath().getParent()));
     boolean isNew = !Files.exists(path);
     FileChannel output =

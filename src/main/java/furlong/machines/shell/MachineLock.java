@@ -3,13 +3,11 @@ package furlong.machines.shell;
 import static java.util.Objects.requireNonNull;
 
 import furlong.support.process.Disk;
+import furlong.support.process.FileMutex;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +15,16 @@ import org.jspecify.annotations.Nullable;
  * attempt that holds it, so that the next holder can clear up after one that was killed.
  */
 final class MachineLock implements AutoCloseable {
-  /** Closing any channel to a file drops the whole process's lock, so only one may be open. */
-  private static final Map<Path, Semaphore> IN_THIS_PROCESS = new ConcurrentHashMap<>();
 
   private static final long RETRY_MILLIS = 50;
 
-  private final Semaphore permit;
+  private final FileMutex mutex;
+
+  /** Unlike the mutex's channel, this kind of file survives the interrupt that Ctrl-C brings. */
   private final RandomAccessFile file;
 
-  private MachineLock(Semaphore permit, RandomAccessFile file) {
-    this.permit = permit;
+  private MachineLock(FileMutex mutex, RandomAccessFile file) {
+    this.mutex = mutex;
     this.file = file;
   }
 
@@ -45,23 +43,15 @@ final class MachineLock implements AutoCloseable {
 
   static @Nullable MachineLock tryTake(Path lock) throws IOException {
     Disk.privateDirectory(requireNonNull(lock.getParent()));
-    Semaphore permit = IN_THIS_PROCESS.computeIfAbsent(lock, path -> new Semaphore(1));
-    if (!permit.tryAcquire()) {
+    FileMutex mutex = FileMutex.tryLock(lock);
+    if (mutex == null) {
       return null;
     }
-    RandomAccessFile file = null;
-    boolean locked = false;
     try {
-      file = new RandomAccessFile(lock.toFile(), "rw");
-      locked = file.getChannel().tryLock() != null;
-      return locked ? new MachineLock(permit, file) : null;
-    } finally {
-      if (!locked) {
-        if (file != null) {
-          file.close();
-        }
-        permit.release();
-      }
+      return new MachineLock(mutex, new RandomAccessFile(lock.toFile(), "rw"));
+    } catch (IOException e) {
+      mutex.close();
+      throw e;
     }
   }
 
@@ -79,10 +69,8 @@ final class MachineLock implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try {
+    try (mutex) {
       file.close();
-    } finally {
-      permit.release();
     }
   }
 }
