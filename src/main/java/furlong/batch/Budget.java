@@ -60,7 +60,7 @@ final class Budget {
 
   /** The most that an attempt in flight can have cost by the next look. */
   static BigDecimal accrued(Driver driver, Attempt attempt, Duration age) {
-    return driver.accruedUsd(attempt).orElseGet(() -> bill(attempt.arm(), age.plus(LOOK)));
+    return driver.accruedCost(attempt).orElseGet(() -> bill(attempt.arm(), age.plus(LOOK)));
   }
 
   void learn(Attempt attempt, Measurement measurement) {

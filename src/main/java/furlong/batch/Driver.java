@@ -61,7 +61,7 @@ public interface Driver {
    * The most that an attempt in flight can have cost, in its arm's currency, if it is cancelled
    * now. Absent where its age and its arm's price tell that.
    */
-  default Optional<BigDecimal> accruedUsd(Attempt attempt) {
+  default Optional<BigDecimal> accruedCost(Attempt attempt) {
     return Optional.empty();
   }
 

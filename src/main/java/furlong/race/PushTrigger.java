@@ -199,7 +199,7 @@ final class PushTrigger implements RunTrigger {
   }
 
   @Override
-  public Optional<BigDecimal> accruedUsd(Connection to, Attempt attempt) {
+  public Optional<BigDecimal> accruedCost(Connection to, Attempt attempt) {
     int mostJobs = jobsPerRun.getOrDefault(attempt.arm().name(), workflow.mostJobs());
     return to.watch()
         .run(attempt.key())

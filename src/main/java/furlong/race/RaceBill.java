@@ -103,8 +103,6 @@ record RaceBill(UserWorkflow workflow, Arm arm) {
   }
 
   private static BigDecimal amount(@Nullable Price price, Duration time) {
-    return price == null || !price.currency().equals(Cost.USD)
-        ? BigDecimal.ZERO
-        : price.bill(time).amount();
+    return price == null ? BigDecimal.ZERO : price.bill(time).amount();
   }
 }

@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a race learns from its unmeasured first run, and how it keeps to its spending limit. */
 class FirstRunIT extends RaceTrack {
@@ -187,12 +189,40 @@ class FirstRunIT extends RaceTrack {
     assertThat(github.requests()).noneMatch(Request::createsContent);
 
     assertThat(race("--max-usd", "5").exits(1).err()).contains("more would pass --max-usd");
-    long minutes =
-        github.runs().all().stream()
-            .flatMap(run -> run.jobTimes().stream())
-            .mapToLong(time -> time.plusSeconds(59).toMinutes())
-            .sum();
-    assertThat(minutes * 0.006).isBetween(2.0, 5.0);
+    assertThat(billedMinutes() * 0.006).isBetween(2.0, 5.0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"USD", "EUR"})
+  void runsInFlightCountAgainstALimitInAnyCurrency(String currency) {
+    String runner =
+        "[[table.runner]]\nlabel = '%s'\nprovider = 'own'\narch = 'x86_64'\nvcpus = 2\nper_minute = 0.01\ncurrency = '%s'\nrounding = 'minute'\nsource = 'made up'\n";
+    shop.user.write(
+        "../config/furlong/pricing.toml",
+        "[[table]]\nas_of = '2027-01-01'\n"
+            + runner.formatted(Shop.TODAY, currency)
+            + runner.formatted(OTHER, currency));
+    github.runs().onPush =
+        push ->
+            List.of(
+                new RunPlan(
+                    "copy",
+                    WorkflowFile.RACE_COPY,
+                    IntStream.range(0, 5)
+                        .mapToObj(i -> job("test (" + i + ")", label(push), 0, 3000))
+                        .toList()));
+
+    assertThat(race("--max-cost", "1" + currency).exits(1).err()).contains("more would pass");
+
+    // Left alone, the first ten jobs would take 50 minutes each, and cost 5 at 0.01 a minute.
+    assertThat(billedMinutes()).isBetween(50L, 100L);
+  }
+
+  private long billedMinutes() {
+    return github.runs().all().stream()
+        .flatMap(run -> run.jobTimes().stream())
+        .mapToLong(time -> time.plusSeconds(59).toMinutes())
+        .sum();
   }
 
   private Cli.Result race(String... more) {

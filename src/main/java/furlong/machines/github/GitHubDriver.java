@@ -91,8 +91,8 @@ public final class GitHubDriver implements Driver {
   }
 
   @Override
-  public Optional<BigDecimal> accruedUsd(Attempt attempt) {
-    return connection == null ? Optional.empty() : trigger.accruedUsd(connection, attempt);
+  public Optional<BigDecimal> accruedCost(Attempt attempt) {
+    return connection == null ? Optional.empty() : trigger.accruedCost(connection, attempt);
   }
 
   @Override

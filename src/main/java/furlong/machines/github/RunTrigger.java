@@ -31,8 +31,8 @@ public interface RunTrigger {
 
   Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException;
 
-  /** See {@link Driver#accruedUsd}. */
-  default Optional<BigDecimal> accruedUsd(Connection to, Attempt attempt) {
+  /** See {@link Driver#accruedCost}. */
+  default Optional<BigDecimal> accruedCost(Connection to, Attempt attempt) {
     return Optional.empty();
   }
 
