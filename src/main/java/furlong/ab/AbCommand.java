@@ -41,7 +41,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Is B faster than A? */
+/**
+ * The command {@code ab}, which says whether one command, commit or CPU count is faster than
+ * another.
+ */
 @Command(
     name = "ab",
     sortOptions = false,
@@ -155,7 +158,10 @@ public final class AbCommand implements Action {
     return BatchRunner.conclude(ended, report, environment);
   }
 
-  /** Each word before {@code --} is a line, and so is a single word after it. */
+  /**
+   * The commands as lines of bash. Each word before {@code --} is a line, and the words after it
+   * together make one.
+   */
   private List<String> commands() {
     List<String> typed = spec.commandLine().getParseResult().originalArgs();
     int after = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;

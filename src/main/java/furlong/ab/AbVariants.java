@@ -24,7 +24,7 @@ record AbVariants(
   private static final int MOST_ARMS = 100;
   private static final int LONGEST_NAME = 32;
 
-  /** An arm for each variant, all on this one's machine. */
+  /** Makes an arm for each variant, all on the machine of the given arm. */
   List<Arm> arms(Arm on, Environment environment) throws IOException, InterruptedException {
     int count = count();
     List<String> commits = commits(environment);
@@ -44,7 +44,7 @@ record AbVariants(
     return arms;
   }
 
-  /** What the user may not have meant. */
+  /** Warnings about refs that the user may not have meant. */
   List<String> caveats(Environment environment) throws IOException, InterruptedException {
     if (refs.size() < 2
         || refs.stream().map(String::strip).anyMatch(Variant.WORKING_TREE::equals)) {
@@ -113,7 +113,7 @@ record AbVariants(
     return commits;
   }
 
-  /** Each arm is called by what sets it apart. Twins are numbered. */
+  /** Each arm is named by what sets it apart. Arms that would share a name are numbered. */
   private List<String> labels(int count, Secrets secrets) {
     List<String> own =
         refs.size() > 1

@@ -21,22 +21,25 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
     return round == 0;
   }
 
-  /** The workload, in a batch of cells. */
+  /** The cell that the attempt runs. Only a driver of a suite's cells may ask. */
   public Cell cell() {
     return (Cell) workload;
   }
 
-  /** A measurement of this attempt, with what the plan knows filled in. */
+  /** Begins this attempt's measurement, with what the plan knows filled in. */
   public MeasurementBuilder measurement() {
     return measurement(workload.fixtureName(), workload.scenarioName());
   }
 
-  /** The same where the workload may be a command, whose name is its words. */
+  /**
+   * Begins this attempt's measurement, with secrets hidden in its name. A command is named by its
+   * words, which may hold one.
+   */
   public MeasurementBuilder measurement(Secrets secrets) {
     return measurement(workload.fixtureName(secrets), workload.scenarioName());
   }
 
-  /** The same for one part of the attempt, such as a job of a workflow. */
+  /** Begins the measurement of one part of the attempt, such as a job of a workflow. */
   public MeasurementBuilder measurement(String fixture, String scenario) {
     MeasurementBuilder builder =
         Measurement.builder(arm.name(), fixture, scenario, round)

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One batch's directory, held by this process alone. A new batch touches no disk until {@link
- * #persist}, so that one refused before it starts leaves nothing, and a single local command pays
- * for no journal.
+ * #persist}. So a batch that is refused before it starts leaves nothing behind, and a single local
+ * command does not pay for a journal.
  */
 public final class Batch implements Notes, AutoCloseable {
   /**
@@ -46,22 +46,22 @@ public final class Batch implements Notes, AutoCloseable {
 
   private final String id;
   private final Path directory;
-  private final JournalState history;
+  private final JournalState journalState;
   private final Secrets secrets;
   private final List<Workload> warmUps;
   private final List<Event> unwritten = new ArrayList<>();
   private @Nullable FileMutex lock;
   private @Nullable Journal journal;
 
-  private Batch(String id, Path directory, JournalState history, Secrets secrets) {
+  private Batch(String id, Path directory, JournalState journalState, Secrets secrets) {
     this.secrets = secrets;
     this.id = id;
     this.directory = directory;
-    this.history = history;
+    this.journalState = journalState;
     this.warmUps = plan().warmUps();
   }
 
-  /** The UTC time and six random digits. */
+  /** A new batch's id: the time in UTC, and six random hexadecimal digits. */
   public static String newId(Environment environment) {
     String time =
         environment
@@ -76,9 +76,9 @@ public final class Batch implements Notes, AutoCloseable {
   }
 
   static Batch create(Environment environment, String id, Plan plan) {
-    JournalState history = new JournalState();
-    history.plan(environment.pacer().now(), plan);
-    return new Batch(id, root(environment).resolve(id), history, Secrets.of(environment));
+    JournalState journalState = new JournalState();
+    journalState.plan(environment.pacer().now(), plan);
+    return new Batch(id, root(environment).resolve(id), journalState, Secrets.of(environment));
   }
 
   /** Takes over a batch from its journal; empty if another process is running it. */
@@ -89,14 +89,14 @@ public final class Batch implements Notes, AutoCloseable {
       return Optional.empty();
     }
     try {
-      JournalState history = new JournalState();
+      JournalState journalState = new JournalState();
       Secrets secrets = Secrets.of(environment);
-      Journal.read(directory.resolve(JOURNAL), secrets, history::add);
-      if (history.isEmpty()) {
+      Journal.read(directory.resolve(JOURNAL), secrets, journalState::add);
+      if (journalState.isEmpty()) {
         throw new BadInputException(
             "batch " + id + " was stopped before it began; run its command again");
       }
-      Batch batch = new Batch(id, directory, history, secrets);
+      Batch batch = new Batch(id, directory, journalState, secrets);
       batch.lock = lock;
       batch.journal = new Journal(directory.resolve(JOURNAL), secrets);
       return Optional.of(batch);
@@ -106,7 +106,7 @@ public final class Batch implements Notes, AutoCloseable {
     }
   }
 
-  /** The ids of this user's batches, with the one that was last at work last. */
+  /** The ids of this user's batches, in the order in which their journals were last written. */
   public static List<String> ids(Environment environment) throws IOException {
     if (!Files.isDirectory(root(environment))) {
       return List.of();
@@ -152,7 +152,7 @@ public final class Batch implements Notes, AutoCloseable {
   }
 
   public Plan plan() {
-    return history.planned().plan();
+    return journalState.planned().plan();
   }
 
   Path directory() {
@@ -171,7 +171,7 @@ public final class Batch implements Notes, AutoCloseable {
 
   /** The measurements so far, warm-ups aside, in the order in which they finished. */
   List<Measurement> measurements() {
-    return history.finished().entrySet().stream()
+    return journalState.finished().entrySet().stream()
         .filter(attempt -> attempt.getKey().round() > 0)
         .flatMap(attempt -> attempt.getValue().measurements().stream())
         .toList();
@@ -179,16 +179,16 @@ public final class Batch implements Notes, AutoCloseable {
 
   /** Whether any attempt failed, warm-ups included. */
   boolean hasFailures() {
-    return history.finished().values().stream()
+    return journalState.finished().values().stream()
         .anyMatch(attempt -> !attempt.measurements().get(0).succeeded());
   }
 
   int attemptsFinished() {
-    return history.finished().size();
+    return journalState.finished().size();
   }
 
   Instant plannedAt() {
-    return history.planned().at();
+    return journalState.planned().at();
   }
 
   synchronized boolean isPersisted() {
@@ -228,24 +228,27 @@ public final class Batch implements Notes, AutoCloseable {
 
   @Override
   public void remove(String name) throws IOException {
-    if (history.notes().containsKey(name)) {
+    if (journalState.notes().containsKey(name)) {
       write(new Event.Noted(name, null));
     }
   }
 
   @Override
   public SortedMap<String, String> startingWith(String prefix) {
-    return new TreeMap<>(history.notes().subMap(prefix, prefix + Character.MAX_VALUE));
+    return new TreeMap<>(journalState.notes().subMap(prefix, prefix + Character.MAX_VALUE));
   }
 
   @Override
   public Optional<String> get(String name) {
-    return Optional.ofNullable(history.notes().get(name));
+    return Optional.ofNullable(journalState.notes().get(name));
   }
 
-  /** An event that the disk refuses is kept, and goes out with the next one that it takes. */
+  /**
+   * Adds an event to the journal. If the disk refuses the event, it is kept and written with the
+   * next event that the disk takes.
+   */
   synchronized void write(Event event) throws IOException {
-    history.add(event);
+    journalState.add(event);
     unwritten.add(event);
     if (journal != null) {
       try {
@@ -266,12 +269,12 @@ public final class Batch implements Notes, AutoCloseable {
     return secrets;
   }
 
-  JournalState history() {
-    return history;
+  JournalState journalState() {
+    return journalState;
   }
 
   Attempt attempt(String key) {
-    return attempt(key, history.start(key).slot());
+    return attempt(key, journalState.start(key).slot());
   }
 
   Attempt attempt(String key, Slot slot) {

@@ -13,8 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops and removes all that a batch holds. It goes on past a failure, so that one fault leaves
- * nothing else behind.
+ * Stops and removes all that a batch holds. The clean-up goes on past a failure, so that one fault
+ * leaves nothing else behind.
  */
 public final class BatchCleanup {
   private final Batch batch;
@@ -40,27 +40,27 @@ public final class BatchCleanup {
    * @return what could not be done; empty if nothing is left
    */
   static List<String> run(Batch batch, Drivers drivers, Map<String, Duration> known) {
-    BatchCleanup teardown = new BatchCleanup(batch, drivers);
-    for (String key : batch.history().unsettled()) {
-      if (batch.history().unreleased().contains(key)) {
-        teardown.cancel(batch.attempt(key), known.get(key));
+    BatchCleanup cleanup = new BatchCleanup(batch, drivers);
+    for (String key : batch.journalState().unsettled()) {
+      if (batch.journalState().unreleased().contains(key)) {
+        cleanup.cancel(batch.attempt(key), known.get(key));
       }
     }
-    batch.history().unreleased().forEach(key -> teardown.release(batch.attempt(key)));
-    drivers.all().forEach(driver -> teardown.attempt(driver::close));
-    if (teardown.failures.isEmpty()) {
-      teardown.attempt(
+    batch.journalState().unreleased().forEach(key -> cleanup.release(batch.attempt(key)));
+    drivers.all().forEach(driver -> cleanup.attempt(driver::close));
+    if (cleanup.failures.isEmpty()) {
+      cleanup.attempt(
           () -> {
             Disk.remove(batch.scratch());
             batch.write(new Event.Tidied());
           });
     }
-    return teardown.failures.stream().distinct().toList();
+    return cleanup.failures.stream().distinct().toList();
   }
 
   /** Whether an earlier process left work in flight or on disk. */
   public static boolean isNeeded(Batch batch) {
-    return !batch.history().isTidy();
+    return !batch.journalState().isTidy();
   }
 
   private void cancel(Attempt attempt, @Nullable Duration age) {
@@ -90,7 +90,8 @@ public final class BatchCleanup {
   }
 
   /**
-   * Ctrl-C in the middle of a step must not leave a machine running, so that step is taken again.
+   * Runs a step and notes its failure. A step that Ctrl-C interrupts is run again, because it could
+   * otherwise leave a machine running.
    */
   private void attempt(Step step) {
     try {

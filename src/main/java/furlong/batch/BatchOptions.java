@@ -74,7 +74,10 @@ public final class BatchOptions {
       description = "Do not ask before spending.")
   private boolean yes;
 
-  /** The arguments stand for an absent {@code --repeats} and {@code --timeout}. */
+  /**
+   * The settings as typed. The arguments are the defaults for {@code --repeats} and {@code
+   * --timeout}.
+   */
   public BatchSettings settings(String usualRepeats, @Nullable Duration usualTimeout) {
     return settings(usualRepeats, Analysis.USUAL_MOST_ROUNDS, usualTimeout);
   }

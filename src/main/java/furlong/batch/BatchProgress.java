@@ -30,7 +30,10 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
     this.progress = linesOnly();
   }
 
-  /** Starts counting. A command's own output has the terminal, so it gets no bar. */
+  /**
+   * Starts counting attempts. A command whose output is shown gets no progress bar, because its
+   * output has the terminal.
+   */
   BatchProgress begin(Batch batch, long remaining) {
     long done = batch.attemptsFinished();
     total = done + remaining;
@@ -97,8 +100,8 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   }
 
   /**
-   * Short commands make hundreds of runs. A pipe gets a line now and then, and each arm's first
-   * failure.
+   * Whether there are too many attempts for a line each. A pipe then gets a line now and then, and
+   * each arm's first failure.
    */
   private boolean isBrief() {
     return plan.work().task().hasShortAttempts();
@@ -119,7 +122,10 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
     return environment.streams().terminal().err() && !plan.work().task().showsOutput();
   }
 
-  /** The bar looks no further ahead than the next usual number of rounds. */
+  /**
+   * The total for the progress bar. A sequential batch usually stops early, so the bar looks no
+   * further than the next multiple of the usual number of rounds.
+   */
   private long likelyTotal(int round, long skipped) {
     long rounds = (round / Analysis.USUAL_MOST_ROUNDS + 1L) * Analysis.USUAL_MOST_ROUNDS;
     long all = total - skipped;

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchRunner {
   private final Batch batch;
   private final Environment environment;
-  private final WakeSignal wake = new WakeSignal();
+  private final WakeSignal wakeSignal = new WakeSignal();
   private final BatchProgress progress;
   private final Drivers drivers;
   private @Nullable Suite suite;
@@ -92,7 +92,7 @@ public final class BatchRunner {
             batch.scratch(),
             this::suite,
             progress::say,
-            wake::ring);
+            wakeSignal::ring);
 
     IdentityHashMap<DriverFactory, Driver> opened = new IdentityHashMap<>();
     this.drivers =
@@ -125,8 +125,8 @@ public final class BatchRunner {
   }
 
   /**
-   * The same for a batch that always asks: {@code consent} runs once the drivers have checked,
-   * unless {@code --yes}.
+   * Runs a new batch that always asks the user first: unless {@code --yes} is given, {@code
+   * consent} runs once the drivers have made their checks.
    */
   public static Optional<Ended> start(
       String id,
@@ -174,7 +174,8 @@ public final class BatchRunner {
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}
             : LedgerRecorder.open(batch.id(), plan, environment);
-    Scheduler scheduler = new Scheduler(batch, drivers, rule, recorder, environment.pacer(), wake);
+    Scheduler scheduler =
+        new Scheduler(batch, drivers, rule, recorder, environment.pacer(), wakeSignal);
     boolean whole;
     try {
       long remaining = scheduler.remaining();

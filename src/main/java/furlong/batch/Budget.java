@@ -22,14 +22,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a {@link CostLimit}. It counts what finished, and what is in flight as if it had been
- * working all along. Where an arm's leases have cost more than its attempts, it counts those.
+ * Holds a batch to its {@link CostLimit}. The budget counts what finished attempts cost, and prices
+ * each attempt in flight as if it had been working since it was started. Where an arm's leased
+ * machines have cost more than its attempts, the leases count instead.
  */
 final class Budget {
-  /** How often the guard looks at attempts in flight, and so how far ahead it prices them. */
+  /** How often the budget looks at attempts in flight, and so how far ahead it prices them. */
   static final Duration LOOK = Duration.ofSeconds(1);
 
-  /** A machine takes a while to delete, and must be gone before its next hour begins. */
+  /**
+   * A machine that is billed by the hour is priced this far ahead, because it takes a while to
+   * delete and must be gone before its next hour begins.
+   */
   private static final Duration RELEASE = Duration.ofMinutes(1);
 
   private final CostLimit limit;
@@ -47,13 +51,16 @@ final class Budget {
     this.pacer = pacer;
     this.age = age;
     batch
-        .history()
+        .journalState()
         .finished()
         .values()
         .forEach(done -> learn(batch.attempt(done.key()), done.measurements().get(0)));
   }
 
-  /** An arm's costs are all in the currency of its price. */
+  /**
+   * The amount of a cost, without its currency. All of an arm's costs are in the currency of its
+   * price.
+   */
   static BigDecimal amount(@Nullable Cost cost) {
     return cost == null ? BigDecimal.ZERO : cost.amount();
   }
@@ -69,8 +76,8 @@ final class Budget {
   }
 
   /**
-   * Whether a round fits beside those in flight. Until each arm has shown a cost, only one round
-   * flies.
+   * Whether a round fits the limit beside the attempts in flight. Until each arm has shown what an
+   * attempt costs, only one round runs at a time.
    */
   boolean allows(List<Attempt> round, Collection<Attempt> inFlight) {
     if (!inFlight.isEmpty()
@@ -102,13 +109,16 @@ final class Budget {
       BigDecimal flying = sum(inFlight.stream().filter(each -> each.arm().equals(arm)).map(cost));
       // The attempts on a kept machine are only shares of its lease.
       boolean kept = arm.machine().lease().isPresent() && work.warm();
-      BigDecimal own = kept ? leased : batch.history().spent(i).add(flying).max(leased);
+      BigDecimal own = kept ? leased : batch.journalState().spent(i).add(flying).max(leased);
       total.merge(price(arm).currency(), own, BigDecimal::add);
     }
     return total;
   }
 
-  /** What starting it would add. A machine that is leased already has had its minimum counted. */
+  /**
+   * What starting the attempt would add to the total. A machine that is already leased has had its
+   * billing minimum counted.
+   */
   private BigDecimal added(Attempt attempt) {
     if (!drivers.of(attempt.arm()).reusesLease(attempt)) {
       return expected(attempt);
@@ -122,7 +132,10 @@ final class Budget {
     return price(arm).rounding() == Rounding.HOUR;
   }
 
-  /** A limit is refused for a batch with an arm that has none. */
+  /**
+   * The arm's price. Every arm has one here, because a limit is refused for a batch with an
+   * unpriced arm.
+   */
   private static Price price(Arm arm) {
     return requireNonNull(arm.price());
   }

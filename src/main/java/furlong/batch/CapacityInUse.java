@@ -8,7 +8,10 @@ import java.util.Map;
 final class CapacityInUse {
   private final Map<String, Integer> taken = new HashMap<>();
 
-  /** Whether all these needs fit at once, or as many of them as ever could. */
+  /**
+   * Whether all these needs fit at once. Needs that exceed a capacity's whole limit, as two arms on
+   * one machine do, fit when all of that capacity is free.
+   */
   boolean fits(List<Capacity> needs) {
     Map<String, Integer> wanted = new HashMap<>();
     needs.forEach(

@@ -26,17 +26,33 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a batch to one tree of the user's code. Arms that run in a copy need that only when the
- * batch resumes; those that run in the checkout itself need it after each attempt.
+ * Stops a batch when the user's checkout changes under it, because later rounds would then measure
+ * other code. An arm that runs in a copy is checked only when the batch resumes. An arm that runs
+ * in the checkout itself is also checked after each attempt.
  *
- * <p>Nothing tells a user's edit from a command's output, so the first round shows what the command
- * writes. If an untracked file appears then, new files are output. So is one that changes then,
- * unless it is text that the next round leaves alone.
+ * <p>The hard part is that the measured command writes files too, and nothing tells its output from
+ * a user's edit. So the guard notes how the checkout differs from its commit when the batch begins,
+ * and takes the first round as a sample of what the command writes. For {@code bench run --repeats
+ * 5 -- make}:
+ *
+ * <ul>
+ *   <li>If {@code a.out} appears in round 1, the command makes files, and new untracked files are
+ *       ignored from then on. If the first new file appears in round 3, the batch stops.
+ *   <li>If the untracked {@code build.log} changes in round 1, it is taken for output. Being text,
+ *       it may be an edit instead, so it is a {@link Doubt}: if the arm's next attempt does not
+ *       write it again, the batch stops.
+ *   <li>If the tracked {@code main.c} changes, the batch stops in any round. Only {@code ab}'s
+ *       {@code --setup} and {@code --prepare} may edit a tracked file, which they must do in round
+ *       1.
+ * </ul>
+ *
+ * <p>Files that git ignores are never looked at. What the guard has learnt is saved beside the
+ * journal, so that it also holds for a resumed batch.
  */
 final class CheckoutGuard {
   private static final String OUTPUT = "output";
 
-  /** Stands for the files that did not exist when the batch began. */
+  /** The entry under this name is present once the command is known to make new files. */
   private static final String NEW_FILES = "new";
 
   private static final String HEAD = "./" + CheckoutChanges.HEAD;
@@ -48,18 +64,29 @@ final class CheckoutGuard {
   private final CheckoutChanges changes;
   private final List<Path> ownFiles = new ArrayList<>();
 
-  /** The digest of each file that differed from the commit when the batch began. */
-  private final Properties first = new Properties();
+  /**
+   * For each file that differed from the commit when the batch began, its digest, or {@link
+   * #OUTPUT} once the command is known to write it.
+   */
+  private final Properties expected = new Properties();
 
   private final List<Doubt> doubts = new ArrayList<>();
 
-  /** A text file that an attempt on this arm changed, unless the user did. */
+  /**
+   * A text file that changed during an arm's first round, so that either the command or the user
+   * wrote it.
+   *
+   * @param was the file's digest when the batch began
+   * @param version the file's version after that attempt, which any further write changes
+   */
   private record Doubt(String name, String was, String arm, String version) {}
 
-  private CheckoutGuard(Batch batch, Checkout checkout, Environment user) throws IOException {
+  private CheckoutGuard(Batch batch, Checkout checkout, Environment environment)
+      throws IOException {
     this.batch = batch;
     this.changes = new CheckoutChanges(checkout);
-    ownFiles.addAll(List.of(real(user.stateDirectory()), real(user.cacheDirectory())));
+    ownFiles.addAll(
+        List.of(real(environment.stateDirectory()), real(environment.cacheDirectory())));
     Plan.Ledger ledger = batch.plan().ledger();
     if (ledger != null) {
       ownFiles.add(real(Path.of(ledger.store())));
@@ -70,7 +97,10 @@ final class CheckoutGuard {
     }
   }
 
-  /** Notes the tree of a new batch, or refuses to resume in another. Empty if it measures none. */
+  /**
+   * Notes the checkout's state for a new batch, or refuses to resume a batch in a changed checkout.
+   * There is no guard if the batch does not measure a checkout's working files.
+   */
   static Optional<CheckoutGuard> begin(Batch batch, Environment environment)
       throws IOException, InterruptedException {
     Optional<String> directory = workingTreeOf(batch.plan());
@@ -94,7 +124,7 @@ final class CheckoutGuard {
     return Optional.of(guard);
   }
 
-  /** Where the user stood, if an arm runs their files as they are. */
+  /** The directory in which the user ran Furlong, if some arm runs the files there as they are. */
   static Optional<String> workingTreeOf(Plan plan) {
     return plan.work()
         .task()
@@ -117,29 +147,30 @@ final class CheckoutGuard {
     }
   }
 
-  /** Keeps what it knows beside the journal. */
+  /** Saves the expected state of the checkout beside the journal. */
   void save() throws IOException {
-    Disk.write(file(), true, out -> first.store(out, null));
+    Disk.write(file(), true, out -> expected.store(out, null));
   }
 
   private void recall() throws IOException, InterruptedException {
     if (Files.exists(file())) {
       try (InputStream in = Files.newInputStream(file())) {
-        first.load(in);
+        expected.load(in);
       }
     } else {
       for (Map.Entry<String, Boolean> change : changes.list().entrySet()) {
         String digest = changes.digest(change.getKey());
-        // As when the shell has just made it for Furlong's own output.
+        // An empty untracked file counts as output, because the shell may just have made it for
+        // Furlong's own output.
         boolean blank = !change.getValue() && digest.equals(CheckoutChanges.EMPTY);
-        first.setProperty(
+        expected.setProperty(
             change.getKey(), blank ? OUTPUT : (change.getValue() ? TRACKED : "") + digest);
       }
     }
     if (batch.isPersisted()) {
       String commit = batch.plan().source().baseCommit();
       if (!Files.exists(file()) && commit.matches("\\p{XDigit}{40,}")) {
-        first.setProperty(HEAD, TRACKED + commit);
+        expected.setProperty(HEAD, TRACKED + commit);
       }
       Set<String> measured =
           batch.measurements().stream().map(Measurement::arm).collect(Collectors.toSet());
@@ -158,13 +189,13 @@ final class CheckoutGuard {
     boolean mayEditSources = batch.plan().work().task().mayEditSources();
     Map<String, Boolean> now = changes.list();
     Set<String> names = new TreeSet<>(now.keySet());
-    first.stringPropertyNames().stream()
+    expected.stringPropertyNames().stream()
         .filter(name -> !name.equals(NEW_FILES))
         .forEach(names::add);
-    Object before = first.clone();
+    Object before = expected.clone();
     List<String> edited = new ArrayList<>();
     for (String name : names) {
-      String was = first.getProperty(name);
+      String was = expected.getProperty(name);
       boolean tracked = now.getOrDefault(name, false) || (was != null && was.startsWith(TRACKED));
       if (!hasChanged(name, was, tracked)) {
         continue;
@@ -172,9 +203,9 @@ final class CheckoutGuard {
       if (!firstRound || (tracked && (!mayEditSources || name.equals(HEAD)))) {
         edited.add(name);
       } else if (was == null && !tracked) {
-        first.setProperty(NEW_FILES, OUTPUT);
+        expected.setProperty(NEW_FILES, OUTPUT);
       } else {
-        first.setProperty(name, OUTPUT);
+        expected.setProperty(name, OUTPUT);
         if (was != null && !mayEditSources && changes.isText(name)) {
           doubts.add(new Doubt(name, was, arm, changes.version(name)));
         }
@@ -183,16 +214,19 @@ final class CheckoutGuard {
     if (!edited.isEmpty()) {
       throw new BadInputException("the checkout changed (" + describe(edited) + ") " + why);
     }
-    if (!first.equals(before)) {
+    if (!expected.equals(before)) {
       save();
     }
   }
 
-  /** What the arm did not write a second time was edited, and so counts as changed again. */
+  /**
+   * Decides the arm's doubtful files. A file that the arm did not write a second time was edited by
+   * the user, and so counts as changed again.
+   */
   private void settleDoubts(String arm) throws IOException {
     for (Doubt doubt : doubts) {
       if (doubt.arm().equals(arm) && doubt.version().equals(changes.version(doubt.name()))) {
-        first.setProperty(doubt.name(), TRACKED + doubt.was());
+        expected.setProperty(doubt.name(), TRACKED + doubt.was());
         save();
       }
     }
@@ -208,7 +242,7 @@ final class CheckoutGuard {
       return !was.replace(TRACKED, "").equals(changes.digest(name));
     }
     return tracked
-        || !(first.containsKey(NEW_FILES)
+        || !(expected.containsKey(NEW_FILES)
             || EDITORS_OWN.matcher(name).find()
             || changes.digest(name).equals(CheckoutChanges.EMPTY));
   }
@@ -233,7 +267,7 @@ final class CheckoutGuard {
     return batch.directory().resolve("checkout");
   }
 
-  /** With its links followed, as git gives a checkout's path. */
+  /** The path with its links followed, which is how git gives a checkout's path. */
   private static Path real(Path path) throws IOException {
     return path.toFile().getCanonicalFile().toPath();
   }

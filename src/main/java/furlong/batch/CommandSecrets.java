@@ -7,9 +7,12 @@ import furlong.support.process.Secrets;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The batches that cannot run because of a secret in a command. */
+/** Refuses the batches that cannot run because a command holds a secret. */
 final class CommandSecrets {
-  /** A shorter secret is taken for a test database's password. */
+  /**
+   * A secret must be this long to count as a token. A shorter one is taken for a test database's
+   * password, which may go to another machine.
+   */
   private static final int TOKEN_LENGTH = 16;
 
   private CommandSecrets() {}

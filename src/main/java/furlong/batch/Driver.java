@@ -17,8 +17,8 @@ import java.util.Optional;
  */
 public interface Driver {
   /**
-   * Refuses, before anything is spent, what cannot work on these arms. It runs again when a batch
-   * resumes.
+   * Refuses, before anything is spent, what cannot work on these arms. The check runs again when a
+   * batch resumes.
    *
    * @return the commit that the work is based on, if the driver knows it
    */
@@ -54,27 +54,34 @@ public interface Driver {
   /** Adopts what an earlier process started under this key; false if there is nothing to poll. */
   boolean find(Attempt attempt) throws IOException, InterruptedException;
 
-  /** Where a started or found attempt stands. It may be called sooner than was asked for. */
+  /**
+   * Where a started or found attempt stands. The scheduler may ask sooner than the last answer
+   * suggested.
+   */
   Status poll(Attempt attempt) throws IOException, InterruptedException;
 
   /**
    * The most that an attempt in flight can have cost, in its arm's currency, if it is cancelled
-   * now. Absent where its age and its arm's price tell that.
+   * now. The answer is empty where the attempt's age and its arm's price are enough to work that
+   * out.
    */
   default Optional<BigDecimal> accruedCost(Attempt attempt) {
     return Optional.empty();
   }
 
-  /** Stops a started or found attempt. It does nothing to one that is over. */
+  /** Stops a started or found attempt, and does nothing to an attempt that is over. */
   void cancel(Attempt attempt) throws IOException, InterruptedException;
 
-  /** Removes what this key alone used, whichever process made it. It may be repeated. */
+  /**
+   * Removes what this attempt alone used, whichever process made it. Calling this again does no
+   * harm.
+   */
   void release(Attempt attempt) throws IOException, InterruptedException;
 
   /**
-   * Removes all that the batch still holds, going by its notes. It is called when the batch ends or
-   * is stopped, and by {@code clean}, perhaps with no {@link #check} before it. It throws if
-   * something may be left.
+   * Removes all that the batch still holds, going by the batch's notes, and throws if something may
+   * be left. This is called when the batch ends or is stopped, and by {@code clean}, perhaps with
+   * no {@link #check} before it.
    */
   void close() throws IOException, InterruptedException;
 }

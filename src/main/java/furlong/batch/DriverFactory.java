@@ -27,10 +27,13 @@ public interface DriverFactory {
     return arm;
   }
 
-  /** The one driver of all the batch's arms that it serves. */
+  /** Opens the one driver for all of the batch's arms that this factory serves. */
   Driver open(BatchContext batch);
 
-  /** What would stop the arm, each with its remedy. It changes nothing and uses no network. */
+  /**
+   * Each thing that would stop the arm from running, with its remedy. Looking changes nothing and
+   * uses no network.
+   */
   List<String> missing(Arm arm) throws IOException, InterruptedException;
 
   /** Removes the leftovers that no journal knows of, and gives a line for each thing found. */

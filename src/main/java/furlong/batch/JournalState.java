@@ -76,7 +76,10 @@ final class JournalState {
     }
   }
 
-  /** A run's true cost replaces what was guessed when it was cancelled. */
+  /**
+   * Sets what an attempt cost. A finished attempt's true cost replaces what was guessed when it was
+   * cancelled.
+   */
   private void charge(String key, BigDecimal amount) {
     BigDecimal guessed = requireNonNullElse(charged.put(key, amount), BigDecimal.ZERO);
     spent.merge(start(key).slot().arm(), amount.subtract(guessed), BigDecimal::add);

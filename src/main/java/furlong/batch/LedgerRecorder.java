@@ -50,7 +50,10 @@ public final class LedgerRecorder implements Recorder {
     this.environment = environment;
   }
 
-  /** It refuses a store that cannot be written, so that this is known before anything runs. */
+  /**
+   * Opens the recorder, and refuses a store that cannot be written, so that the user learns this
+   * before anything runs.
+   */
   static Recorder open(String batch, Plan plan, Environment environment)
       throws IOException, InterruptedException {
     LedgerRecorder recorder = new LedgerRecorder(batch, plan, environment);

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The commit and the fixtures that a batch measures. Its journal notes them as they first were. */
+/**
+ * The commit and the fixtures that a batch measures. The journal notes them as they were when the
+ * batch began, so that a resumed batch can tell if they changed.
+ */
 final class MeasuredCode {
   private static final String BASE_COMMIT = Batch.OWN_NOTE + "base-commit";
   private static final String TREE = Batch.OWN_NOTE + "tree/";

@@ -18,7 +18,7 @@ public final class Meters {
     this.notes = notes;
   }
 
-  /** While it runs, {@code until} is the lease's expiry. */
+  /** One lease's billed time. While the meter runs, {@code until} is the lease's expiry. */
   private record Meter(boolean running, Instant from, Instant until, String arm) {
     static Meter parse(String note) {
       String[] parts = note.split(" ", 4);
@@ -39,7 +39,7 @@ public final class Meters {
   }
 
   /**
-   * Only the first call for a lease counts.
+   * Stops a lease's meter. Only the first call for a lease counts.
    *
    * @param found whether the machine was still there; if not, it ended by its expiry
    */
@@ -51,12 +51,15 @@ public final class Meters {
     }
   }
 
-  /** For a machine that the provider refused to make. */
+  /** Forgets the meter of a machine that the provider refused to make. */
   public void discard(String lease) throws IOException {
     notes.remove(PREFIX + lease);
   }
 
-  /** The length of each of the arm's leases by that time. Some are billed past their expiry. */
+  /**
+   * The length of each of the arm's leases by that time. A running meter counts past its expiry,
+   * because some providers go on billing.
+   */
   List<Duration> read(String arm, Instant time) {
     return notes.startingWith(PREFIX).values().stream()
         .map(Meter::parse)

@@ -9,10 +9,16 @@ import java.util.SortedMap;
  * thread may call.
  */
 public interface Notes {
-  /** The value of a note whose name begins so is a caveat in the batch's results. */
+  /**
+   * A note whose name begins with this prefix is a caveat, and its value goes into the batch's
+   * results.
+   */
   String CAVEAT = "caveat/";
 
-  /** No further attempt is started on the arm whose name follows this in a note's. */
+  /**
+   * A note named with this prefix and an arm's name says that no further attempt is started on that
+   * arm.
+   */
   String GIVEN_UP = "given-up/";
 
   void put(String name, String value) throws IOException;

@@ -26,13 +26,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Which rounds may start next. Round 1 of every cell comes before round 2 of any, so that drift
- * spreads evenly.
+ * Decides which round may start next. A round is one attempt of one workload on each arm, and each
+ * of those attempts fills a {@link Slot}. Round 1 of every workload comes before round 2 of any, so
+ * that a machine's drift spreads evenly, and the arms of a round start in a seeded random order.
+ *
+ * <p>For example, a warmed batch of the cells A and B of one fixture, with two repeats, hands out:
+ *
+ * <pre>
+ * round 0 of the fixture's baseline (unmeasured; A and B wait until it has finished)
+ * round 1 of A, round 1 of B, round 2 of A, round 2 of B
+ * </pre>
+ *
+ * <p>With a fixed number of repeats, all of a workload's rounds are ready as soon as its warm-up
+ * has finished. In a sequential batch only one round of a workload is open at a time. When that
+ * round has finished, the {@link StoppingRule} says which arms go on to the next.
+ *
+ * <p>None of this is stored. A resumed batch works out the same rounds again from the seed and the
+ * results in its journal.
  */
 final class Rounds {
   private final Plan plan;
   private final StoppingRule rule;
-  private final JournalState history;
+  private final JournalState journalState;
   private final Queue<Round> ready =
       new PriorityQueue<>(Comparator.comparingInt(Round::number).thenComparingInt(Round::workload));
 
@@ -47,18 +62,21 @@ final class Rounds {
 
   private long skipped;
 
-  /** A round and the arms that are still in it. Without any, the cell has stopped. */
+  /**
+   * A round of a sequential cell, and the arms that are still in it. If no arm is, the cell has
+   * stopped.
+   */
   private record Turn(int number, List<Integer> arms) {}
 
   private record Round(int workload, int number) {}
 
   /**
-   * Picks up where the history ends. The arms that {@code rewarm} accepts get their warm-ups again.
+   * Picks up where the journal ends. The arms that {@code rewarm} accepts get their warm-ups again.
    */
-  Rounds(Plan plan, StoppingRule rule, JournalState history, Predicate<Arm> rewarm) {
+  Rounds(Plan plan, StoppingRule rule, JournalState journalState, Predicate<Arm> rewarm) {
     this.plan = plan;
     this.rule = rule;
-    this.history = history;
+    this.journalState = journalState;
     List<Workload> warmUps = plan.warmUps();
     List<Workload> workloads = plan.work().workloads();
     for (int workload = 0; workload < workloads.size(); workload++) {
@@ -109,7 +127,7 @@ final class Rounds {
     return open.containsKey(round) && !ready.contains(round);
   }
 
-  /** Notes that the history now has this slot's result. */
+  /** Notes that the journal now has this slot's result. */
   void finished(Slot slot) {
     Round round = new Round(slot.workload(), slot.round());
     Set<Slot> rest = open.get(round);
@@ -162,7 +180,10 @@ final class Rounds {
     }
   }
 
-  /** A fixed design's unfinished rounds; a sequential one's latest, unless the cell has stopped. */
+  /**
+   * The workload's rounds that still lack a result: any of them in a fixed design, and only the
+   * latest in a sequential one.
+   */
   private List<Round> pendingRounds(int workload) {
     Turn turn = latest.get(workload);
     return (turn == null
@@ -173,7 +194,10 @@ final class Rounds {
         .toList();
   }
 
-  /** The journal does not say who was dropped: the rule says it again, from the same results. */
+  /**
+   * Finds the round that a resumed sequential cell is in. The journal does not say which arms were
+   * dropped, so the stopping rule is asked again, with the same results.
+   */
   private Turn resumed(int workload) {
     int last = 1;
     while (!results(new Round(workload, last + 1)).isEmpty()) {
@@ -205,7 +229,7 @@ final class Rounds {
     return allArms().stream()
         .map(arm -> new Slot(round.workload(), round.number(), arm))
         .filter(slot -> !isGivenUp(slot))
-        .map(history.finished()::get)
+        .map(journalState.finished()::get)
         .filter(Objects::nonNull)
         .map(done -> done.measurements().get(0))
         .toList();
@@ -218,7 +242,8 @@ final class Rounds {
   private boolean offer(Round round, Predicate<Slot> needed) {
     List<Slot> slots = slots(round);
     long position = ((long) round.workload() << 32) + round.number();
-    // Random alone gives nearly the same first draw for neighbouring seeds.
+    // The seed is scrambled first, because Random gives nearly the same first draw for
+    // neighbouring seeds.
     Collections.shuffle(
         slots,
         new Random(
@@ -241,10 +266,12 @@ final class Rounds {
   }
 
   private boolean lacksResult(Slot slot) {
-    return !history.finished().containsKey(slot) && !isGivenUp(slot);
+    return !journalState.finished().containsKey(slot) && !isGivenUp(slot);
   }
 
   private boolean isGivenUp(Slot slot) {
-    return history.notes().containsKey(Notes.GIVEN_UP + plan.work().arms().get(slot.arm()).name());
+    return journalState
+        .notes()
+        .containsKey(Notes.GIVEN_UP + plan.work().arms().get(slot.arm()).name());
   }
 }

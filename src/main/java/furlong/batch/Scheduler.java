@@ -24,24 +24,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a batch's rounds on its drivers, from wherever its journal ends. One thread does all of it.
+ * Runs a batch's rounds on its drivers, from wherever its journal ends. One thread does all of the
+ * scheduling, in a loop: it polls the attempts in flight, checks the {@link Budget}, starts the
+ * rounds that {@link Rounds} offers and that there is {@link Capacity} for, and sleeps until a poll
+ * is due or a driver wakes it.
+ *
+ * <p>Each step of an attempt is journalled, so that a process that is killed at any point can be
+ * resumed. The batch's third attempt, for example, leaves these events:
+ *
+ * <pre>
+ * started  ID-3   before the driver hears of the key
+ * finished ID-3   with its measurements; or "dropped", which opens its slot again
+ * recorded ID-3   once the ledger has it, if the batch has a ledger
+ * released ID-3   once the driver has removed what the attempt used
+ * </pre>
+ *
+ * <p>A resumed batch goes on from each attempt's last event. After "started", the driver is asked
+ * to find the attempt. A run on GitHub is found and followed to its end. A local command died with
+ * its process, so it is dropped, and its slot is run again under a new key. A key therefore starts
+ * at most one thing, and a slot gets at most one result.
  */
 final class Scheduler {
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-  /** An arm that loses this many attempts at one slot is failing, and more would only cost more. */
+  /**
+   * An arm that loses this many attempts at one slot is taken to be failing, because more tries
+   * would only cost more.
+   */
   private static final int MOST_LOSSES = 4;
 
   private final Batch batch;
   private final Drivers drivers;
   private final Recorder recorder;
   private final Pacer pacer;
-  private final WakeSignal alarm;
+  private final WakeSignal wakeSignal;
   private final Rounds rounds;
   private final @Nullable Budget budget;
-  private final CapacityInUse room = new CapacityInUse();
+  private final CapacityInUse capacityInUse = new CapacityInUse();
 
-  /** The slots of open rounds that wait for room, oldest first. */
+  /** The slots of open rounds that wait for free capacity, oldest first. */
   private final List<Slot> queued = new ArrayList<>();
 
   private final Map<Slot, Flight> flights = new LinkedHashMap<>();
@@ -62,7 +83,10 @@ final class Scheduler {
     void lost(Attempt attempt, String reason);
   }
 
-  /** Looks at each attempt that is over. It throws to stop the batch, and that one is not kept. */
+  /**
+   * Looks at each attempt that is over. A guard throws to stop the batch, and that attempt's result
+   * is then not kept.
+   */
   @FunctionalInterface
   interface Guard {
     void confirm(Attempt attempt) throws IOException, InterruptedException;
@@ -74,14 +98,15 @@ final class Scheduler {
       StoppingRule rule,
       Recorder recorder,
       Pacer pacer,
-      WakeSignal alarm) {
+      WakeSignal wakeSignal) {
     this.batch = batch;
     this.drivers = drivers;
     this.recorder = recorder;
     this.pacer = pacer;
-    this.alarm = alarm;
+    this.wakeSignal = wakeSignal;
     this.rounds =
-        new Rounds(batch.plan(), rule, batch.history(), arm -> !drivers.of(arm).staysWarm(arm));
+        new Rounds(
+            batch.plan(), rule, batch.journalState(), arm -> !drivers.of(arm).staysWarm(arm));
     CostLimit limit = batch.plan().maxCost();
     this.budget =
         limit == null
@@ -132,31 +157,31 @@ final class Scheduler {
               .min(Comparator.naturalOrder())
               .orElseThrow();
       if (wait.compareTo(Duration.ZERO) > 0) {
-        alarm.await(pacer, wait);
+        wakeSignal.await(pacer, wait);
       }
     }
   }
 
   /** Finishes what an earlier process left half done, and adopts what it left in flight. */
   private void catchUp() throws IOException, InterruptedException {
-    JournalState history = batch.history();
-    for (JournalState.Done done : history.finished().values()) {
-      if (!history.wasRecorded(done.key())) {
+    JournalState journalState = batch.journalState();
+    for (JournalState.Done done : journalState.finished().values()) {
+      if (!journalState.wasRecorded(done.key())) {
         record(batch.attempt(done.key()), done.measurements().get(0), true);
       }
     }
-    for (String key : history.unsettled()) {
+    for (String key : journalState.unsettled()) {
       Attempt attempt = batch.attempt(key);
       if (drivers.of(attempt.arm()).find(attempt)) {
-        Duration age = Duration.between(history.start(key).at(), pacer.now());
+        Duration age = Duration.between(journalState.start(key).at(), pacer.now());
         beginnings.put(key, pacer.ticks().minus(age.isNegative() ? Duration.ZERO : age));
-        fly(history.start(key).slot(), attempt);
+        fly(journalState.start(key).slot(), attempt);
       } else {
         batch.write(new Event.Dropped(key));
       }
     }
     Set<String> adopted = inFlight().keySet();
-    for (String key : history.unreleased()) {
+    for (String key : journalState.unreleased()) {
       if (!adopted.contains(key)) {
         release(batch.attempt(key));
       }
@@ -164,16 +189,16 @@ final class Scheduler {
   }
 
   /**
-   * Starts all that there is room for. Gives how long until a round that only a rate limit holds
-   * back.
+   * Starts every attempt that there is capacity for. If only a rate limit holds the next round
+   * back, gives the time until it may start.
    */
   private Optional<Duration> launch() throws IOException, InterruptedException {
     while (true) {
       for (Slot slot : List.copyOf(queued)) {
-        // An attempt that was lost has cost money, so its round's allowance no longer holds.
+        // A lost attempt has cost money, so the budget is asked again before its slot is retried.
         if (losses.containsKey(slot)
             ? mayOpen(List.of(batch.attempt("", slot)))
-            : room.fits(drivers.needs(arm(slot)))) {
+            : capacityInUse.fits(drivers.needs(arm(slot)))) {
           queued.remove(slot);
           start(slot);
         }
@@ -193,15 +218,18 @@ final class Scheduler {
     }
   }
 
-  /** A round opens only when all its arms that can run side by side can start now. */
+  /**
+   * Whether a round may open: the budget must allow it, and all its arms that can run side by side
+   * must be able to start now.
+   */
   private boolean mayOpen(List<Attempt> round) {
-    return room.fits(
+    return capacityInUse.fits(
             round.stream().flatMap(attempt -> drivers.needs(attempt.arm()).stream()).toList())
         && (budget == null || round.isEmpty() || budget.allows(round, flying()));
   }
 
   private void start(Slot slot) throws IOException, InterruptedException {
-    Attempt attempt = batch.attempt(batch.id() + "-" + (batch.history().keysUsed() + 1), slot);
+    Attempt attempt = batch.attempt(batch.id() + "-" + (batch.journalState().keysUsed() + 1), slot);
     batch.write(new Event.Started(attempt.key(), slot, pacer.now()));
     beginnings.put(attempt.key(), pacer.ticks());
     drivers.of(attempt.arm()).start(attempt);
@@ -209,13 +237,13 @@ final class Scheduler {
   }
 
   private void fly(Slot slot, Attempt attempt) {
-    room.take(drivers.needs(attempt.arm()));
+    capacityInUse.take(drivers.needs(attempt.arm()));
     flights.put(slot, new Flight(attempt, pacer.ticks()));
   }
 
   /** Asks about each attempt that is due, and tells whether any ended. */
   private boolean poll(Listener listener, Guard guard) throws IOException, InterruptedException {
-    boolean rung = alarm.reset();
+    boolean rung = wakeSignal.reset();
     boolean ended = false;
     for (Slot slot : List.copyOf(flights.keySet())) {
       Flight flight = requireNonNull(flights.get(slot));
@@ -235,9 +263,9 @@ final class Scheduler {
 
   private void land(Slot slot, Attempt attempt, Status status, Listener listener)
       throws IOException, InterruptedException {
-    // What we cancelled ourselves may end as a failure or an error too, and says nothing about the
-    // arm.
-    boolean stoppedByUs = batch.history().wasCancelled(attempt.key());
+    // An attempt that Furlong cancelled may end as a failure or an error too, which says nothing
+    // about its arm.
+    boolean stoppedByUs = batch.journalState().wasCancelled(attempt.key());
     if (status instanceof Status.Finished result
         && (!stoppedByUs || result.measurements().get(0).succeeded())) {
       finish(slot, attempt, result, listener);
@@ -259,7 +287,7 @@ final class Scheduler {
     }
     flights.remove(slot);
     release(attempt);
-    room.giveBack(drivers.needs(attempt.arm()));
+    capacityInUse.giveBack(drivers.needs(attempt.arm()));
   }
 
   private void finish(Slot slot, Attempt attempt, Status.Finished result, Listener listener)
@@ -276,7 +304,8 @@ final class Scheduler {
 
   private void record(Attempt attempt, Measurement measurement, boolean perhapsRecorded)
       throws IOException {
-    // A single command cannot be run again, so it ends as cancelled where others are lost.
+    // A single command cannot be run again, so a disturbance ends it as cancelled, and such a
+    // time is not recorded.
     boolean spoilt = batch.plan().passesThrough() && measurement.outcome() == Outcome.CANCELLED;
     if (batch.plan().ledger() != null && !attempt.isWarmUp() && !spoilt) {
       recorder.record(attempt, measurement, perhapsRecorded);

@@ -34,7 +34,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What stands between a plan and the user's money. */
+/**
+ * Shows what a plan may cost, asks before a large one, and refuses a spending limit that could not
+ * be kept.
+ */
 public final class Spending {
   private static final int MOST_UNASKED = 50;
   private static final int MOST_CELLS_LISTED = 100;
@@ -90,7 +93,7 @@ public final class Spending {
     }
   }
 
-  /** Shows the plan and asks, if it has many paid attempts. */
+  /** Shows the plan and asks the user, if the plan has many paid attempts. */
   static void confirmIfLarge(Plan plan, Environment environment) throws IOException {
     long paid = plan.attemptsPerArm() * plan.work().arms().stream().filter(Arm::paid).count();
     if (paid > MOST_UNASKED && timeLimit(plan).isEmpty()) {
@@ -217,7 +220,10 @@ public final class Spending {
     return Optional.ofNullable(plan.work().task().timeLimit());
   }
 
-  /** A warmed cloud arm keeps one machine, and so pays its minimum once. */
+  /**
+   * How many times the arm pays its billing minimum. A warmed cloud arm keeps one machine, and so
+   * pays it once.
+   */
   private static long smallestBills(Plan plan, Arm arm) {
     if (!plan.work().hostOf(arm).equals(arm)) {
       return 0;

@@ -6,11 +6,14 @@ import java.util.List;
 
 /** Where an attempt stands. */
 public sealed interface Status {
-  /** Not over. The scheduler asks again after this long, or sooner if the driver wakes it. */
+  /**
+   * The attempt is not over. The scheduler asks again after this long, or sooner if the driver
+   * wakes it.
+   */
   record Running(Duration askAgainIn) implements Status {}
 
   /**
-   * Over, and priced.
+   * The attempt is over, and has been priced.
    *
    * @param measurements the attempt's own first, then those of its parts, such as a workflow's jobs
    * @param details lines to show if it failed, such as the end of its log
@@ -22,8 +25,8 @@ public sealed interface Status {
   }
 
   /**
-   * Nothing was started or measured under this key. That is no failure: it is run again under a new
-   * one.
+   * Nothing was started or measured under this key. That is no failure: the slot is run again under
+   * a new key.
    */
   record Lost(String reason) implements Status {}
 }

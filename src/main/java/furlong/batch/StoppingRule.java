@@ -11,11 +11,14 @@ import java.util.Set;
 interface StoppingRule {
   /**
    * The names of the arms that run another round, given each attempt's own measurement from the
-   * cell's whole rounds so far. With none, the cell stops.
+   * cell's whole rounds so far. If no arm is named, the cell stops.
    */
   Set<String> goingOn(List<Measurement> cellSoFar);
 
-  /** This rule, which also stops once so many rounds are done and the cell has run for so long. */
+  /**
+   * This rule, with a time limit: the cell also stops once it has run {@code fewestRounds} rounds
+   * and for longer than the limit.
+   */
   default StoppingRule within(Duration limit, int fewestRounds) {
     return cell -> {
       Measurement last = cell.get(cell.size() - 1);

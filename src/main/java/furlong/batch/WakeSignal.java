@@ -19,7 +19,7 @@ final class WakeSignal {
     pacer.await(signal, most);
   }
 
-  /** Whether it has rung since the last call. */
+  /** Whether the signal has rung since the last call. */
   boolean reset() {
     return rung.getAndSet(false);
   }

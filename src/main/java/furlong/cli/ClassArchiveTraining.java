@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs the common commands once, in a directory of its own, so that the launcher can archive the
- * classes that they load. It sees none of the user's files, arms or credentials.
+ * Runs the common commands once, in a directory of their own, so that the launcher can archive the
+ * classes that they load. The commands see none of the user's files, arms or credentials.
  */
 public final class ClassArchiveTraining {
   private static final List<String> COMMANDS =

@@ -27,8 +27,8 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * The whole program as one call. It has no lambdas: with one here, Java 17 leaves picocli's largest
- * class out of the launcher's archive.
+ * The whole program as one call. This class has no lambdas, because with one here Java 17 leaves
+ * picocli's largest class out of the launcher's class archive.
  */
 @Command(
     name = "furlong",

@@ -23,7 +23,7 @@ public final class Manuals {
   public static void main(String[] args) throws IOException {
     Path share = Path.of(args[0]);
     CommandLine furlong = Furlong.commandLine(List.of());
-    // The script sets itself up for bash and for zsh alike.
+    // The completion script sets itself up for bash and for zsh alike.
     Files.writeString(
         Files.createDirectories(share.resolve("bash-completion/completions")).resolve("furlong"),
         AutoComplete.bash("furlong", furlong));
@@ -83,7 +83,7 @@ public final class Manuals {
     return String.join("\n", roff) + "\n";
   }
 
-  /** picocli's text as roff's. */
+  /** Turns picocli's text into roff's. */
   private static String text(String... lines) {
     return String.join("\n", lines)
         .replace("%n", "\n")

@@ -7,7 +7,10 @@ import java.io.OutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The process's stdout. A {@code PrintStream} hides every failure, so this keeps the first. */
+/**
+ * The process's stdout. A {@code PrintStream} hides every failure to write, so this stream keeps
+ * the first failure.
+ */
 final class StandardOutput extends OutputStream {
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
   private @Nullable IOException failure;

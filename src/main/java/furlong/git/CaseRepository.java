@@ -43,8 +43,8 @@ public final class CaseRepository {
       """;
 
   /**
-   * Go caches no test that opens a file written in the last two seconds, and Python takes an edit
-   * within the same second for no edit. A real base commit is older than that.
+   * The base is dated this far back, as a real base commit would be. Go caches no test that opens a
+   * file written in the last two seconds, and Python overlooks an edit made within the same second.
    */
   private static final Duration AGE = Duration.ofMinutes(10);
 
@@ -108,7 +108,10 @@ public final class CaseRepository {
     commit("Change", paths);
   }
 
-  /** A package manager makes a project's commands executable, which is no part of the change. */
+  /**
+   * Makes git overlook uncommitted changes of mode. A package manager makes a project's commands
+   * executable, and that is no part of the change.
+   */
   public void hideUncommittedModes() throws IOException, InterruptedException {
     Set<String> paths = uncommitted(true);
     if (!paths.isEmpty()) {
@@ -117,7 +120,10 @@ public final class CaseRepository {
     }
   }
 
-  /** The last commit, for {@code git apply}. Of a large or binary file it has only the name. */
+  /**
+   * The last commit as a diff for {@code git apply}. For a large or binary file, the diff has only
+   * the name.
+   */
   public String diff() throws IOException, InterruptedException {
     return new String(
         git.command("-c", "core.bigFileThreshold=1m", "diff-tree", "-p", "HEAD^", "HEAD")

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A git repository of the user's, with its working files at {@code root}. It is only ever read. */
+/**
+ * A git repository of the user's, with its working files at {@code root}. Furlong only ever reads
+ * it.
+ */
 public record Checkout(Git git, Path root) {
   public Checkout(Environment environment, Path root) {
     this(new Git(environment, root), root);
@@ -73,7 +76,8 @@ public record Checkout(Git git, Path root) {
   }
 
   /**
-   * From the commit's own text, which names it even in a shallow clone. A first commit is its own.
+   * The commit's first parent, or the commit itself if it has none. The parent is read from the
+   * commit's own text, which names it even in a shallow clone.
    */
   public String parent(String commit) throws IOException, InterruptedException {
     return git.run("cat-file", "commit", commit)
@@ -85,7 +89,10 @@ public record Checkout(Git git, Path root) {
         .orElse(commit);
   }
 
-  /** As the clone recorded it, or else the only usual name that it has a branch of. */
+  /**
+   * The default branch as the clone recorded it, or else the only one of the usual names that the
+   * clone has a branch of.
+   */
   public Optional<String> defaultBranch() throws IOException, InterruptedException {
     Optional<String> recorded = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
     if (recorded.isPresent()) {
@@ -106,7 +113,10 @@ public record Checkout(Git git, Path root) {
     return !git.ask("hash-object", "--", path).equals(git.ask("rev-parse", commit + ":" + path));
   }
 
-  /** Where a directory is within it: empty, or a path that ends in a slash. */
+  /**
+   * Where a directory is within the checkout: empty at the top, or else a path that ends in a
+   * slash.
+   */
   public String prefix(Path directory) throws IOException {
     String prefix = root.toRealPath().relativize(directory.toRealPath()).toString();
     return prefix.isEmpty() ? "" : prefix + "/";

@@ -22,7 +22,7 @@ public final class CheckoutChanges {
   /** The digest of an empty file. */
   public static final String EMPTY = "empty";
 
-  /** A larger file is told by its size and time. */
+  /** A file larger than this is not read, and is identified by its size and time. */
   private static final long MOST_BYTES_READ = 16 << 20;
 
   private static final String COMMIT = "# branch.oid ";
@@ -48,7 +48,7 @@ public final class CheckoutChanges {
     return changes;
   }
 
-  /** What tells one content of a listed file from another. */
+  /** A text that differs whenever the content of a listed file does. */
   public String digest(String name) throws IOException {
     if (name.endsWith("/" + HEAD)) {
       return commits.getOrDefault(name, "");
@@ -75,7 +75,7 @@ public final class CheckoutChanges {
     }
   }
 
-  /** What differs after each write to the file, even of the same content. */
+  /** A text that differs after each write to the file, even a write of the same content. */
   public String version(String name) throws IOException {
     Path file = path(name);
     return Files.exists(file, NOFOLLOW_LINKS)
@@ -83,7 +83,7 @@ public final class CheckoutChanges {
         : name;
   }
 
-  /** As git decides it: no NUL near its start. */
+  /** Whether the file is text, as git decides it: there is no NUL near its start. */
   public boolean isText(String name) throws IOException {
     if (!Files.isRegularFile(path(name)) || !Files.isReadable(path(name))) {
       return false;

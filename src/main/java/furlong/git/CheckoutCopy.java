@@ -135,7 +135,10 @@ public final class CheckoutCopy {
     }
   }
 
-  /** Makes a directory and its missing parents, each with the mode of the one it stands for. */
+  /**
+   * Makes a directory and its missing parents, each with the mode of its counterpart in the model's
+   * path.
+   */
   private void makeLike(Path model, Path directory) throws IOException {
     if (directories.add(directory)) {
       if (!model.equals(root)) {

@@ -91,7 +91,10 @@ public final class CheckoutFiles {
     return repositories;
   }
 
-  /** One that ignores the whole checkout, as a home's dotfiles do, has no say in its files. */
+  /**
+   * The checkouts around this one whose ignore rules apply to it. A checkout that ignores all of
+   * the inner one, as a home directory's dotfiles do, has no say in its files.
+   */
   private List<Enclosing> above(Path inner) throws IOException, InterruptedException {
     Path parent = inner.getParent();
     Path outer =
@@ -189,7 +192,10 @@ public final class CheckoutFiles {
     return FileNames.in(answer).stream().map(name -> name.substring(outer.way().length())).toList();
   }
 
-  /** Git still lists the files of a directory that a link has replaced; they are not ours. */
+  /**
+   * Whether the name lies behind one of the links. Git still lists the files of a directory that a
+   * link has replaced, but those files are not the checkout's.
+   */
   private static boolean isBehind(Set<String> links, String name) {
     for (int slash = name.indexOf('/'); slash > 0; slash = name.indexOf('/', slash + 1)) {
       if (links.contains(name.substring(0, slash))) {

@@ -69,8 +69,8 @@ public final class CommitCopy {
   }
 
   /**
-   * The same for the files as they are now, less those that git ignores. Its HEAD is the
-   * checkout's.
+   * Fills a new or empty directory with the checkout's files as they are now, without those that
+   * git ignores. The copy's HEAD is the checkout's.
    */
   public static Checkout ofWorkingTree(Checkout source, Path directory)
       throws IOException, InterruptedException {
@@ -125,7 +125,10 @@ public final class CommitCopy {
     }
   }
 
-  /** Lets {@code git submodule} see it. One that .gitmodules does not name has only its files. */
+  /**
+   * Lets {@code git submodule} see the submodule at this path. A submodule that .gitmodules does
+   * not name gets only its files.
+   */
   private static void register(Checkout copy, String path)
       throws IOException, InterruptedException {
     copy.git().ask("submodule", "--quiet", "init", "--", path);
@@ -162,7 +165,10 @@ public final class CommitCopy {
     return copy;
   }
 
-  /** Only the clone itself can fetch the files that it left on its server, and a diff makes it. */
+  /**
+   * Makes a partial clone fetch the commit's files that it left on its server. Only the clone
+   * itself can fetch them, and asking it for a diff makes it do so.
+   */
   private static void completePartialClone(Checkout source, String commit)
       throws IOException, InterruptedException {
     Git git = source.git();

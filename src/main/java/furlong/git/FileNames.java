@@ -43,7 +43,10 @@ public final class FileNames {
     return split(new String(output.bytes(), ISO_8859_1));
   }
 
-  /** Only a URI lets Java name a file by its bytes, whatever the locale. */
+  /**
+   * The path of a named file. It is built from a URI, because nothing else lets Java name a file by
+   * its bytes whatever the locale.
+   */
   static Path path(Path directory, String name) {
     String relative = name.startsWith(TOP) ? name.substring(TOP.length()) : name;
     byte[] bytes = relative.getBytes(ISO_8859_1);

@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 
 /** Runs the user's own git, so that their configuration and credentials apply. */
 public final class Git {
-  /** Set inside a git hook, these would point every command at the hook's repository. */
+  /**
+   * Git sets these variables inside a hook, where they would point every command at the hook's
+   * repository.
+   */
   private static final Set<String> REPOSITORY_VARIABLES =
       Set.of(
           "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR");
@@ -32,7 +35,7 @@ public final class Git {
     this.program = program;
   }
 
-  /** For git's own directory of a repository whose working files are gone. */
+  /** Runs git on the {@code .git} directory of a repository whose working files are gone. */
   static Git withoutWorkingFiles(Environment environment, Path gitDirectory) {
     return new Git(environment, gitDirectory, List.of("git", "--git-dir=.", "--work-tree=."));
   }

@@ -54,7 +54,11 @@ final class HistoryPacks {
     pack(Stream.concat(tips.stream(), blobs.stream()).toList(), bulk, target);
   }
 
-  /** A commit may have been dropped because it held a secret, so a pack with one is made again. */
+  /**
+   * Makes sure that the cache holds a pack of the bulk, and gives the tips that the pack reaches. A
+   * pack that holds a dropped commit is made again, because the commit may have been dropped for
+   * holding a secret.
+   */
   private List<String> keepBulk(Collection<String> lasting, Collection<String> tips)
       throws IOException, InterruptedException {
     Path list = kept.resolve("tips");
@@ -85,8 +89,9 @@ final class HistoryPacks {
   }
 
   /**
-   * Git makes a pack among its objects, so it is given the target as those. One thread makes the
-   * same pack each time, and a partial clone's missing objects are not fetched.
+   * Packs the wanted objects into the target. Git makes a pack among its own objects, so the target
+   * is given to git as its object directory. With one thread git makes the same pack each time, and
+   * it does not fetch a partial clone's missing objects.
    */
   private void pack(Collection<String> wanted, Collection<String> known, Path target)
       throws IOException, InterruptedException {

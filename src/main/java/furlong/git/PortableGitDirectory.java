@@ -30,7 +30,10 @@ import java.util.stream.Stream;
  * goes.
  */
 final class PortableGitDirectory {
-  /** Git knows its directory by {@code refs}, and a new branch or tag shows in one of these. */
+  /**
+   * Directories that must exist even when empty: git recognises its directory by {@code refs}, and
+   * a new branch or tag shows in one of these.
+   */
   static final List<String> EMPTY_DIRECTORIES = List.of("refs/heads", "refs/tags");
 
   /** Settings that shape git's answers, and can neither hold a secret nor name a program. */
@@ -68,7 +71,10 @@ final class PortableGitDirectory {
     this.target = target;
   }
 
-  /** Writes that of {@code repository} as {@code target}. It changes nothing in the repository. */
+  /**
+   * Writes the portable {@code .git} of {@code repository} as {@code target}, and changes nothing
+   * in the repository.
+   */
   static void write(Path repository, Path target, Environment environment)
       throws IOException, InterruptedException {
     new PortableGitDirectory(environment, repository, target).write();
@@ -103,7 +109,10 @@ final class PortableGitDirectory {
             published.isEmpty() ? tips : published, tips, staged(head), target.resolve("objects"));
   }
 
-  /** Gives what the refs point at, and adds what the remotes' do to {@code published}. */
+  /**
+   * Writes the refs and gives the ids that they point at. The ids of the remotes' refs are also
+   * added to {@code published}.
+   */
   private Set<String> writeRefs(Set<String> published) throws IOException, InterruptedException {
     Set<String> tips = new TreeSet<>();
     StringBuilder packed = new StringBuilder();
@@ -162,12 +171,15 @@ final class PortableGitDirectory {
         .formatted(key.substring(0, first), subsection, key.substring(last + 1), quote(value));
   }
 
-  /** As git reads text between quotes. */
+  /** Quotes a text as git reads it between quotation marks. */
   static String quote(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
   }
 
-  /** The index in one plain file, with each unchanged file's time and size, and no other's. */
+  /**
+   * Writes the index as one plain file, which keeps the time and size of each unchanged file and of
+   * no other.
+   */
   private void writeIndex(Path own) throws IOException, InterruptedException {
     if (!Files.exists(own)) {
       return;

@@ -23,7 +23,7 @@ public record Snapshot(Git git, String tree) {
     return Stream.of(listing.split("\0", -1)).filter(Snapshot::isWorkflow).toList();
   }
 
-  /** Those files, by path. */
+  /** The contents of the files that GitHub takes for workflows, by path. */
   public Map<String, byte[]> workflowFiles() throws IOException, InterruptedException {
     Map<String, byte[]> files = new LinkedHashMap<>();
     for (String path : workflows()) {

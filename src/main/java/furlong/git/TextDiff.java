@@ -12,7 +12,9 @@ import java.util.Map;
 public final class TextDiff {
   private TextDiff() {}
 
-  /** From some files' texts to others, both by their paths. At least one must differ. */
+  /**
+   * The diff from some files' texts to others, both given by path. At least one file must differ.
+   */
   public static byte[] between(
       Map<String, String> before, Map<String, String> after, Environment environment)
       throws IOException, InterruptedException {

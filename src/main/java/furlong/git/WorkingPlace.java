@@ -12,7 +12,10 @@ import java.util.Optional;
  * @param origin the address of that remote
  */
 public record WorkingPlace(String root, String head, String origin) {
-  /** It starts git only twice, since every recorded command waits for it. */
+  /**
+   * Asks git about the directory. Git is started only twice, because every recorded command waits
+   * for the answer.
+   */
   public static WorkingPlace of(Environment environment, Path directory)
       throws IOException, InterruptedException {
     Git git = new Git(environment, directory);

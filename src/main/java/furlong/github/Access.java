@@ -57,7 +57,10 @@ public final class Access {
     return "Bearer " + token;
   }
 
-  /** Asks for the token again, since an App's expires within a batch; true if it is a new one. */
+  /**
+   * Asks for the token again, because an App's token can expire within a batch. Gives true if the
+   * token is a new one.
+   */
   boolean renew() throws IOException, InterruptedException {
     String old = token;
     token = readToken(environment);

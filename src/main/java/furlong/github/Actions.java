@@ -73,8 +73,8 @@ public final class Actions {
   }
 
   /**
-   * The jobs of every attempt of a run. They are absent where GitHub fails to list them although it
-   * answers otherwise; an outage is waited out.
+   * The jobs of every attempt of a run. The answer is empty if GitHub fails to list the jobs while
+   * it answers other requests; an outage of all requests is waited out.
    */
   public Optional<List<RunJob>> jobs(long run) throws IOException, InterruptedException {
     Optional<List<RunJob>> jobs = tryJobs(run);
@@ -142,7 +142,8 @@ public final class Actions {
       return Optional.empty();
     }
     if (request.has(DETAILS) && !answer.succeeded() && answer.body().toString().contains(DETAILS)) {
-      // Enterprise Server does not know the parameter. It refused, so nothing was started.
+      // Enterprise Server does not know this parameter. The server refused the request, so no run
+      // was started.
       refusesDetails = true;
       return dispatch(workflow, branch, inputs);
     }

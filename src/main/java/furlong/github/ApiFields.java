@@ -21,7 +21,7 @@ final class ApiFields {
     return text == null ? null : Days.timestamp(text).orElse(null);
   }
 
-  /** Absent if either end is missing or they are reversed. */
+  /** The time between two moments; absent if either is missing or they are in reverse order. */
   static @Nullable Duration between(@Nullable Instant from, @Nullable Instant to) {
     return from == null || to == null || to.isBefore(from) ? null : Duration.between(from, to);
   }

@@ -32,7 +32,7 @@ public final class BranchRules {
   }
 
   /**
-   * Refuses a branch that the token could not create and delete. It need not exist.
+   * Refuses a branch that the token could not create and delete. The branch need not exist.
    *
    * @param pushedAgain whether it must take further commits too
    */
@@ -93,7 +93,10 @@ public final class BranchRules {
                 .toList()));
   }
 
-  /** Plans and servers without rulesets answer 403 or 404, and then there is nothing to read. */
+  /**
+   * Reads rules. Plans and servers without rulesets answer 403 or 404, which means that there are
+   * none.
+   */
   private JsonNode read(String path) throws IOException, InterruptedException {
     ApiResponse answer = client.send(Client.Effect.READS, client.address(path), null);
     return answer.succeeded() ? answer.body() : MissingNode.getInstance();

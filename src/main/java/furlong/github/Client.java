@@ -23,17 +23,23 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gets requests about one repository through: it paces, waits out rate limits and retries. */
+/**
+ * Sends the requests about one repository. The client paces them, waits out rate limits, and
+ * retries them where that is safe.
+ */
 final class Client {
   static final String VERSION = "2022-11-28";
 
-  /** For a server that has retired {@link #VERSION}. */
+  /** The version of the API to ask for once a server has retired {@link #VERSION}. */
   static final String NEXT_VERSION = "2026-03-10";
 
   /** How long a request is tried again, to outlast an outage. */
   private static final Duration PATIENCE = Duration.ofMinutes(7);
 
-  /** For a server that has not answered yet, as at a wrong address, or that we gave up on. */
+  /**
+   * How long a request is tried again on a server that has never answered, as at a wrong address,
+   * or that Furlong has given up on.
+   */
   private static final Duration FIRST_PATIENCE = Duration.ofSeconds(7);
 
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
@@ -42,7 +48,10 @@ final class Client {
   private static final int MOST_LIMIT_WAITS = 12;
   private static final Duration BETWEEN_WRITES = Duration.ofSeconds(1);
 
-  /** The secondary limit is 900 points a minute, of which writes can take 300. */
+  /**
+   * The pause between reads. GitHub's secondary limit is 900 points a minute, of which writes can
+   * take 300.
+   */
   private static final Duration BETWEEN_READS = Duration.ofMillis(105);
 
   private final Access access;
@@ -62,7 +71,10 @@ final class Client {
   enum Effect {
     READS("GET", false),
     CREATES("POST", true),
-    /** Starts something that is billed, so it is sent again only if it surely did nothing. */
+    /**
+     * The request starts something that is billed, so it is sent again only if it surely did
+     * nothing.
+     */
     STARTS("POST", true),
     MOVES("PATCH", true),
     STOPS("POST", false),
@@ -113,7 +125,7 @@ final class Client {
     return repository;
   }
 
-  /** Saves each later request a redirect. */
+  /** Uses the repository's current name from now on, which saves each later request a redirect. */
   void rename(String current) {
     repository = current;
   }
@@ -163,7 +175,9 @@ final class Client {
         "GitHub refused " + answer.address().getPath() + " (" + describe(answer) + ")" + remedy);
   }
 
-  /** Any answer but a rate limit's or a server error. */
+  /**
+   * Sends a request, and gives the first answer that is neither a rate limit nor a server error.
+   */
   ApiResponse send(Effect effect, URI address, @Nullable JsonNode body)
       throws IOException, InterruptedException {
     try {
@@ -175,7 +189,7 @@ final class Client {
     }
   }
 
-  /** The same, trying for only this long. */
+  /** Sends a request, and keeps trying for only the given time. */
   ApiResponse send(Effect effect, URI address, @Nullable JsonNode body, Duration patience)
       throws IOException, InterruptedException {
     List<UnansweredException> failures = new ArrayList<>();

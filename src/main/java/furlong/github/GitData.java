@@ -124,7 +124,7 @@ public final class GitData {
     return create("/git/commits", commit, Permission.WRITE_CONTENTS);
   }
 
-  /** It may be repeated. */
+  /** Makes a branch at the commit. Calling this again does no harm. */
   public void createBranch(String branch, String sha) throws IOException, InterruptedException {
     ObjectNode ref =
         Json.MAPPER.createObjectNode().put("ref", "refs/heads/" + branch).put("sha", sha);
@@ -134,7 +134,7 @@ public final class GitData {
     }
   }
 
-  /** It may be repeated. */
+  /** Deletes a branch. Calling this again does no harm. */
   public void deleteBranch(String branch) throws IOException, InterruptedException {
     ApiResponse answer =
         client.send(
@@ -144,14 +144,17 @@ public final class GitData {
     }
   }
 
-  /** Moves a branch forward. It may be repeated. */
+  /** Moves a branch forward. Calling this again does no harm. */
   public void moveBranch(String branch, String sha) throws IOException, InterruptedException {
     ObjectNode ref = Json.MAPPER.createObjectNode().put("sha", sha).put("force", false);
     String path = "/git/refs/heads/" + Client.encode(branch);
     client.require(client.send(Effect.MOVES, client.address(path), ref), Permission.WRITE_CONTENTS);
   }
 
-  /** After a lost answer, this may only mean that the first request worked. */
+  /**
+   * Whether GitHub refused a change to a branch as a conflict. After a lost answer, a conflict may
+   * only mean that the first request worked.
+   */
   private static boolean isConflict(ApiResponse answer) {
     return answer.status() == 409 || answer.status() == 422;
   }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** One repository on GitHub, and the way to its API. It is used from one thread. */
+/** One repository on GitHub, and the way to its API. Only one thread may use an instance. */
 public final class GitHubRepository {
   private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*/(?!\\.\\.?$)[\\w.-]+");
   private static final Pattern REMOTE =
@@ -73,7 +73,10 @@ public final class GitHubRepository {
     return repository.name();
   }
 
-  /** As the API calls it, once that has been read: after a rename, not what was typed. */
+  /**
+   * The repository's name. Once GitHub has been asked, this is the name that it gave, which after a
+   * rename is not what was typed.
+   */
   public String name() {
     return client.repository();
   }
@@ -94,7 +97,7 @@ public final class GitHubRepository {
     return actions;
   }
 
-  /** The time by GitHub's clock, once it has answered. */
+  /** The time by GitHub's clock, once GitHub has answered a request. */
   public Instant now() {
     return client.now();
   }

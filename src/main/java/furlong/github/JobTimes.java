@@ -82,7 +82,10 @@ public final class JobTimes {
     return steps.stream().filter(step -> step.name().equals(name)).findFirst();
   }
 
-  /** Absent unless every one of the steps has a time, since part of a sum would pass for all. */
+  /**
+   * The sum of the named steps' times; absent unless each has a time, because part of a sum would
+   * pass for the whole.
+   */
   private static Optional<Duration> sum(List<Step> steps, Predicate<String> names) {
     List<Step> chosen = steps.stream().filter(step -> names.test(step.name())).toList();
     return chosen.stream().anyMatch(step -> step.time() == null)

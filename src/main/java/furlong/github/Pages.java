@@ -23,7 +23,10 @@ public final class Pages<T> {
   private static final Pattern NUMBER = Pattern.compile("(?<=[?&]page=)\\d{1,6}\\b");
   private static final int SPLIT = 5;
 
-  /** Enough for a second try, so that one stray error does not multiply the requests. */
+  /**
+   * A failing page is tried for this long before it is split. That allows a second try, so that one
+   * stray error does not multiply the requests.
+   */
   private static final Duration BEFORE_SPLITTING = Duration.ofSeconds(1);
 
   private final Client client;
@@ -50,7 +53,9 @@ public final class Pages<T> {
     return this;
   }
 
-  /** Tries even the smallest page for only this long, where the caller has another way on. */
+  /**
+   * Tries even the smallest page for only this long, for a caller that has another way to go on.
+   */
   Pages<T> tryingFor(Duration limit) {
     patience = limit;
     return this;
@@ -78,7 +83,10 @@ public final class Pages<T> {
     return all;
   }
 
-  /** How many match, as the last page said. A filtered listing of runs gives only 1,000 of them. */
+  /**
+   * How many items match, as the last page said. A filtered listing of runs gives only 1,000 of
+   * them.
+   */
   public int total() {
     return total;
   }

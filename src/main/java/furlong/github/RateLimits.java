@@ -43,8 +43,8 @@ public final class RateLimits {
   }
 
   /**
-   * How long to wait if this answer is a rate limit's. Only its message tells a secondary limit
-   * from a refused permission.
+   * How long to wait, if this answer says that a rate limit was reached. Only the answer's message
+   * tells a secondary limit from a refused permission.
    *
    * @param earlier how often this request has met a limit before
    */

@@ -15,12 +15,12 @@ public record Run(JsonNode json) {
     return ApiFields.text(json, "name");
   }
 
-  /** Its {@code run-name}, or else its commit's subject or its workflow's name. */
+  /** The run's {@code run-name}, or else its commit's subject or its workflow's name. */
   public String title() {
     return json.path("display_title").asText("");
   }
 
-  /** Its workflow's file, such as {@code .github/workflows/ci.yml}. */
+  /** The file of the run's workflow, such as {@code .github/workflows/ci.yml}. */
   public String path() {
     return json.path("path").asText("").replaceFirst("(\\.ya?ml)@.*", "$1");
   }
@@ -41,7 +41,7 @@ public record Run(JsonNode json) {
     return !json.at("/repository/private").asBoolean(true);
   }
 
-  /** From 1; a re-run counts up. */
+  /** The number of the run's attempt, which is 1 until somebody re-runs it. */
   public int attempt() {
     return json.path("run_attempt").asInt(1);
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One job of a run as GitHub described it, in the API or in a {@code workflow_job} event. */
 public record RunJob(JsonNode json) {
-  /** One step. A skipped one has real times, which measure nothing. */
+  /** One step of a job. GitHub gives a skipped step times too, but they measure nothing. */
   public record Step(
       String name, @Nullable String conclusion, @Nullable Instant start, @Nullable Instant end) {
     boolean ran() {
@@ -52,7 +52,10 @@ public record RunJob(JsonNode json) {
     return ApiFields.time(json, "created_at");
   }
 
-  /** Absent for a job that no runner took, although GitHub gives such a job a start too. */
+  /**
+   * When a runner took the job. This is absent if none did, although GitHub reports a start for
+   * such a job too.
+   */
   public @Nullable Instant startedAt() {
     boolean taken =
         !json.path("steps").isEmpty()
@@ -61,12 +64,15 @@ public record RunJob(JsonNode json) {
     return taken ? reportedStart() : null;
   }
 
-  /** Its {@code started_at}, whether or not a runner took it. */
+  /** The job's {@code started_at}, whether or not a runner took the job. */
   public @Nullable Instant reportedStart() {
     return ApiFields.time(json, "started_at");
   }
 
-  /** Check runs that actions post are listed as jobs, with no labels and no steps. */
+  /**
+   * Whether this is a check run that an action posted. GitHub lists those as jobs, with no labels
+   * and no steps.
+   */
   public boolean isCheckRun() {
     return json.path("labels").isEmpty() && json.path("steps").isEmpty();
   }
@@ -75,7 +81,7 @@ public record RunJob(JsonNode json) {
     return ApiFields.time(json, "completed_at");
   }
 
-  /** From its start to its end: what is billed, before rounding. */
+  /** The time from the job's start to its end, which is what is billed before rounding. */
   public @Nullable Duration time() {
     return ApiFields.between(startedAt(), completedAt());
   }

@@ -21,7 +21,10 @@ import java.util.stream.Collectors;
  * The times are kept in a file, so a resumed batch and the next one know what was spent.
  */
 final class WriteBudget {
-  /** A few are left for what the user does meanwhile. */
+  /**
+   * Furlong stops a few requests short of the limit, and leaves those for what the user does
+   * meanwhile.
+   */
   private static final int PER_WINDOW = 495;
 
   /** A write is noted before it is sent, so GitHub's hour for it ends a little later than ours. */

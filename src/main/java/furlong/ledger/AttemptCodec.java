@@ -41,7 +41,7 @@ final class AttemptCodec {
   private String vendor = "";
   private String arch = "";
   private int vcpus;
-  private @Nullable Hardware machine;
+  private @Nullable Hardware hardware;
   private @Nullable Cost cost;
 
   private AttemptCodec() {}
@@ -63,7 +63,7 @@ final class AttemptCodec {
         case "vcpus" -> attempt.vcpus = in.count();
         case "timesUs" -> attempt.readTimes(in);
         case "quantities" -> attempt.readQuantities(in);
-        case "machine" -> attempt.machine = in.isObject() ? readMachine(in) : null;
+        case "machine" -> attempt.hardware = in.isObject() ? readMachine(in) : null;
         case "cost" -> attempt.cost = in.isObject() ? withBasis(readCost(in)) : null;
         default -> in.pass();
       }
@@ -71,7 +71,10 @@ final class AttemptCodec {
     return attempt;
   }
 
-  /** The runner total stands as crabbox would read it; the microseconds only refine it. */
+  /**
+   * Adds the attempt's values to the measurement. The runner total counts as crabbox would read it;
+   * Furlong's own total in microseconds is used only where it rounds to the same.
+   */
   void fill(MeasurementBuilder run, long runnerTotalMs) {
     run.attempt(new BatchAttempt(batch, key, design, origin))
         .repeat(round)
@@ -80,7 +83,7 @@ final class AttemptCodec {
         .provider(vendor)
         .arch(arch)
         .vcpus(vcpus)
-        .hardware(machine)
+        .hardware(hardware)
         .cost(cost);
     times.forEach(run::addTimes);
     quantities.forEach(run::addQuantities);
@@ -212,17 +215,17 @@ final class AttemptCodec {
     return new Hardware(cpuModel, cores, memoryBytes, type, reused);
   }
 
-  private static void writeMachine(Hardware machine, LineWriter out) throws IOException {
+  private static void writeMachine(Hardware hardware, LineWriter out) throws IOException {
     out.json.writeObjectFieldStart("machine");
-    out.text("cpuModel", machine.cpuModel());
-    out.number("cores", machine.cores());
-    out.number("memoryBytes", machine.memoryBytes());
-    out.text("type", machine.type());
-    out.flag("reused", machine.reused());
+    out.text("cpuModel", hardware.cpuModel());
+    out.number("cores", hardware.cores());
+    out.number("memoryBytes", hardware.memoryBytes());
+    out.text("type", hardware.type());
+    out.flag("reused", hardware.reused());
     out.json.writeEndObject();
   }
 
-  /** A cost counts only with its basis: the price, its date and its billing rule. */
+  /** The cost, or null if it lacks its basis: the price, the price's date and the billing rule. */
   private static @Nullable Cost withBasis(@Nullable Cost cost) {
     return cost == null || cost.perMinute() == null || cost.asOf() == null || cost.rule() == null
         ? null

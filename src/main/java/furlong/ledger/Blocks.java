@@ -8,7 +8,10 @@ import java.util.Arrays;
 final class Blocks {
   static final int LONGEST_LINE = 10 << 20;
 
-  /** Small enough that a block and its records stay in the processor's cache, and die young. */
+  /**
+   * A block is small enough that it and its records stay in the processor's cache, and are garbage
+   * before the next collection.
+   */
   static final int USUAL_SIZE = 256 << 10;
 
   private final InputStream in;
@@ -23,21 +26,21 @@ final class Blocks {
   }
 
   /**
-   * Puts the next lines into the block. One that is over the limit is the last, and is not read to
-   * its end.
+   * Puts the next whole lines into the buffer. A line that is over the limit ends the stream, and
+   * is not read to its end.
    *
    * @return the block's number from 0, or -1 if there are no more
    */
-  synchronized long fill(LineBuffer block) throws IOException {
+  synchronized long fill(LineBuffer buffer) throws IOException {
     if (ended) {
       return -1;
     }
     int filled = rest.length;
-    System.arraycopy(rest, 0, block.room(filled), 0, filled);
+    System.arraycopy(rest, 0, buffer.room(filled), 0, filled);
     while (true) {
       int searched = filled;
       int wanted = Math.max(size, filled);
-      byte[] bytes = block.room(filled + wanted);
+      byte[] bytes = buffer.room(filled + wanted);
       filled += in.readNBytes(bytes, filled, wanted);
       int end = filled;
       while (end > searched && bytes[end - 1] != '\n') {
@@ -45,7 +48,7 @@ final class Blocks {
       }
       ended = filled < searched + wanted || (end == searched && filled > LONGEST_LINE);
       if (ended || end > searched) {
-        block.holds(ended ? filled : end);
+        buffer.holds(ended ? filled : end);
         rest = Arrays.copyOfRange(bytes, end, filled);
         return filledSoFar++;
       }

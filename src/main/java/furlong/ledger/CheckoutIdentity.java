@@ -20,7 +20,8 @@ public record CheckoutIdentity(RepositoryId repository, String origin) {
     if (name.isEmpty()) {
       name = lastPart(here.root());
     }
-    // One repository has many addresses, and CI puts a new token in them for every job.
+    // The address is cut down to what identifies the repository: one repository has many
+    // addresses, and CI puts a new token in them for every job.
     String place =
         remote
             .replaceFirst("^\\w+://", "")

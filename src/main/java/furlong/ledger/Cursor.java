@@ -168,7 +168,10 @@ final class Cursor {
     return isNull() ? null : flag();
   }
 
-  /** The jobs of a run stand together, and get one object for it. */
+  /**
+   * Gives the last run again if this one equals it. A run's jobs stand together in a ledger, so
+   * they then share one object.
+   */
   WorkflowRun shared(WorkflowRun run) {
     if (lastRun == null || !lastRun.equals(run)) {
       lastRun = run;

@@ -65,7 +65,9 @@ final class JobCodec {
     return job;
   }
 
-  /** The commit and the address are in crabbox's fields. */
+  /**
+   * Completes the job with the commit and the address, which a record keeps in crabbox's fields.
+   */
   ImportedJob job(String commit, String url, Cursor in) {
     run.commit(commit);
     run.url(url);

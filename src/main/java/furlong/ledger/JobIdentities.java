@@ -16,17 +16,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each run of one job the same workflow and runner, so that they make one series. It works as
- * the ledger is read, and so also on what was imported long ago.
+ * Gives each run of one job the same workflow and runner, so that the runs make one series. This is
+ * done as the ledger is read, so it also applies to jobs that were imported long ago.
  */
 final class JobIdentities {
   /**
-   * What stands in a label for the id of the job's run, which on-demand runners such as RunsOn's
-   * put there.
+   * On-demand runners such as RunsOn's put the id of the job's run into a label. This text replaces
+   * that id.
    */
   private static final String ANY_RUN = "{run}";
 
-  /** A smaller number in a label is more likely its size. */
+  /**
+   * A number in a label must be this large to be taken for a run's id. A smaller one is more likely
+   * the runner's size.
+   */
   private static final long LEAST_RUN_ID = 1000;
 
   private final Map<Long, WorkflowRun> describedLater;
@@ -91,8 +94,9 @@ final class JobIdentities {
   }
 
   /**
-   * A workflow is known by its file, since {@code run-name} gives each run a name of its own and
-   * two files may share one. It keeps the first name that it is seen with.
+   * Gives the run the name that its workflow was first seen with. A workflow is identified by its
+   * file, because {@code run-name} gives each run a name of its own, and two files may share a
+   * name.
    */
   private WorkflowRun named(WorkflowRun run) {
     if (run.workflowPath().isEmpty()) {
@@ -108,7 +112,10 @@ final class JobIdentities {
     return name.equals(run.workflow()) ? run : run.withWorkflow(name);
   }
 
-  /** The attempt's number often follows the id, and a system's version is no id. */
+  /**
+   * Matches the run's id in a label, with the attempt's number that often follows it. A system's
+   * version, as in windows-2022, does not match.
+   */
   private static Pattern idPattern(WorkflowRun run) {
     return Pattern.compile(
         "(?<!\\d)(?!(?<=ubuntu-|windows-)\\d{4}\\b)"

@@ -13,20 +13,20 @@ import java.util.function.Consumer;
 
 /**
  * The runs that an import described only after their jobs were in the store: jobs may be saved
- * without them, and 0.1.0 kept little of them. A store's lines never change, and a further line
- * would count as a timing in crabbox, so they are kept beside it. Each is the record of an empty
- * job.
+ * without their runs, and 0.1.0 kept little of a run. A store's lines never change, and a further
+ * line would count as a timing in crabbox, so these runs are kept in a file beside the store. Each
+ * is written as the record of an empty job.
  */
 final class LateRuns {
-  private final Ledger file;
+  private final Ledger ledger;
 
   LateRuns(Path store, Consumer<String> warn) {
-    file = new Ledger(store.resolveSibling(store.getFileName() + ".late-runs"), warn);
+    ledger = new Ledger(store.resolveSibling(store.getFileName() + ".late-runs"), warn);
   }
 
   Map<Long, WorkflowRun> byId() throws IOException, InterruptedException {
     Map<Long, WorkflowRun> runs = new HashMap<>();
-    file.readAsStored(
+    ledger.readAsStored(
         record -> {
           if (record.job() != null) {
             runs.put(record.job().run().id(), record.job().run());
@@ -46,7 +46,7 @@ final class LateRuns {
                         .measurement(null, Instant.EPOCH, Instant.EPOCH)
                         .build())
             .toList();
-    file.append(fresh);
+    ledger.append(fresh);
     return fresh.size();
   }
 }

@@ -47,8 +47,8 @@ public final class Ledger {
   }
 
   /**
-   * The same for a command that only reads. One who comes from crabbox is told where their records
-   * are.
+   * The store that the user named, for a command that only reads. If the default store is empty and
+   * crabbox has one, the user is told where crabbox's is.
    */
   public static Ledger toRead(String store, Environment environment) {
     Ledger ledger = named(store, environment);
@@ -90,8 +90,8 @@ public final class Ledger {
   }
 
   /**
-   * Keeps what has become known of runs whose jobs are stored already, and says of how many that
-   * was new.
+   * Keeps what has become known of runs whose jobs are stored already, and gives the number of runs
+   * for which that was new.
    */
   public int describe(List<WorkflowRun> runs) throws IOException, InterruptedException {
     return runs.isEmpty() ? 0 : new LateRuns(path, warn).add(runs);

@@ -27,8 +27,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ledger's records as batches to compare. Those of one batch stay together, so that their rounds
- * pair; all others get the round 0, which pairs with nothing.
+ * Turns a ledger's records into batches to compare. The records of one batch stay together, so that
+ * their rounds pair. All other records get the round 0, which pairs with nothing.
  */
 public final class LedgerResults {
   private static final String FOREIGN_NOTE =
@@ -60,7 +60,7 @@ public final class LedgerResults {
     }
   }
 
-  /** What to call a thing is known only once all records have been seen. */
+  /** Looks at all the records first, because only then is it known which names are ambiguous. */
   private LedgerResults(List<Measurement> records) {
     repositories =
         RepositoryName.labels(records.stream().map(RepositoryName::of).collect(Collectors.toSet()));
@@ -81,8 +81,8 @@ public final class LedgerResults {
   }
 
   /**
-   * One for each batch of several arms, and one for the other records of each repository. Each gets
-   * the notes.
+   * Gives one {@link Results} for each batch of several arms, and one for the other records of each
+   * repository. Each of them gets the notes.
    */
   public static List<Results> of(List<Measurement> records, List<String> notes) {
     LedgerResults names = new LedgerResults(records);
@@ -100,7 +100,8 @@ public final class LedgerResults {
   }
 
   /**
-   * Without an origin, only two fingerprints at one commit show that two repositories share a name.
+   * The label of the record's repository. For records without an origin, only two fingerprints at
+   * one commit show that two repositories share a name.
    */
   private String repository(Measurement record) {
     RepositoryId repository = record.subject().repository();
@@ -166,7 +167,7 @@ public final class LedgerResults {
                     member.subject().repository().head()));
   }
 
-  /** The batch's own, with its baseline under the name that it has here. */
+  /** The batch's design, with its baseline under the name that the arm has in these results. */
   private @Nullable Design design(List<Measurement> members) {
     Design design = requireNonNull(members.get(0).attempt()).design();
     return design == null
@@ -185,7 +186,10 @@ public final class LedgerResults {
     return commandsOfText.differ(text) ? RepositoryName.marked(text, command.id()) : text;
   }
 
-  /** Only a record of a batch of several arms has a {@code cell}, and keeps its round. */
+  /**
+   * The record as it is compared. Only a record of a batch of several arms has a {@code cell}, and
+   * only such a record keeps its round.
+   */
   private Measurement comparable(Measurement record, @Nullable String cell) {
     Duration total = total(record);
     Instant end = record.endedAt();
@@ -203,7 +207,10 @@ public final class LedgerResults {
         .withTime(Measure.TOTAL, total);
   }
 
-  /** Not all of crabbox's records have a runner total, so all of theirs are compared without it. */
+  /**
+   * The total time that a record is compared on. Some of crabbox's records lack a runner total, so
+   * all of crabbox's are compared without it.
+   */
   private static @Nullable Duration total(Measurement record) {
     if (record.attempt() != null) {
       return record.endToEnd();
@@ -221,8 +228,8 @@ public final class LedgerResults {
   }
 
   /**
-   * A provider's first spelling stands for all. In a variant's name, which may be a command, letter
-   * case counts.
+   * The name of the record's arm. A provider's first spelling stands for all its spellings, but
+   * letter case counts in a variant's name, which may be a command.
    */
   private String spelling(Measurement record) {
     String arm = record.arm();

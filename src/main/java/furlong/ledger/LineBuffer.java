@@ -14,7 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's buffer for some whole lines of a store, and what they turn out to be. */
+/**
+ * One thread's buffer for a block of a store's lines, and the parser of that block. The overview is
+ * in {@link Scan}.
+ */
 final class LineBuffer {
   private static final String RECORD_START = "{\"schemaVersion\"";
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
@@ -32,12 +35,12 @@ final class LineBuffer {
   record Parsed(List<Measurement> records, int lines, List<Torn> torn, @Nullable String problem) {}
 
   /**
-   * Its number is from 1 within the block. {@code glued} says that a whole record follows on the
-   * line, and was read.
+   * A line that holds a record that was cut short. Lines count from 1 within the block. {@code
+   * glued} says that a whole record follows on the same line, and was read.
    */
   record Torn(int line, boolean glued) {}
 
-  /** The buffer, with what it held, and at least this long. */
+  /** Grows the buffer to at least this size, keeping what it holds, and gives it. */
   byte[] room(int size) {
     bytes = size <= bytes.length ? bytes : Arrays.copyOf(bytes, size + size / 16);
     return bytes;
@@ -50,7 +53,7 @@ final class LineBuffer {
   Parsed parse() {
     List<Measurement> records = new ArrayList<>();
     List<Torn> torn = new ArrayList<>();
-    // How many more lines than records there have been.
+    // This counts the lines so far that gave no record, less the extra records of glued lines.
     int others = 0;
     for (int start = readRegular(0, records); start < length; ) {
       int line = records.size() + others + 1;
@@ -111,7 +114,8 @@ final class LineBuffer {
         start = end + 1;
       }
     } catch (IOException e) {
-      // The line is read again by itself, where no fault can be its neighbour's.
+      // The caller reads this line again by itself, so that a fault is never blamed on a
+      // neighbouring line.
     }
     return start;
   }

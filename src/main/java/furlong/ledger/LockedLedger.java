@@ -26,7 +26,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A store that this process alone is writing to, so that it can look before it adds. */
+/**
+ * A store that this process alone is writing to, so that the process can look for a record before
+ * adding it.
+ */
 public final class LockedLedger implements Closeable {
 
   private final Path path;
@@ -34,7 +37,10 @@ public final class LockedLedger implements Closeable {
   private final FileMutex mutex;
   private final FileChannel output;
 
-  /** Stays open, since closing any descriptor of a file drops the process's lock on it. */
+  /**
+   * This channel stays open until the lock is released, because closing any descriptor of a file
+   * drops the process's lock on it.
+   */
   private final FileChannel input;
 
   private LockedLedger(Path path, Consumer<String> warn, FileMutex mutex) throws IOException {
@@ -111,7 +117,8 @@ public final class LockedLedger implements Closeable {
         output.force(false);
       }
     } catch (IOException e) {
-      // crabbox takes no lock, so the part is taken back only if nothing has come after it.
+      // crabbox takes no lock, so a partly written record is cut off again only if nothing has
+      // been appended after it.
       if (output.isOpen() && bytes.position() > 0 && end() == start + bytes.position()) {
         output.truncate(start);
       }
@@ -148,7 +155,7 @@ public final class LockedLedger implements Closeable {
       try (FileChannel names = FileChannel.open(directory)) {
         names.force(true);
       } catch (IOException e) {
-        // Not every file system can sync a directory; the records themselves still are.
+        // Not every file system can sync a directory. The records themselves are still synced.
       }
     }
     return output;

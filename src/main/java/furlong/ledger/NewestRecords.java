@@ -27,12 +27,18 @@ public final class NewestRecords implements Consumer<Measurement> {
   /** The word that asks for all commits to be pooled. */
   static final String ALL_COMMITS = "all";
 
-  /** With more, each arm keeps only its newest. Far fewer leave an interval that is all drift. */
+  /**
+   * Beyond this many records, each arm keeps only its newest. Far fewer records already leave an
+   * interval that is all drift.
+   */
   static final int MOST_RECORDS = 50_000;
 
   private static final int FEWEST_FOR_AN_ARM = 5;
 
-  /** A user may go to another commit and come back. */
+  /**
+   * The records of this many commits are kept, because a user may go to another commit and come
+   * back.
+   */
   private static final int COMMITS_KEPT = 4;
 
   private static final Comparator<Entry> BY_TIME =
@@ -67,14 +73,15 @@ public final class NewestRecords implements Consumer<Measurement> {
   public record Chosen(List<Measurement> records, List<String> notes) {}
 
   /**
-   * {@code commit} is the beginning of one's id, {@link #ALL_COMMITS}, or absent for the newest.
+   * {@code commit} is the beginning of a commit's id, {@link #ALL_COMMITS}, or absent for the
+   * newest commit.
    */
   public NewestRecords(@Nullable String commit, Instant now) {
     this.commit = commit == null ? null : commit.strip().toLowerCase(Locale.ROOT);
     this.horizon = now.plus(Duration.ofDays(1));
   }
 
-  /** How many records it was given. */
+  /** How many records have streamed past. */
   public long seen() {
     return seen;
   }
@@ -165,7 +172,7 @@ public final class NewestRecords implements Consumer<Measurement> {
 
   private Revision revisionOf(Entry entry, List<Revision> revisions) {
     Measurement record = entry.record();
-    // The arms of a batch of variants may be commits themselves, so that it stands alone.
+    // The arms of a batch of variants may themselves be commits, so such a batch is kept apart.
     String id =
         commit != null
             ? ""

@@ -51,7 +51,10 @@ final class OtherFiles {
     return head.contains("\"ci-bench/");
   }
 
-  /** A saved {@code bench report} or {@code bench check} has a schema version too. */
+  /**
+   * Whether the line looks like a record. The schema version alone does not tell, because a saved
+   * {@code bench report} or {@code bench check} has one too.
+   */
   private static boolean isRecord(String line) {
     return line.startsWith("{")
         && line.contains("\"schemaversion\"")
@@ -65,7 +68,7 @@ final class OtherFiles {
     try (InputStream in = Files.newInputStream(path)) {
       return new String(in.readNBytes(ENOUGH_BYTES), UTF_8);
     } catch (IOException e) {
-      // Whoever opens it next says why that cannot be done.
+      // The code that opens the file next reports why it cannot be read.
       return "";
     }
   }

@@ -16,8 +16,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of a ledger, to and from a measurement. Lines are compact, with crabbox's order of
- * fields. What crabbox has no field for is in the object {@code furlong}, which it ignores.
+ * Reads and writes one line of a ledger as a measurement. Lines are compact, with crabbox's order
+ * of fields. Values that crabbox has no field for go in the object {@code furlong}, which crabbox
+ * ignores.
  */
 final class RecordCodec {
   static final int SCHEMA_VERSION = 1;
@@ -190,7 +191,7 @@ final class RecordCodec {
     out.json.writeEndObject();
   }
 
-  /** Keys that a later version adds are passed over. */
+  /** Reads the object {@code furlong}, and passes over any key that a later version added. */
   private void readOurs(Cursor in) throws IOException {
     boolean given = in.isObject();
     while (given && in.nextKey()) {

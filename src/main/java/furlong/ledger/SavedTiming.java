@@ -56,7 +56,7 @@ public final class SavedTiming {
     return provider;
   }
 
-  /** Adds it to a store, as the timing of a new record. */
+  /** Appends a new record with this timing to a store. */
   public void appendTo(Ledger ledger, Instant now, Subject subject)
       throws IOException, InterruptedException {
     byte[] line = RecordCodec.line(subject.measurement(0).endedAt(now).build(), json);

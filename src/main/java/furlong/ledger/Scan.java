@@ -11,12 +11,30 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass through a store. Each thread reads a block, parses it, waits for its turn and hands the
- * records over, all while they are in its processor's cache. So the receiver sees them one at a
- * time, in the file's order.
+ * Reads a whole store on several threads, and hands its records to one receiver, one at a time and
+ * in the file's order.
+ *
+ * <p>{@link Blocks} cuts the file into numbered blocks of whole lines. Each thread fills its own
+ * {@link LineBuffer} with the next block and parses it. It then waits until all earlier blocks have
+ * been delivered, and delivers its own while the records are still in its processor's cache. For
+ * example, if thread B parses block 1 before thread A has parsed block 0, B waits for A, and then
+ * adds A's count of lines to its own line numbers.
+ *
+ * <p>Within a block, {@link RecordCodec} turns each line into a measurement, through a {@link
+ * Cursor} that checks every value's type. One parser runs from line to line until a line is not
+ * exactly one valid record, and that line is then read by itself:
+ *
+ * <pre>
+ * {"schemaVersion":1,...}                      a record
+ * {"schemaVersion":1,"tim                      cut short by a crash: skipped with a warning
+ * {"schemaVersion":1,"t{"schemaVersion":1,...} joined by cat: a warning, and the whole record is read
+ * {"schemaVersion":2,...}                      invalid: the scan stops, and names the line
+ * </pre>
  */
 final class Scan {
-  /** With more, they only wait for their turns. */
+  /**
+   * Blocks are delivered one at a time, so more threads than this would only wait for their turns.
+   */
   private static final int MOST_THREADS = 6;
 
   private static final int MOST_WARNINGS = 100;
@@ -63,7 +81,10 @@ final class Scan {
     }
   }
 
-  /** False if the scan has failed, after which nothing more is handed over. */
+  /**
+   * Waits for the block's turn and hands over its records. Gives false if the scan has failed,
+   * after which nothing more is handed over.
+   */
   private synchronized boolean deliver(long number, LineBuffer.Parsed block)
       throws InterruptedException {
     if (!awaitTurn(number)) {
@@ -120,7 +141,8 @@ final class Scan {
   }
 
   private void finish(Blocks blocks) throws IOException, InterruptedException {
-    // After a failure a helper may be stuck reading a pipe, so the blocks are not asked.
+    // After a failure a helper may be stuck reading a pipe while it holds the lock of the
+    // blocks, so their count is asked for only if nothing failed.
     if (awaitTurn(0) && awaitTurn(blocks.count())) {
       if (torn > MOST_WARNINGS) {
         warn.accept(

@@ -16,7 +16,8 @@ public final class SeenKeys {
   private int size;
 
   /**
-   * Whether it is new. One with neither an attempt's key nor a job's id always is, as in crabbox.
+   * Notes the record, and tells whether it is new. A record with neither an attempt's key nor a
+   * job's id always counts as new, as in crabbox.
    */
   public boolean add(Measurement record) {
     ImportedJob job = record.job();

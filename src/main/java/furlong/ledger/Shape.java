@@ -52,12 +52,15 @@ final class Shape {
           .with(Type.TEXT, "reason provider leaseId slug runId machineType")
           .with(Type.INTEGER, "transferCount transferBytes");
 
-  /** The shape of Furlong's own objects. It knows no key, so each is taken as it is spelled. */
+  /**
+   * The shape of Furlong's own objects. This shape lists no keys, so each key is taken as it is
+   * spelled.
+   */
   static final Shape OPEN = new Shape();
 
   private final Map<String, Key> keys = new HashMap<>();
 
-  /** How a value is checked. One that is kept is checked by whoever reads it. */
+  /** How a key's value is checked. A {@code KEPT} value is checked by the codec that reads it. */
   enum Type {
     KEPT,
     TEXT,

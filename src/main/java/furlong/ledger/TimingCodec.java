@@ -83,7 +83,8 @@ final class TimingCodec {
   }
 
   /**
-   * For a record that has no finer ones. A 0 is how crabbox writes a time that was not measured.
+   * Adds the times of a record that has none of Furlong's finer ones. crabbox writes 0 for a time
+   * that was not measured.
    */
   void fillTimes(MeasurementBuilder run, boolean imported) {
     run.clock(imported ? Measurement.GITHUB_CLOCK : Measurement.CRABBOX_CLOCK);
@@ -177,7 +178,8 @@ final class TimingCodec {
   }
 
   /**
-   * It is each span's end that is rounded, so that the milliseconds add up as the exact times do.
+   * Rounds spans to milliseconds. The end of each span is rounded, and not its length, so that the
+   * rounded spans add up as the exact ones do.
    */
   private static List<Span> inWholeMillis(List<Span> exact) {
     List<Span> rounded = new ArrayList<>();

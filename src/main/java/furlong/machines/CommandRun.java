@@ -38,7 +38,7 @@ public final class CommandRun {
     this.environment = environment;
   }
 
-  /** Runs it once, with its streams passed through, and gives its exit code. */
+  /** Runs the command once, with its streams passed through, and gives its exit code. */
   public int once(List<String> words, @Nullable String provider, @Nullable Ledger ledger)
       throws IOException, InterruptedException {
     List<Arm> arms = arms(provider == null ? List.of() : List.of(provider), suite, environment);
@@ -66,7 +66,8 @@ public final class CommandRun {
   }
 
   /**
-   * Runs it in rounds on each arm, and records every attempt. After a dry run there is no result.
+   * Runs the command in rounds on each arm, and records every attempt. After a dry run there is no
+   * result.
    */
   public Optional<BatchRunner.Ended> inRounds(
       List<String> words, List<String> providers, @Nullable Boolean cold, Ledger ledger)
@@ -88,8 +89,8 @@ public final class CommandRun {
             .filter(name -> !name.isBlank())
             .toList();
     List<String> wanted = names.isEmpty() ? List.of(Arm.LOCAL) : names;
-    // Loading the TOML parser takes longer than all else that is added to a command, so it waits
-    // until a file may matter.
+    // Loading the TOML parser takes longer than all else that Furlong adds to a command, so it
+    // is loaded only if some file may define the arm.
     if (wanted.equals(List.of(Arm.LOCAL))
         && suite.bundled()
         && !Files.exists(environment.configDirectory().resolve("arms.toml"))) {
@@ -111,7 +112,8 @@ public final class CommandRun {
   private Plan plan(UserCommand command, List<Arm> arms, @Nullable Ledger ledger)
       throws IOException, InterruptedException {
     String source = command.withInput() ? Subject.RUN : Subject.BENCH_RUN;
-    // On this machine alone there is nothing to reuse, so --warm only marks, as in crabbox.
+    // On this machine alone there is nothing to reuse, so --warm only labels the records, as in
+    // crabbox.
     boolean warmUp =
         Boolean.FALSE.equals(command.cold())
             && arms.stream().anyMatch(arm -> arm.machine().isRemote());

@@ -23,12 +23,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** GitHub Actions runners. */
+/** Makes the driver of GitHub Actions runners. */
 final class GitHubDriverFactory implements DriverFactory {
   private final Environment environment;
   private final Function<BatchContext, GitHubDriver> driver;
 
-  /** Every runner needs the same credential, and looking for it may start gh. */
+  /**
+   * What is missing is looked up once, because every runner needs the same credential and looking
+   * for it may start gh.
+   */
   private @Nullable List<String> missing;
 
   GitHubDriverFactory(Environment environment, Function<BatchContext, GitHubDriver> driver) {

@@ -16,7 +16,7 @@ public final class Machines {
     return drivers(environment, GitHubDriver::dispatching);
   }
 
-  /** The same drivers, for a feature that starts its runs on GitHub in a way of its own. */
+  /** The drivers for a feature that starts its runs on GitHub in a way of its own. */
   public static List<DriverFactory> drivers(
       Environment environment, Function<BatchContext, GitHubDriver> onGitHub) {
     return List.of(

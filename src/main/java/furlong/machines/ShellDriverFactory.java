@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Local, SSH and cloud arms. */
+/** Makes the driver of local, SSH and cloud arms. */
 record ShellDriverFactory(Environment environment) implements DriverFactory {
   @Override
   public boolean serves(Machine machine) {
     return ShellDriver.serves(machine);
   }
 
-  /** A price that the user wrote themselves stands. */
+  /** Asks a cloud for its own price, unless the user wrote the arm's price themselves. */
   @Override
   public Arm quote(Arm arm) throws IOException, InterruptedException {
     Optional<Machine.Cloud> cloud = arm.machine().lease();

@@ -18,17 +18,17 @@ public record Arm(String name, Machine machine, Variant variant, @Nullable Price
     return new Arm(name, machine, Variant.NONE, null);
   }
 
-  /** How many CPUs its work may use; absent for all. */
+  /** How many CPUs the arm's work may use; absent for all. */
   public @Nullable Integer cpus() {
     return variant.cpus() != null ? variant.cpus() : machine.cpus();
   }
 
-  /** Whether an attempt may cost money, known price or not. */
+  /** Whether an attempt on this arm may cost money, whether or not its price is known. */
   public boolean paid() {
     return price != null || machine.runsOn().isPresent() || machine.lease().isPresent();
   }
 
-  /** Who sells it, or else its kind. */
+  /** The vendor in the arm's price, or else the kind of its machine. */
   public String provider() {
     return price != null ? price.provider() : machine.key();
   }

@@ -6,9 +6,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the time of an attempt on a machine went, in the ledger's words. The three times stand
- * beside the phases since a record may state them and have no phases. It states 0 for a time that
- * it did not measure.
+ * Where the time of an attempt on a machine went, in the ledger's words. The three times are kept
+ * beside the phases, because a record may state the times and have no phases. A record states 0 for
+ * a time that it did not measure.
  *
  * @param onMachine from when the machine was obtained; for a job, the time that is billed
  * @param runnerPhases such as {@code provider.acquire} and {@code command}; they add up to the time
@@ -31,7 +31,7 @@ public record Breakdown(
     syncPhases = List.copyOf(syncPhases);
   }
 
-  /** With the times that its phases add up to. */
+  /** Makes a breakdown whose three times are the sums of its phases. */
   public Breakdown(
       List<Span> runnerPhases,
       List<Span> syncPhases,
@@ -47,7 +47,7 @@ public record Breakdown(
         leaseId);
   }
 
-  /** That of a command which had the machine for this long, and did nothing else. */
+  /** The breakdown of a command that had the machine for this long, and did nothing else. */
   public static Breakdown ofCommand(Duration time) {
     return new Breakdown(time, Duration.ZERO, time, List.of(), List.of(), false, null);
   }

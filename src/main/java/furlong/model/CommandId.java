@@ -13,7 +13,10 @@ public record CommandId(String fingerprint, String display) {
     return words.isEmpty() ? NONE : new CommandId(Fingerprints.ofWords(words), Words.join(words));
   }
 
-  /** A text counts as one word, so it never groups with the same words given one by one. */
+  /**
+   * Identifies a command that was typed as one text. The text counts as one word, so it never
+   * groups with the same words given one by one.
+   */
   public static CommandId ofText(String text) {
     String trimmed = text.strip();
     return trimmed.isEmpty()
@@ -21,7 +24,10 @@ public record CommandId(String fingerprint, String display) {
         : new CommandId(Fingerprints.ofWords(List.of(trimmed)), trimmed);
   }
 
-  /** What tells it from others: its fingerprint, or its text where another tool stored none. */
+  /**
+   * What tells this command from others: its fingerprint, or its text if another tool stored no
+   * fingerprint.
+   */
   public String id() {
     return fingerprint.isEmpty() ? display : fingerprint;
   }

@@ -41,13 +41,13 @@ public record ImportedJob(
         run.workflow() + " / " + name);
   }
 
-  /** Its runner, as a ledger knows it. */
+  /** The job's runner, as a ledger names it: the labels with commas between them. */
   public String provider() {
     String joined = String.join(",", labels);
     return joined.isBlank() ? Measurement.UNKNOWN : joined;
   }
 
-  /** Its measurement, which still needs an outcome and steps. */
+  /** Begins the job's measurement, which still needs an outcome and steps. */
   public MeasurementBuilder measurement(
       @Nullable Instant created, Instant started, Instant completed) {
     Duration work = Duration.between(started, completed);

@@ -13,12 +13,12 @@ public sealed interface Machine {
   /** The {@code kind} in arms.toml. */
   String key();
 
-  /** Whether it is another machine than the one that Furlong runs on. */
+  /** Whether this is another machine than the one that Furlong runs on. */
   default boolean isRemote() {
     return true;
   }
 
-  /** How many of its CPUs the work may use; absent for all. */
+  /** How many of the machine's CPUs the work may use; absent for all. */
   default @Nullable Integer cpus() {
     return null;
   }
@@ -28,12 +28,17 @@ public sealed interface Machine {
     return Optional.empty();
   }
 
-  /** How a workflow asks for it; empty for a machine that runs commands, and no workflows. */
+  /**
+   * How a workflow asks for this machine; empty for a machine that runs commands and not workflows.
+   */
   default Optional<GitHub> runsOn() {
     return Optional.empty();
   }
 
-  /** Equal for arms that share the machine or the runner. It does not tell a host's name. */
+  /**
+   * A key that is equal for arms that share a machine or a runner. The key does not reveal a host's
+   * name.
+   */
   default String hostKey() {
     return match(
         local -> Arm.LOCAL,

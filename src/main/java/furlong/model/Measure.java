@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /**
- * The times of an attempt. Up to {@link #POST} they are phases, and up to {@link #TOTAL} they count
- * from its beginning. One that is added at the end reaches result files, the ledger, the journal
- * and {@code compare} by itself.
+ * The times that are measured of an attempt. The constants up to {@link #POST} are phases, and the
+ * next ones up to {@link #TOTAL} count from the attempt's beginning. A constant that is added at
+ * the end reaches result files, the ledger, the journal and {@code compare} with no other change.
  */
 public enum Measure {
   QUEUE,
@@ -38,7 +38,7 @@ public enum Measure {
     return compareTo(POST) <= 0;
   }
 
-  /** Whether it counts from the attempt's beginning. */
+  /** Whether this time counts from the attempt's beginning. */
   public boolean isMark() {
     return !isPhase() && compareTo(TOTAL) <= 0;
   }

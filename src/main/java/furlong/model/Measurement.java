@@ -96,17 +96,20 @@ public record Measurement(
     return withTimes(changed);
   }
 
-  /** From asking for a machine to the end, with the queue. A ledger calls it the runner total. */
+  /**
+   * The time from asking for a machine to the end, with the queue. A ledger calls this the runner
+   * total.
+   */
   public @Nullable Duration endToEnd() {
     return time(Measure.TOTAL);
   }
 
-  /** From when the machine was obtained. A ledger calls it the total. */
+  /** The time from obtaining the machine to the end. A ledger calls this the total. */
   public @Nullable Duration onMachine() {
     return breakdown == null ? null : breakdown.onMachine();
   }
 
-  /** The command alone, without sending the checkout to the machine. */
+  /** The time of the command alone, without sending the checkout to the machine. */
   public @Nullable Duration command() {
     return breakdown == null ? null : breakdown.command();
   }

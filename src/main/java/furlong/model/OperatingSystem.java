@@ -19,7 +19,10 @@ public enum OperatingSystem {
     this.word = Pattern.compile("(?i)(?<![a-z])(" + words + ")(?![a-z])");
   }
 
-  /** Empty where the labels do not tell, as with a self-hosted runner's own names. */
+  /**
+   * The system that the labels name; empty if they name none, as a self-hosted runner's own labels
+   * may not.
+   */
   public static Optional<OperatingSystem> of(List<String> labels) {
     return Stream.of(values()).filter(system -> system.isNamedIn(labels)).findFirst();
   }

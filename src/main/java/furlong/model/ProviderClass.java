@@ -18,7 +18,7 @@ public record ProviderClass(String family, String kind, String category) {
     };
   }
 
-  /** This, with what it lacks taken from the provider's known class. */
+  /** This class, with each word that it lacks taken from the provider's known class. */
   public ProviderClass completedFor(String provider) {
     ProviderClass known = of(provider);
     return new ProviderClass(

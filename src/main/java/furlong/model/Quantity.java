@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * What is measured of an attempt besides its times. One that is added here reaches result files,
- * the ledger, the journal and {@code compare --raw} by itself.
+ * What is measured of an attempt besides its times. A constant that is added here reaches result
+ * files, the ledger, the journal and {@code compare --raw} with no other change.
  */
 public enum Quantity {
-  /** The most that any one of the command's processes held. */
+  /** The most memory that any one of the command's processes held. */
   PEAK_MEMORY("bytes");
 
   private final String key;
@@ -25,7 +25,7 @@ public enum Quantity {
     return key;
   }
 
-  /** Empty for one that a later version added. */
+  /** The quantity with this spelling; empty for a quantity that a later version added. */
   public static Optional<Quantity> withKey(String key) {
     return Arrays.stream(values()).filter(each -> each.key.equals(key)).findFirst();
   }

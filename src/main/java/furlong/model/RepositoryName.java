@@ -18,7 +18,10 @@ public record RepositoryName(String name, String origin) {
         record.attempt() == null ? "" : record.attempt().origin());
   }
 
-  /** What to call each. A repository goes by its name until two are seen to share one. */
+  /**
+   * The label for each repository. A repository goes by its name, unless two are seen to share that
+   * name.
+   */
   public static Map<RepositoryName, String> labels(Set<RepositoryName> all) {
     Map<String, Integer> origins = new HashMap<>();
     all.forEach(each -> origins.merge(each.name, each.origin.isEmpty() ? 0 : 1, Integer::sum));

@@ -5,8 +5,8 @@ import org.apache.commons.numbers.arrays.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A growing list of whole numbers. There are millions, so they take four bytes each until one needs
- * eight.
+ * A growing list of whole numbers. A ledger gives millions of them, so each takes four bytes until
+ * one needs eight.
  */
 public final class Samples {
   private static final int[] NONE = {};
@@ -41,13 +41,13 @@ public final class Samples {
     }
   }
 
-  /** Adds to the last number; both are 0 or more. */
+  /** Adds the value to the last number. Neither may be negative. */
   public void addToLast(long value) {
     long sum = get(size - 1) + value;
     set(size - 1, sum < 0 ? Long.MAX_VALUE : sum);
   }
 
-  /** The exact median and p95. It leaves the numbers in another order. */
+  /** The exact median and 95th percentile. Finding them reorders the numbers. */
   public Spread spread() {
     if (size == 0) {
       return Spread.NONE;

@@ -25,7 +25,7 @@ public record Subject(
   public static final String BENCH_RECORD = "bench-record";
   static final String GITHUB_IMPORT = "github-import";
 
-  /** That of a measurement that is in no ledger. */
+  /** The subject of a measurement that is in no ledger. */
   public static final Subject NONE = of(Measurement.UNKNOWN, "", CommandId.NONE, RepositoryId.NONE);
 
   public static Subject of(
@@ -38,7 +38,10 @@ public record Subject(
     return provider.strip().toLowerCase(Locale.ROOT);
   }
 
-  /** A measurement of it. The command is the fixture, and its warmth the scenario. */
+  /**
+   * Begins a measurement of this subject. Its fixture is the command, and its scenario says whether
+   * the command ran cold or warm.
+   */
   public MeasurementBuilder measurement(int round) {
     return Measurement.builder(
             provider,

@@ -6,7 +6,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an arm's work differs from the other arms'. What it leaves out comes from the workload.
+ * How an arm's work differs from the other arms'. Whatever the variant leaves out comes from the
+ * workload.
  *
  * @param env variables that its commands are given
  * @param command a line of bash
@@ -18,7 +19,7 @@ public record Variant(
     @Nullable String command,
     @Nullable String commit,
     @Nullable Integer cpus) {
-  /** The workload as it is. */
+  /** The variant that changes nothing. */
   public static final Variant NONE = withVariables(Map.of());
 
   /** In place of a commit: the checkout's files as they are, committed or not. */

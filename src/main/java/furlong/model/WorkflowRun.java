@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param repository as {@code owner/name}
  * @param workflow the workflow's name
  * @param workflowPath such as {@code .github/workflows/ci.yml}
- * @param defaultBranch whether it ran on the repository's default branch, which a pull request
- *     never does
+ * @param defaultBranch whether the run was on the repository's default branch, which a pull
+ *     request's never is
  * @param conclusion how this attempt ended, in GitHub's word
  * @param createdAt when the event made the run, and so its first attempt
  * @param startedAt when this attempt began
- * @param pullRequest its number, which GitHub does not tell for a fork's
+ * @param pullRequest the pull request's number, which GitHub does not tell for a fork's
  * @param headRepository the fork that the code came from; absent for the repository's own
- * @param isPublic whether the repository is
- * @param covered the time of which the import that found it had read every run, by then
+ * @param isPublic whether the repository is public
+ * @param covered the stretch of time whose every run the import had read when it found this one
  * @param importedAlone whether that import read no other workflow
  */
 @RecordBuilder
@@ -64,18 +64,19 @@ public record WorkflowRun(
   }
 
   /**
-   * False if all that is known of it is what a job told, which does not say whose branch it ran on.
+   * Whether the run itself was read. If not, all that is known of it came from a job, and a job
+   * does not say whose branch it ran on.
    */
   public boolean isDescribed() {
     return event != null || !workflowPath.isEmpty();
   }
 
-  /** Such as {@code ci.yml}. */
+  /** The name of the workflow's file, such as {@code ci.yml}. */
   public String workflowFile() {
     return workflowPath.substring(workflowPath.lastIndexOf('/') + 1);
   }
 
-  /** What this tells of one attempt of the same run. */
+  /** Another attempt of the same run, with the facts that all attempts share. */
   public WorkflowRun forAttempt(int number) {
     if (number == attempt) {
       return this;

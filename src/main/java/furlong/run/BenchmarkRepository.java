@@ -32,7 +32,7 @@ final class BenchmarkRepository {
   private BenchmarkRepository() {}
 
   /**
-   * Writes and commits it. If that fails, the directory is as it was.
+   * Writes the repository and commits it. If that fails, the directory is left as it was.
    *
    * @param arms github arms beyond the default ones
    */
@@ -88,7 +88,10 @@ final class BenchmarkRepository {
     return new Tree(files);
   }
 
-  /** A plain {@code git add} would drop ignored files and change line ends, as upstreams ask. */
+  /**
+   * Commits every file as it is. A plain {@code git add} would obey the upstreams' own settings,
+   * and so drop ignored files and change line ends.
+   */
   private static void commit(Path directory, Git git) throws IOException, InterruptedException {
     git.run("init", "--quiet", "--initial-branch=main");
     Files.writeString(

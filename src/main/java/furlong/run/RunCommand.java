@@ -64,7 +64,10 @@ import picocli.CommandLine.Spec;
       "  furlong run --timing-record default -- pnpm test"
     })
 public final class RunCommand implements Action {
-  /** The limit of a job in the generated workflows, so that every kind of arm has the same. */
+  /**
+   * The default timeout is that of a job in the generated workflows, so that every kind of arm has
+   * the same.
+   */
   private static final Duration CELL_TIMEOUT = Duration.ofMinutes(60);
 
   @Option(
@@ -239,7 +242,7 @@ public final class RunCommand implements Action {
       return BatchRunner.source(requireNonNullElse(repository, "furlong/suite"), Release.version());
     }
     WorkingPlace place = WorkingPlace.of(environment, suite.root());
-    // The last two parts of the address, which can hold no credential.
+    // The name is the last two parts of the address, which can hold no credential.
     Matcher origin = Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/?$").matcher(place.origin());
     String name = origin.find() ? origin.group(1) : "local/" + suite.root().getFileName();
     return BatchRunner.source(

@@ -69,7 +69,8 @@ public final class Arms {
   }
 
   /**
-   * The first definition of a name wins: the suite's, the user's, a priced runner, a built-in arm.
+   * Reads every arm. The first definition of a name wins, in this order: the suite's, the user's, a
+   * priced runner, a built-in arm.
    */
   private static Arms read(
       SuiteLocation suite, PriceList prices, Environment environment, Problems problems)

@@ -25,7 +25,7 @@ public record Claim(
     return expect == Expect.FAIL && breaks == null;
   }
 
-  /** The job must fail; pass while skipping some unit; or run every unit. */
+  /** What the job must do: fail, pass while skipping some unit, or run every unit. */
   public enum Expect {
     FAIL,
     PASS,

@@ -28,7 +28,10 @@ final class EditReader {
     }
   }
 
-  /** The edits, or none at all if one is malformed: those after it could not be judged. */
+  /**
+   * The edits, or none at all if one is malformed, because the edits after a malformed one could
+   * not be judged.
+   */
   List<Edit> read(Section owner) {
     List<Optional<Edit>> edits = owner.sections("edits").stream().map(this::edit).toList();
     return edits.stream().allMatch(Optional::isPresent)

@@ -57,7 +57,7 @@ public record Fixture(
         null);
   }
 
-  /** Each program that its commands need, with how to get it. */
+  /** Each program that the fixture's commands need, with how to get it. */
   public Map<String, String> programs() {
     Map<String, String> programs = new LinkedHashMap<>();
     programs.put("bash", "install bash");
@@ -69,8 +69,9 @@ public record Fixture(
   }
 
   /**
-   * Why root may not run it on a machine that Furlong did not lease, if that is so. Tests take it
-   * for granted that they cannot write outside their directory: gin's change the mode of /.
+   * Why root may not run this fixture on a machine that Furlong did not lease; empty if root may.
+   * Tests take it for granted that they cannot write outside their directory: gin's tests, for one,
+   * change the mode of /.
    */
   public Optional<String> refusalOfRoot() {
     return upstream == null
@@ -81,7 +82,9 @@ public record Fixture(
                 + "\" is another project's code, which as root could harm the machine");
   }
 
-  /** The same for this process, with the remedy. */
+  /**
+   * Why this process may not run the fixture, with the remedy; empty unless the process is root's.
+   */
   public Optional<String> refusalHere(Environment environment)
       throws IOException, InterruptedException {
     if (upstream == null

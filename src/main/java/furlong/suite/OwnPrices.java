@@ -54,13 +54,19 @@ final class OwnPrices {
     return prices;
   }
 
-  /** A project's pricing.toml may well be about what the project itself sells. */
+  /**
+   * Whether the file prices CI runners. A project's own pricing.toml may well be about what the
+   * project sells.
+   */
   private static boolean pricesRunners(Path file) throws IOException {
     return Files.isRegularFile(file)
         && new String(Files.readAllBytes(file), UTF_8).contains("table.runner");
   }
 
-  /** A label that is listed keeps its size and its billing rule. */
+  /**
+   * The row for one {@code --price}. A label that is already listed keeps its size and its billing
+   * rule.
+   */
   private static Optional<PriceList.Row> row(
       String option, PriceList listed, LocalDate today, Problems problems) {
     // RunsOn's labels have equals signs of their own.

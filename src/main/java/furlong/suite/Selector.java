@@ -34,12 +34,12 @@ public record Selector(String name, List<Entry> entries) {
       fixtures = List.copyOf(fixtures);
     }
 
-    /** One that no file declares. */
+    /** An entry that is made from options, and that no file declares. */
     public static Entry of(@Nullable String setup, @Nullable String prime, String command) {
       return new Entry("the command line", List.of(), null, null, setup, prime, command, null);
     }
 
-    /** Just its commands, each rewritten. */
+    /** A copy that has only this entry's commands, each of them rewritten. */
     public Entry withCommands(UnaryOperator<String> rewrite) {
       return of(
           setup == null ? null : rewrite.apply(setup),

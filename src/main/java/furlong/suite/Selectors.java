@@ -58,7 +58,10 @@ public final class Selectors {
     return List.copyOf(byName.keySet());
   }
 
-  /** A user's selector may be meant for another suite, so its fixtures are checked only now. */
+  /**
+   * The selector with this name. Its fixtures are checked only now, because a user's selector may
+   * be meant for another suite.
+   */
   public Selector named(String name) {
     Selector selector = find(name);
     Problems problems = new Problems();

@@ -148,7 +148,10 @@ public final class Suite {
     return tree;
   }
 
-  /** A vendored copy has its edits already, but the bundled suite's jar keeps none of these. */
+  /**
+   * The fixture's edits of modes and links. A vendored copy has its edits already, but the bundled
+   * suite's jar keeps neither modes nor links.
+   */
   private static List<Edit> modesAndLinks(Fixture fixture) {
     return fixture.edits().stream()
         .filter(

@@ -36,7 +36,10 @@ public record SuiteLocation(@Nullable Path directory, String prefix) {
     return choose(given, FIXTURES, environment);
   }
 
-  /** The same, for a command to which a named directory needs only this file. */
+  /**
+   * Chooses a suite for a command that needs only one of its files, so that a named directory with
+   * just that file is enough.
+   */
   static SuiteLocation choose(@Nullable Path given, String enough, Environment environment)
       throws IOException {
     if (given == null) {
@@ -78,11 +81,11 @@ public record SuiteLocation(@Nullable Path directory, String prefix) {
             requireNonNull(SuiteLocation.class.getResource("/suite/" + FIXTURES)).toString());
     try {
       if (uri.getScheme().equals("jar")) {
-        // It stays open for the life of the process, as the jar itself does.
+        // The jar's file system stays open for the life of the process, as the jar itself does.
         FileSystems.newFileSystem(uri, Map.of());
       }
     } catch (FileSystemAlreadyExistsException open) {
-      // An earlier call opened it.
+      // An earlier call opened the jar's file system.
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -15,7 +15,7 @@ public final class SuiteOption {
           "The suite, or the word bundled. Default: the current directory if it has fixtures.toml, else the bundled one.")
   private @Nullable Path directory;
 
-  /** As typed. */
+  /** The option's value, as typed. */
   public @Nullable Path directory() {
     return directory;
   }
@@ -28,7 +28,7 @@ public final class SuiteOption {
     return Suite.load(location(environment), environment);
   }
 
-  /** The arms and prices alone, which is quicker. */
+  /** Loads only the suite's arms and prices, which is quicker than loading the whole suite. */
   Arms arms(Environment environment) throws IOException {
     return Arms.load(location(environment), environment);
   }

@@ -55,7 +55,10 @@ final class TomlFile {
         : new Section(shownAs, 1, parsed, problems);
   }
 
-  /** tomlj throws, and names no place, where its recovery from a syntax error goes wrong. */
+  /**
+   * Parses the text, or gives null if tomlj throws. tomlj does that, and names no place, when its
+   * recovery from a syntax error goes wrong.
+   */
   private static @Nullable TomlParseResult tryParse(String text) {
     try {
       return Toml.parse(text);

@@ -147,7 +147,7 @@ public final class Tree {
     return files;
   }
 
-  /** This tree after the edits. One that does not apply is a {@code BadInputException}. */
+  /** This tree after the edits. An edit that does not apply is a {@code BadInputException}. */
   public Tree apply(List<Edit> edits) {
     return edits.isEmpty() ? this : new Tree(new Editor(files).apply(edits));
   }

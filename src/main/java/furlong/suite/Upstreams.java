@@ -154,8 +154,8 @@ final class Upstreams {
   }
 
   /**
-   * A checkout would apply attributes, filters and the user's line-end settings; the objects have
-   * the true bytes.
+   * Reads the fixture's files from git's objects, which have the true bytes. A checkout would apply
+   * attributes, filters and the user's line-end settings.
    */
   private static Tree read(Git git, Fixture fixture) throws IOException, InterruptedException {
     String failure =

@@ -104,7 +104,10 @@ public final class WorkingCopy {
     moved.push(List.of(from, to));
   }
 
-  /** Git has no empty directories, so a branch would not have these either. */
+  /**
+   * Removes the directories that a deletion left empty. Git has no empty directories, so a branch
+   * with the same edits would not have them either.
+   */
   private void prune(Path removed) {
     Path directory = removed.getParent();
     while (directory != null && !directory.equals(root) && directory.toFile().delete()) {

@@ -104,7 +104,10 @@ public final class ResumeCommand implements Action {
     }
   }
 
-  /** The named batch; else the latest unfinished one, an idle one first; else the latest. */
+  /**
+   * Chooses the named batch; or else the latest unfinished one, preferring one that is not running;
+   * or else the latest.
+   */
   private String choose(Environment environment) throws IOException {
     List<String> ids = new ArrayList<>(Batch.ids(environment));
     Collections.reverse(ids);

@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Event {
   int FORMAT = 1;
 
-  /** The first line, and again whenever {@code resume} changes the plan. */
+  /** The plan, which is the first line, and is written again whenever {@code resume} changes it. */
   record Planned(int format, Instant at, Plan plan) implements Event {}
 
-  /** Written before the driver hears of the key. */
+  /** An attempt is about to start. This is written before the driver hears of the key. */
   record Started(String key, Slot slot, Instant at) implements Event {}
 
   /**
@@ -53,7 +53,7 @@ public sealed interface Event {
 
   record Released(String key) implements Event {}
 
-  /** A driver's note; no value removes it. */
+  /** A driver's note. A note without a value removes the earlier one of that name. */
   record Noted(String name, @Nullable String value) implements Event {}
 
   /** The drivers held nothing more at this point. */

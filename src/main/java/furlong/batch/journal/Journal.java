@@ -24,7 +24,10 @@ public final class Journal implements AutoCloseable {
    */
   private long end;
 
-  /** Unlike a channel, this kind of file survives the interrupt that Ctrl-C brings. */
+  /**
+   * Opens the journal as a RandomAccessFile, because the interrupt that Ctrl-C brings would close a
+   * channel.
+   */
   public Journal(Path path, Secrets secrets) throws IOException {
     this.secrets = secrets;
     this.file = new RandomAccessFile(path.toFile(), "rw");

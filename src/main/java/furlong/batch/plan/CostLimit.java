@@ -77,7 +77,7 @@ public record CostLimit(@JsonIgnore Map<String, BigDecimal> amounts) {
     return new CostLimit(both);
   }
 
-  /** Whether these amounts, by currency, are within it. */
+  /** Whether these amounts, by currency, are within the limit. */
   public boolean allows(Map<String, BigDecimal> costs) {
     return costs.entrySet().stream()
         .allMatch(
@@ -91,7 +91,7 @@ public record CostLimit(@JsonIgnore Map<String, BigDecimal> amounts) {
     return amounts.size() == 1 && amounts.containsKey("USD") ? "--max-usd" : "--max-cost";
   }
 
-  /** For example, {@code 5 EUR or 10 USD}. */
+  /** The limit in words, such as {@code 5 EUR or 10 USD}. */
   public String describe() {
     return amounts.entrySet().stream()
         .map(most -> most.getValue().stripTrailingZeros().toPlainString() + " " + most.getKey())

@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a batch was asked to do. It is the first line of the journal, so a batch resumes with
- * nothing else.
+ * All that a batch was asked to do. The plan is the first line of the journal, so a batch needs
+ * nothing else to resume.
  *
  * @param out the result file, as an absolute path
  * @param ledger the store that each measurement is appended to
@@ -51,14 +51,14 @@ public record Plan(
   }
 
   /**
-   * Whether it can do without a journal, since nothing of it could be left behind or is worth
-   * resuming.
+   * Whether the batch can do without a journal, because it could leave nothing behind and is not
+   * worth resuming.
    */
   public boolean needsNoJournal() {
     return passesThrough() && !work.arms().get(0).machine().isRemote();
   }
 
-  /** The same plan with these arms, as at other prices. */
+  /** The same plan on these arms, such as its own arms at today's prices. */
   public Plan on(List<Arm> arms) {
     return withWork(work.withArms(arms));
   }

@@ -22,15 +22,16 @@ import org.jspecify.annotations.Nullable;
  * A workflow of the user's own, raced at one commit. Each arm's branch holds the copies that the
  * user agreed to, so a resumed race pushes those and needs no checkout.
  *
- * @param name as GitHub shows it, and as {@code import} records it
- * @param system jobs for any other are left out of the figures; absent where no job changes runner
- * @param branches by arm
- * @param prices those of the runners that jobs have today
- * @param jobs how many one run has, counting each leg, as far as is known before it
- * @param unpriced whether some of them run at a cost that no measurement counts
+ * @param name the workflow's name as GitHub shows it, and as {@code import} records it
+ * @param system the system of the raced runners; jobs for any other are left out of the figures. It
+ *     is absent where no job changes runner.
+ * @param branches each arm's branch, by the arm's name
+ * @param prices the prices of the runners that jobs have today
+ * @param jobs how many jobs one run has, counting each leg, as far as is known before it runs
+ * @param unpriced whether some jobs run at a cost that no measurement counts
  * @param edit whether the arms differ by a change to the files, and not by runner
  * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
- * @param racedJobs those of the copies; a journal of 0.1.0 has none
+ * @param racedJobs the jobs of the copies; a journal of 0.1.0 has none
  * @param fingerprint equal for races that may be pooled; absent in a journal of 0.1.0
  */
 public record UserWorkflow(
@@ -47,7 +48,7 @@ public record UserWorkflow(
     List<RacedJob> racedJobs,
     @Nullable String fingerprint)
     implements Task, Workload {
-  /** The scenario of the whole run; each job's is its name. */
+  /** The scenario under which a whole run is measured. Each job is measured under its own name. */
   public static final String WHOLE = "workflow";
 
   /** GitHub's limit for one matrix. */

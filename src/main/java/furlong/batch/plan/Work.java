@@ -35,7 +35,9 @@ public record Work(
     return task.workloads();
   }
 
-  /** The arm whose machine this one runs on: its own, unless all share the first's. */
+  /**
+   * The arm whose machine this arm runs on: itself, unless all arms share the first arm's machine.
+   */
   public Arm hostOf(Arm arm) {
     return task.sharesOneMachine() ? arms.get(0) : arm;
   }

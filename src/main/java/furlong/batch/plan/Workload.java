@@ -19,12 +19,15 @@ public sealed interface Workload permits Cell, UserCommand, ComparedCommands, Us
   /** The {@code scenario} of its measurements. */
   String scenarioName();
 
-  /** What tells it from the batch's other workloads in a line of progress; empty if it is alone. */
+  /**
+   * What tells this workload from the batch's others in a line of progress; empty if there are no
+   * others.
+   */
   default String label() {
     return "";
   }
 
-  /** Each program that it is known to need on the machine, with how to get it. */
+  /** Each program that the workload is known to need on the machine, with how to get it. */
   default Map<String, String> programs() {
     return Map.of();
   }
@@ -34,18 +37,22 @@ public sealed interface Workload permits Cell, UserCommand, ComparedCommands, Us
     return 1;
   }
 
-  /** How many they can be at most, where only the attempt itself tells. */
+  /**
+   * The most jobs that one attempt can be, for a workload whose number of jobs shows only when it
+   * runs.
+   */
   default int mostJobs() {
     return jobs();
   }
 
-  /** Whether some of those jobs run on a runner without a price, whatever the arm. */
+  /** Whether some of an attempt's jobs run on a runner without a price, whatever the arm. */
   default boolean unpriced() {
     return false;
   }
 
   /**
-   * What runs once on each arm, unmeasured, before this in a warmed batch. Equal ones are run once.
+   * What runs once on each arm, unmeasured, before this workload in a warmed batch. Workloads with
+   * equal warm-ups share one.
    */
   default Workload warmUp() {
     return this;

@@ -23,8 +23,8 @@ public final class PastRaces {
   private PastRaces() {}
 
   /**
-   * Each race's batches, newest first. The race that ran last comes last, before the named files,
-   * so that they count most.
+   * The batches of each race, newest first. The race that ran last comes last, and after it the
+   * named files, so that those count most.
    */
   public static List<List<Results>> read(List<Path> named, Environment environment)
       throws IOException {
@@ -72,8 +72,8 @@ public final class PastRaces {
   }
 
   /**
-   * Those that can be pooled with a batch's results. If their first runs dropped other jobs, the
-   * whole workflow is not the same work.
+   * The earlier batches that can be pooled with today's results. A batch whose first run dropped
+   * other jobs cannot be, because its whole workflow is not the same work.
    */
   public static List<Results> comparable(List<Results> earlier, Results today) {
     return earlier.stream()
@@ -86,7 +86,10 @@ public final class PastRaces {
     return race.runs().stream().map(Measurement::scenario).collect(Collectors.toSet());
   }
 
-  /** Oldest first, since a batch's id begins with its time. */
+  /**
+   * The files of all kept races. Sorting by name puts the oldest first, because a batch's id begins
+   * with its time.
+   */
   private static List<Path> files(Environment environment) throws IOException {
     if (!Files.isDirectory(directory(environment))) {
       return List.of();

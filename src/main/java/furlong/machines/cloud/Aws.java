@@ -64,7 +64,10 @@ final class Aws implements Provider {
     return region;
   }
 
-  /** Each VPC has a default group that names its owner, so this takes no further permission. */
+  /**
+   * The account's id. It is read from a VPC's default group, which names its owner, so that no
+   * further permission is needed.
+   */
   @Override
   public String account() throws IOException, InterruptedException {
     return groups(filter("group-name", "default")).stream()
@@ -183,7 +186,10 @@ final class Aws implements Provider {
                         + "; set image to an AMI's id in arms.toml"));
   }
 
-  /** A duplicate means that an earlier try worked, though its answer was lost. */
+  /**
+   * Makes the lease's security group, and opens port 22 in it. If EC2 reports a duplicate, an
+   * earlier try worked although its answer was lost.
+   */
   private String firewall(Order order, @Nullable String vpc, List<String> sshFrom)
       throws IOException, InterruptedException {
     String id = group(order, vpc);
@@ -226,7 +232,10 @@ final class Aws implements Provider {
     }
   }
 
-  /** EC2 is eventually consistent: for a while it may not know the group that it has just made. */
+  /**
+   * Repeats a request until EC2 knows the group that it has just made. EC2 is eventually
+   * consistent, so that can take a while.
+   */
   private <T> T onceKnown(Supplier<T> request) throws IOException, InterruptedException {
     Optional<T> answer =
         Backoff.minutes(pacer, 1)

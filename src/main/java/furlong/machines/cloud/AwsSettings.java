@@ -26,8 +26,9 @@ import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.Ec2ClientBuilder;
 
 /**
- * The AWS SDK's usual sources of credentials, region and endpoint, in its usual order. Its own
- * chains read the process's variables, not the {@link Environment} that Furlong was given.
+ * Looks in the AWS SDK's usual sources of credentials, region and endpoint, in the SDK's usual
+ * order. The SDK's own chains cannot be used, because they read the process's variables and not the
+ * {@link Environment} that Furlong was given.
  */
 final class AwsSettings {
   private static final String DEFAULT_REGION = "us-east-1";
@@ -71,7 +72,7 @@ final class AwsSettings {
     try {
       credentials.resolveCredentials();
     } catch (SdkException e) {
-      // The SDK's message can quote what a credential_process printed.
+      // The SDK's message is not shown, because it can quote what a credential_process printed.
       throw new IOException(AwsSources.NO_CREDENTIALS, e);
     }
     Ec2ClientBuilder builder =

@@ -14,7 +14,10 @@ record AwsSources(Environment environment) {
   static final String SECRET = "AWS_SECRET_ACCESS_KEY";
   static final String WEB_IDENTITY = "AWS_WEB_IDENTITY_TOKEN_FILE";
 
-  /** Whether a source other than an instance role is set up. It reads no secret. */
+  /**
+   * Whether a source of credentials other than an instance role is set up. No secret is read to
+   * find that out.
+   */
   boolean hasCredentials() {
     return (isSet(KEY_ID) && isSet(SECRET))
         || isSet(WEB_IDENTITY)

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What cloud-init is told to do on a new machine. */
 final class BootScript {
-  /** On a fresh image these all fall due at once, and take the CPU and apt's lock. */
+  /**
+   * The system's own updaters. On a fresh image they all fall due at once, and take the CPU and
+   * apt's lock.
+   */
   private static final String UPDATERS =
       "apt-daily.timer apt-daily.service apt-daily-upgrade.timer apt-daily-upgrade.service"
           + " unattended-upgrades.service update-notifier-download.timer man-db.timer";
@@ -73,7 +76,8 @@ final class BootScript {
               + " - $(date +%s))); systemd-run --no-block --unit=furlong-ttl"
               + " sh -c \"sleep $((left > 0 ? left : 0)); systemctl poweroff --force\"");
     }
-    // This early, no timer has fired. To wait for systemd here could hold up the boot.
+    // This early in the boot, no timer has fired. Waiting for systemd here could hold up the
+    // boot, hence --no-block.
     atEveryBoot.add("systemctl mask --now --no-block " + UPDATERS);
     config
         .putArray("runcmd")

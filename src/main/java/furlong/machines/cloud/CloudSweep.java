@@ -22,8 +22,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds leases by their tags wherever an arm or an open lease points. It removes those of our owner
- * that have expired, and those of this state directory whose batch is not live. It lists the rest.
+ * Finds leases by their tags, in each region that an arm or an open lease names. The sweep removes
+ * this owner's leases that have expired, and this state directory's leases whose batch is not live.
+ * It only lists the other leases.
  */
 public final class CloudSweep {
   private final Environment environment;
@@ -36,7 +37,7 @@ public final class CloudSweep {
   private final Problems problems = new Problems();
   private boolean leftExpired;
 
-  /** A provider and a region; without one, the provider's default. */
+  /** A provider and a region. An absent region stands for the provider's default. */
   private record Place(String provider, @Nullable String region) {}
 
   /**
@@ -58,7 +59,10 @@ public final class CloudSweep {
     this.journal = new LeaseJournal(environment);
   }
 
-  /** Gives a line for each thing found. If a lease may be left, it prints those and throws. */
+  /**
+   * Gives a line for each thing found. If a lease may be left, the lines are printed and the sweep
+   * throws.
+   */
   public List<String> run(List<Arm> arms) throws IOException, InterruptedException {
     List<LeaseJournal.Entry> open =
         journal.entries().stream()
@@ -148,7 +152,7 @@ public final class CloudSweep {
         gone -> lines.add((dryRun ? "Would remove " : "Removed ") + name + " " + gone.describe()));
   }
 
-  /** Whose it is, how old, what it has cost and whether it has expired. */
+  /** Says whose the machine is, how old it is, what it has cost and whether it has expired. */
   private String standing(Resource machine, Provider provider, Instant now)
       throws IOException, InterruptedException {
     List<String> facts = new ArrayList<>(List.of("owned by " + machine.tag(Resource.OWNER)));

@@ -16,9 +16,9 @@ public final class Clouds {
 
   private Clouds() {}
 
-  /** What to do about it, if no credentials for this arm's provider are in sight. */
-  public static Optional<String> missingCredentials(Environment environment, Machine.Cloud kind) {
-    if (kind.key().equals(AWS)) {
+  /** The remedy if no credentials for this arm's provider are in sight; empty if there are some. */
+  public static Optional<String> missingCredentials(Environment environment, Machine.Cloud cloud) {
+    if (cloud.key().equals(AWS)) {
       return new AwsSources(environment).hasCredentials()
           ? Optional.empty()
           : Optional.of(AwsSources.NO_CREDENTIALS);
@@ -32,26 +32,26 @@ public final class Clouds {
    * The arm at its provider's own price for its location, where the provider tells one. Without an
    * answer, the bundled price holds for the locations that it was made for.
    */
-  public static Arm quote(Environment environment, Arm arm, Machine.Cloud kind)
+  public static Arm quote(Environment environment, Arm arm, Machine.Cloud cloud)
       throws InterruptedException {
-    if (kind.key().equals(AWS)) {
+    if (cloud.key().equals(AWS)) {
       return arm;
     }
-    String location = Hetzner.location(kind);
+    String location = Hetzner.location(cloud);
     Optional<Price> listed =
         Optional.ofNullable(arm.price())
             .filter(any -> Hetzner.AT_BUNDLED_PRICES.contains(location));
     Optional<Price> quoted = Optional.empty();
-    if (missingCredentials(environment, kind).isEmpty()) {
+    if (missingCredentials(environment, cloud).isEmpty()) {
       try {
-        quoted = Hetzner.connect(environment).price(kind.type(), location);
+        quoted = Hetzner.connect(environment).price(cloud.type(), location);
       } catch (IOException e) {
         environment
             .err()
             .println("warning: " + arm.name() + ": Hetzner gave no price: " + e.getMessage());
       }
     }
-    return new Arm(arm.name(), kind, arm.variant(), quoted.or(() -> listed).orElse(null));
+    return new Arm(arm.name(), cloud, arm.variant(), quoted.or(() -> listed).orElse(null));
   }
 
   static Provider connect(Environment environment, String provider, @Nullable String region)
@@ -67,10 +67,10 @@ public final class Clouds {
             .filter(found -> found.isLeased() && found.isExpired(now))
             .toList();
     new LeaseCleanup(provider, environment.pacer()).removeAll(expired);
-    LeaseJournal book = new LeaseJournal(environment);
-    for (LeaseJournal.Entry entry : book.entries()) {
+    LeaseJournal leaseJournal = new LeaseJournal(environment);
+    for (LeaseJournal.Entry entry : leaseJournal.entries()) {
       if (expired.stream().anyMatch(gone -> gone.tag(Resource.LEASE).equals(entry.name()))) {
-        book.erase(entry);
+        leaseJournal.erase(entry);
       }
     }
     return expired;

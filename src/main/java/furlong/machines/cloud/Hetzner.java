@@ -56,7 +56,10 @@ final class Hetzner implements Provider {
     return "all";
   }
 
-  /** Hetzner does not say which project a token is for. */
+  /**
+   * A digest of the token stands for the account, because Hetzner does not say which project a
+   * token is for.
+   */
   @Override
   public String account() {
     return api.tokenDigest();
@@ -176,7 +179,7 @@ final class Hetzner implements Provider {
                     "the server did not start in 5 minutes; try later, or another region"));
   }
 
-  /** A name that is taken means that an earlier try worked, though its answer was lost. */
+  /** Makes a resource. If its name is taken, an earlier try worked although its answer was lost. */
   private JsonNode create(String what, ObjectNode body, Order order)
       throws IOException, InterruptedException {
     order.tags().forEach(body.put("name", order.name()).putObject("labels")::put);

@@ -52,7 +52,10 @@ final class HetznerApi {
     }
   }
 
-  /** A token is 64 random characters, so this gives nothing of it away. */
+  /**
+   * A short digest of the token. A token is 64 random characters, so the digest gives nothing of it
+   * away.
+   */
   String tokenDigest() {
     return DigestUtils.sha256Hex(token).substring(0, 16);
   }
@@ -76,8 +79,8 @@ final class HetznerApi {
   }
 
   /**
-   * Sends a request, again if the fault may pass. That is safe for a POST too, since everything
-   * that Furlong makes has a unique name.
+   * Sends a request, and sends it again after a fault that may pass. That is safe for a POST too,
+   * because everything that Furlong makes has a unique name.
    */
   JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
@@ -85,7 +88,7 @@ final class HetznerApi {
         HttpRequest.newBuilder(URI.create(endpoint + "/" + path))
             .header("Authorization", "Bearer " + token);
     List<String> faults = new ArrayList<>();
-    // The allowance grows back by a request a second, so asking again soon is what the limit wants.
+    // Hetzner's rate limit allows one more request each second, so short pauses are enough.
     return Backoff.minutes(environment.pacer(), 1)
         .until(() -> send(method, request, body, faults))
         .orElseThrow(

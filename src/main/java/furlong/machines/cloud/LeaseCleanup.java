@@ -22,7 +22,9 @@ final class LeaseCleanup {
   }
 
   /**
-   * Ends the bill, and tells whether there was a machine. None is ruled out before it has settled.
+   * Deletes the lease's machine, which ends the bill, and tells whether there was one. An empty
+   * listing proves that there was none only after {@code settled}, because a request without an
+   * answer may still take effect until then.
    */
   boolean stopMachine(String lease, Instant settled) throws IOException, InterruptedException {
     Set<String> seen = new HashSet<>();
@@ -47,7 +49,10 @@ final class LeaseCleanup {
         .orElseThrow(() -> stillThere(lease));
   }
 
-  /** Tries once to remove the rest, which AWS allows only when the machine has shut down. */
+  /**
+   * Tries once to remove the lease's firewall and key. AWS allows that only when the machine has
+   * shut down.
+   */
   boolean tryRemoveRest(String lease) throws IOException, InterruptedException {
     List<Resource> left = provider.find(Resource.LEASE, lease);
     boolean accepted = true;

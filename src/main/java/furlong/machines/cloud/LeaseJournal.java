@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.Properties;
 
 /**
- * The journal of open leases: a file for each, written before anything is made and removed once all
- * of it is confirmed gone. It spans batches, so that every command can look at it cheaply.
+ * The journal of open leases. Each lease has a file, which is written before anything is made and
+ * removed once everything is confirmed gone. The journal spans batches, so that every command can
+ * look at it cheaply.
  */
 public final class LeaseJournal {
   private final Path directory;
@@ -80,7 +81,7 @@ public final class LeaseJournal {
     return warnings;
   }
 
-  /** Process numbers are used again, so the start time is part of the name. */
+  /** Names a process by its id and its start time, because the system uses ids again. */
   static String identify(ProcessHandle process) {
     return process.pid() + " " + process.info().startInstant().map(Instant::toString).orElse("");
   }
@@ -112,8 +113,9 @@ public final class LeaseJournal {
   }
 
   /**
-   * Refuses a provider whose word that the lease is gone would mean nothing. Other credentials,
-   * such as a new token, show that they reach the same account by seeing a part of the lease.
+   * Makes sure that these credentials reach the account that made the lease. In another account the
+   * lease would seem to be gone while it is still billed. Other credentials than the lease's own,
+   * such as a new token, prove that they reach the account by seeing some part of the lease.
    */
   void claim(Entry entry, Provider provider) throws IOException, InterruptedException {
     String account = provider.account();

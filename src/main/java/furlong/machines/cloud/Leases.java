@@ -24,7 +24,27 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The leases of one arm in one batch. */
+/**
+ * Leases and releases the machines of one arm in one batch. A forgotten machine is billed without
+ * end, so each step is written down before it is taken, and a lease is forgotten only when the
+ * provider confirms that it is gone.
+ *
+ * <p>For example, the attempt {@code ID-3} leases a machine like this:
+ *
+ * <ol>
+ *   <li>{@link #reserve} names the lease {@code furlong-ID-3} and sets its expiry.
+ *   <li>{@link #start} writes the lease's file in the {@link LeaseJournal}, and then makes what the
+ *       provider needs, such as a firewall, and the machine. Each is tagged with the lease's name,
+ *       owner and expiry.
+ *   <li>{@link #release} deletes the machine, and waits until the provider no longer lists it.
+ *   <li>The next {@link #prepare}, or {@link #close}, removes the rest and erases the file.
+ * </ol>
+ *
+ * <p>If the process is killed between these steps, the file remains. Every later command warns of
+ * it, and {@code resume} or {@code clean} removes what it names. If the file is lost too, {@link
+ * CloudSweep} finds the machine by its tags. An AWS machine also powers itself off at its expiry;
+ * at Hetzner that would not end the bill.
+ */
 public final class Leases {
   /** How long a request without an answer may take to show in a listing. */
   private static final Duration SETTLING = Duration.ofSeconds(20);
@@ -33,9 +53,9 @@ public final class Leases {
   private final Environment environment;
   private final Pacer pacer;
   private final String arm;
-  private final Machine.Cloud kind;
+  private final Machine.Cloud cloud;
   private final Meters meters;
-  private final LeaseJournal book;
+  private final LeaseJournal leaseJournal;
   private final Map<String, Open> open = new LinkedHashMap<>();
   private final Map<String, Provider> providers = new HashMap<>();
   private @Nullable Ready ready;
@@ -43,7 +63,7 @@ public final class Leases {
   private record Ready(
       Provider provider, Provider.Launcher launcher, Owner owner, String account) {}
 
-  /** A lease of this process that is in the book. */
+  /** A lease that this process has written to the lease journal, and how far it has come. */
   private static final class Open {
     LeaseJournal.Entry entry;
     @Nullable Instant billedFrom;
@@ -56,20 +76,20 @@ public final class Leases {
     }
   }
 
-  public Leases(BatchContext context, String arm, Machine.Cloud kind) {
+  public Leases(BatchContext context, String arm, Machine.Cloud cloud) {
     this.context = context;
     this.environment = context.environment();
     this.pacer = environment.pacer();
     this.arm = arm;
-    this.kind = kind;
+    this.cloud = cloud;
     this.meters = new Meters(context.notes());
-    this.book = new LeaseJournal(environment);
+    this.leaseJournal = new LeaseJournal(environment);
   }
 
   /** Checks the arm with its provider, and removes our expired and finished leases there. */
   public void prepare() throws IOException, InterruptedException {
     if (ready == null) {
-      Provider provider = Clouds.connect(environment, kind.key(), kind.region());
+      Provider provider = Clouds.connect(environment, cloud.key(), cloud.region());
       Owner owner = Owner.of(environment);
       providers.put(provider.region(), provider);
       Clouds.removeExpired(environment, provider, owner)
@@ -77,23 +97,26 @@ public final class Leases {
               gone ->
                   context
                       .say()
-                      .accept("removed the expired " + kind.key() + " " + gone.describe()));
-      ready = new Ready(provider, provider.launcher(kind), owner, provider.account());
+                      .accept("removed the expired " + cloud.key() + " " + gone.describe()));
+      ready = new Ready(provider, provider.launcher(cloud), owner, provider.account());
     }
     for (Open earlier : List.copyOf(open.values())) {
       // While one machine cannot be deleted, leasing another would only add to the bill.
       if (!earlier.stopped) {
         stop(earlier);
       }
-      if (teardown(earlier.entry).tryRemoveRest(earlier.entry.name())) {
+      if (cleanup(earlier.entry).tryRemoveRest(earlier.entry.name())) {
         forget(earlier.entry);
       }
     }
   }
 
-  /** Whether a machine ends by itself when its lease expires. At Hetzner that would end no bill. */
+  /**
+   * Whether a machine powers itself off when its lease expires. Hetzner's do not, because Hetzner
+   * bills a machine that is off.
+   */
   public boolean machinesPowerOff() {
-    return kind.key().equals(Clouds.AWS);
+    return cloud.key().equals(Clouds.AWS);
   }
 
   /** Whether a machine was made for this lease, and so is billed even if it is of no use. */
@@ -102,25 +125,28 @@ public final class Leases {
     return started != null && started.made;
   }
 
-  /** Names a lease, so that the caller can release it however far {@link #start} comes. */
+  /**
+   * Names a lease before it is started, so that the caller can release it wherever {@link #start}
+   * fails.
+   */
   public Lease reserve(String key) {
     String name = "furlong-" + key;
-    Instant expires = pacer.now().plus(kind.ttl()).truncatedTo(ChronoUnit.SECONDS);
+    Instant expires = pacer.now().plus(cloud.ttl()).truncatedTo(ChronoUnit.SECONDS);
     return new Lease(name, expires, context.scratch().resolve(name));
   }
 
   /** Journals the lease, makes its machine and gives the machine's address. */
   public String start(Lease lease) throws IOException, InterruptedException {
-    Ready with = requireNonNull(ready);
-    Provider.Order order = order(lease, with.owner());
+    Ready prepared = requireNonNull(ready);
+    Provider.Order order = order(lease, prepared.owner());
     Open started =
         new Open(
             new LeaseJournal.Entry(
                 lease.name(),
                 context.id(),
-                kind.key(),
-                with.provider().region(),
-                with.account(),
+                cloud.key(),
+                prepared.provider().region(),
+                prepared.account(),
                 lease.expires(),
                 Instant.EPOCH,
                 LeaseJournal.identify(ProcessHandle.current())));
@@ -128,7 +154,7 @@ public final class Leases {
     settle(started, SETTLING);
     Duration unsure = SETTLING;
     try {
-      Provider.Request request = with.launcher().prepare(order);
+      Provider.Request request = prepared.launcher().prepare(order);
       settle(started, SETTLING);
       meters.start(lease.name(), arm, pacer.now(), lease.expires());
       started.billedFrom = pacer.now();
@@ -150,7 +176,8 @@ public final class Leases {
   }
 
   /**
-   * Deletes the machine and confirms it. Its firewall and key go as soon as the provider lets them.
+   * Deletes the machine and confirms that it is gone. The lease's firewall and key go as soon as
+   * the provider allows.
    *
    * @return how long the machine was billed; absent if none was made
    */
@@ -169,15 +196,15 @@ public final class Leases {
 
   /** Releases what a dead process of this batch left at this arm's provider. */
   public void releaseAbandoned() throws IOException, InterruptedException {
-    remove(inBook().stream().filter(entry -> !entry.isHeld()).toList());
+    remove(inJournal().stream().filter(entry -> !entry.isHeld()).toList());
   }
 
-  /** Removes all that the batch has at this arm's provider. It throws if something may be left. */
+  /** Removes all that the batch has at this arm's provider, and throws if something may be left. */
   public void close() throws IOException, InterruptedException {
-    remove(inBook());
+    remove(inJournal());
   }
 
-  /** Ends the bill, and tells whether there was a machine. */
+  /** Deletes the lease's machine, which ends the bill, and tells whether there was one. */
   private boolean stop(Open lease) throws IOException, InterruptedException {
     boolean found = stopMachine(lease.entry);
     if (lease.refused && !found) {
@@ -189,40 +216,43 @@ public final class Leases {
   }
 
   private boolean stopMachine(LeaseJournal.Entry entry) throws IOException, InterruptedException {
-    boolean found = teardown(entry).stopMachine(entry.name(), entry.settled());
+    boolean found = cleanup(entry).stopMachine(entry.name(), entry.settled());
     meters.stop(entry.name(), pacer.now(), found);
     return found;
   }
 
-  private List<LeaseJournal.Entry> inBook() throws IOException {
-    return book.entries().stream()
-        .filter(entry -> entry.batch().equals(context.id()) && entry.provider().equals(kind.key()))
+  private List<LeaseJournal.Entry> inJournal() throws IOException {
+    return leaseJournal.entries().stream()
+        .filter(entry -> entry.batch().equals(context.id()) && entry.provider().equals(cloud.key()))
         .toList();
   }
 
-  /** One lease that cannot be removed must not keep the others running. */
+  /**
+   * Removes these leases, going on past a failure, so that one lease that cannot be removed does
+   * not keep the others running.
+   */
   private void remove(List<LeaseJournal.Entry> entries) throws IOException, InterruptedException {
     Set<String> failures = new LinkedHashSet<>();
     for (LeaseJournal.Entry entry : entries) {
-      book.write(entry.abandoned());
+      leaseJournal.write(entry.abandoned());
     }
     for (LeaseJournal.Entry entry : entries) {
       try {
         if (!open.containsKey(entry.name())) {
-          // A lease that names no account may never be claimed. It stays open, and holds up no
-          // batch.
+          // Version 0.1.0 noted no account, so if its lease is out of sight, the lease may be in
+          // another account. Such a lease stays open, and holds up no batch.
           if (entry.account().isEmpty()
               && provider(entry).find(Resource.LEASE, entry.name()).isEmpty()) {
             continue;
           }
-          book.claim(entry.abandoned(), provider(entry));
+          leaseJournal.claim(entry.abandoned(), provider(entry));
         }
         stopMachine(entry);
-        if (!teardown(entry).tryRemoveRest(entry.name())) {
+        if (!cleanup(entry).tryRemoveRest(entry.name())) {
           context
               .say()
               .accept("waiting for " + entry.name() + " to shut down, to remove its firewall");
-          teardown(entry).removeRest(entry.name());
+          cleanup(entry).removeRest(entry.name());
         }
         forget(entry);
       } catch (IOException e) {
@@ -258,15 +288,15 @@ public final class Leases {
 
   private void settle(Open lease, Duration within) throws IOException {
     lease.entry = lease.entry.withSettled(pacer.now().plus(within));
-    book.write(lease.entry);
+    leaseJournal.write(lease.entry);
   }
 
   private void forget(LeaseJournal.Entry entry) throws IOException {
-    book.erase(entry);
+    leaseJournal.erase(entry);
     open.remove(entry.name());
   }
 
-  private LeaseCleanup teardown(LeaseJournal.Entry entry) throws IOException {
+  private LeaseCleanup cleanup(LeaseJournal.Entry entry) throws IOException {
     return new LeaseCleanup(provider(entry), pacer);
   }
 

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Whose leases are ours. Both parts can be worked out again after every file is lost.
+ * Says which leases are this user's. Both parts can be worked out again after every file is lost.
  *
  * @param name a user on a computer, or what {@code FURLONG_OWNER} says
  * @param origin that user's state directory, which alone knows whether a batch is live

@@ -19,7 +19,7 @@ interface Provider {
     Request prepare(Order order) throws IOException, InterruptedException;
   }
 
-  /** Asks for the machine. From here on it is billed. */
+  /** The request for the machine, which is billed from the moment that this is sent. */
   interface Request {
     Boot send() throws IOException, InterruptedException;
   }
@@ -48,16 +48,17 @@ interface Provider {
   String region();
 
   /**
-   * The same for two users only if they see the same resources. It holds no secret, and is empty
-   * where it cannot be told.
+   * A name for the account, which two users share only if they see the same resources. The name
+   * holds no secret, and is empty where the account cannot be told.
    */
   String account() throws IOException, InterruptedException;
 
-  /** Checks the type, region, image and network. It makes nothing. */
-  Launcher launcher(Machine.Cloud kind) throws IOException, InterruptedException;
+  /** Checks the arm's type, region, image and network, and makes nothing at the provider. */
+  Launcher launcher(Machine.Cloud cloud) throws IOException, InterruptedException;
 
   /**
-   * What has this tag, with this value or else any, less the machines that are no longer billed.
+   * The resources that have this tag, with this value or, if it is null, with any. Machines that
+   * are no longer billed are left out.
    */
   List<Resource> find(String tag, @Nullable String value) throws IOException, InterruptedException;
 
@@ -67,6 +68,9 @@ interface Provider {
     return Optional.empty();
   }
 
-  /** Asks for its removal; false if the provider did not take the request, as when it is in use. */
+  /**
+   * Asks for the resource's removal. Gives false if the provider did not take the request, as when
+   * the resource is in use.
+   */
   boolean remove(Resource resource) throws IOException, InterruptedException;
 }

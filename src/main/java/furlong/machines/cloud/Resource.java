@@ -16,10 +16,13 @@ record Resource(Kind kind, String id, Map<String, String> tags, @Nullable Rental
   static final String BATCH = "furlong-batch";
   static final String LEASE = "furlong-lease";
 
-  /** In seconds since 1970, as a Hetzner label cannot hold a colon. */
+  /**
+   * The tag that holds a lease's expiry. Its value is in seconds since 1970, because a Hetzner
+   * label cannot hold a colon.
+   */
   static final String EXPIRES = "furlong-expires";
 
-  /** In the order of removal. */
+  /** The kinds of resource, in the order in which they must be removed. */
   enum Kind {
     MACHINE,
     FIREWALL,
@@ -29,7 +32,10 @@ record Resource(Kind kind, String id, Map<String, String> tags, @Nullable Rental
   /** What a machine is billed as, and since when. */
   record Rental(String type, String location, Instant since) {}
 
-  /** Whether Furlong named its lease, so that a tag that somebody borrowed removes nothing. */
+  /**
+   * Whether the lease's name is one of Furlong's, so that nothing is removed because somebody else
+   * borrowed the tag.
+   */
   boolean isLeased() {
     return tag(LEASE).matches("furlong-[a-z0-9-]+");
   }
@@ -47,7 +53,7 @@ record Resource(Kind kind, String id, Map<String, String> tags, @Nullable Rental
         && Long.parseLong(tag(EXPIRES)) <= now.getEpochSecond();
   }
 
-  /** For example, {@code machine 42 of lease furlong-...}. */
+  /** The resource in words, such as {@code machine 42 of lease furlong-...}. */
   String describe() {
     return kind.name().toLowerCase(Locale.ROOT) + " " + id + " of lease " + tag(LEASE);
   }

@@ -14,44 +14,52 @@ import java.util.stream.Stream;
 
 /** Cancels and reports the runs that turn up after their keys were given up. */
 final class AbandonedRuns {
-  /** Each listing reaches this far back for a twin. The last one reaches all the way. */
+  /**
+   * An ordinary listing reaches this far back for a run that was given up. The batch's last listing
+   * reaches back to all of them.
+   */
   private static final Duration LIKELY_WITHIN = Duration.ofMinutes(15);
 
   private static final Duration PAUSE = Duration.ofSeconds(6);
 
   private final GitHubRepository repository;
   private final BatchContext context;
-  private final RequestedRuns tickets;
+  private final RequestedRuns requestedRuns;
 
-  AbandonedRuns(GitHubRepository repository, BatchContext context, RequestedRuns tickets) {
+  AbandonedRuns(GitHubRepository repository, BatchContext context, RequestedRuns requestedRuns) {
     this.repository = repository;
     this.context = context;
-    this.tickets = tickets;
+    this.requestedRuns = requestedRuns;
   }
 
   /** The tickets that the next listing should cover. */
   Stream<Ticket> likely() {
     Instant recently = repository.now().minus(LIKELY_WITHIN);
-    return tickets.in(State.ABANDONED).stream()
+    return requestedRuns.in(State.ABANDONED).stream()
         .filter(ticket -> ticket.askedAt().isAfter(recently));
   }
 
   void stopAmong(List<Run> runs) throws IOException, InterruptedException {
-    for (Ticket ticket : tickets.in(State.ABANDONED)) {
-      Optional<Run> twin = runs.stream().filter(run -> tickets.matches(ticket, run)).findFirst();
-      if (twin.isPresent()) {
-        stop(ticket, twin.get());
+    for (Ticket ticket : requestedRuns.in(State.ABANDONED)) {
+      Optional<Run> lateRun =
+          runs.stream().filter(run -> requestedRuns.matches(ticket, run)).findFirst();
+      if (lateRun.isPresent()) {
+        stop(ticket, lateRun.get());
       }
     }
   }
 
-  /** Takes a last look for each, once it has had its time to show. */
+  /**
+   * Takes a last look for each run that was given up, once the run has had its time to show, and
+   * cancels those that it finds.
+   */
   void stopAll() throws IOException, InterruptedException {
-    for (int looks = 0; !tickets.in(State.ABANDONED).isEmpty(); looks++) {
+    for (int looks = 0; !requestedRuns.in(State.ABANDONED).isEmpty(); looks++) {
       Instant now = repository.now();
       stopAmong(
-          RequestedRuns.listing(repository.actions(), tickets.in(State.ABANDONED).stream()).rest());
-      if (tickets.in(State.ABANDONED).stream()
+          RequestedRuns.listing(repository.actions(), requestedRuns.in(State.ABANDONED).stream())
+              .rest());
+      if (requestedRuns.in(State.ABANDONED).stream()
           .allMatch(ticket -> ticket.askedAt().plus(RequestedRuns.TO_SHOW).isBefore(now))) {
         return;
       }
@@ -72,6 +80,6 @@ final class AbandonedRuns {
             + ", is not measured, and may be billed: "
             + run.url();
     context.caveat("twin/" + ticket.key(), report);
-    tickets.put(ticket.withRun(run.id()).in(State.TWIN));
+    requestedRuns.put(ticket.withRun(run.id()).in(State.TWIN));
   }
 }

@@ -27,7 +27,10 @@ public final class Branches {
   private final String batch;
   private final Notes notes;
 
-  /** A noted branch may not exist: a crash can come between the note and the request. */
+  /**
+   * The branches that have been noted. A noted branch may not exist, because a crash can come
+   * between the note and the request.
+   */
   private final Set<String> made = new HashSet<>();
 
   Branches(GitHubRepository repository, BatchContext context) {
@@ -88,7 +91,10 @@ public final class Branches {
     }
   }
 
-  /** One that GitHub refuses to delete does not keep the others. */
+  /**
+   * Deletes all of the batch's branches. A branch that GitHub refuses to delete does not keep the
+   * others from being deleted.
+   */
   void deleteAll() throws IOException, InterruptedException {
     Problems problems = new Problems();
     for (String note : List.copyOf(notes.startingWith(BRANCH_NOTE).keySet())) {

@@ -32,7 +32,10 @@ final class CacheScopes {
 
   private static final String NOTE = "github/warm/";
 
-  /** GitHub evicts a cache that has been idle for seven days. */
+  /**
+   * A warm-up's cache is trusted for this long, because GitHub evicts a cache that has been idle
+   * for seven days.
+   */
   private static final Duration KEPT = Duration.ofDays(6);
 
   private final BatchContext context;
@@ -84,7 +87,8 @@ final class CacheScopes {
     if (attempt.isWarmUp() || !SuiteWorkflow.hasCaches(fixture) || !cell.scenario().usesCaches()) {
       return SHARED;
     }
-    // One warm arm against a cold one would be no race, so it is all of them or none.
+    // A warm arm against a cold one would be no fair race, so either all arms use a warm cache
+    // or none does.
     List<String> cold =
         arms.stream()
             .filter(

@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 
 /** Turns a cell's finished run into its measurement. */
 final class CellRunReader {
-  /** The name that the workflow gives its last step. */
+  /**
+   * The workflow reports the machine's hardware in the name of its last step, which this matches.
+   */
   private static final Pattern MACHINE =
       Pattern.compile("machine: (\\d{1,5}) vCPU, (\\d{1,12})? kB,(.*)");
 
@@ -40,9 +42,9 @@ final class CellRunReader {
     String note = ended.note();
     if (job != null) {
       JobTimes.measurement(measurement, run.createdAt(), job, attempt.arm().price());
-      Optional<Hardware> machine = machine(job);
-      machine.ifPresent(measurement::hardware);
-      machine.ifPresent(found -> qualifyCost(measurement, found));
+      Optional<Hardware> hardware = machine(job);
+      hardware.ifPresent(measurement::hardware);
+      hardware.ifPresent(found -> qualifyCost(measurement, found));
       // A run can succeed although its job failed, and after a re-run by hand its conclusion is
       // no longer this job's.
       outcome = outcome == Outcome.SUCCESS || run.attempt() > 1 ? job.outcome() : outcome;
@@ -74,16 +76,19 @@ final class CellRunReader {
                     false));
   }
 
-  /** A public repository gets 4 vCPUs under a label that is sold with 2. */
-  private static void qualifyCost(MeasurementBuilder measurement, Hardware machine) {
+  /**
+   * Adds a caveat to the cost if the job had another size than was priced. A public repository gets
+   * 4 vCPUs under a label that is sold with 2.
+   */
+  private static void qualifyCost(MeasurementBuilder measurement, Hardware hardware) {
     Measurement priced = measurement.build();
     Cost cost = priced.cost();
-    if (cost != null && !Objects.equals(machine.cores(), priced.vcpus())) {
+    if (cost != null && !Objects.equals(hardware.cores(), priced.vcpus())) {
       String note =
           "Priced at "
               + priced.vcpus()
               + " vCPUs, but the job had "
-              + machine.cores()
+              + hardware.cores()
               + ", so this cost shows no saving.";
       measurement.cost(cost.withNote(cost.note() == null ? note : note + " " + cost.note()));
     }

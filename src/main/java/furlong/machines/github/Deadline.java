@@ -44,7 +44,10 @@ final class Deadline {
     return outcome;
   }
 
-  /** Acts on an unfinished run; false once it has ignored even a forced cancellation. */
+  /**
+   * Cancels an unfinished run that is past its deadline. Gives false once the run has ignored even
+   * a forced cancellation.
+   */
   boolean enforce(Run run, Instant now) throws IOException, InterruptedException {
     if (cancelled == null) {
       reason = overdue(run, now);

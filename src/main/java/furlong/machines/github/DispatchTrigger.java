@@ -42,9 +42,9 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   @Override
-  public String check(Connection to, List<Arm> arms) throws IOException, InterruptedException {
+  public String check(Connection github, List<Arm> arms) throws IOException, InterruptedException {
 
-    GitHubRepository repository = to.repository();
+    GitHubRepository repository = github.repository();
     String branch = repository.checkWritable(false).defaultBranch();
     String where = repository.name() + "@" + branch;
     // A resumed batch stays on its commit, however the branch has moved.
@@ -74,7 +74,8 @@ final class DispatchTrigger implements RunTrigger {
 
   @Override
   public List<Capacity> needs(Arm arm) {
-    // Beyond these limits, time in the queue would measure us and not the runner.
+    // Beyond these limits, time in the queue would be caused by the batch itself and not by the
+    // runner.
     Capacity account = new Capacity("github account", context.work().accountLimit());
     Integer own = SuiteWorkflow.runner(arm).maxInFlight();
     return own == null
@@ -93,17 +94,17 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   @Override
-  public int writesFor(Connection to, List<Attempt> round) {
+  public int writesFor(Connection github, List<Attempt> round) {
     Attempt first = round.get(0);
     return round.size()
-        + (first.isWarmUp() ? 0 : 1 + cells.writesForCommit(to.branches(), first.cell()));
+        + (first.isWarmUp() ? 0 : 1 + cells.writesForCommit(github.branches(), first.cell()));
   }
 
   @Override
-  public void start(Connection to, Attempt attempt) throws IOException, InterruptedException {
+  public void start(Connection github, Attempt attempt) throws IOException, InterruptedException {
     Base on = requireNonNull(base);
     if (context.notes().get(BASE_NOTE).isEmpty()) {
-      scopes.adoptEarlier(to.repository(), on.defaultBranch(), on.commit().sha(), fixtures());
+      scopes.adoptEarlier(github.repository(), on.defaultBranch(), on.commit().sha(), fixtures());
       context.notes().put(BASE_NOTE, on.commit().sha());
     }
     Cell cell = attempt.cell();
@@ -118,22 +119,24 @@ final class DispatchTrigger implements RunTrigger {
     Origin origin =
         attempt.isWarmUp()
             ? new Origin(SuiteWorkflow.path(attempt.arm()), on.defaultBranch(), on.commit().sha())
-            : branchFor(attempt, to, on);
-    to.watch()
+            : branchFor(attempt, github, on);
+    github
+        .watch()
         .start(
             attempt.key(),
             origin,
             () ->
-                to.repository()
+                github
+                    .repository()
                     .actions()
                     .dispatch(SuiteWorkflow.file(attempt.arm()), origin.branch(), inputs));
-    runners.learn(attempt, to.watch().run(attempt.key()).orElseThrow());
+    runners.learn(attempt, github.watch().run(attempt.key()).orElseThrow());
   }
 
   @Override
-  public Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException {
-    Status status = to.watch().poll(attempt, ended -> read(attempt, ended));
-    Optional<FollowedRun> run = to.watch().run(attempt.key());
+  public Status poll(Connection github, Attempt attempt) throws IOException, InterruptedException {
+    Status status = github.watch().poll(attempt, ended -> read(attempt, ended));
+    Optional<FollowedRun> run = github.watch().run(attempt.key());
     if (run.isPresent()) {
       runners.learn(attempt, run.get());
     }
@@ -152,26 +155,27 @@ final class DispatchTrigger implements RunTrigger {
   }
 
   @Override
-  public void release(Connection to, Attempt attempt) throws IOException, InterruptedException {
+  public void release(Connection github, Attempt attempt) throws IOException, InterruptedException {
     runners.forget(attempt);
-    Optional<String> branch = to.watch().originOf(attempt.key()).map(Origin::branch);
-    to.watch().release(attempt.key());
-    if (branch.isPresent() && !to.watch().uses(branch.get())) {
-      to.branches().delete(branch.get());
+    Optional<String> branch = github.watch().originOf(attempt.key()).map(Origin::branch);
+    github.watch().release(attempt.key());
+    if (branch.isPresent() && !github.watch().uses(branch.get())) {
+      github.branches().delete(branch.get());
     }
   }
 
-  private Origin branchFor(Attempt attempt, Connection to, Base on)
+  private Origin branchFor(Attempt attempt, Connection github, Base on)
       throws IOException, InterruptedException {
-    String commit = cells.commit(to.branches(), attempt.cell(), on.commit());
+    String commit = cells.commit(github.branches(), attempt.cell(), on.commit());
     String branch = cells.branch(attempt.cell(), attempt.round());
     Origin origin = new Origin(SuiteWorkflow.path(attempt.arm()), branch, commit);
-    if (to.watch().hasTried(origin)) {
-      // The run that was given up may yet show on the round's branch, and must not pass for this.
+    if (github.watch().hasTried(origin)) {
+      // The run that was given up may yet show on the round's branch, and must not pass for this
+      // attempt's run.
       String number = attempt.key().substring(context.id().length());
       origin = new Origin(origin.workflow(), branch + "-again" + number, commit);
     }
-    to.branches().create(origin.branch(), commit);
+    github.branches().create(origin.branch(), commit);
     return origin;
   }
 

@@ -20,7 +20,7 @@ public record EndedRun(Run run, List<RunJob> jobs, Outcome outcome, @Nullable St
     return new EndedRun(run, List.of(), Outcome.ERROR, UNLISTED);
   }
 
-  /** Whether it was refused, or waited in vain, before any job began. */
+  /** Whether the run was refused, or waited in vain, before any job began. */
   public boolean gotNoRunner() {
     return outcome != Outcome.SUCCESS
         && !UNLISTED.equals(note)

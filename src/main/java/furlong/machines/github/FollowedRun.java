@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What this process knows of one run that is to be measured. */
 public final class FollowedRun {
-  /** A run can be listed as over a moment before its jobs are. */
+  /**
+   * A run's jobs are read up to this many times, because a run can be listed as over a moment
+   * before its jobs are.
+   */
   private static final int MOST_JOB_READS = 4;
 
   /** After this long, a run whose jobs GitHub fails to list no longer holds the batch up. */
@@ -51,7 +54,10 @@ public final class FollowedRun {
     return Optional.ofNullable(ended);
   }
 
-  /** From the first call on, the jobs are read again with each listing. */
+  /**
+   * The run's jobs as they were last seen. From the first call on, the jobs are read again with
+   * each listing.
+   */
   public SeenJobs watchJobs() {
     watchesJobs = true;
     return seen;
@@ -61,7 +67,7 @@ public final class FollowedRun {
     return hasShown;
   }
 
-  /** Whether a runner has taken it. */
+  /** Whether a runner has taken the run. */
   boolean hasBegun() {
     return hasBegun || (ended != null && !ended.gotNoRunner());
   }
@@ -70,7 +76,7 @@ public final class FollowedRun {
     return isMissing;
   }
 
-  /** Whether it should have shown in a listing that was asked for at these ticks. */
+  /** Whether the run should have shown in a listing that was asked for at these ticks. */
   boolean isOverdue(Duration asked) {
     return asked.minus(since).compareTo(RequestedRuns.TO_SHOW) >= 0;
   }

@@ -19,10 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs each attempt as one run on GitHub Actions, which a dispatch or a push starts. */
 public final class GitHubDriver implements Driver {
-  /** A shorter wait for the write budget passes for ordinary pacing. */
+  /**
+   * The user is told of a wait for the rate limit only if it is longer than this. A shorter wait
+   * passes for ordinary pacing.
+   */
   private static final Duration WORTH_TELLING = Duration.ofSeconds(30);
 
-  /** The scheduler asks again sooner, after each poll. */
+  /**
+   * The wait that is reported for a round that is held back. The scheduler asks again sooner, after
+   * each poll.
+   */
   private static final Duration WHILE_HELD_BACK = Duration.ofMinutes(1);
 
   private final BatchContext context;
@@ -60,8 +66,8 @@ public final class GitHubDriver implements Driver {
     if (trigger.holdsBack(round)) {
       return WHILE_HELD_BACK;
     }
-    Connection to = requireNonNull(connection);
-    Duration wait = to.repository().readyIn(trigger.writesFor(to, round));
+    Connection github = requireNonNull(connection);
+    Duration wait = github.repository().readyIn(trigger.writesFor(github, round));
     Duration now = context.environment().pacer().ticks();
     if (wait.compareTo(WORTH_TELLING) > 0 && (toldUntil == null || now.compareTo(toldUntil) > 0)) {
       context
@@ -110,20 +116,23 @@ public final class GitHubDriver implements Driver {
   @Override
   public void close() throws IOException, InterruptedException {
     if (hasReachedGitHub()) {
-      Connection to = connect();
+      Connection github = connect();
       try {
-        to.watch().close();
+        github.watch().close();
       } finally {
         try {
-          to.branches().deleteAll();
+          github.branches().deleteAll();
         } finally {
-          trigger.removeLeftovers(to);
+          trigger.removeLeftovers(github);
         }
       }
     }
   }
 
-  /** A batch that has not is cleaned up without a token. */
+  /**
+   * Whether the batch may have made anything on GitHub. A batch that made nothing is cleaned up
+   * without a token.
+   */
   private boolean hasReachedGitHub() {
     return RequestedRuns.anyIn(context.notes())
         || Branches.anyIn(context.notes())

@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs that a batch has asked for and not yet finished with, kept in its notes. */
 final class RequestedRuns {
-  /** How long a run has to show in the listing. */
+  /** A run that has not shown in the listing after this long is given up. */
   static final Duration TO_SHOW = Duration.ofMinutes(2);
 
   private static final String NOTE = "github/run/";
 
-  /** GitHub's servers do not all agree on the time. */
+  /**
+   * A run may seem to be this much older than its request, because GitHub's servers do not all
+   * agree on the time.
+   */
   private static final Duration CLOCK_SLACK = Duration.ofSeconds(10);
 
   private final Notes notes;
@@ -31,11 +34,14 @@ final class RequestedRuns {
   /** Whether a run is still to be measured. */
   enum State {
     WANTED,
-    /** Given up before it showed, so it must be cancelled if it ever does. */
+    /** The run was given up before it showed, so it must be cancelled if it ever does. */
     ABANDONED,
-    /** Given up, and cancelled when it showed. It is never measured. */
+    /** The run was given up, and was cancelled when it showed. It is never measured. */
     TWIN,
-    /** Cancelled as the batch stopped. It may have finished first, so a resume looks at it. */
+    /**
+     * The run was cancelled as the batch stopped. It may have finished first, so a resumed batch
+     * looks at it.
+     */
     CANCELLED
   }
 

@@ -13,7 +13,7 @@ import java.util.Optional;
 /** How a {@link GitHubDriver} starts its runs, and what it reads from them. */
 public interface RunTrigger {
   /** Refuses what cannot work, and gives the commit that the work is based on. */
-  String check(Connection to, List<Arm> arms) throws IOException, InterruptedException;
+  String check(Connection github, List<Arm> arms) throws IOException, InterruptedException;
 
   List<Capacity> needs(Arm arm);
 
@@ -25,24 +25,24 @@ public interface RunTrigger {
   }
 
   /** How many content-creating requests it takes to start these attempts. */
-  int writesFor(Connection to, List<Attempt> round);
+  int writesFor(Connection github, List<Attempt> round);
 
-  void start(Connection to, Attempt attempt) throws IOException, InterruptedException;
+  void start(Connection github, Attempt attempt) throws IOException, InterruptedException;
 
-  Status poll(Connection to, Attempt attempt) throws IOException, InterruptedException;
+  Status poll(Connection github, Attempt attempt) throws IOException, InterruptedException;
 
   /** See {@link Driver#accruedCost}. */
-  default Optional<BigDecimal> accruedCost(Connection to, Attempt attempt) {
+  default Optional<BigDecimal> accruedCost(Connection github, Attempt attempt) {
     return Optional.empty();
   }
 
   /** Forgets the attempt's run, and removes what it alone used. */
-  void release(Connection to, Attempt attempt) throws IOException, InterruptedException;
+  void release(Connection github, Attempt attempt) throws IOException, InterruptedException;
 
   /** Whether the batch's notes name something that outlives its runs and branches. */
   default boolean hasLeftovers() {
     return false;
   }
 
-  default void removeLeftovers(Connection to) throws IOException, InterruptedException {}
+  default void removeLeftovers(Connection github) throws IOException, InterruptedException {}
 }

@@ -30,8 +30,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Follows all of a batch's runs with one shared listing, and sees to it that no key has two. Its
- * methods stand behind those of a driver.
+ * Follows all of a batch's runs with one shared listing, and sees to it that no attempt's key
+ * starts two runs. {@link GitHubDriver}'s methods of the same names call these.
  */
 public final class RunWatch {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
@@ -41,8 +41,8 @@ public final class RunWatch {
   private final Actions actions;
   private final BatchContext context;
   private final Pacer pacer;
-  private final RequestedRuns tickets;
-  private final AbandonedRuns twins;
+  private final RequestedRuns requestedRuns;
+  private final AbandonedRuns abandonedRuns;
   private final Map<String, FollowedRun> followed = new HashMap<>();
   private final Duration opened;
   private Duration listed;
@@ -52,8 +52,8 @@ public final class RunWatch {
     this.actions = repository.actions();
     this.context = context;
     this.pacer = context.environment().pacer();
-    this.tickets = new RequestedRuns(context.notes());
-    this.twins = new AbandonedRuns(repository, context, tickets);
+    this.requestedRuns = new RequestedRuns(context.notes());
+    this.abandonedRuns = new AbandonedRuns(repository, context, requestedRuns);
     this.opened = pacer.ticks();
     this.listed = opened;
   }
@@ -77,28 +77,31 @@ public final class RunWatch {
   public void start(String key, Origin origin, Start request)
       throws IOException, InterruptedException {
     Ticket ticket = new Ticket(key, origin, repository.now(), null, State.WANTED);
-    tickets.put(ticket);
+    requestedRuns.put(ticket);
     long sent = repository.writesSent();
     Optional<Long> id;
     try {
       id = request.send();
     } catch (BadInputException refused) {
-      tickets.remove(key);
+      requestedRuns.remove(key);
       throw refused;
     } catch (InterruptedException | IOException e) {
       // Most of a start is spent pacing. If nothing went out, there is no run to wait for.
       if (repository.writesSent() == sent) {
-        tickets.remove(key);
+        requestedRuns.remove(key);
       }
       throw e;
     }
     if (id.isPresent()) {
-      tickets.put(ticket.withRun(id.get()));
+      requestedRuns.put(ticket.withRun(id.get()));
     }
     follow(ticket);
   }
 
-  /** Takes over from an earlier process; false if that one surely has no run worth measuring. */
+  /**
+   * Follows the run that an earlier process asked for under this key. Gives false if that process
+   * surely left no run worth measuring.
+   */
   boolean find(String key) {
     Optional<Ticket> ticket = measurable(key);
     ticket.ifPresent(this::follow);
@@ -122,7 +125,7 @@ public final class RunWatch {
     Ticket ticket = measurable(attempt.key()).orElseThrow();
     EndedRun ended = state.ended().orElse(null);
     if (ended != null) {
-      // What we cancelled as an earlier process stopped says nothing of the arm.
+      // A run that an earlier process cancelled as it stopped says nothing about its arm.
       return ticket.state() == State.CANCELLED && ended.outcome() != Outcome.SUCCESS
           ? new Status.Lost("it was interrupted")
           : measure.read(ended);
@@ -138,25 +141,25 @@ public final class RunWatch {
     return new Status.Lost("no run showed on GitHub within 2 minutes");
   }
 
-  /** Stops the key's run. One that has not shown yet is cancelled when it does. */
+  /** Stops the key's run. A run that has not shown yet is cancelled when it does. */
   public void cancel(String key) throws IOException, InterruptedException {
     FollowedRun state = followed.get(key);
     Optional<Ticket> ticket = wanted(key);
     if (ticket.isPresent() && state != null && state.ended().isPresent()) {
-      // It is over but perhaps not recorded, so it is kept for a resume.
-      tickets.put(ticket.get().in(State.CANCELLED));
+      // The run is over but perhaps not recorded, so its ticket is kept for a resumed batch.
+      requestedRuns.put(ticket.get().in(State.CANCELLED));
     } else if (ticket.isPresent()) {
       giveUp(ticket.get(), ticket.get().runId() == null ? State.ABANDONED : State.CANCELLED);
     }
   }
 
-  /** Forgets a run that is over. One that could not be cancelled is kept for {@link #close}. */
+  /** Forgets a run that is over. A run that could not be cancelled is kept for {@link #close}. */
   public void release(String key) throws IOException {
     FollowedRun state = followed.get(key);
     if (state == null || state.ended().isPresent() || state.isMissing()) {
       followed.remove(key);
       if (wanted(key).isPresent()) {
-        tickets.remove(key);
+        requestedRuns.remove(key);
       }
     }
   }
@@ -167,42 +170,42 @@ public final class RunWatch {
 
   /** The runs that were cancelled and not measured, which may still be stopping. */
   public List<Long> stopped() {
-    return tickets.all().stream()
+    return requestedRuns.all().stream()
         .filter(ticket -> ticket.state() != State.WANTED)
         .flatMap(ticket -> Stream.ofNullable(ticket.runId()))
         .toList();
   }
 
   Optional<Origin> originOf(String key) {
-    return tickets.get(key).map(Ticket::origin);
+    return requestedRuns.get(key).map(Ticket::origin);
   }
 
-  /** Whether a key that was given up had asked for a run from here. */
+  /** Whether an earlier key, since given up, had asked for a run from this origin. */
   boolean hasTried(Origin origin) {
-    return tickets.all().stream().anyMatch(ticket -> ticket.origin().equals(origin));
+    return requestedRuns.all().stream().anyMatch(ticket -> ticket.origin().equals(origin));
   }
 
   /** Whether a run that is still to be measured needs this branch. */
   public boolean uses(String branch) {
-    return tickets.in(State.WANTED).stream()
+    return requestedRuns.in(State.WANTED).stream()
         .anyMatch(ticket -> ticket.origin().branch().equals(branch));
   }
 
   /** Cancels every run that is left, waiting for those that may yet show. */
   void close() throws IOException, InterruptedException {
-    for (Ticket ticket : tickets.in(State.WANTED)) {
+    for (Ticket ticket : requestedRuns.in(State.WANTED)) {
       cancel(ticket.key());
     }
-    twins.stopAll();
+    abandonedRuns.stopAll();
   }
 
   private Optional<Ticket> wanted(String key) {
-    return tickets.get(key).filter(ticket -> ticket.state() == State.WANTED);
+    return requestedRuns.get(key).filter(ticket -> ticket.state() == State.WANTED);
   }
 
   private Optional<Ticket> measurable(String key) {
     return wanted(key)
-        .or(() -> tickets.get(key).filter(ticket -> ticket.state() == State.CANCELLED));
+        .or(() -> requestedRuns.get(key).filter(ticket -> ticket.state() == State.CANCELLED));
   }
 
   private void giveUp(Ticket ticket, State state) throws IOException, InterruptedException {
@@ -210,11 +213,14 @@ public final class RunWatch {
     if (id != null) {
       actions.cancel(id, false);
     }
-    tickets.put(ticket.in(state));
+    requestedRuns.put(ticket.in(state));
     followed.remove(ticket.key());
   }
 
-  /** A short batch is followed closely. Pauses change no measure: those are GitHub's. */
+  /**
+   * The time until the next listing. Pauses grow with the batch's age, so that a short batch is
+   * followed closely. They change no measurement, because all times are GitHub's.
+   */
   private Duration untilListing() {
     Duration pause = Collections.max(List.of(SHORTEST_PAUSE, listed.minus(opened).dividedBy(6)));
     Duration due = listed.plus(Collections.min(List.of(pause, LONGEST_PAUSE)));
@@ -223,19 +229,20 @@ public final class RunWatch {
 
   private void refresh() throws IOException, InterruptedException {
     Duration asked = pacer.ticks();
-    List<Ticket> unseen = new ArrayList<>(tickets.all());
+    List<Ticket> unseen = new ArrayList<>(requestedRuns.all());
     unseen.removeIf(
         ticket -> !followed.containsKey(ticket.key()) || stateOf(ticket).ended().isPresent());
     if (unseen.isEmpty()) {
       return;
     }
     Pages<Run> pages =
-        RequestedRuns.listing(actions, Stream.concat(unseen.stream(), twins.likely()));
+        RequestedRuns.listing(actions, Stream.concat(unseen.stream(), abandonedRuns.likely()));
     do {
       List<Run> page = pages.next();
-      twins.stopAmong(page);
+      abandonedRuns.stopAmong(page);
       for (Ticket ticket : List.copyOf(unseen)) {
-        Optional<Run> run = page.stream().filter(one -> tickets.matches(ticket, one)).findFirst();
+        Optional<Run> run =
+            page.stream().filter(one -> requestedRuns.matches(ticket, one)).findFirst();
         if (run.isPresent()) {
           unseen.remove(ticket);
           advance(ticket, run.get());
@@ -248,7 +255,10 @@ public final class RunWatch {
     listed = pacer.ticks();
   }
 
-  /** Deals with a run that the listing left out: it is too new, too old for the page, or none. */
+  /**
+   * Deals with a run that the listing left out, because it is too new, is too old for the page, or
+   * does not exist.
+   */
   private void lookUp(Ticket ticket, Duration asked) throws IOException, InterruptedException {
     FollowedRun state = stateOf(ticket);
     Long id = ticket.runId();
@@ -265,7 +275,7 @@ public final class RunWatch {
 
   private void advance(Ticket ticket, Run run) throws IOException, InterruptedException {
     if (ticket.runId() == null) {
-      tickets.put(ticket.withRun(run.id()));
+      requestedRuns.put(ticket.withRun(run.id()));
     }
     stateOf(ticket).advance(run);
     Optional<EndedRun> ended = stateOf(ticket).ended();
@@ -274,7 +284,10 @@ public final class RunWatch {
     }
   }
 
-  /** GitHub drops the steps of old runs, so the answers behind each figure are kept. */
+  /**
+   * Saves GitHub's answers about a finished run beside the logs, because GitHub drops the steps of
+   * old runs.
+   */
   private void keep(String key, Run run, List<RunJob> jobs) throws IOException {
     ObjectNode answers = Json.MAPPER.createObjectNode().set("run", run.json());
     answers.putArray("jobs").addAll(jobs.stream().map(RunJob::json).toList());

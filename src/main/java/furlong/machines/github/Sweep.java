@@ -47,7 +47,10 @@ public final class Sweep {
   private final Map<String, Boolean> abandoned = new HashMap<>();
   private List<Run> recent = List.of();
 
-  /** The predicates tell of a batch whether this machine has its journal, and is running it. */
+  /**
+   * The two predicates tell, of a batch, whether this machine has its journal and whether this
+   * machine is running it.
+   */
   public Sweep(
       GitHubRepository repository,
       Predicate<String> isKnown,
@@ -108,7 +111,10 @@ public final class Sweep {
     return done;
   }
 
-  /** The branch goes last, since it is how a later sweep would find the rest. */
+  /**
+   * Removes a branch and what it left. The branch itself goes last, because it is how a later sweep
+   * would find the rest.
+   */
   private void remove(String branch) throws IOException, InterruptedException {
     Actions actions = repository.actions();
     List<Long> raced =
@@ -140,7 +146,10 @@ public final class Sweep {
         && TITLE.matcher(run.title()).matches();
   }
 
-  /** A name alone proves nothing: other tools use bench/ too, and people push onto branches. */
+  /**
+   * Whether the batch made this commit. A branch's name alone proves nothing: other tools use
+   * bench/ too, and people push onto branches.
+   */
   private boolean madeBy(String batch, @Nullable String sha)
       throws IOException, InterruptedException {
     return sha != null

@@ -8,15 +8,16 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Finds the arms that no runner serves, as when the account lacks their vendor. Until a runner has
- * taken one of its runs an arm gets no second, and if none takes the first, it is given up.
+ * Finds the arms that no runner serves, as when the account lacks their vendor. An arm gets no
+ * second run until a runner has taken its first, and if no runner takes the first, the arm is given
+ * up.
  */
 final class UnprovenRunners {
   private static final String SERVED_NOTE = "github/served/";
 
   private final BatchContext context;
 
-  /** By the keys of the runs that wait for an arm's first runner. */
+  /** The arms that wait for their first runner, by the keys of their runs. */
   private final Map<String, Arm> waiting = new HashMap<>();
 
   UnprovenRunners(BatchContext context) {

@@ -18,7 +18,10 @@ public final class SuiteText {
     text.append("# ").append(comment).append('\n');
   }
 
-  /** A fixture's own edits are left out, since its vendored files have them already. */
+  /**
+   * The text of fixtures.toml. A fixture's own edits are left out, because its vendored files have
+   * them already.
+   */
   public static String fixtures(List<Fixture> fixtures) {
     SuiteText file =
         new SuiteText(
@@ -121,7 +124,10 @@ public final class SuiteText {
     return values.stream().map(SuiteText::quote).collect(Collectors.joining(", ", "[", "]"));
   }
 
-  /** JSON's escapes are all TOML's too, and TOML wants DEL escaped as well. */
+  /**
+   * Quotes a string for TOML. JSON's escapes are all TOML's too, and TOML wants DEL escaped as
+   * well.
+   */
   private static String quote(String value) {
     return Json.MAPPER.getNodeFactory().textNode(value).toString().replace("\u007f", "\\u007f");
   }

@@ -48,7 +48,10 @@ public final class SuiteWorkflow {
     return fixture.toolchain() != Toolchain.NONE;
   }
 
-  /** The files in the key of an action that saves on a miss. The others save only when warming. */
+  /**
+   * The files in the cache key of a setup action that saves on every miss. The other actions save
+   * only in a warm-up.
+   */
   public static List<String> keyFiles(Toolchain toolchain) {
     return switch (toolchain) {
       case GO -> List.of("go.mod", "go.sum");
@@ -172,7 +175,10 @@ public final class SuiteWorkflow {
                 lines(12, cases.stream())));
   }
 
-  /** A fixture's name holds no quotation mark. */
+  /**
+   * The condition that the run is for one of these fixtures. Their names need no escaping, because
+   * a name holds no quotation mark.
+   */
   private static String applies(List<Fixture> fixtures) {
     return fixtures.stream()
         .map(fixture -> "inputs.fixture == '" + fixture.name() + "'")

@@ -32,7 +32,7 @@ public final class SuiteWorkflowFiles {
   public enum Kind {
     MISSING,
     STALE,
-    /** Written for an arm that the suite no longer has. */
+    /** The file was written for an arm that the suite no longer has. */
     OBSOLETE
   }
 
@@ -85,7 +85,9 @@ public final class SuiteWorkflowFiles {
         .toList();
   }
 
-  /** Puts the files right, and gives what was wrong. It removes only files that it once wrote. */
+  /**
+   * Puts the files right, and gives what was wrong. Only files that Furlong once wrote are removed.
+   */
   public List<Difference> write() throws IOException {
     List<Difference> differences = differences();
     for (Difference difference : differences) {
@@ -131,7 +133,7 @@ public final class SuiteWorkflowFiles {
     return read(path).startsWith(SuiteWorkflow.HEADER);
   }
 
-  /** Git may have checked the file out with CRLF. */
+  /** Reads a file with plain line feeds, because git may have checked it out with CRLF. */
   private String read(String path) throws IOException {
     return new String(Files.readAllBytes(root.resolve(path)), UTF_8).replace("\r\n", "\n");
   }

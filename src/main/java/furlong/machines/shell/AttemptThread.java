@@ -73,7 +73,7 @@ final class AttemptThread {
     return requireNonNullElse(status, new Status.Running(Duration.ofSeconds(1)));
   }
 
-  /** Asks it to stop. Its tidying up is never interrupted. */
+  /** Asks the attempt to stop. An attempt that is already tidying up is not interrupted. */
   synchronized void interrupt() {
     disturbances.stopArrived();
     if (!closing) {
@@ -101,7 +101,10 @@ final class AttemptThread {
     }
   }
 
-  /** A spoilt attempt runs again, unless it is a single command, which may have had effects. */
+  /**
+   * The attempt's final status. An attempt that was disturbed is run again, unless it is a single
+   * command, which may have had effects.
+   */
   private Status conclusion() {
     if (spoiltBy != null && !isSingleCommand()) {
       return new Status.Lost(spoiltBy);
@@ -113,7 +116,8 @@ final class AttemptThread {
   }
 
   /**
-   * Warms a machine that the batch's own warm-up never saw. If that breaks, so does the attempt.
+   * Warms a machine that the batch's own warm-up never ran on, and tells whether the attempt can go
+   * on. If that warm-up breaks, so does the attempt.
    */
   private boolean isWarm() {
     if (!host.lacksWarmUp(attempt)) {
@@ -142,7 +146,10 @@ final class AttemptThread {
     return true;
   }
 
-  /** Says which attempt an interrupt is for, and whether to go on. */
+  /**
+   * Sends any interrupt to this warm-up from now on, or to the attempt itself if it is null. Gives
+   * false if the attempt was cancelled.
+   */
   private synchronized boolean beginWarmUp(@Nullable AttemptThread first) {
     warmUp = first;
     return !closing;
@@ -207,7 +214,7 @@ final class AttemptThread {
     return log;
   }
 
-  /** Whether the attempt was cancelled; from here on it cannot be. */
+  /** Tells whether the attempt was cancelled, and makes sure that from here on it cannot be. */
   private synchronized boolean beginClosing() {
     boolean cancelled = closing;
     closing = true;
@@ -215,7 +222,10 @@ final class AttemptThread {
     return cancelled;
   }
 
-  /** A measurement stands even if tidying up fails; closing the driver tries that again. */
+  /**
+   * Closes the session and the log. The measurement stands even if that fails, and closing the
+   * driver tries the tidying again.
+   */
   private void close(Session session, @Nullable Log log, boolean completed) {
     try (log) {
       session.close(completed);

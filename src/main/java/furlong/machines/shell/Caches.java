@@ -22,7 +22,7 @@ final class Caches {
     this.variables = variables;
   }
 
-  /** Those of a fixture. Cargo's build directory is one of them, as it is in CI. */
+  /** The caches of a fixture. Cargo's build directory is one of them, as it is in CI. */
   static Caches of(Fixture fixture, String directory) {
     List<String> variables = new ArrayList<>(fixture.caches());
     if (fixture.toolchain() == Toolchain.RUST) {
@@ -31,7 +31,7 @@ final class Caches {
     return new Caches(directory, List.of(fixture.toolchain()), variables);
   }
 
-  /** Those of every known toolchain, for a command that could use any. */
+  /** The caches of every known toolchain, for a command that could use any. */
   static Caches ofAnyCommand(String directory) {
     return new Caches(directory, List.of(Toolchain.values()), List.of("XDG_CACHE_HOME"));
   }
@@ -85,7 +85,10 @@ final class Caches {
         "done\n");
   }
 
-  /** Points the tools at the directories. It adds no line, so a command's line numbers hold. */
+  /**
+   * Bash that points the tools at the directories. The bash holds no line feed, so the line numbers
+   * in a command's errors stay right.
+   */
   String exports() {
     StringBuilder script = new StringBuilder();
     names()

@@ -28,14 +28,14 @@ final class CellAttempt {
   private String exports;
   private Duration left;
 
-  CellAttempt(Steps.Context on) throws IOException {
-    this.attempt = on.attempt();
+  CellAttempt(Steps.Context running) throws IOException {
+    this.attempt = running.attempt();
     this.cell = attempt.cell();
-    this.session = on.session();
-    this.timeline = on.timeline();
-    this.measurement = on.measurement();
-    this.log = on.log().get();
-    this.left = on.limit();
+    this.session = running.session();
+    this.timeline = running.timeline();
+    this.measurement = running.measurement();
+    this.log = running.log().get();
+    this.left = running.limit();
     String own = "/" + attempt.arm().name() + "/" + cell.fixtureName();
     // Build caches key on absolute paths, so these must not differ from one attempt to the next.
     this.directory = session.workDirectory() + own;
@@ -44,7 +44,9 @@ final class CellAttempt {
     this.exports = caches.exports() + Scripts.confineGit(directory);
   }
 
-  /** Gives the end of the first command that failed, or else of the tests. */
+  /**
+   * Runs the cell, and gives the exit of the first command that failed, or else that of the tests.
+   */
   Exit run(Tree tree) throws IOException, InterruptedException {
     timeline.untimed(() -> session.housekeep(preparation()));
     measurement.addTimes(Measure.CHECKOUT, session.place(tree, directory + "/tree"));

@@ -18,8 +18,8 @@ record CellSteps(BatchContext batch, Cells cells) implements Steps {
   }
 
   @Override
-  public Exit run(Context on) throws IOException, InterruptedException {
-    return new CellAttempt(on).run(filesOf(on.attempt().cell()));
+  public Exit run(Context running) throws IOException, InterruptedException {
+    return new CellAttempt(running).run(filesOf(running.attempt().cell()));
   }
 
   private Tree filesOf(Cell cell) throws IOException, InterruptedException {

@@ -30,19 +30,22 @@ import org.jspecify.annotations.Nullable;
 
 /** An arm on leased machines: a new one for each attempt, or in a warm batch one for all. */
 final class CloudHost implements Host {
-  /** Each try is billed, so an arm whose machines keep failing to come up stops leasing. */
+  /**
+   * An arm stops leasing after this many machines in a row have failed to come up, because each try
+   * is billed.
+   */
   private static final int MOST_FAILED_BOOTS = 2;
 
   /** How far the machine's clock may be ahead of ours. */
   private static final Duration CLOCK_DOUBT = Duration.ofSeconds(10);
 
-  /** Above this, an exit code tells of a signal. */
+  /** An exit code above this one means that a signal ended the program. */
   private static final int HIGHEST_OWN_CODE = 128;
 
   private final BatchContext context;
   private final Environment environment;
   private final Arm arm;
-  private final Machine.Cloud kind;
+  private final Machine.Cloud cloud;
   private final Leases leases;
 
   private final boolean reuse;
@@ -63,19 +66,20 @@ final class CloudHost implements Host {
 
   private record WarmUp(Arm arm, Workload workload) {}
 
-  CloudHost(BatchContext context, Arm arm, Machine.Cloud kind) {
+  CloudHost(BatchContext context, Arm arm, Machine.Cloud cloud) {
 
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
-    this.kind = kind;
-    this.leases = new Leases(context, arm.name(), kind);
+    this.cloud = cloud;
+    this.leases = new Leases(context, arm.name(), cloud);
     this.reuse = context.work().warm();
   }
 
   @Override
   public void check(Problems problems) throws IOException, InterruptedException {
-    // Not attempt by attempt: a warm machine that idled when its process died belongs to none.
+    // Leases are released here and not attempt by attempt, because a warm machine that was idle
+    // when its process died belongs to no attempt.
     leases.releaseAbandoned();
   }
 
@@ -98,7 +102,7 @@ final class CloudHost implements Host {
 
   @Override
   public boolean keepsLease() {
-    // An attempt may take longer than any before it.
+    // The next attempt may take longer than any before it, so half as long again must be left.
     Duration needed = longestAttempt.multipliedBy(3).dividedBy(2).plus(CLOCK_DOUBT);
     return isUsable() && !expiresWithin(leases.machinesPowerOff() ? needed : Duration.ZERO);
   }
@@ -108,7 +112,10 @@ final class CloudHost implements Host {
     return new RemoteSession(context, attempt, new Rental(attempt), timeline);
   }
 
-  /** The end of a lease is no failure of its arm. */
+  /**
+   * Has an attempt run again if its machine expired under it, because the end of a lease is no
+   * failure of the arm.
+   */
   @Override
   public Status review(Attempt attempt, Status.Finished result) {
     Integer code = result.measurements().get(0).exitCode();
@@ -120,7 +127,7 @@ final class CloudHost implements Host {
           "arm "
               + arm.name()
               + ": a new machine reached its time to live of "
-              + kind.ttl().toMinutes()
+              + cloud.ttl().toMinutes()
               + " minutes before one attempt was over; raise ttl_minutes in arms.toml, and start a new batch");
     }
     return new Status.Lost("its machine reached its time to live");
@@ -141,7 +148,7 @@ final class CloudHost implements Host {
   }
 
   private boolean isUsable() {
-    return machine != null && machine.link().isOpen() && !worn;
+    return machine != null && machine.connection().isOpen() && !worn;
   }
 
   private boolean expiresWithin(Duration time) {
@@ -152,7 +159,7 @@ final class CloudHost implements Host {
   private @Nullable Cost endLease() throws IOException, InterruptedException {
     Lease ended = lease;
     if (machine != null) {
-      machine.link().kill();
+      machine.connection().kill();
     }
     lease = null;
     machine = null;
@@ -196,7 +203,7 @@ final class CloudHost implements Host {
     bootedFor = current;
     try {
       String address = timeline.measure(Timeline.ACQUIRE, () -> leases.start(leased));
-      machine = new MachineBootstrap(context, arm, kind).ready(leased, address, key, timeline);
+      machine = new MachineBootstrap(context, arm, cloud).ready(leased, address, key, timeline);
       failedBoots = 0;
       return machine;
     } catch (IOException e) {
@@ -272,7 +279,10 @@ final class CloudHost implements Host {
     }
   }
 
-  /** An attempt's own seconds at the machine's rate: rounding belongs to the whole lease. */
+  /**
+   * The cost of an attempt's own seconds at the machine's rate. Rounding is left out, because it
+   * belongs to the whole lease.
+   */
   private static Cost share(Price price, Duration used) {
     String leftOut =
         "A share of a reused machine: its boot, warm-up, idle time and rounding are left out.";

@@ -37,15 +37,16 @@ final class CommandSteps implements Steps {
   }
 
   @Override
-  public Exit run(Context on) throws IOException, InterruptedException {
-    Exit exit = on.session().run(command, checkout, on.limit());
-    Duration end = on.timeline().now();
-    on.timeline().add(Timeline.COMMAND, exit.elapsed());
-    on.measurement()
+  public Exit run(Context running) throws IOException, InterruptedException {
+    Exit exit = running.session().run(command, checkout, running.limit());
+    Duration end = running.timeline().now();
+    running.timeline().add(Timeline.COMMAND, exit.elapsed());
+    running
+        .measurement()
         .addTimes(Measure.START, end.minus(exit.elapsed()))
         .addTimes(Measure.TEST, exit.elapsed());
     if (!exit.timedOut()) {
-      on.measurement().addTimes(Measure.VERDICT, end);
+      running.measurement().addTimes(Measure.VERDICT, end);
     }
     return exit;
   }

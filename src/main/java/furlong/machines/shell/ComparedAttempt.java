@@ -19,13 +19,19 @@ import org.apache.commons.io.output.CountingOutputStream;
 final class ComparedAttempt {
   private static final Exit NOTHING_RAN = new Exit(0, false, Duration.ZERO);
 
-  /** What fits in a pipe never makes the command wait. */
+  /** Output up to this size fits in a pipe, and so never makes the command wait. */
   private static final long PIPE_BYTES = 64 << 10;
 
-  /** About a hundredth of what a log can take. */
+  /**
+   * A command that writes faster than this is loud. The rate is about a hundredth of what a log can
+   * take.
+   */
   private static final long QUIET_BYTES_A_MILLISECOND = 300;
 
-  /** Given /dev/null, grep stops at its first match. */
+  /**
+   * A loud command's output goes to /dev/zero and not to /dev/null, because grep notices /dev/null
+   * and stops at its first match.
+   */
   private static final String DISCARD = "exec >/dev/zero 2>&1; ";
 
   private final ComparedCommands commands;
@@ -38,7 +44,10 @@ final class ComparedAttempt {
   private Exit last = NOTHING_RAN;
   private boolean loud;
 
-  /** Whatever ran after it would measure something else than was meant, so it ends the batch. */
+  /**
+   * A failed {@code --setup} ends the batch, because whatever ran after it would measure something
+   * other than was meant.
+   */
   static final class SetupFailedException extends IOException {
     private static final long serialVersionUID = 1L;
 
@@ -54,14 +63,14 @@ final class ComparedAttempt {
     }
   }
 
-  ComparedAttempt(ComparedCommands commands, Steps.Context on, OutputStream output) {
+  ComparedAttempt(ComparedCommands commands, Steps.Context running, OutputStream output) {
     this.commands = commands;
-    this.attempt = on.attempt();
-    this.session = on.session();
-    this.timeline = on.timeline();
-    this.measurement = on.measurement();
+    this.attempt = running.attempt();
+    this.session = running.session();
+    this.timeline = running.timeline();
+    this.measurement = running.measurement();
     this.output = new CountingOutputStream(output);
-    this.limit = on.limit();
+    this.limit = running.limit();
   }
 
   /** An arm is set up and warmed in round 0, and again on a machine that replaces a lost one. */

@@ -54,7 +54,8 @@ final class ComparedSteps implements Steps {
     Disk.remove(all);
     Disk.privateDirectory(all);
     for (Arm arm : arms) {
-      // Paths of one length favour no arm, and tools take a project's name from its directory.
+      // All copies have paths of one length, so that none favours an arm. They keep the checkout's
+      // name, because tools take a project's name from its directory.
       Path target =
           all.resolve(String.valueOf(100 + copies.size()))
               .resolve(String.valueOf(source.root().getFileName()));
@@ -76,9 +77,10 @@ final class ComparedSteps implements Steps {
   }
 
   @Override
-  public Exit run(Context on) throws IOException, InterruptedException {
-    OutputStream output = commands.showsOutput() ? context.environment().err() : on.log().get();
-    return new ComparedAttempt(commands, on, output).run(this);
+  public Exit run(Context running) throws IOException, InterruptedException {
+    OutputStream output =
+        commands.showsOutput() ? context.environment().err() : running.log().get();
+    return new ComparedAttempt(commands, running, output).run(this);
   }
 
   /** The directory on the session's machine in which the arm's commands run. */

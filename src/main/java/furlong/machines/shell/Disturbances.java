@@ -7,7 +7,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What may happen to Furlong during an attempt, and makes its result no measurement. */
+/**
+ * Watches for what may happen to Furlong itself during an attempt, such as a suspension or Ctrl-C,
+ * and would make the attempt's time meaningless.
+ */
 final class Disturbances implements AutoCloseable {
   private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(1);
   private static final Duration AFTER_A_FAULT = Duration.ofMillis(300);
@@ -25,7 +28,7 @@ final class Disturbances implements AutoCloseable {
     endedAt = System.nanoTime();
   }
 
-  /** Says so if Furlong was suspended for over a hundredth of the attempt. */
+  /** The reason to discard the attempt, if Furlong was suspended for over a hundredth of it. */
   @Nullable String suspension(Duration total) {
     Duration suspended = watch.suspended();
     return suspended.multipliedBy(100).compareTo(total) > 0
@@ -34,9 +37,10 @@ final class Disturbances implements AutoCloseable {
   }
 
   /**
-   * Ctrl-C can end a command, or its ssh, a moment before we hear of it, and a trap may turn it
-   * into any exit code. So the result is held back until the batch's own stop would have come:
-   * longest where there is a sign of one, and for at most a fiftieth of a command that passed.
+   * Holds a result back until a stop of the batch would have arrived. Ctrl-C can end a command, or
+   * its ssh, a moment before Furlong hears of it, and a trap may turn the signal into any exit
+   * code. The wait is longest where the exit looks like a signal's, and is at most a fiftieth of a
+   * command that passed.
    *
    * @param exit absent if the attempt broke
    */

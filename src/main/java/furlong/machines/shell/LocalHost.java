@@ -31,16 +31,16 @@ final class LocalHost implements Host {
   }
 
   /** The surroundings of an arm's commands, whose PATH may be the arm's own. */
-  static Environment surroundings(Environment user, Arm arm, Path directory) {
-    Map<String, String> variables = new HashMap<>(user.variables());
+  static Environment surroundings(Environment environment, Arm arm, Path directory) {
+    Map<String, String> variables = new HashMap<>(environment.variables());
     variables.putAll(arm.variant().env());
-    return new Environment(variables, directory, user.streams(), user.pacer());
+    return new Environment(variables, directory, environment.streams(), environment.pacer());
   }
 
   @Override
   public void check(Problems problems) throws IOException, InterruptedException {
     checked = true;
-    Environment user = context.environment();
+    Environment environment = context.environment();
     for (Arm guest : context.work().arms()) {
       if (context.work().hostOf(guest).name().equals(arm.name())) {
         machine
@@ -51,9 +51,9 @@ final class LocalHost implements Host {
     }
     for (Cell cell : context.work().task().cells()) {
       cell.fixture()
-          .missingPrograms(surroundings(user, arm, user.directory()))
+          .missingPrograms(surroundings(environment, arm, environment.directory()))
           .forEach(problems::add);
-      cell.fixture().refusalHere(user).ifPresent(problems::add);
+      cell.fixture().refusalHere(environment).ifPresent(problems::add);
     }
   }
 
@@ -74,8 +74,9 @@ final class LocalHost implements Host {
   }
 
   /**
-   * A host that was never checked serves {@code clean}, for a batch whose process is gone. Compared
-   * commands keep their daemons only until here.
+   * Kills what the batch left running, in two cases. A host that was never checked serves {@code
+   * clean}, for a batch whose process is gone. And compared commands keep their daemons until the
+   * batch ends, which is now.
    */
   @Override
   public void close() throws IOException, InterruptedException {

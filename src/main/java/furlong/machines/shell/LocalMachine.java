@@ -74,21 +74,24 @@ final class LocalMachine {
   }
 
   /** Removes what the turn's last holder left, if it was killed. */
-  void clearAbandoned(MachineLock turn) throws IOException, InterruptedException {
-    Optional<String> key = turn.abandonedBy();
+  void clearAbandoned(MachineLock machineLock) throws IOException, InterruptedException {
+    Optional<String> key = machineLock.abandonedBy();
     if (key.isPresent()) {
       housekeep(Scripts.killAttempt(key.get()), Map.of());
       Disk.remove(workDirectory());
-      turn.sign("");
+      machineLock.sign("");
     }
   }
 
-  /** The same without waiting: whoever has the turn now has done it already. */
+  /**
+   * Removes what a killed holder left, without waiting for the turn. A process that has the turn
+   * now has done that already.
+   */
   void clearAbandoned() throws IOException, InterruptedException {
     if (Files.exists(lock())) {
-      try (MachineLock turn = MachineLock.tryTake(lock())) {
-        if (turn != null) {
-          clearAbandoned(turn);
+      try (MachineLock machineLock = MachineLock.tryTake(lock())) {
+        if (machineLock != null) {
+          clearAbandoned(machineLock);
         }
       }
     }

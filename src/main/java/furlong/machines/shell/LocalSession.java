@@ -39,7 +39,7 @@ final class LocalSession implements Session {
   private final LocalMachine machine;
   private final Timeline timeline;
   private final Deque<Job> jobs = new ArrayDeque<>();
-  private @Nullable MachineLock turn;
+  private @Nullable MachineLock machineLock;
   private @Nullable MachineFacts facts;
   private boolean processesLeft;
 
@@ -56,16 +56,18 @@ final class LocalSession implements Session {
     timeline.untimed(
         () -> {
           facts = machine.facts();
-          // Somebody who runs one command at their terminal is racing nothing.
+          // A single command at the user's terminal is compared with nothing, so it does not wait
+          // for
+          // the machine.
           if (!context.work().task().withInput()) {
-            turn =
+            machineLock =
                 machine.awaitTurn(
                     () ->
                         context
                             .say()
                             .accept("waiting for another Furlong process on this machine"));
-            machine.clearAbandoned(turn);
-            turn.sign(attempt.key());
+            machine.clearAbandoned(machineLock);
+            machineLock.sign(attempt.key());
           }
         });
   }
@@ -172,7 +174,7 @@ final class LocalSession implements Session {
   @Override
   public void close(boolean completed) throws IOException, InterruptedException {
     timeline.stop();
-    try (MachineLock held = turn) {
+    try (MachineLock held = machineLock) {
       quiesce();
       if (held != null) {
         Disk.remove(machine.workDirectory());
@@ -199,6 +201,6 @@ final class LocalSession implements Session {
   }
 
   private Map<String, String> marks() {
-    return machine.marks(attempt.key(), turn != null);
+    return machine.marks(attempt.key(), machineLock != null);
   }
 }

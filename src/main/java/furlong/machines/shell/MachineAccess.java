@@ -16,7 +16,7 @@ interface MachineAccess {
   /** Whether the machine ends with the attempt, so that nothing on it needs removing. */
   boolean isSingleUse();
 
-  /** Ends the tenancy, however far {@link #obtain} came. */
+  /** Ends the attempt's use of the machine, however far {@link #obtain} came. */
   void giveBack(Timeline timeline) throws IOException, InterruptedException;
 
   /** What the attempt cost, once the machine is given back. */

@@ -22,20 +22,22 @@ final class MachineBootstrap {
   private static final Duration BOOT_PATIENCE = Duration.ofMinutes(5);
   private static final Duration KNOCK_EVERY = Duration.ofSeconds(1);
 
-  /** Installers such as rustup put their programs on the PATH here. */
+  /**
+   * Bash that reads ~/.profile, in which installers such as rustup put their programs on the PATH.
+   */
   private static final String PROFILE =
       "[ ! -f ~/.profile ] || . ~/.profile </dev/null >/dev/null 2>&1\n";
 
   private final BatchContext context;
   private final Environment environment;
   private final Arm arm;
-  private final Machine.Cloud kind;
+  private final Machine.Cloud cloud;
 
-  MachineBootstrap(BatchContext context, Arm arm, Machine.Cloud kind) {
+  MachineBootstrap(BatchContext context, Arm arm, Machine.Cloud cloud) {
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
-    this.kind = kind;
+    this.cloud = cloud;
   }
 
   RemoteMachine ready(Lease leased, String address, String key, Timeline timeline)
@@ -44,7 +46,7 @@ final class MachineBootstrap {
     try {
       return timeline.measure(Timeline.BOOTSTRAP, () -> bootstrap(connected, key, leased, address));
     } catch (IOException | InterruptedException | RuntimeException e) {
-      connected.link().kill();
+      connected.connection().kill();
       throw e;
     }
   }
@@ -52,7 +54,7 @@ final class MachineBootstrap {
   private RemoteMachine connect(Lease leased, String address)
       throws IOException, InterruptedException {
     List<String> options = new ArrayList<>(leased.pinnedSshOptions());
-    options.addAll(kind.sshArgs());
+    options.addAll(cloud.sshArgs());
     options.addAll(SshTarget.settings("User=" + Lease.USER));
     SshTarget target = new SshTarget(address, options);
     Pacer pacer = environment.pacer();
@@ -81,8 +83,8 @@ final class MachineBootstrap {
   private RemoteMachine bootstrap(RemoteMachine on, String key, Lease leased, String address)
       throws IOException, InterruptedException {
     // Warnings make cloud-init exit with 2; what matters is checked by name afterwards.
-    on.link().run("cloud-init status --wait >/dev/null 2>&1 || true");
-    String setup = kind.setup();
+    on.connection().run("cloud-init status --wait >/dev/null 2>&1 || true");
+    String setup = cloud.setup();
     if (setup != null) {
       setUp(on, setup, key, leased);
     }
@@ -90,10 +92,11 @@ final class MachineBootstrap {
     if (setup == null) {
       return on;
     }
-    // Groups, limits and /etc/environment are given at login. A service that the script started may
-    // still write to the first one.
+    // A new login is needed, because groups, limits and /etc/environment are given at login. The
+    // first connection stays open, because a service that the script started may still write to
+    // it.
     RemoteMachine again = connect(leased, address);
-    again.link().endWith(on.link());
+    again.connection().endWith(on.connection());
     return again;
   }
 

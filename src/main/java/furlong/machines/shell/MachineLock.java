@@ -30,15 +30,15 @@ final class MachineLock implements AutoCloseable {
 
   /** Waits for the turn; {@code onWait} runs once if somebody else has it. */
   static MachineLock take(Path lock, Runnable onWait) throws IOException, InterruptedException {
-    MachineLock turn = tryTake(lock);
-    if (turn == null) {
+    MachineLock machineLock = tryTake(lock);
+    if (machineLock == null) {
       onWait.run();
     }
-    while (turn == null) {
+    while (machineLock == null) {
       Thread.sleep(RETRY_MILLIS);
-      turn = tryTake(lock);
+      machineLock = tryTake(lock);
     }
-    return turn;
+    return machineLock;
   }
 
   static @Nullable MachineLock tryTake(Path lock) throws IOException {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * command made there, such as build output, are left alone, except those that tell git its state.
  */
 final class Mirror {
-  /** Ends the first of the scan's two lists. It is no file's name. */
+  /** The line that ends the first of the scan's two lists. No file can have this name. */
   private static final String DIVIDER = "/";
 
   /**
@@ -84,7 +84,10 @@ final class Mirror {
       xargs -0 rmdir -p <../emptied 2>/dev/null || true
       """;
 
-  /** A change in the same tick of the file system's clock would not look newer than the stamp. */
+  /**
+   * Bash that waits for the file system's clock to tick. A change in the same tick as the stamp
+   * would not look newer than the stamp.
+   */
   private static final String AWAIT_TICK =
       "until echo >../tick; [ ../tick -nt ../stamp ]; do sleep 0.002; done";
 
@@ -94,7 +97,7 @@ final class Mirror {
   private boolean unsaved;
 
   /** Makes {@code directory/files} hold the copy. */
-  void sync(CheckoutCopy copy, SshConnection link, String directory, Timeline timeline)
+  void sync(CheckoutCopy copy, SshConnection connection, String directory, Timeline timeline)
       throws IOException, InterruptedException {
     String files = directory + "/files";
     String enter = "[ -d @ ] || mkdir -p @; cd @\n".replace("@", quote(files));
@@ -103,7 +106,7 @@ final class Mirror {
             timeline
                 .measureSync(
                     "fingerprint_remote",
-                    () -> link.run(enter + SCAN, FileNames.join(copy.gitDirectories())))
+                    () -> connection.run(enter + SCAN, FileNames.join(copy.gitDirectories())))
                 .bytes());
     List<String> there = scanned.subList(scanned.indexOf(DIVIDER) + 1, scanned.size());
     if (there.isEmpty() || !there.get(0).equals(stamp)) {
@@ -124,7 +127,7 @@ final class Mirror {
     }
     boolean known = !stamp.isEmpty();
     stamp = "";
-    Set<String> before = known ? sent.keySet() : listed(link, enter);
+    Set<String> before = known ? sent.keySet() : listed(connection, enter);
     List<String> stale = known ? stale(here, new HashSet<>(there)) : List.copyOf(here.keySet());
     Set<String> gone = new LinkedHashSet<>(strangers);
     before.stream().filter(name -> !here.containsKey(name)).forEach(gone::add);
@@ -132,30 +135,30 @@ final class Mirror {
         .filter(before::contains)
         .filter(name -> requireNonNull(here.get(name)).kind() == Kind.EMPTY_DIRECTORY)
         .forEach(gone::add);
-    link.run(enter + "rm -f ../stamp\n" + (known ? "" : Scripts.fenceGit(directory)));
+    connection.run(enter + "rm -f ../stamp\n" + (known ? "" : Scripts.fenceGit(directory)));
     if (!gone.isEmpty()) {
-      timeline.timeSync("prune", () -> link.run(enter + PRUNE, FileNames.join(gone)));
+      timeline.timeSync("prune", () -> connection.run(enter + PRUNE, FileNames.join(gone)));
     }
     if (!known || !before.equals(here.keySet())) {
       timeline.timeSync(
           "manifest_write",
           () ->
-              link.run(
+              connection.run(
                   enter + "cat >../next; mv -f ../next ../paths", FileNames.join(here.keySet())));
     }
     if (!stale.isEmpty()) {
-      timeline.timeSync("rsync", () -> send(copy, stale, link, files));
+      timeline.timeSync("rsync", () -> send(copy, stale, connection, files));
     }
     String next = UUID.randomUUID().toString();
     timeline.timeSync(
-        "finalize", () -> link.run(enter + "echo " + next + " >../stamp\n" + AWAIT_TICK));
+        "finalize", () -> connection.run(enter + "echo " + next + " >../stamp\n" + AWAIT_TICK));
     stamp = next;
     sent = copy.equals(sentWhole) ? sent : versions(copy);
     sentWhole = copy;
     unsaved = true;
   }
 
-  /** Recalls what an earlier process sent. Without it, every file is sent again. */
+  /** Recalls what an earlier process sent. Without that file, every file is sent again. */
   void load(Path file) throws IOException {
     List<String> saved =
         Files.exists(file) ? FileNames.split(Files.readString(file, ISO_8859_1)) : List.of();
@@ -193,8 +196,9 @@ final class Mirror {
         .toList();
   }
 
-  /** These are known to differ, even where size and time agree. */
-  private static void send(CheckoutCopy copy, List<String> names, SshConnection link, String to)
+  /** Sends the named files, which are known to differ even where their size and time agree. */
+  private static void send(
+      CheckoutCopy copy, List<String> names, SshConnection connection, String to)
       throws IOException, InterruptedException {
     Map<Path, List<String>> bySource =
         names.stream().collect(Collectors.groupingBy(copy::sourceOf));
@@ -203,7 +207,7 @@ final class Mirror {
       boolean whole = some.getKey().equals(copy.links());
       Stream<String> which =
           whole ? Stream.of("--recursive") : Stream.of("--from0", "--files-from=-");
-      link.rsync(
+      connection.rsync(
           some.getKey(),
           to,
           Stream.concat(Stream.of("--ignore-times", "--force"), which).toList(),
@@ -216,10 +220,14 @@ final class Mirror {
         .collect(Collectors.toMap(Map.Entry::getKey, file -> file.getValue().version()));
   }
 
-  /** What any earlier sync sent. A name that could lead out of the directory is not believed. */
-  private static Set<String> listed(SshConnection link, String enter)
+  /**
+   * The names that any earlier sync sent. A name that could lead out of the directory is not
+   * believed.
+   */
+  private static Set<String> listed(SshConnection connection, String enter)
       throws IOException, InterruptedException {
-    return FileNames.split(link.run(enter + "[ ! -f ../paths ] || cat ../paths").bytes()).stream()
+    return FileNames.split(connection.run(enter + "[ ! -f ../paths ] || cat ../paths").bytes())
+        .stream()
         .filter(name -> name.startsWith("./") && !(name + "/").contains("/../"))
         .collect(Collectors.toSet());
   }

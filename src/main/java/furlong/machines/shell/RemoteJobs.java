@@ -25,7 +25,10 @@ import java.util.regex.Pattern;
  * as the program's time.
  */
 final class RemoteJobs {
-  /** With job control the program gets a process group, and keeps its stdin. */
+  /**
+   * The script around each program. It turns job control on, so that the program gets a process
+   * group of its own and keeps its stdin.
+   */
   private static final String WRAPPER =
       """
       cd %2$s || exit
@@ -48,7 +51,7 @@ final class RemoteJobs {
       Pattern.compile("(\\d+)\n(?:.*\n)?(\\d+)\\D(\\d{3})\n", Pattern.DOTALL);
 
   private final RemoteMachine machine;
-  private final SshConnection link;
+  private final SshConnection connection;
   private final String key;
   private final String directory;
   private final List<Streaming> sessions = new ArrayList<>();
@@ -63,7 +66,7 @@ final class RemoteJobs {
 
   RemoteJobs(RemoteMachine machine, String key) {
     this.machine = machine;
-    this.link = machine.link();
+    this.connection = machine.connection();
     this.key = key;
     this.directory = machine.root() + "/run/" + key;
   }
@@ -80,8 +83,8 @@ final class RemoteJobs {
     String job = quote(directory + "/" + sessions.size());
     String script =
         machine.preamble() + exports + "\n" + WRAPPER.formatted(job, quote(in), Words.join(words));
-    link.onEnd(ending());
-    link.run(
+    connection.onEnd(ending());
+    connection.run(
         "mkdir -p "
             + quote(directory)
             + " "
@@ -91,7 +94,7 @@ final class RemoteJobs {
             + " >"
             + job);
     String mark = Scripts.MARK + "=" + Scripts.mark("", key);
-    Program ssh = link.session("exec env " + mark + " bash --noprofile --norc " + job);
+    Program ssh = connection.session("exec env " + mark + " bash --noprofile --norc " + job);
     long start = System.nanoTime();
     FutureTask<Exit> exit = new FutureTask<>(() -> carrier.carry(ssh));
     sessions.add(new Streaming(exit, SshConnection.inBackground(exit)));
@@ -104,10 +107,10 @@ final class RemoteJobs {
       if (result.isPresent()) {
         return result.get();
       } else if (over) {
-        link.confirmOpen();
+        connection.confirmOpen();
         throw new IOException(
             "the session on "
-                + link.host()
+                + connection.host()
                 + " ended without the command's exit code; check the machine's memory and disk");
       } else if (waited.compareTo(limit) >= 0) {
         return new Exit(-1, true, waited);
@@ -122,7 +125,7 @@ final class RemoteJobs {
 
   /** Leaves what still runs, such as a service that a setup script started. */
   void detach() throws IOException, InterruptedException {
-    link.onEnd("");
+    connection.onEnd("");
     for (Streaming session : sessions) {
       ended(session.exit(), LOOK_EVERY);
     }
@@ -133,9 +136,9 @@ final class RemoteJobs {
       return;
     }
     try {
-      if (link.isOpen()) {
-        link.run(ending());
-        link.onEnd("");
+      if (connection.isOpen()) {
+        connection.run(ending());
+        connection.onEnd("");
       }
       for (Streaming session : sessions) {
         ended(session.exit(), drain);
@@ -147,8 +150,9 @@ final class RemoteJobs {
   }
 
   /**
-   * A program that still runs is interrupted, and has five seconds to tidy up. Then the scripts go,
-   * so that a session that has yet to start finds nothing to run.
+   * The script that ends the attempt's programs. A program that still runs is interrupted, and has
+   * five seconds to tidy up. Then the scripts are removed, so that a session that has yet to start
+   * finds nothing to run.
    */
   private String ending() {
     return """
@@ -170,7 +174,7 @@ final class RemoteJobs {
     // Once a session is over its group's number may be given to a stranger, so it is forgotten.
     String script =
         "if [ -s @.code ]; then cat @.code @.time; " + (over ? ": >@.group; " : "") + "fi";
-    Matcher result = RESULT.matcher(link.run(script.replace("@", job)).text());
+    Matcher result = RESULT.matcher(connection.run(script.replace("@", job)).text());
     if (!result.matches()) {
       return Optional.empty();
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param readyArms see {@link Session#readyArms}
  */
 record RemoteMachine(
-    SshConnection link,
+    SshConnection connection,
     MachineFacts facts,
     String root,
     String preamble,
@@ -33,26 +33,32 @@ record RemoteMachine(
    * @param profile bash that runs before the arm's variables are set
    */
   static RemoteMachine enter(
-      SshConnection link, Environment environment, Arm arm, @Nullable String base, String profile)
+      SshConnection connection,
+      Environment environment,
+      Arm arm,
+      @Nullable String base,
+      String profile)
       throws IOException, InterruptedException {
     boolean entered = false;
     try {
       String under = base == null ? "\"${XDG_CACHE_HOME:-$HOME/.cache}\"/furlong" : quote(base);
       String root = under + "/guest-" + guest(environment);
       String made =
-          link.run("cd; (umask 077; mkdir -p " + root + "); cd " + root + "; printf %s \"$PWD\"")
+          connection
+              .run("cd; (umask 077; mkdir -p " + root + "); cd " + root + "; printf %s \"$PWD\"")
               .text();
       MachineFacts facts =
-          MachineFacts.parse(link.run("set +e\n" + MachineFacts.PROBE + "true").text());
+          MachineFacts.parse(connection.run("set +e\n" + MachineFacts.PROBE + "true").text());
       StringBuilder preamble = new StringBuilder(profile);
       arm.variant()
           .env()
           .forEach((name, value) -> preamble.append("export " + name + "=" + quote(value) + "\n"));
       entered = true;
-      return new RemoteMachine(link, facts, made, preamble.toString(), new ConcurrentHashMap<>());
+      return new RemoteMachine(
+          connection, facts, made, preamble.toString(), new ConcurrentHashMap<>());
     } finally {
       if (!entered) {
-        link.kill();
+        connection.kill();
       }
     }
   }
@@ -76,11 +82,14 @@ record RemoteMachine(
             + Words.join(List.copyOf(programs.keySet()))
             + "; do command -v \"$p\" >/dev/null || echo \"$p\"; done";
     List<String> missing =
-        link.run(script)
+        connection
+            .run(script)
             .text()
             .lines()
             .filter(programs::containsKey)
-            .map(name -> link.host() + " has no " + name + " on its PATH; " + programs.get(name))
+            .map(
+                name ->
+                    connection.host() + " has no " + name + " on its PATH; " + programs.get(name))
             .toList();
     if (!missing.isEmpty()) {
       throw new IOException(String.join("\n", missing));

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteSession implements Session {
   private final BatchContext context;
   private final Attempt attempt;
-  private final MachineAccess tenancy;
+  private final MachineAccess access;
   private final Timeline timeline;
   private final @Nullable Integer cpus;
 
@@ -38,10 +38,10 @@ final class RemoteSession implements Session {
   private @Nullable RemoteJobs jobs;
   private boolean filledWorkDirectory;
 
-  RemoteSession(BatchContext context, Attempt attempt, MachineAccess tenancy, Timeline timeline) {
+  RemoteSession(BatchContext context, Attempt attempt, MachineAccess access, Timeline timeline) {
     this.context = context;
     this.attempt = attempt;
-    this.tenancy = tenancy;
+    this.access = access;
     this.timeline = timeline;
 
     this.cpus = attempt.arm().cpus();
@@ -49,7 +49,7 @@ final class RemoteSession implements Session {
 
   @Override
   public void open() throws IOException, InterruptedException {
-    RemoteMachine obtained = tenancy.obtain(timeline);
+    RemoteMachine obtained = access.obtain(timeline);
     machine = obtained;
     jobs = new RemoteJobs(obtained, attempt.key());
     Optional<String> refusal = obtained.facts().refusal(cpus);
@@ -65,7 +65,7 @@ final class RemoteSession implements Session {
   @Override
   public Exit run(UserCommand command, SentCheckout checkout, Duration limit)
       throws IOException, InterruptedException {
-    boolean cold = Boolean.TRUE.equals(command.cold()) && !tenancy.isSingleUse();
+    boolean cold = Boolean.TRUE.equals(command.cold()) && !access.isSingleUse();
     String kept =
         machine().root()
             + "/trees/"
@@ -77,13 +77,13 @@ final class RemoteSession implements Session {
     if (cold) {
       timeline.untimed(() -> housekeep(empty.create()));
     }
-    Mirror mirror = cold ? new Mirror() : tenancy.mirror(checkout.root());
+    Mirror mirror = cold ? new Mirror() : access.mirror(checkout.root());
     timeline.time(
         Timeline.SYNC,
         () ->
             mirror.sync(
                 timeline.measureSync("manifest", checkout::copy),
-                machine().link(),
+                machine().connection(),
                 directory,
                 timeline));
     return jobs()
@@ -108,21 +108,21 @@ final class RemoteSession implements Session {
 
   @Override
   public void housekeep(String script) throws IOException, InterruptedException {
-    machine().link().run("set +e\n" + machine().preamble() + "set -e\n" + script);
+    machine().connection().run("set +e\n" + machine().preamble() + "set -e\n" + script);
   }
 
   @Override
   public Duration place(Tree tree, String directory) throws IOException, InterruptedException {
     Path staged = Disk.privateDirectory(context.scratch()).resolve("tree-" + attempt.key());
-    SshConnection link = machine().link();
+    SshConnection connection = machine().connection();
     try {
       timeline.untimed(() -> tree.writeTo(staged));
-      link.run("mkdir " + quote(directory));
+      connection.run("mkdir " + quote(directory));
       // The remote clock dates the files, so that they are newer than any cache made there.
       List<String> options = List.of("--recursive", "--no-times");
       return timeline.time(
           Timeline.SYNC,
-          () -> timeline.timeSync("rsync", () -> link.rsync(staged, directory, options, "")));
+          () -> timeline.timeSync("rsync", () -> connection.rsync(staged, directory, options, "")));
     } finally {
       timeline.untimed(() -> Disk.remove(staged));
     }
@@ -150,15 +150,15 @@ final class RemoteSession implements Session {
   public String keep(Checkout copy) throws IOException, InterruptedException {
     String directory =
         machine().copies(context.id()) + "/" + RemoteMachine.shortHash(copy.root().toString());
-    machine().link().run(Scripts.remove(directory));
+    machine().connection().run(Scripts.remove(directory));
     CheckoutCopy sent = CheckoutCopy.take(copy, context.scratch().resolve("sent"), false);
-    new Mirror().sync(sent, machine().link(), directory, new Timeline());
+    new Mirror().sync(sent, machine().connection(), directory, new Timeline());
     return directory + "/files";
   }
 
   @Override
   public String read(String file) throws IOException, InterruptedException {
-    return machine().link().run("[ ! -f @ ] || cat @".replace("@", quote(file))).text();
+    return machine().connection().run("[ ! -f @ ] || cat @".replace("@", quote(file))).text();
   }
 
   @Override
@@ -181,20 +181,20 @@ final class RemoteSession implements Session {
     try {
       if (machine != null) {
         timeline.time(Timeline.CLEANUP, () -> endJobs(completed));
-        if (filledWorkDirectory && !tenancy.isSingleUse() && machine.link().isOpen()) {
+        if (filledWorkDirectory && !access.isSingleUse() && machine.connection().isOpen()) {
           timeline.untimed(() -> housekeep(Scripts.remove(workDirectory())));
         }
       }
     } finally {
-      tenancy.giveBack(timeline);
+      access.giveBack(timeline);
     }
   }
 
   @Override
   public void describe(MeasurementBuilder measurement) {
     String type = attempt.arm().machine().lease().map(Machine.Cloud::type).orElse(null);
-    boolean reused = !tenancy.isSingleUse();
-    measurement.cost(tenancy.cost(timeline)).hardware(new Hardware(null, null, null, type, reused));
+    boolean reused = !access.isSingleUse();
+    measurement.cost(access.cost(timeline)).hardware(new Hardware(null, null, null, type, reused));
     if (machine != null) {
       machine.facts().describe(measurement, attempt.arm(), cpus, type, reused);
     }

@@ -34,7 +34,8 @@ final class Scripts {
   }
 
   /**
-   * Keeps a command's git from finding a repository in or above this directory. It adds no line.
+   * Bash that keeps a command's git from finding a repository in or above this directory. The bash
+   * holds no line feed.
    */
   static String confineGit(String directory) {
     return "unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR; "
@@ -42,8 +43,9 @@ final class Scripts {
   }
 
   /**
-   * The same for a command that clears its variables, as tox and turbo do: git stops at a {@code
-   * .git} that leads nowhere. One is made only where it hides another, as some tools look for it.
+   * Bash that hides an enclosing repository even from a command that clears its variables, as tox
+   * and turbo do. It makes a {@code .git} that leads nowhere, at which git stops. That is made only
+   * where there is a repository to hide, because some tools look for a {@code .git}.
    */
   static String fenceGit(String directory) {
     return """
@@ -56,7 +58,10 @@ final class Scripts {
         .replace("@", Words.quote(directory));
   }
 
-  /** It looks again after each kill, since a process can fork between the look and the kill. */
+  /**
+   * Bash that kills the marked processes. It looks again after each kill, because a process can
+   * fork between the look and the kill.
+   */
   private static String kill(String keyPrefix) {
     return "marked="
         + Words.quote(MARK + "=[^ ]*," + keyPrefix)

@@ -76,7 +76,10 @@ public final class ShellDriver implements Driver {
     }
   }
 
-  /** A measurement cannot outlive the process that was timing it. */
+  /**
+   * Finds only this process's own attempts. A measurement cannot outlive the process that was
+   * timing it, so an earlier process's attempt is only cleared up.
+   */
   @Override
   public boolean find(Attempt attempt) throws IOException, InterruptedException {
     if (threads.containsKey(attempt.key())) {

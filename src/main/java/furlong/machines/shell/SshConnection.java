@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  * the connection with it, however Furlong ends.
  */
 final class SshConnection {
-  /** ssh stays deaf to the terminal's Ctrl-C, since stopping the remote work needs it. */
+  /**
+   * The script that starts the connection. Its ssh ignores the terminal's Ctrl-C, because Furlong
+   * needs the connection to stop the remote work.
+   */
   private static final String MASTER =
       "trap '' INT; sockets=$1; shift; \"$@\"; rm -rf \"$sockets\"";
 
@@ -60,7 +63,7 @@ final class SshConnection {
       return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 
-    /** What follows any list of names. */
+    /** The end of the output, after any list of names. */
     private String lastWords() {
       return text().substring(text().lastIndexOf('\0') + 1).strip();
     }
@@ -124,7 +127,7 @@ final class SshConnection {
     return run(script, "");
   }
 
-  /** The same with input, one byte to a character. */
+  /** Runs a script that must succeed, with input that has one character for each byte. */
   Reply run(String script, String input) throws IOException, InterruptedException {
     send(script, input);
     Reply reply = next();
@@ -184,9 +187,12 @@ final class SshConnection {
     }
   }
 
-  /** After a program of ours failed: throws if Ctrl-C or a lost connection is the reason. */
+  /**
+   * Throws if Ctrl-C or a lost connection is the reason why a program of Furlong's has just failed.
+   */
   void confirmOpen() throws IOException, InterruptedException {
-    // Ctrl-C reaches our programs before us, so let our own interrupt arrive.
+    // Ctrl-C reaches Furlong's programs before Furlong itself, so wait for the interrupt to
+    // arrive.
     Thread.sleep(300);
     run("true");
   }

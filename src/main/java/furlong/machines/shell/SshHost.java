@@ -30,7 +30,7 @@ final class SshHost implements Host {
   private final BatchContext context;
   private final Environment environment;
   private final Arm arm;
-  private final Machine.Ssh kind;
+  private final Machine.Ssh ssh;
 
   private SshTarget target;
   private String hostName;
@@ -45,14 +45,14 @@ final class SshHost implements Host {
    */
   private record SavedMirror(Mirror mirror, Path file) {}
 
-  SshHost(BatchContext context, Arm arm, Machine.Ssh kind) {
+  SshHost(BatchContext context, Arm arm, Machine.Ssh ssh) {
 
     this.context = context;
     this.environment = context.environment();
     this.arm = arm;
-    this.kind = kind;
-    this.target = new SshTarget(kind.host(), kind.sshArgs());
-    this.hostName = kind.host();
+    this.ssh = ssh;
+    this.target = new SshTarget(ssh.host(), ssh.sshArgs());
+    this.hostName = ssh.host();
   }
 
   @Override
@@ -64,7 +64,7 @@ final class SshHost implements Host {
       try {
         connect();
       } catch (IOException unreachable) {
-        // Its attempts will say so, and the other arms go on.
+        // The arm's attempts will report the host as unreachable, and the other arms go on.
       }
     }
   }
@@ -79,14 +79,17 @@ final class SshHost implements Host {
     return new RemoteSession(context, attempt, new Visit(attempt.key()), timeline);
   }
 
-  /** The host killed the attempt's processes when its connection ended; its files remain. */
+  /**
+   * Removes a dead attempt's files. The host itself killed the attempt's processes when the
+   * connection ended.
+   */
   @Override
   public void recover(String key) throws InterruptedException {
     try {
       resolve();
-      try (MachineLock turn = Files.exists(lock()) ? MachineLock.tryTake(lock()) : null) {
-        if (turn != null && turn.abandonedBy().isPresent()) {
-          clearAbandoned(turn, connect());
+      try (MachineLock machineLock = Files.exists(lock()) ? MachineLock.tryTake(lock()) : null) {
+        if (machineLock != null && machineLock.abandonedBy().isPresent()) {
+          clearAbandoned(machineLock, connect());
         }
       }
     } catch (IOException e) {
@@ -109,17 +112,19 @@ final class SshHost implements Host {
       }
     } finally {
       if (machine != null) {
-        machine.link().close();
+        machine.connection().close();
         machine = null;
       }
     }
   }
 
-  /** Compared commands keep their copies and their daemons from one attempt to the next. */
+  /**
+   * Removes the copies and the daemons that compared commands keep from one attempt to the next.
+   */
   private void removeCopies() throws InterruptedException {
     try {
       RemoteMachine on = connect();
-      on.link()
+      on.connection()
           .run(
               Scripts.killBatch(context.id())
                   + Scripts.remove(on.copies(context.id()))
@@ -130,13 +135,13 @@ final class SshHost implements Host {
   }
 
   private void warnOfFiles(IOException cause) {
-    context.say().accept("warning: " + kind.host() + ": files may be left: " + cause.getMessage());
+    context.say().accept("warning: " + ssh.host() + ": files may be left: " + cause.getMessage());
   }
 
   /** Learns which machine an alias stands for, and insists that a changed host key is refused. */
   private void resolve() throws IOException, InterruptedException {
     Map<String, String> settings = target.resolve(environment);
-    hostName = settings.getOrDefault("hostname", kind.host());
+    hostName = settings.getOrDefault("hostname", ssh.host());
     isThisMachine =
         LOOPBACK.matcher(hostName).matches()
             && !settings.containsKey("proxyjump")
@@ -144,37 +149,40 @@ final class SshHost implements Host {
     if ("false".equals(settings.get("stricthostkeychecking"))) {
       List<String> options =
           new ArrayList<>(SshTarget.settings("StrictHostKeyChecking=accept-new"));
-      options.addAll(kind.sshArgs());
-      target = new SshTarget(kind.host(), options);
+      options.addAll(ssh.sshArgs());
+      target = new SshTarget(ssh.host(), options);
     }
   }
 
   private RemoteMachine connect() throws IOException, InterruptedException {
-    if (machine == null || !machine.link().isOpen()) {
-      SshConnection link = SshConnection.open(environment, target);
-      machine = RemoteMachine.enter(link, environment, arm, kind.directory(), "");
+    if (machine == null || !machine.connection().isOpen()) {
+      SshConnection connection = SshConnection.open(environment, target);
+      machine = RemoteMachine.enter(connection, environment, arm, ssh.directory(), "");
       try {
         Optional<String> refusal = refusalOfRoot();
-        if (refusal.isPresent() && link.run("echo $EUID").text().strip().equals("0")) {
+        if (refusal.isPresent() && connection.run("echo $EUID").text().strip().equals("0")) {
           throw new BadInputException(
               "arm "
                   + arm.name()
                   + ": "
                   + refusal.get()
                   + "; log in as another user, for example with host = \"bench@"
-                  + kind.host().replaceFirst(".*@", "")
+                  + ssh.host().replaceFirst(".*@", "")
                   + "\" in arms.toml");
         }
         machine.require(Map.of("rsync", "install it there, for example with: apt install rsync"));
       } catch (IOException | BadInputException e) {
-        link.close();
+        connection.close();
         throw e;
       }
     }
     return machine;
   }
 
-  /** It does not hold for {@code clean}, which runs nothing of a fixture's. */
+  /**
+   * Why root may not run the batch's fixtures. The refusal does not apply to {@code clean}, which
+   * runs nothing of a fixture's.
+   */
   private Optional<String> refusalOfRoot() {
     return context.work().task().cells().stream()
         .flatMap(cell -> cell.fixture().refusalOfRoot().stream())
@@ -182,16 +190,16 @@ final class SshHost implements Host {
         .findFirst();
   }
 
-  private static void clearAbandoned(MachineLock turn, RemoteMachine on)
+  private static void clearAbandoned(MachineLock machineLock, RemoteMachine on)
       throws IOException, InterruptedException {
-    Optional<String> key = turn.abandonedBy();
+    Optional<String> key = machineLock.abandonedBy();
     if (key.isPresent()) {
-      on.link()
+      on.connection()
           .run(
               Scripts.killAttempt(key.get())
                   + Scripts.remove(on.root() + "/run/" + key.get())
                   + Scripts.remove(on.root() + "/work"));
-      turn.sign("");
+      machineLock.sign("");
     }
   }
 
@@ -202,15 +210,15 @@ final class SshHost implements Host {
   }
 
   private Path mirrorFile(Path checkout) {
-    String copy = String.join("\n", arm.name(), kind.host(), checkout.toString());
+    String copy = String.join("\n", arm.name(), ssh.host(), checkout.toString());
     return environment.cacheDirectory().resolve("synced").resolve(RemoteMachine.shortHash(copy));
   }
 
   /** One attempt's turn on the host. */
   private final class Visit implements MachineAccess {
     private final String key;
-    private @Nullable MachineLock turn;
-    private @Nullable SshConnection link;
+    private @Nullable MachineLock machineLock;
+    private @Nullable SshConnection connection;
 
     Visit(String key) {
       this.key = key;
@@ -220,12 +228,12 @@ final class SshHost implements Host {
     public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
       Runnable onWait =
           () -> context.say().accept("waiting for another Furlong process on " + hostName);
-      timeline.untimed(() -> turn = MachineLock.take(lock(), onWait));
-      MachineLock held = requireNonNull(turn);
+      timeline.untimed(() -> machineLock = MachineLock.take(lock(), onWait));
+      MachineLock held = requireNonNull(machineLock);
       RemoteMachine connected = timeline.measure(Timeline.CONNECT, SshHost.this::connect);
       timeline.untimed(() -> clearAbandoned(held, connected));
       held.sign(key);
-      link = connected.link();
+      connection = connected.connection();
       return connected;
     }
 
@@ -245,8 +253,8 @@ final class SshHost implements Host {
 
     @Override
     public void giveBack(Timeline timeline) throws IOException {
-      try (MachineLock held = turn) {
-        if (held != null && link != null && link.isOpen()) {
+      try (MachineLock held = machineLock) {
+        if (held != null && connection != null && connection.isOpen()) {
           held.sign("");
         }
       }
@@ -255,7 +263,7 @@ final class SshHost implements Host {
     @Override
     public @Nullable Cost cost(Timeline timeline) {
       Price price = arm.price();
-      return price == null || link == null ? null : price.bill(timeline.now());
+      return price == null || connection == null ? null : price.bill(timeline.now());
     }
   }
 }

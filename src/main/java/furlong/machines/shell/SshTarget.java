@@ -25,7 +25,10 @@ record SshTarget(String host, List<String> options) {
           "ClearAllForwardings=yes",
           "PermitLocalCommand=no");
 
-  /** A connection that falls silent is given up after a minute. */
+  /**
+   * Defaults that the user may override. With them, a connection that falls silent is given up
+   * after a minute.
+   */
   private static final List<String> UNLESS_GIVEN =
       settings("ConnectTimeout=15", "ServerAliveInterval=15", "ServerAliveCountMax=4");
 
@@ -43,7 +46,10 @@ record SshTarget(String host, List<String> options) {
         .toList();
   }
 
-  /** The settings that ssh would connect with, by their lower-case names. It does not connect. */
+  /**
+   * The settings that ssh would connect with, by their lower-case names. No connection is made to
+   * learn them.
+   */
   Map<String, String> resolve(Environment environment) throws IOException, InterruptedException {
     Map<String, String> settings = new HashMap<>();
     Program.of(environment, ssh(List.of("-G")))

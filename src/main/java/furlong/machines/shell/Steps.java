@@ -42,5 +42,5 @@ interface Steps {
   void prepare() throws IOException, InterruptedException;
 
   /** Runs one attempt, adds its times to the measurement, and tells how its last command ended. */
-  Exit run(Context on) throws IOException, InterruptedException;
+  Exit run(Context running) throws IOException, InterruptedException;
 }

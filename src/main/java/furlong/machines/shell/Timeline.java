@@ -54,7 +54,7 @@ final class Timeline {
     return timeInto(runnerPhases, phase, task);
   }
 
-  /** The same for one without a result; it gives the time. */
+  /** Runs an activity as a runner phase, and gives the time that it took. */
   Duration time(String phase, Activity activity) throws IOException, InterruptedException {
     return measure(phase, () -> timeOf(activity));
   }

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  */
 final class UsageProbe {
   /**
-   * Bash cannot ask for a child's peak memory. GNU's, Busybox's and BSD's time can, and so can
-   * perl.
+   * The script that measures peak memory. Bash cannot ask for a child's peak memory, but the time
+   * of GNU, Busybox and BSD can, and so can perl.
    */
   private static final String MEMORY =
       """
@@ -43,7 +43,7 @@ final class UsageProbe {
 
   private static final String START = "echo \"from $EPOCHREALTIME\" >&9; exec 9>&-; ";
 
-  /** The decimal point is the locale's. */
+  /** Matches a number of seconds, whose decimal point is the locale's. */
   private static final String SECONDS = " (\\d{1,12}[^\\d\\n]\\d{3,6})";
 
   private final String report;
@@ -59,7 +59,8 @@ final class UsageProbe {
    * @param limit holds a program to its CPUs
    */
   static List<String> around(String line, String file, UnaryOperator<List<String>> limit) {
-    // -p keeps these two from reading the user's BASH_ENV, which is for the line.
+    // -p keeps these two shells from reading the user's BASH_ENV, which is meant for the
+    // measured line.
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -69,9 +70,9 @@ final class UsageProbe {
   }
 
   /**
-   * Before bash 5 it has only milliseconds, and includes the shell's start.
+   * The line's wall time. Before bash 5 this has only milliseconds, and includes the shell's start.
    *
-   * @param waited how long it all took; the machine's clock may jump, and then this stands
+   * @param waited how long Furlong waited in all, which is the answer if the machine's clock jumped
    */
   Duration wallTime(Duration waited) {
     return find("^from" + SECONDS)
@@ -88,7 +89,7 @@ final class UsageProbe {
     return times().map(times -> seconds(times.group(2)).plus(seconds(times.group(3))));
   }
 
-  /** The most bytes that any one of those processes had resident. */
+  /** The most bytes that the line, or any one process that it waited for, had resident. */
   Optional<Long> peakMemory() {
     return find("^kilobytes (\\d{1,15})$")
         .map(size -> Long.parseLong(size.group(1)) * 1024)

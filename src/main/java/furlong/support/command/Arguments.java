@@ -15,8 +15,9 @@ public final class Arguments {
   }
 
   /**
-   * A margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. But {@code
-   * 0.5} is as likely to be half a percent as a half, and a wrong guess would open a gate.
+   * Reads a margin as people type it: {@code 5%}, {@code 5} and {@code 0.05} are the same. A bare
+   * {@code 0.5} is refused, because it is as likely to mean half a percent as a half, and a wrong
+   * guess would let a slowdown through a gate.
    */
   public static double margin(String typed) {
     String number = typed.strip().replaceFirst("\\s*%$", "");

@@ -35,7 +35,10 @@ public final class Json {
 
   private Json() {}
 
-  /** Makes a number that no decimal can hold a syntax error, which every reader reports. */
+  /**
+   * Turns a number that no decimal can hold into a syntax error, which every reader of JSON
+   * reports.
+   */
   private static final class Trees extends JsonNodeDeserializer {
     private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Words for a name that matches nothing. */
+/** Writes the error for a name that matches nothing, with a suggestion where one is close. */
 public final class Names {
   private static final int MOST_LISTED = 15;
 

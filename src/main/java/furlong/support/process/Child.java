@@ -32,12 +32,14 @@ public final class Child implements AutoCloseable {
     return process.isAlive();
   }
 
-  /** Waits for its end. A timeout or an interrupt kills its whole tree. */
+  /**
+   * Waits for the program to end. A timeout or an interrupt kills the program and its descendants.
+   */
   public Exit await(Duration timeout) throws InterruptedException {
     return await(timeout, () -> {});
   }
 
-  /** The same, with something to do between an interrupt and the kill. */
+  /** Waits for the program to end. After an interrupt, {@code onInterrupt} runs before the kill. */
   Exit await(Duration timeout, Runnable onInterrupt) throws InterruptedException {
     try {
       boolean ended = process.waitFor(timeout.toNanos(), TimeUnit.NANOSECONDS);

@@ -51,7 +51,7 @@ public record Environment(
     return configHome().resolve("furlong");
   }
 
-  /** Downloads and build caches: all of it can be made again. */
+  /** The directory for downloads and build caches, all of which can be made again. */
   public Path cacheDirectory() {
     return directoryIn("XDG_CACHE_HOME")
         .orElseGet(() -> home().resolve(onMac() ? "Library/Caches" : ".cache"))
@@ -62,7 +62,7 @@ public record Environment(
     return directoryIn("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
   }
 
-  /** These surroundings with the tools of the Java that runs Furlong ahead of any other's. */
+  /** This environment, with the tools of the Java that runs Furlong first on the PATH. */
   public Environment withOwnJavaFirst() {
     Map<String, String> changed = new HashMap<>(variables);
     changed.put("PATH", System.getProperty("java.home") + "/bin:" + searchPath());

@@ -3,12 +3,14 @@ package furlong.support.process;
 import java.time.Duration;
 
 /**
- * How a program ended. The code of one that timed out means nothing.
+ * How a program ended. The exit code of a program that timed out means nothing.
  *
  * @param groupSignalled whether its process group was asked to stop while it ran
  */
 public record Exit(int code, boolean timedOut, Duration elapsed, boolean groupSignalled) {
-  /** A shell gives a program that a signal ended this plus the signal's number. */
+  /**
+   * When a signal ends a program, a shell reports this number plus the signal's as its exit code.
+   */
   private static final int SIGNALLED = 128;
 
   public Exit(int code, boolean timedOut, Duration elapsed) {
@@ -19,7 +21,7 @@ public record Exit(int code, boolean timedOut, Duration elapsed, boolean groupSi
     return code == 0 && !timedOut;
   }
 
-  /** Whether SIGHUP, SIGINT or SIGTERM seems to have ended it. */
+  /** Whether SIGHUP, SIGINT or SIGTERM seems to have ended the program. */
   public boolean looksInterrupted() {
     return groupSignalled
         || code == SIGNALLED + 1
@@ -27,7 +29,7 @@ public record Exit(int code, boolean timedOut, Duration elapsed, boolean groupSi
         || code == SIGNALLED + 15;
   }
 
-  /** Whether it wrote to a pipe that nobody was reading any more. */
+  /** Whether the program ended because it wrote to a pipe that nobody was reading any more. */
   public boolean lostItsReader() {
     return code == SIGNALLED + 13;
   }

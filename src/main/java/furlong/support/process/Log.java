@@ -114,7 +114,8 @@ public final class Log extends OutputStream {
   }
 
   /**
-   * At most the tail of so many last bytes. It is masked before it is cut, not to halve a secret.
+   * The last {@code wanted} bytes of output, as far as the tail holds them. The text is masked
+   * before it is cut, because half a secret would not be recognised.
    */
   private String last(long wanted) {
     byte[] bytes = new byte[(int) Math.min(wanted, ring.length)];

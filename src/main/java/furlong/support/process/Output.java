@@ -27,12 +27,12 @@ public final class Output {
     return stdout;
   }
 
-  /** Its stdout, less the white space at the end. */
+  /** The program's stdout, without the white space at its end. */
   public String text() {
     return new String(stdout, UTF_8).stripTrailing();
   }
 
-  /** Its stderr, with credentials hidden. */
+  /** The program's stderr, with credentials hidden. */
   String stderr() {
     return stderr;
   }

@@ -109,8 +109,8 @@ public final class Program {
   }
 
   /**
-   * Runs to the end on Furlong's own output streams, and on its input too if asked. Without the
-   * input, it never learns that the reader of its output has gone.
+   * Runs the program to its end on Furlong's own output streams, and on Furlong's input too if
+   * asked. Without that input, the program never learns that the reader of its output has gone.
    */
   public Exit passThrough(boolean withInput) throws IOException, InterruptedException {
     Streams streams = environment.streams();
@@ -119,7 +119,8 @@ public final class Program {
           withInput ? streams.in() : InputStream.nullInputStream(), streams.out(), streams.err());
     }
     streams.out().flush();
-    // A signal to our process group ends this bystander before we can hear of the program's end.
+    // This idle cat is a witness: a signal to Furlong's process group ends it before Furlong can
+    // hear of the program's end.
     try (Child witness = Program.of(environment, "/bin/cat").start()) {
       Child child = new Child(builder(words).inheritIO().start());
       Exit exit = child.await(timeout, () -> stopGently(child, witness));
@@ -147,19 +148,20 @@ public final class Program {
     }
   }
 
-  /** Starts it with pipes that the caller serves. */
+  /** Starts the program with pipes that the caller must read and write. */
   public Child start() throws IOException {
     return new Child(builder(words).start());
   }
 
-  /** Starts it under a {@link Supervisor}. */
+  /** Starts the program under a {@link Supervisor}. */
   public Job supervise(OutputStream log) throws IOException {
     return new Job(
         new Child(builder(Supervisor.around(words, null, environment)).start()), log, timeout);
   }
 
   /**
-   * A second signal would cut the program's tidying short, so only one for us alone is passed on.
+   * Passes on a signal only if Furlong alone received it. A program that received it too would take
+   * a second signal as an order to cut its tidying short.
    */
   private void stopGently(Child child, Child witness) {
     List<ProcessHandle> descendants = child.descendants().toList();
@@ -173,7 +175,7 @@ public final class Program {
       }
       StopSignals.awaitThenKill(List.of(child.handle()), descendants);
     } catch (IOException | InterruptedException e) {
-      // It is killed either way.
+      // The program is killed afterwards, whether or not the signal reached it.
     }
   }
 

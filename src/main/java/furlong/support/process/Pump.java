@@ -8,7 +8,10 @@ import java.time.Duration;
 
 /** Copies a program's stream on a thread of its own. */
 final class Pump {
-  /** A daemon that the program left behind can hold its pipe open for ever. */
+  /**
+   * Waiting for output ends after this much silence, because a daemon that the program left behind
+   * can hold its pipe open for ever.
+   */
   private static final Duration QUIET = Duration.ofMillis(300);
 
   private final Thread thread;
@@ -34,7 +37,7 @@ final class Pump {
 
   /** Waits until all that the ended program wrote has been copied. */
   void finish() throws InterruptedException {
-    // What was in the pipe when the program ended is at most this many more reads.
+    // Whatever was in the pipe when the program ended takes at most this many more reads.
     long last = chunks + 32;
     long seen;
     do {

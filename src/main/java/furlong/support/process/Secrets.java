@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final String MASK = "***";
 
-  /** Those that Furlong itself uses, which no fixture's command is given. */
+  /** The variables that Furlong itself signs in with, which no fixture's command is given. */
   private static final Pattern CREDENTIALS =
       Pattern.compile(
           "(GH|GITHUB)(_ENTERPRISE)?_TOKEN|HCLOUD_TOKEN|ACTIONS_\\w+_TOKEN|AWS_(ACCESS_KEY(_ID)?|SECRET(_ACCESS)?_KEY"
@@ -28,20 +28,26 @@ public final class Secrets {
       Pattern.compile(
           "(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|PASS|PAT|AUTH|DSN|WEBHOOK)|_PWD)S?(_|\\d|$)");
 
-  /** Names that tell of a secret, and do not hold it. */
+  /**
+   * A variable with such a name, as in TOKEN_FILE, says something about a secret but does not hold
+   * one.
+   */
   private static final Pattern ABOUT_A_SECRET =
       Pattern.compile(
           "PUBLIC|(CACHE|SORT)_KEY|_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|TYPE|METHOD)$");
 
-  /** A shorter value is no credential, and hiding it would garble ordinary text. */
+  /**
+   * A value must be this long to count as a secret. Hiding a shorter one would garble ordinary
+   * text.
+   */
   private static final int SHORTEST = 8;
 
   private static final Pattern PLACEHOLDER = Pattern.compile("\\*{3}\\{(\\w*)}");
 
-  /** The longest first, since one may hold another. */
+  /** The longest secret comes first, because one secret may contain another. */
   private final List<Secret> secrets;
 
-  /** {@code variable} is empty unless one holds exactly this value. */
+  /** A secret's value. {@code variable} is empty unless some variable holds exactly this value. */
   record Secret(String value, String variable) {}
 
   Secrets(List<Secret> secrets) {
@@ -57,7 +63,7 @@ public final class Secrets {
             (name, value) -> {
               if (isNamedLikeOne(name)) {
                 secrets.add(new Secret(value, name));
-                // Output is masked line by line.
+                // Output is masked line by line, so each line of a secret must be recognised alone.
                 value.lines().forEach(line -> secrets.add(new Secret(line.strip(), "")));
               }
             });
@@ -93,7 +99,10 @@ public final class Secrets {
     return TokenShapes.hide(hidden, MASK);
   }
 
-  /** The same, with masks that name their variables, so that {@link #reveal} can undo them. */
+  /**
+   * Masks the secrets like {@link #hide}, but each mask names its variable, so that {@link #reveal}
+   * can undo it.
+   */
   public String conceal(String text) {
     String hidden = text;
     for (Secret secret : secrets) {
@@ -132,12 +141,18 @@ public final class Secrets {
         || (SECRET_NAME.matcher(name).find() && !ABOUT_A_SECRET.matcher(name).find());
   }
 
-  /** As GOOGLE_APPLICATION_CREDENTIALS names one. */
+  /**
+   * Whether the value is the path of a file, as that of GOOGLE_APPLICATION_CREDENTIALS is. A path
+   * is no secret.
+   */
   private static boolean isAFile(String value) {
     return value.startsWith("/") && new File(value).exists();
   }
 
-  /** A token that gh keeps in the system's keyring instead is known by its shape. */
+  /**
+   * The tokens in gh's configuration file. A token that gh keeps in the system's keyring instead is
+   * recognised by its shape.
+   */
   private static List<String> heldByGh(Environment environment) {
     Path directory =
         environment

@@ -11,15 +11,21 @@ import java.util.stream.Stream;
 final class StopSignals {
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  /** What a shell started in the background ignores Ctrl-C, and is not worth the whole wait. */
+  /**
+   * A process that a shell started in the background ignores Ctrl-C, so it gets only this shorter
+   * wait.
+   */
   private static final Duration GRACE_FOR_ORPHANS = Duration.ofSeconds(2);
 
-  /** Wrappers such as timeout and npm pass on a signal that we have already had. */
+  /**
+   * A second signal within this time is an echo of the first: wrappers such as timeout and npm pass
+   * on a signal that Furlong has already received.
+   */
   private static final Duration ECHO = Duration.ofMillis(100);
 
   private StopSignals() {}
 
-  /** The name of the one to pass on to a command. */
+  /** The name of the signal to pass on to a command. */
   static String toForward() {
     return received().contains("SIGINT handler") ? "INT" : "TERM";
   }
@@ -44,7 +50,7 @@ final class StopSignals {
         Thread.sleep(20);
       }
     } catch (InterruptedException again) {
-      // The caller is on its way out already.
+      // The caller is already stopping, so a further interrupt changes nothing.
     }
     // Parents go first, or a shell would go on to its next command.
     Stream.of(command, command.stream().flatMap(ProcessHandle::descendants).toList(), descendants)
@@ -58,8 +64,8 @@ final class StopSignals {
   }
 
   /**
-   * Java has no public way to tell signals apart. It gives each a thread named after it, which
-   * lives until the process ends.
+   * The signals that this process has received. Java has no public way to tell signals apart, but
+   * it handles each on a thread that is named after the signal and lives until the process ends.
    */
   private static List<String> received() {
     return Thread.getAllStackTraces().keySet().stream()

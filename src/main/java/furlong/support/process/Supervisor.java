@@ -43,17 +43,20 @@ final class Supervisor {
       wait
       """;
 
-  /** Before bash 5 there are no times, and the decimal point is the locale's. */
+  /**
+   * The supervisor's report. Before bash 5 the report has no times, and its decimal point is the
+   * locale's.
+   */
   private static final Pattern REPORT =
       Pattern.compile("(\\d+) (?:(\\d+)\\D(\\d{6}) (\\d+)\\D(\\d{6})| ) (signalled)?\\s*");
 
   private Supervisor() {}
 
   /**
-   * The words that start it.
+   * The command line that runs these words under a supervisor.
    *
-   * @param report with a file, it reports there and ends with the program; without one, it reports
-   *     on stdout, sends all output to stderr, and stays until stdin closes
+   * @param report with a file, the supervisor reports there and ends with the program; without one,
+   *     it reports on stdout, sends all output to stderr, and stays until stdin closes
    */
   static List<String> around(List<String> words, @Nullable Path report, Environment environment) {
     List<String> all = new ArrayList<>(newSession(environment));
@@ -64,7 +67,10 @@ final class Supervisor {
     return all;
   }
 
-  /** Reads its report. Its own clock leaves its start-up out, but can jump, unlike ours. */
+  /**
+   * Reads the supervisor's report. The supervisor's clock leaves out its own start-up, but that
+   * clock can jump, which Furlong's cannot.
+   */
   static Exit exit(@Nullable String line, Duration waited) {
     Matcher report = REPORT.matcher(line == null ? "" : line);
     if (!report.matches()) {
@@ -92,7 +98,7 @@ final class Supervisor {
       supervisor.stdin().write((StopSignals.toForward() + "\n").getBytes(UTF_8));
       supervisor.stdin().flush();
     } catch (IOException ended) {
-      // There is nobody left to tell.
+      // The supervisor has ended already, so there is nobody to pass the signal to.
     }
     StopSignals.awaitThenKill(program, descendants);
   }

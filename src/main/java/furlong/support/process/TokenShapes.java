@@ -30,8 +30,9 @@ final class TokenShapes {
   private TokenShapes() {}
 
   /**
-   * Looking for a clue is many times quicker than a pattern, and logs are masked while a command is
-   * timed. The pattern's first group stays.
+   * One kind of token. Logs are masked while a command is timed, so the pattern is tried only on
+   * text that holds a clue, which is many times quicker to find. The pattern's first group is not
+   * masked.
    */
   private record Shape(List<String> clues, String pattern) {}
 

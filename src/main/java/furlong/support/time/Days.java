@@ -45,8 +45,8 @@ public final class Days {
   }
 
   /**
-   * A date's beginning, or the time that follows it. {@code otherwise} is the offset of one that
-   * names none.
+   * Reads a date, with or without a time after it; a date alone stands for its beginning. {@code
+   * otherwise} is the offset to use where the text names none.
    */
   static Optional<Instant> moment(String text, @Nullable ZoneOffset otherwise) {
     String clock = DAY.matcher(text.strip()).replaceFirst("$4");

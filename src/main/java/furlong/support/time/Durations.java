@@ -37,7 +37,10 @@ public final class Durations {
 
   private Durations() {}
 
-  /** Reads such as {@code 1h30m}, {@code -.25s} or {@code 0}, up to Go's limit of 292 years. */
+  /**
+   * Reads a duration such as {@code 1h30m}, {@code -.25s} or {@code 0}, up to Go's limit of 292
+   * years.
+   */
   public static Optional<Duration> parse(String text) {
     boolean negative = text.startsWith("-");
     String parts = negative || text.startsWith("+") ? text.substring(1) : text;

@@ -6,7 +6,10 @@ import java.time.Duration;
 public final class SuspensionWatch implements AutoCloseable {
   private static final long BEAT_MILLIS = 100;
 
-  /** A busy machine delays a beat by far less than this. */
+  /**
+   * A gap this long between two beats counts as a suspension. A busy machine delays a beat by far
+   * less.
+   */
   private static final long GAP_MILLIS = 1000;
 
   private final Thread thread = new Thread(this::watch, "suspension watch");
@@ -27,7 +30,7 @@ public final class SuspensionWatch implements AutoCloseable {
   public synchronized Duration suspended() {
     long nowTicks = System.nanoTime();
     long nowCalendar = System.currentTimeMillis();
-    // While a computer sleeps, only the calendar goes on.
+    // While a computer sleeps, the ticks stand still and only the calendar's time goes on.
     long gap = Math.max((nowTicks - ticks) / 1_000_000, nowCalendar - calendar);
     missed += gap > GAP_MILLIS ? gap : 0;
     ticks = nowTicks;
