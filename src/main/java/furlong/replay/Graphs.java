@@ -15,7 +15,6 @@ import furlong.workflow.expression.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ final class Graphs {
   private static final Set<String> NOT_DECIDING =
       Set.of("run", "group", "cancel-in-progress", "concurrency");
 
-  private final Map<Workflows, Map<WorkflowFile, Shapes>> shapes = new IdentityHashMap<>();
+  private final Map<Workflows, Map<WorkflowFile, Shapes>> shapes = new HashMap<>();
   private final Map<List<String>, Questions> questions = new HashMap<>();
   private final Map<JobGraph, Map<JobSeries, List<JobGraph.Place>>> places = new HashMap<>();
   private final Map<JobGraph, Map<Leg, List<JobSeries>>> series = new HashMap<>();
@@ -56,7 +55,7 @@ final class Graphs {
   JobGraph of(Workflows files, WorkflowFile file, Event event) {
     Shapes known =
         shapes
-            .computeIfAbsent(files, unseen -> new IdentityHashMap<>())
+            .computeIfAbsent(files, unseen -> new HashMap<>())
             .computeIfAbsent(file, unseen -> new Shapes(questionsOf(files, file), new HashMap<>()));
     List<String> answers =
         known.questions().templates().isEmpty()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * before the edit is in the recorded times already.
  */
 final class Groups {
-  private final Map<Event, List<Claim>> claims = new IdentityHashMap<>();
+  private final IdentityHashMap<Event, List<Claim>> claims = new IdentityHashMap<>();
   private final Map<String, Claim> latest = new HashMap<>();
   private final Map<String, Double> heldUntil = new HashMap<>();
   private final Map<JobGraph, List<Concurrency.Rule>> rules = new HashMap<>();
@@ -57,7 +57,7 @@ final class Groups {
    */
   void add(PastEvent event, List<JobGraph> before, List<JobGraph> after) {
     List<Claim> all = new ArrayList<>();
-    Map<WorkflowFile, Scope> scopes = new IdentityHashMap<>();
+    Map<WorkflowFile, Scope> scopes = new HashMap<>();
     for (List<JobGraph> graphs : List.of(before, after)) {
       for (JobGraph graph : graphs) {
         for (Concurrency.Rule rule : rules.computeIfAbsent(graph, Concurrency::rulesOf)) {

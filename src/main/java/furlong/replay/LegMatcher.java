@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +73,7 @@ final class LegMatcher {
             fresh(after.stream().flatMap(JobGraph::legs)),
             vacant(before.stream().flatMap(JobGraph::legs)),
             (leg, old) ->
-                jobOf.containsKey(leg) && jobOf.get(leg) == jobOf.get(old)
+                jobOf.containsKey(leg) && Objects.equals(jobOf.get(leg), jobOf.get(old))
                     ? 0
                     : likeness(leg, old)));
     jobs.forEach(this::pool);
@@ -98,7 +99,7 @@ final class LegMatcher {
             Optional.ofNullable(before.remove(place))
                 .ifPresentOrElse(old -> jobs.add(new Versions(old, legs)), () -> fresh.add(legs)));
     List<List<Leg>> inOrder = List.copyOf(fresh);
-    Map<List<Leg>, List<Leg>> renamed =
+    IdentityHashMap<List<Leg>, List<Leg>> renamed =
         Likeness.pair(
             fresh,
             new ArrayList<>(before.values()),

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -48,7 +47,7 @@ final class LegTimes {
   private final List<RecordedAttempt> recorded;
   private final boolean whole;
   private final Set<JobGraph> uncancelled;
-  private @Nullable Map<Pool, Optional<Pooled>> pooled;
+  private @Nullable IdentityHashMap<Pool, Optional<Pooled>> pooled;
 
   private record Pooled(List<ReplayedJob> replaced, ReplayedJob model, Pool.Estimate estimate) {}
 

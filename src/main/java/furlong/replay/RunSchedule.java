@@ -56,7 +56,12 @@ final class RunSchedule {
     }
 
     private static int rank(Job.After outcome) {
-      return outcome == Job.After.SUCCESS ? 0 : Job.After.values().length - outcome.ordinal();
+      return switch (outcome) {
+        case SUCCESS -> 0;
+        case SKIPPED -> 1;
+        case CANCELLED -> 2;
+        case FAILURE -> 3;
+      };
     }
   }
 

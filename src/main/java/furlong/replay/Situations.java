@@ -123,7 +123,8 @@ final class Situations {
                   .filter(
                       file ->
                           after.stream()
-                              .anyMatch(run -> run.event() == event && run.graph().file() == file))
+                              .anyMatch(
+                                  run -> run.event().equals(event) && run.graph().file() == file))
                   .toList(),
               event);
       if (judged.add(mapping)) {
@@ -133,7 +134,8 @@ final class Situations {
             .forEach(leg -> requirements(leg, mapping));
       }
       for (JobGraph graph : mapping.before) {
-        boolean ran = before.stream().anyMatch(run -> run.event() == event && run.graph() == graph);
+        boolean ran =
+            before.stream().anyMatch(run -> run.event().equals(event) && run.graph() == graph);
         graph
             .legs()
             .forEach(
@@ -318,7 +320,7 @@ final class Situations {
           Holder one = sharing.get(i);
           boolean sameFile = one.path().equals(other.path());
           boolean deadlock =
-              one.run() == other.run()
+              one.run().equals(other.run())
                   && one.group().leg() != null
                   && other.group().covers(one.group().leg());
           boolean cancels = one.group().cancels() || other.group().cancels();

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import furlong.workflow.Leg;
 import furlong.workflow.Step;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * How the steps of an edited leg differ from those of the old leg that it comes from.
@@ -25,7 +25,7 @@ record StepDiff(List<Step> removed, List<Step> added, List<Step> changed, List<S
     }
     List<Step> removed = new ArrayList<>(old.steps());
     List<Step> added = new ArrayList<>(leg.steps());
-    Map<Step, Step> pairs = Likeness.pair(added, removed, StepDiff::score);
+    IdentityHashMap<Step, Step> pairs = Likeness.pair(added, removed, StepDiff::score);
     List<Step> paired = leg.steps().stream().filter(pairs::containsKey).toList();
     return new StepDiff(
         removed,

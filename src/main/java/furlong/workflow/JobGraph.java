@@ -181,7 +181,10 @@ public final class JobGraph {
             job.where() + ": the workflow is past the limit of 10,000 legs; split it");
       }
       WorkflowFile called = workflows.calledBy(yaml).orElse(null);
-      for (Leg leg : called == null ? List.<Leg>of() : job.legs()) {
+      if (called == null) {
+        continue;
+      }
+      for (Leg leg : job.legs()) {
         JsonNode inputs =
             WorkflowInputs.ofCall(called.declared("inputs"), yaml.get("with"), leg.scope());
         leg.call(expand(called, scope.with("inputs", PartialValue.of(inputs)), leg, level + 1));

@@ -17,8 +17,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A workflow or an action's definition, all of whose expressions can be read. */
-public record WorkflowFile(String path, Yaml root) {
+/**
+ * A workflow or an action's definition, all of whose expressions can be read. It is equal only to
+ * itself.
+ */
+public final class WorkflowFile {
   /**
    * Where a race puts its copy of a workflow. A path of its own keeps it out of the real workflow's
    * history and run numbers.
@@ -27,6 +30,22 @@ public record WorkflowFile(String path, Yaml root) {
 
   private static final List<String> EVALUATED =
       List.of("run-name", "concurrency", "permissions", "env", "defaults", "jobs", "runs");
+
+  private final String path;
+  private final Yaml root;
+
+  public WorkflowFile(String path, Yaml root) {
+    this.path = path;
+    this.root = root;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public Yaml root() {
+    return root;
+  }
 
   /** Reads a workflow, and reports together what would keep it from being examined. */
   public static WorkflowFile workflow(String path, byte[] bytes) {

@@ -150,9 +150,6 @@ final class JobSettler {
                 .objection(named, !trusted && hadPower())
                 .or(() -> selfHosted(runners));
     objection.ifPresent(why -> survey.leftOut.put(id, why));
-    Set<String> secrets = new TreeSet<>(steps.secretsRead());
-    Stream.of(original.without("steps"), file.root().get("env"))
-        .forEach(part -> secrets.addAll(call.secrets().readBy(part)));
     JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
     boolean ships =
         JobRole.isNamedForPublishing(key, original)
@@ -167,7 +164,7 @@ final class JobSettler {
             legs.foreign(),
             Matrix.isComputed(legs.matrix()),
             placing.mayBeForeign(runners),
-            secrets,
+            secretsRead(steps),
             Stream.concat(
                     steps.dropped().keySet().stream(),
                     PublishingCheck.snapshot(file, original).stream())
@@ -176,6 +173,13 @@ final class JobSettler {
     body = original.has("uses") ? body : placing.move(body, runners);
     return new Settled(
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
+  }
+
+  private Set<String> secretsRead(StepSettler steps) {
+    Set<String> secrets = new TreeSet<>(steps.secretsRead());
+    Stream.of(original.without("steps"), file.root().get("env"))
+        .forEach(part -> secrets.addAll(call.secrets().readBy(part)));
+    return secrets;
   }
 
   private boolean hadPower() {

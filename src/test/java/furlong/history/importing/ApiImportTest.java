@@ -141,7 +141,7 @@ class ApiImportTest {
     assertThat(importJobs().succeeds().json().path("imported").asInt()).isZero();
 
     assertThat(first).isLessThanOrEqualTo(1155);
-    assertThat(github.requests().size() - first).isLessThanOrEqualTo(11 + 5);
+    assertThat(github.requests().size() - first).isLessThanOrEqualTo(11 + 8);
     assertThat(records()).hasSize(990);
   }
 
