@@ -9,6 +9,8 @@ import static java.util.stream.Collectors.toSet;
 
 import furlong.workflow.JobGraph;
 import furlong.workflow.Leg;
+import furlong.workflow.Matrix;
+import furlong.workflow.Step;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,10 +40,21 @@ final class LegMatcher {
   private static final double ALIKE = 0.5;
   private static final Pattern SHARD = Pattern.compile("(\\d{1,3})(/\\d+)?");
 
+  private static final Pattern VERSION = Pattern.compile("v?\\d+(\\.[\\dx]+)*");
+
   /** Each edited leg that is an old one, with that one. */
   final Map<Leg, Leg> sources = new HashMap<>();
 
   final List<Pool> pools = new ArrayList<>();
+
+  /**
+   * Each edited leg that stands for a matrix which only the run can tell, with the legs that it
+   * had.
+   */
+  final Map<Leg, List<Leg>> computed = new HashMap<>();
+
+  /** For an edited leg, the removed sibling that is most like it. */
+  final Map<Leg, Leg> understudies = new HashMap<>();
 
   private final Map<Leg, Set<String>> work = new HashMap<>();
 
@@ -51,7 +64,10 @@ final class LegMatcher {
   LegMatcher(List<JobGraph> before, List<JobGraph> after) {
     List<Versions> jobs = pairJobs(byJob(before), byJob(after));
     for (Versions job : jobs) {
-      if (!isResharded(job)) {
+      if (job.after().size() == 1 && job.before().size() > 1 && isComputed(job.after().get(0))) {
+        sources.put(job.after().get(0), job.before().get(0));
+        computed.put(job.after().get(0), job.before());
+      } else if (!isResharded(job)) {
         Map<Object, Deque<Leg>> byValues =
             job.before().stream()
                 .collect(groupingBy(LegMatcher::values, toCollection(ArrayDeque::new)));
@@ -77,6 +93,22 @@ final class LegMatcher {
                     ? 0
                     : likeness(leg, old)));
     jobs.forEach(this::pool);
+    for (Versions job : jobs) {
+      if (fresh(job.after().stream()).isEmpty()) {
+        understudies.putAll(
+            Likeness.pair(
+                new ArrayList<>(job.after()), vacant(job.before().stream()), LegMatcher::byName));
+      }
+    }
+  }
+
+  private static boolean isComputed(Leg leg) {
+    return Matrix.isComputed(leg.job().matrix())
+        || leg.job().caller().filter(LegMatcher::isComputed).isPresent();
+  }
+
+  private static double byName(Leg leg, Leg old) {
+    return 1 + Likeness.of(Likeness.words(leg.name()), Likeness.words(old.name()));
   }
 
   private static Map<String, List<Leg>> byJob(List<JobGraph> graphs) {
@@ -221,21 +253,14 @@ final class LegMatcher {
       List<Leg> replaced = vacant(peers.stream());
       boolean shards = isResharded(job) && !replaced.isEmpty();
       if (!shards && added.size() <= replaced.size()) {
-        sources.putAll(
-            Likeness.pair(
-                added,
-                replaced,
-                (leg, old) ->
-                    1 + Likeness.of(Likeness.words(leg.name()), Likeness.words(old.name()))));
+        sources.putAll(Likeness.pair(added, replaced, LegMatcher::byName));
       } else if (!added.isEmpty()) {
         List<Leg> kept =
             (peers.isEmpty() ? job.before() : peers)
                 .stream().filter(old -> !replaced.contains(old)).toList();
         pools.add(
             new Pool(
-                shards
-                    ? Pool.Kind.SHARDS
-                    : kindOf(added, Stream.concat(replaced.stream(), kept.stream())),
+                shards ? Pool.Kind.SHARDS : kindOf(legs.size() > 1 ? legs : job.after()),
                 added,
                 replaced,
                 kept));
@@ -243,10 +268,28 @@ final class LegMatcher {
     }
   }
 
-  private static Pool.Kind kindOf(List<Leg> added, Stream<Leg> old) {
-    Set<Set<String>> commands =
-        Stream.concat(added.stream(), old).map(Likeness::workOf).collect(toSet());
-    return commands.size() > 1 ? Pool.Kind.PARTS : Pool.Kind.VARIANTS;
+  /** Versions make variants even where a command reads them. */
+  private static Pool.Kind kindOf(List<Leg> legs) {
+    boolean versions =
+        axes(legs).values().stream()
+            .filter(values -> values.size() > 1)
+            .flatMap(Set::stream)
+            .allMatch(VERSION.asMatchPredicate());
+    long commands =
+        legs.stream()
+            .map(
+                leg ->
+                    List.of(
+                        Likeness.workOf(leg),
+                        leg.steps().stream()
+                            .filter(Step::isWork)
+                            .map(step -> step.yaml().get("env"))
+                            .flatMap(env -> Stream.of(env, leg.job().yaml().get("env")))
+                            .map(env -> leg.scope().partly(env).toString())
+                            .toList()))
+            .distinct()
+            .count();
+    return commands > 1 && !versions ? Pool.Kind.PARTS : Pool.Kind.VARIANTS;
   }
 
   private List<Leg> fresh(Stream<Leg> legs) {
@@ -255,6 +298,7 @@ final class LegMatcher {
 
   private List<Leg> vacant(Stream<Leg> legs) {
     Set<Leg> taken = new HashSet<>(sources.values());
+    computed.values().forEach(taken::addAll);
     return legs.filter(leg -> !taken.contains(leg)).collect(toCollection(ArrayList::new));
   }
 }

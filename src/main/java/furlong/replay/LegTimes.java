@@ -82,6 +82,23 @@ final class LegTimes {
     List<ReplayedJob> jobs;
     if (source != null) {
       jobs = from(source, leg, mapping.heirOf(source.job()) == leg, starts);
+      Leg understudy = mapping.understudyOf(leg);
+      if (jobs.isEmpty() && whole && understudy != null) {
+        jobs.addAll(from(understudy, leg, false, false));
+      }
+      for (Leg old : mapping.computedFrom(leg)) {
+        pass.notes()
+            .unknown(
+                leg.job(),
+                () ->
+                    leg.job().where()
+                        + ": only the run can tell the legs of "
+                        + leg.job().id()
+                        + ", which are taken to be those that it had");
+        if (old != source) {
+          jobs.addAll(from(old, leg, false, starts));
+        }
+      }
       if (pool != null && whole && pass.end() == End.LOW) {
         pooled(pool, starts)
             .ifPresent(

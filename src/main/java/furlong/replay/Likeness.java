@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 final class Likeness {
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
+  private static final Pattern BETWEEN_ARGUMENTS = Pattern.compile("[\\s\"'=;]+");
+
   private Likeness() {}
 
   static Set<String> words(String text) {
@@ -28,10 +30,19 @@ final class Likeness {
         .collect(toSet());
   }
 
-  /** The words of a leg's work, or of all its steps if none is work. */
+  /** A path counts as one word, so that two scripts are not alike for lying in one folder. */
+  private static Set<String> arguments(String commands) {
+    return BETWEEN_ARGUMENTS
+        .splitAsStream(commands)
+        .map(word -> word.replaceFirst("^\\./", ""))
+        .filter(word -> !word.isEmpty())
+        .collect(toSet());
+  }
+
+  /** The words of the commands that do a leg's work, or of all its steps if none is work. */
   static Set<String> workOf(Leg leg) {
     boolean works = leg.steps().stream().anyMatch(Step::isWork);
-    return words(
+    return arguments(
         leg.steps().stream()
             .filter(step -> !works || step.isWork())
             .map(Step::content)
@@ -43,14 +54,10 @@ final class Likeness {
     return shared == 0 ? 0 : shared / (one.size() + other.size() - shared);
   }
 
-  /** Two actions are the same or are not; scripts can be alike. */
   static double of(Step one, Step other) {
-    if (one.content().equals(other.content())) {
-      return 1;
-    }
-    return one.yaml().has("uses") || other.yaml().has("uses")
-        ? 0
-        : of(words(one.content()), words(other.content()));
+    return one.content().equals(other.content())
+        ? 1
+        : of(arguments(one.content()), arguments(other.content()));
   }
 
   /**

@@ -33,6 +33,8 @@ final class Mapping {
   private final Map<Leg, Leg> sources;
   private final Map<Leg, Pool> pools = new HashMap<>();
   private final Map<Leg, List<Leg>> successors = new HashMap<>();
+  private final Map<Leg, List<Leg>> computed = new HashMap<>();
+  private final Map<Leg, Leg> understudies = new HashMap<>();
   private final Map<Job, Leg> heirs = new HashMap<>();
   private final Map<Job, Optional<Job>> jobSources = new HashMap<>();
   private final Map<List<Leg>, StepDiff> diffs = new HashMap<>();
@@ -68,6 +70,9 @@ final class Mapping {
     } else {
       LegMatcher matcher = new LegMatcher(before, after);
       sources = matcher.sources;
+      computed.putAll(matcher.computed);
+      understudies.putAll(matcher.understudies);
+      computed.forEach((leg, olds) -> olds.forEach(old -> successors.put(old, List.of(leg))));
       for (Pool pool : matcher.pools) {
         pool.added().forEach(leg -> pools.put(leg, pool));
         pool.kept().forEach(old -> pools.putIfAbsent(old, pool));
@@ -88,6 +93,20 @@ final class Mapping {
   /** The old leg that an edited one is. */
   @Nullable Leg sourceOf(Leg leg) {
     return sources.get(leg);
+  }
+
+  /** The old legs of a matrix that only the run can tell now; else none. */
+  List<Leg> computedFrom(Leg leg) {
+    return computed.getOrDefault(leg, List.of());
+  }
+
+  /**
+   * The removed sibling whose time an edited leg takes in a run that had that one in its place.
+   * Such a run came from another version of the file, as on a release branch, and would still run
+   * the job.
+   */
+  @Nullable Leg understudyOf(Leg leg) {
+    return understudies.get(leg);
   }
 
   /**

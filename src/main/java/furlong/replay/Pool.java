@@ -21,9 +21,15 @@ record Pool(Kind kind, List<Leg> added, List<Leg> replaced, List<Leg> kept) {
   enum Kind {
     /** They count from 0 or 1, so the legs share the work that the old ones did. */
     SHARDS,
-    /** A command reads them. In the files, a part of a suite and a further suite look alike. */
+    /**
+     * A command or its environment reads them. In the files, a part of a suite and a further suite
+     * look alike.
+     */
     PARTS,
-    /** Only a set-up action or the runner reads them, so each leg does all the work again. */
+    /**
+     * They are versions, or only a set-up action or the runner reads them, so each leg does all the
+     * work again.
+     */
     VARIANTS
   }
 

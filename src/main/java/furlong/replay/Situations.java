@@ -242,7 +242,17 @@ final class Situations {
     reported(before)
         .forEach(
             (name, certainty) -> {
-              Certainty now = reported.getOrDefault(name, Certainty.NO);
+              Certainty now =
+                  reported.containsKey(name)
+                      ? reported.get(name)
+                      : reported.entrySet().stream()
+                          .filter(
+                              open ->
+                                  open.getKey().contains(JobName.ANY)
+                                      && JobName.fit(open.getKey(), name) > 0)
+                          .map(Map.Entry::getValue)
+                          .findFirst()
+                          .orElse(Certainty.NO);
               List<String> required =
                   rules == null
                       ? List.of()

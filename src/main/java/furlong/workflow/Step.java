@@ -13,8 +13,9 @@ import java.util.stream.Stream;
  * A step as one leg runs it.
  *
  * @param name what GitHub calls it, as a pattern of {@link JobName}
- * @param content its action without the version, or its script with the leg's values put in. Two
- *     steps with the same content do the same work.
+ * @param content its action without the version, or its script, with the leg's values put in. The
+ *     arguments of a container's action are part of it. Two steps with the same content run the
+ *     same commands.
  * @param effects what it does; for the repository's own action, what the steps of that do
  */
 public record Step(
@@ -55,7 +56,14 @@ public record Step(
         step,
         file.where(step),
         name,
-        step.has("uses") ? KnownSteps.action(step) : script.replaceAll("\\s+", " "),
+        (step.has("uses")
+                ? KnownSteps.action(step)
+                    + " "
+                    + Template.parse("", step.get("with").get("args").text())
+                        .text(scope, JobName.ANY)
+                : script)
+            .replaceAll("\\s+", " ")
+            .strip(),
         effects(step, scope, workflows, level),
         isSet(step, "continue-on-error", scope));
   }
