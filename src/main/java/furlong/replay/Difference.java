@@ -133,10 +133,19 @@ final class Difference {
         : new EventReplay.Setting(event, runs, mapping(known, event.event));
   }
 
-  /** The touched workflows under an event, of which these edited ones start. */
+  /**
+   * The touched workflows under an event, of which these edited ones start. A file that is only
+   * ever called is no source of legs.
+   */
   Mapping mapping(List<WorkflowFile> starting, Event event) {
     return mapping(
-        before.stream().map(file -> graphs.of(history.files(), file, event)).toList(),
+        before.stream()
+            .filter(
+                file ->
+                    file.events().containsKey(event.name())
+                        || !graphs.workflowsAt(file.path()).isEmpty())
+            .map(file -> graphs.of(history.files(), file, event))
+            .toList(),
         starting.stream().map(file -> graphs.of(edited, file, event)).toList());
   }
 

@@ -57,6 +57,16 @@ record StepDiff(List<Step> removed, List<Step> added, List<Step> changed, List<S
       return 4 + named;
     }
     double alike = Likeness.of(step, old);
-    return step.isWork() == old.isWork() && (alike >= ALIKE || named > 0) ? alike + named : 0;
+    return step.isWork() == old.isWork()
+            && (alike >= ALIKE || named > 0 || runsSameScript(step, old))
+        ? alike + named
+        : 0;
+  }
+
+  private static boolean runsSameScript(Step step, Step old) {
+    String program = step.content().replaceFirst(" .*", "");
+    return program.contains("/")
+        && old.content().startsWith(program + " ")
+        && step.kinds().equals(old.kinds());
   }
 }
