@@ -215,10 +215,21 @@ final class Mapping {
                                       : leg.steps().stream())
                       .toList();
           return dropped.stream()
+              .filter(step -> next.isEmpty() || !step.builds() || !takesABuild(next.get(0)))
               .filter(
                   step -> elsewhere.stream().noneMatch(other -> Likeness.of(step, other) >= ALIKE))
               .toList();
         });
+  }
+
+  /** Whether a leg downloads what a job that it waits for may have built. */
+  private static boolean takesABuild(Leg leg) {
+    return leg.steps().stream().anyMatch(step -> step.content().endsWith("download-artifact"))
+        && leg.job()
+            .graph()
+            .legs()
+            .filter(other -> leg.job().waitsFor(other.job()))
+            .anyMatch(other -> other.steps().stream().anyMatch(Step::builds));
   }
 
   private Donation donation(Step step, Leg leg) {

@@ -6,6 +6,7 @@ import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,6 +27,8 @@ public record Step(
     List<KnownSteps.Match> effects,
     boolean continuesOnError) {
   private static final int MOST_LEVELS = 10;
+  private static final Pattern BUILD_SCRIPT =
+      Pattern.compile("(?i)(^|\\s)\\S*/(build|compile)[\\w.-]*(\\s|$)");
 
   static List<Step> all(
       WorkflowFile file, Yaml steps, Scope scope, Workflows workflows, int level) {
@@ -80,6 +83,12 @@ public record Step(
   /** Whether it builds, tests or checks something, and does not only prepare or report. */
   public boolean isWork() {
     return effects.stream().anyMatch(effect -> effect.kind().isWork());
+  }
+
+  /** Whether it builds and does not test. A project's own script is known by its name. */
+  public boolean builds() {
+    return !kinds().contains(StepKind.TEST)
+        && (kinds().contains(StepKind.BUILD) || (isWork() && BUILD_SCRIPT.matcher(content).find()));
   }
 
   private static List<KnownSteps.Match> effects(

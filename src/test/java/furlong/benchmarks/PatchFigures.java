@@ -6,31 +6,22 @@ import furlong.history.WorkflowSources;
 import furlong.ledger.Ledger;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
-import furlong.model.Span;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
-import furlong.workflow.Certainty;
-import furlong.workflow.Event;
-import furlong.workflow.Job;
-import furlong.workflow.JobGraph;
-import furlong.workflow.JobName;
-import furlong.workflow.WorkflowFile;
+import furlong.testing.WorkflowPlayer;
 import furlong.workflow.Workflows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.snakeyaml.engine.v2.api.Load;
@@ -128,76 +119,27 @@ final class PatchFigures {
       for (int push = 0; push < 3; push++) {
         String branch = push == 2 ? "main" : "topic-" + day;
         for (String name : push == 2 ? List.of("push") : List.of("pull_request", "push")) {
-          Event event =
-              new Event(
-                  name,
-                  push == 0 ? Event.OPENED : Event.SYNCHRONIZE,
-                  branch,
-                  false,
-                  false,
-                  branch,
-                  "main",
-                  "",
-                  repository,
-                  "main",
-                  0);
-          WorkflowFile file = files.file(path).orElseThrow();
-          if (event.starts(file, Optional::empty) != Certainty.NO) {
-            MadeUpRun run =
-                new MadeUpRun(
-                    ++runs,
-                    file.name(),
-                    new MadeUpRun.Trigger(
-                        name,
-                        branch,
-                        3L * day + push,
-                        START.plusSeconds(86_400L * day + 200L * push * push)),
-                    records::add);
-            run.facts.workflowPath(path).repository(repository);
-            play(run, new JobGraph(files, file, event.scope()), stepSeconds, day == 7 && push == 2);
-          }
+          MadeUpRun run =
+              new MadeUpRun(
+                  ++runs,
+                  files.file(path).orElseThrow().name(),
+                  new MadeUpRun.Trigger(
+                      name,
+                      branch,
+                      3L * day + push,
+                      START.plusSeconds(86_400L * day + 200L * push * push)),
+                  records::add);
+          run.facts.workflowPath(path).repository(repository);
+          boolean hangs = day == 7 && push == 2 && stepSeconds > 1;
+          WorkflowPlayer.play(
+              run,
+              files,
+              (leg, step) -> hangs ? 21_600 / leg.steps().size() : stepSeconds,
+              leg -> hangs ? Outcome.CANCELLED : Outcome.SUCCESS);
         }
       }
     }
     return records;
-  }
-
-  private static void play(MadeUpRun run, JobGraph graph, int stepSeconds, boolean hangs) {
-    Map<Job, Instant> ends = new HashMap<>();
-    graph
-        .legs()
-        .filter(leg -> leg.job().runs() != Certainty.NO)
-        .forEach(
-            leg -> {
-              Instant ready =
-                  ends.keySet().stream()
-                      .filter(leg.job()::waitsFor)
-                      .map(ends::get)
-                      .max(Comparator.naturalOrder())
-                      .orElse(run.facts.createdAt());
-              List<Span> steps =
-                  hangs && stepSeconds > 1
-                      ? List.of(MadeUpRun.step("Hang", 21_600))
-                      : leg.steps().stream()
-                          .map(
-                              step ->
-                                  MadeUpRun.step(
-                                      step.name().replace(JobName.ANY, "x"), stepSeconds))
-                          .toList();
-              String name =
-                  leg.name().replace(JobName.ANY, "x")
-                      + (leg.job().yaml().has("uses") ? " / job" : "");
-              ends.merge(
-                  leg.job(),
-                  run.job(
-                      name,
-                      leg.runsOn().labels().stream().findFirst().orElse("ubuntu-latest"),
-                      ready,
-                      2,
-                      steps.size() == 1 && hangs ? Outcome.CANCELLED : Outcome.SUCCESS,
-                      steps),
-                  BinaryOperator.maxBy(Comparator.naturalOrder()));
-            });
   }
 
   private void check(String what, String kind, String patch) {
