@@ -22,7 +22,10 @@ record ActionCards(BillWording bill, boolean billed) {
   Block.Card card(int rank, AuditAction action) {
     List<Block.Card.Step> steps = new ArrayList<>();
     if (action.race() != null) {
-      steps.add(new Block.Card.Step("Measure", action.race()));
+      steps.add(
+          new Block.Card.Step(
+              action.race().startsWith("git diff") ? "Edit, then measure" : "Measure",
+              action.race()));
     }
     if (action.printPatch() != null) {
       steps.add(new Block.Card.Step("Apply", action.printPatch() + " | git apply"));
@@ -33,7 +36,8 @@ record ActionCards(BillWording bill, boolean billed) {
         switch (action.basis()) {
           case REPLAYED -> "replayed";
           case RACED -> "raced, with its 95% interval";
-          case NEEDS_RACE -> "an upper bound, which needs a race";
+          case NEEDS_RACE ->
+              action.race() == null ? "an upper bound" : "an upper bound, which needs a race";
         },
         Stream.of(
                 Stream.of(action.reason()),
@@ -56,7 +60,7 @@ record ActionCards(BillWording bill, boolean billed) {
             : Units.count(Math.round(size / 3600)) + " h";
   }
 
-  private List<String> gains(AuditAction action) {
+  List<String> gains(AuditAction action) {
     Saving saving = action.saving();
     List<String> gains = new ArrayList<>();
     if (saving.month().signum() != 0) {
@@ -73,7 +77,8 @@ record ActionCards(BillWording bill, boolean billed) {
       gains.add(
           time(action, Saving::waitSeconds) + " waiting" + (gains.isEmpty() ? " a month" : ""));
     }
-    if ((!billed || saving.month().signum() == 0) && saving.runnerSeconds() >= LEAST_SECONDS) {
+    if ((!billed || saving.month().signum() == 0)
+        && Math.abs(saving.runnerSeconds()) >= LEAST_SECONDS) {
       gains.add(
           time(action, Saving::runnerSeconds)
               + " runner time"

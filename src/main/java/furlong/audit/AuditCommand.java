@@ -57,8 +57,16 @@ public final class AuditCommand implements Action {
       arity = "1..*",
       split = ",",
       paramLabel = "ID",
-      description = "Print these actions' edits, as a diff for `git apply`.")
+      description =
+          "Print these actions' edits, as a diff for `git apply`. With --format markdown, print the text of a pull request for one.")
   private List<String> patched = new ArrayList<>();
+
+  @Option(
+      names = "--ignore",
+      split = ",",
+      paramLabel = "ID",
+      description = "Leave these actions out of the list and the total.")
+  private List<String> ignored = new ArrayList<>();
 
   @Option(
       names = "--race",
@@ -79,7 +87,7 @@ public final class AuditCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     ParseResult given = requireNonNull(spec).commandLine().getParseResult();
-    refuseWith(given, "--patch", "prints a diff of your files", "--format", "--public");
+    refuseWith(given, "--patch", "prints a diff of your files", "--public");
     refuseWith(given, "--example", "has a history of its own", "--store", "--since", "--race");
     report.check(environment);
     AuditRequest request =
@@ -88,9 +96,12 @@ public final class AuditCommand implements Action {
             Filter.of(since, environment.pacer().now(), List.of(), ""),
             billing.terms(),
             races,
+            ignored,
             again(given));
     if (patched.isEmpty()) {
       report.write(request.report(published, environment), environment);
+    } else if (given.hasMatchedOption("--format")) {
+      report.write(request.pullRequest(patched, environment), environment);
     } else {
       report.write(request.patch(patched, environment), environment);
     }

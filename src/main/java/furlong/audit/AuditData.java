@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
+import furlong.audit.analysis.RedShare;
 import furlong.audit.analysis.Saving;
 import furlong.history.analysis.Spend;
 import furlong.output.Sheet;
@@ -13,12 +14,13 @@ import furlong.replay.WaitReport;
 import furlong.support.input.Json;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An audit for programs and spreadsheets. */
 final class AuditData {
   private AuditData() {}
 
-  static ObjectNode json(Audit audit, List<AuditAction> actions) {
+  static ObjectNode json(Audit audit, List<AuditAction> actions, List<AuditAction> tooSmall) {
     Spend month = audit.costs().month();
     ObjectNode json = Json.MAPPER.createObjectNode().put("schema", "furlong-audit/1");
     ArrayNode repositories = json.putArray("repositories");
@@ -38,15 +40,40 @@ final class AuditData {
     ArrayNode list = json.putArray("actions");
     actions.forEach(action -> list.add(json(action)));
     ArrayNode heldBack = json.putArray("heldBack");
-    actions.stream()
-        .filter(action -> action.heldBack() != null)
+    for (AuditAction action : Stream.concat(actions.stream(), tooSmall.stream()).toList()) {
+      String why =
+          tooSmall.contains(action) ? "It saves too little to be listed" : action.heldBack();
+      if (why != null) {
+        ObjectNode held =
+            heldBack
+                .addObject()
+                .put("id", action.id())
+                .put("kind", action.kind())
+                .put("why", why)
+                .put("action", action.advice());
+        put(held, action.saving());
+      }
+    }
+    audit.checked().forEach(json.putArray("checked")::add);
+    ArrayNode notChecked = json.putArray("notChecked");
+    audit
+        .notChecked()
+        .forEach((kind, why) -> notChecked.addObject().put("kind", kind).put("why", why));
+    RedShare red = audit.red();
+    json.put(
+        "redShare", red == null ? null : Double.valueOf(Math.round(1000 * red.share()) / 1000.0));
+    ArrayNode causes = json.putArray("redJobs");
+    Stream.ofNullable(red)
+        .flatMap(share -> share.causes().stream())
         .forEach(
-            action ->
-                heldBack
+            cause ->
+                causes
                     .addObject()
-                    .put("id", action.id())
-                    .put("kind", action.kind())
-                    .put("why", action.heldBack()));
+                    .put("workflow", cause.job().workflow().name())
+                    .put("job", cause.job().name())
+                    .put("failures", cause.failures().size())
+                    .put("likelyFlakes", cause.likelyFlakes())
+                    .put("step", cause.step()));
     ArrayNode spending = json.putArray("spending");
     for (Audit.Part part : audit.spending()) {
       spending
@@ -85,7 +112,7 @@ final class AuditData {
         .build();
   }
 
-  private static ObjectNode json(AuditAction action) {
+  static ObjectNode json(AuditAction action) {
     ObjectNode json =
         Json.MAPPER
             .createObjectNode()
@@ -95,6 +122,10 @@ final class AuditData {
             .put("workflow", action.workflow());
     if (action.job() != null) {
       json.put("job", action.job());
+    }
+    action.jobs().forEach(json.putArray("jobs")::add);
+    if (!action.steps().isEmpty()) {
+      action.steps().forEach(json.putArray("steps")::add);
     }
     json.put("basis", action.basis().key())
         .put("action", action.advice())

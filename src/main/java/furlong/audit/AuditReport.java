@@ -1,9 +1,13 @@
 package furlong.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
+import furlong.audit.analysis.Ranking;
+import furlong.audit.analysis.RedShare;
 import furlong.audit.analysis.Saving;
 import furlong.history.BillWording;
 import furlong.history.analysis.Spend;
@@ -12,18 +16,21 @@ import furlong.output.Block.Figures.Figure;
 import furlong.output.Document;
 import furlong.output.Report;
 import furlong.output.Sheet;
+import furlong.output.Table;
 import furlong.output.Units;
 import furlong.replay.Wait;
 import furlong.replay.WaitReport;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** An audit as a report. */
 final class AuditReport implements Report {
-  private static final int MOST_SHOWN = 8;
+  private static final int MOST_RED_JOBS = 3;
 
   private final Audit audit;
   private final Source source;
@@ -41,21 +48,20 @@ final class AuditReport implements Report {
   AuditReport(Audit audit, Source source) {
     this.audit = audit;
     this.source = source;
-    this.actions =
-        IntStream.range(0, audit.actions().size())
-            .mapToObj(
-                i ->
-                    source.published()
-                        ? audit.actions().get(i).published(i + 1)
-                        : audit.actions().get(i))
-            .toList();
+    this.actions = shown(audit.actions(), 0);
     this.bill = new BillWording(audit.history(), audit.costs().month());
     this.wait = WaitReport.of(audit.waits());
   }
 
+  private List<AuditAction> shown(List<AuditAction> all, int before) {
+    return IntStream.range(0, all.size())
+        .mapToObj(i -> source.published() ? all.get(i).published(before + i + 1) : all.get(i))
+        .toList();
+  }
+
   @Override
   public Object json() {
-    ObjectNode json = AuditData.json(audit, actions);
+    ObjectNode json = AuditData.json(audit, actions, shown(audit.tooSmall(), actions.size()));
     json.put("headline", headline());
     caveats().forEach(json.putArray("caveats")::add);
     return source.madeUp() ? json.put("madeUp", true) : json;
@@ -88,7 +94,9 @@ final class AuditReport implements Report {
       addCards(
           blocks,
           (more, rest) -> new Block.Paragraph("And " + more + ", which every other format lists."));
+      blocks.addAll(red());
       blocks.addAll(background());
+      blocks.add(checked());
       return blocks;
     }
 
@@ -96,7 +104,9 @@ final class AuditReport implements Report {
     public List<Block> folded() {
       List<Block> blocks = opening();
       addCards(blocks, Block.Details::new);
+      blocks.addAll(red());
       blocks.add(new Block.Details("The bill and the wait today", background()));
+      blocks.add(checked());
       return blocks;
     }
 
@@ -119,7 +129,61 @@ final class AuditReport implements Report {
                       new Block.Paragraph(report.sentence()),
                       report.timeline(),
                       report.criticalPath())));
+      if (audit.red() != null) {
+        blocks.add(new Block.Heading("The default branch"));
+      }
+      blocks.addAll(red());
+      blocks.add(checked());
       return blocks;
+    }
+
+    private List<Block> red() {
+      RedShare red = audit.red();
+      if (red == null) {
+        return List.of();
+      }
+      Block sentence =
+          new Block.Paragraph(
+              "On the default branch, "
+                  + Units.count(red.failed())
+                  + " of "
+                  + Units.count(red.runs(), "run")
+                  + " failed ("
+                  + Units.percent(red.share())
+                  + ").");
+      return red.causes().isEmpty()
+          ? List.of(sentence)
+          : List.of(
+              sentence,
+              Table.of(red.causes().stream().limit(MOST_RED_JOBS).toList())
+                  .text(
+                      "Job",
+                      cause -> audit.history().show(cause.job().workflow(), cause.job().name()))
+                  .count("Failures", cause -> cause.failures().size())
+                  .count("Likely flakes", RedShare.Cause::likelyFlakes)
+                  .text("Mostly in", RedShare.Cause::step)
+                  .build("The jobs that turn it red"));
+    }
+
+    private Block checked() {
+      Map<String, List<String>> byReason = new LinkedHashMap<>();
+      audit
+          .notChecked()
+          .forEach(
+              (kind, why) -> byReason.computeIfAbsent(why, unseen -> new ArrayList<>()).add(kind));
+      return new Block.Paragraph(
+          "Checked: "
+              + String.join(", ", audit.checked())
+              + "."
+              + byReason.entrySet().stream()
+                  .map(
+                      each ->
+                          " Not checked, since "
+                              + each.getKey()
+                              + ": "
+                              + String.join(", ", each.getValue())
+                              + ".")
+                  .collect(joining()));
     }
 
     private List<Block> opening() {
@@ -133,12 +197,12 @@ final class AuditReport implements Report {
           IntStream.range(0, actions.size())
               .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i)))
               .toList();
-      blocks.addAll(all.subList(0, Math.min(MOST_SHOWN, all.size())));
-      if (all.size() > MOST_SHOWN) {
+      blocks.addAll(all.subList(0, Math.min(Ranking.FIRST_SCREEN, all.size())));
+      if (all.size() > Ranking.FIRST_SCREEN) {
         blocks.add(
             others.apply(
-                Units.count(all.size() - MOST_SHOWN, "more action"),
-                all.subList(MOST_SHOWN, all.size())));
+                Units.count(all.size() - Ranking.FIRST_SCREEN, "more action"),
+                all.subList(Ranking.FIRST_SCREEN, all.size())));
       }
     }
 
@@ -168,7 +232,15 @@ final class AuditReport implements Report {
               + (audit.isBilled() && audit.total().month().signum() > 0 ? "" : " " + today());
     } else if (actions.isEmpty()) {
       answer =
-          "Nothing to do: this history shows no waste worth a change"
+          "Nothing to do: "
+              + (audit.notChecked().isEmpty()
+                  ? ""
+                  : "in the "
+                      + audit.checked().size()
+                      + " kinds that could be checked, of "
+                      + (audit.checked().size() + audit.notChecked().size())
+                      + ", ")
+              + "this history shows no waste worth a change"
               + (bill.isShort() ? ", though a longer one may. " : ". ")
               + today();
     } else {
@@ -176,15 +248,28 @@ final class AuditReport implements Report {
           "No saving is certain yet, but "
               + Units.count(actions.size(), "change")
               + (actions.size() == 1 ? " is" : " are")
-              + (actions.stream().allMatch(action -> action.losses().isEmpty())
-                  ? " worth a race. "
-                  : " worth a look. ")
+              + " worth a look. "
               + today();
     }
     return (source.madeUp() ? "In this made-up example: " : "")
         + answer
+        + bestBound()
         + bill.unpricedWarning()
         + (bill.isShort() ? " The month is scaled from only " + bill.covered() + "." : "");
+  }
+
+  private String bestBound() {
+    return actions.stream()
+        .filter(action -> action.basis() == ActionBasis.NEEDS_RACE)
+        .findFirst()
+        .map(
+            action ->
+                " The best upper bound is number "
+                    + (actions.indexOf(action) + 1)
+                    + ": "
+                    + String.join(", ", new ActionCards(bill, audit.isBilled()).gains(action))
+                    + ".")
+        .orElse("");
   }
 
   /** Completes "these changes would". */
@@ -206,7 +291,7 @@ final class AuditReport implements Report {
     if (Math.abs(total.waitSeconds()) >= 60) {
       gains.add(
           (total.waitSeconds() > 0 ? "cut" : "lengthen")
-              + " the wait for pull requests by "
+              + " the total wait by "
               + ActionCards.hours(total.waitSeconds())
               + " a month");
     }

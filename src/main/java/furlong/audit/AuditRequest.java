@@ -42,10 +42,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ledger absent for the made-up example
  * @param races result files, besides those of the user's own races
+ * @param ignored the ids of actions to leave out
  * @param command the command line that asks for the same audit
  */
 record AuditRequest(
-    @Nullable Ledger ledger, Filter filter, OwnTerms terms, List<Path> races, String command) {
+    @Nullable Ledger ledger,
+    Filter filter,
+    OwnTerms terms,
+    List<Path> races,
+    List<String> ignored,
+    String command) {
 
   /** Begins a line above a patch, which tells {@code race} what it is racing. */
   static final String ACTION_HEADER = "Furlong-Action: ";
@@ -58,6 +64,18 @@ record AuditRequest(
     return new AuditReport(
         audit(own, environment),
         new AuditReport.Source(ledger == null, own.otherRepositories(), published));
+  }
+
+  /** The text of a pull request that makes one action's edit. */
+  Report pullRequest(List<String> ids, Environment environment)
+      throws IOException, InterruptedException {
+    Audit audit = audit(read((kind, name) -> name, environment), environment);
+    List<AuditAction> actions = chosen(ids, audit);
+    if (actions.size() > 1) {
+      throw new BadInputException(
+          "--patch with --format describes one action, for its own pull request; name one");
+    }
+    return new PullRequestText(audit, actions.get(0));
   }
 
   /** One diff for all these actions. */
@@ -110,7 +128,9 @@ record AuditRequest(
         new RaceEvidence(
             ledger == null ? List.of() : PastRaces.read(races, environment),
             own.history().billing());
-    return Auditor.audit(new AuditScope(new Replay(own.history(), evidence), command));
+    return Auditor.audit(
+        new AuditScope(new Replay(own.history(), evidence), command),
+        id -> ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase));
   }
 
   private static List<AuditAction> chosen(List<String> ids, Audit audit) {

@@ -243,7 +243,7 @@ record EditReport(EditForecast edit, @Nullable Double margin) implements Report 
     double before = edit.today().waits().today().map(Wait::medianSeconds).orElse(0.0);
     if (wait != null && (Math.abs(wait.value().doubleValue() - before) >= 1 || !wait.isExact())) {
       effects.add(
-          "take a pull request's median wait from "
+          "take the median wait from "
               + WaitReport.time(before)
               + " to "
               + entry(wait, WaitReport::time).text());

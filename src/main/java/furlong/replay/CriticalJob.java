@@ -1,5 +1,6 @@
 package furlong.replay;
 
+import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 
 /**
@@ -8,7 +9,12 @@ import furlong.history.analysis.JobSeries;
  * @param share of all pushes, those on whose critical path it lies
  */
 public record CriticalJob(
-    JobSeries series, double share, double queueSeconds, double setUpSeconds, double workSeconds) {
+    JobFamily job, double share, double queueSeconds, double setUpSeconds, double workSeconds) {
+
+  /** The first of its legs. */
+  public JobSeries series() {
+    return job.series().get(0);
+  }
 
   /** Its part of the mean wait. The parts of all critical jobs add up to that. */
   public double meanSeconds() {

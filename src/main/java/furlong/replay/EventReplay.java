@@ -60,7 +60,13 @@ final class EventReplay {
     attempts.forEach(
         (number, recorded) -> {
           LegTimes times =
-              new LegTimes(pass, setting.mapping(), recorded, number == 1, uncancelled);
+              new LegTimes(
+                  pass,
+                  setting.mapping(),
+                  recorded,
+                  number == 1,
+                  number.equals(attempts.lastKey()),
+                  uncancelled);
           for (ReplayedRun run : replayed) {
             RecordedAttempt own =
                 recorded.stream()

@@ -18,7 +18,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +36,6 @@ import java.util.stream.Stream;
  */
 final class LegMatcher {
   private static final double ALIKE = 0.5;
-  private static final Pattern SHARD = Pattern.compile("(\\d{1,3})(/\\d+)?");
 
   private static final Pattern VERSION = Pattern.compile("v?\\d+(\\.[\\dx]+)*");
 
@@ -166,21 +163,8 @@ final class LegMatcher {
   }
 
   private static boolean hasShards(List<Leg> legs) {
-    return axes(legs).values().stream().anyMatch(values -> values.size() > 1 && counts(values));
-  }
-
-  /** Whether the values count up from 0 or 1, as those of shards do. */
-  private static boolean counts(Set<String> values) {
-    IntSummaryStatistics numbers =
-        values.stream()
-            .map(SHARD::matcher)
-            .filter(Matcher::matches)
-            .mapToInt(number -> Integer.parseInt(number.group(1)))
-            .distinct()
-            .summaryStatistics();
-    return numbers.getCount() == values.size()
-        && numbers.getMin() <= 1
-        && numbers.getMax() - numbers.getMin() + 1 == values.size();
+    return axes(legs).values().stream()
+        .anyMatch(values -> values.size() > 1 && Matrix.countsUp(values));
   }
 
   /** With another number of shards, even shard 1 does other work than before. */
@@ -193,8 +177,8 @@ final class LegMatcher {
               Set<String> old = before.getOrDefault(axis, Set.of("1"));
               Set<String> now = after.getOrDefault(axis, Set.of("1"));
               return old.size() != now.size()
-                  && counts(old)
-                  && counts(now)
+                  && Matrix.countsUp(old)
+                  && Matrix.countsUp(now)
                   && (now.size() > old.size() || sharesOutAnew(job));
             });
   }

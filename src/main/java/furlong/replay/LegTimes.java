@@ -46,6 +46,13 @@ final class LegTimes {
   private final Mapping mapping;
   private final List<RecordedAttempt> recorded;
   private final boolean whole;
+
+  /**
+   * Whether no re-run follows. What a failure stops before a re-run is only put off, and is no
+   * saving.
+   */
+  final boolean last;
+
   private final Set<JobGraph> uncancelled;
   private @Nullable IdentityHashMap<Pool, Optional<Pooled>> pooled;
 
@@ -62,7 +69,9 @@ final class LegTimes {
       Mapping mapping,
       List<RecordedAttempt> recorded,
       boolean whole,
+      boolean last,
       Set<JobGraph> uncancelled) {
+    this.last = last;
     this.pass = pass;
     this.mapping = mapping;
     this.recorded = recorded;
@@ -221,13 +230,10 @@ final class LegTimes {
   }
 
   private static boolean siblingsGoOn(Leg old, Leg leg, RecordedAttempt attempt, PastJob past) {
-    return chain(old).anyMatch(job -> job.failsFast() && attempt.hadFailed(job, past.completed()))
-        && chain(leg).noneMatch(Job::failsFast);
-  }
-
-  private static Stream<Job> chain(Leg leg) {
-    return Stream.concat(
-        Stream.of(leg.job()), leg.job().caller().stream().flatMap(LegTimes::chain));
+    return old.withCallers()
+            .map(Leg::job)
+            .anyMatch(job -> job.failsFast() && attempt.hadFailed(job, past.completed()))
+        && leg.withCallers().map(Leg::job).noneMatch(Job::failsFast);
   }
 
   private void changeSteps(ReplayedJob job, Leg old, Leg leg) {

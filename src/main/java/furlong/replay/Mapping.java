@@ -224,7 +224,7 @@ final class Mapping {
 
   /** Whether a leg downloads what a job that it waits for may have built. */
   private static boolean takesABuild(Leg leg) {
-    return leg.steps().stream().anyMatch(step -> step.content().endsWith("download-artifact"))
+    return leg.steps().stream().anyMatch(Step::downloadsArtifacts)
         && leg.job()
             .graph()
             .legs()

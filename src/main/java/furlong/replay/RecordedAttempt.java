@@ -44,7 +44,14 @@ final class RecordedAttempt {
     blocked = new boolean[size];
     bad = new boolean[size];
     Arrays.fill(firstFailure, Long.MAX_VALUE);
-    jobs.forEach(job -> place(job, graphs.placesOf(job.series(), graph)));
+    for (boolean exact : List.of(true, false)) {
+      for (PastJob job : jobs) {
+        List<JobGraph.Place> places = graphs.placesOf(job.series(), graph);
+        if (exact == (!places.isEmpty() && places.get(0).exact())) {
+          place(job, places);
+        }
+      }
+    }
     follow(graph.top(), began, false);
   }
 
@@ -72,7 +79,10 @@ final class RecordedAttempt {
     return firstFailure[job.index()] <= moment;
   }
 
-  /** Legs that share a name take such jobs in turn. */
+  /**
+   * Legs that share a name take such jobs in turn. A value that has been replaced since counts as
+   * the leg that has its place, if that has no job of its own.
+   */
   private void place(PastJob job, List<JobGraph.Place> places) {
     if (places.isEmpty()) {
       unplaced.add(job);
@@ -82,7 +92,7 @@ final class RecordedAttempt {
     for (JobGraph.Place other : places) {
       place = of(other.leg()).size() < of(place.leg()).size() ? other : place;
     }
-    (place.exact()
+    (place.exact() || of(place.leg()).isEmpty()
             ? byLeg.computeIfAbsent(place.leg(), unseen -> new ArrayList<>(1))
             : formerLegs.computeIfAbsent(place.leg().job(), unseen -> new ArrayList<>(1)))
         .add(job);

@@ -1,5 +1,6 @@
 package furlong.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import furlong.history.analysis.History;
@@ -14,6 +15,7 @@ import furlong.workflow.JobGraph;
 import furlong.workflow.WorkflowFile;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,7 @@ public final class Replay {
   private final List<PastEvent> events;
   private final Difference none;
   private final Waits waits;
+  private final Map<PastRun, PushedCommit> pushOf = new HashMap<>();
   private @Nullable Map<PushedCommit, List<String>> changedFiles;
 
   public Replay(History history, RaceEvidence races) {
@@ -70,6 +73,17 @@ public final class Replay {
   /** The default branch of one of the history's repositories; empty if nothing tells. */
   public String defaultBranch(String repository) {
     return PastEvent.defaultBranch(history, repository);
+  }
+
+  /**
+   * The files that a run's event changed, as a path filter sees them; empty if the checkout lacks
+   * its commits.
+   */
+  public Optional<List<String>> changedFiles(PastRun run) {
+    if (pushOf.isEmpty()) {
+      events.forEach(event -> event.runs.forEach(each -> pushOf.put(each, event.push)));
+    }
+    return changedFiles(requireNonNull(pushOf.get(run)));
   }
 
   /** Prices a change, and finds what it loses. */

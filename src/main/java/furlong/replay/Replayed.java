@@ -140,7 +140,7 @@ public final class Replayed {
       for (ReplayedRun run : runs) {
         double seconds = 0;
         for (ReplayedJob job : run.jobs) {
-          seconds += job.runs ? job.seconds : 0;
+          seconds += job.runs ? job.parts * job.seconds : 0;
           gain -=
               job.runs
                   ? add(
@@ -189,7 +189,7 @@ public final class Replayed {
             : series != null ? series.tariff() : history.billing().tariff(List.of(), null);
     Tariff today = job.movedTo == null && series != null ? series.today() : ranOn;
     double secondsToday = job.seconds * (series == null ? 1 : series.timeFactorToday());
-    if (job.billed) {
+    for (int part = 0; job.billed && part < job.parts; part++) {
       usage.all.add(ranOn, job.seconds, today, secondsToday);
       if (job.outcome != Outcome.SUCCESS
           || (past != null && past.run().endedBadly(past.attempt()))) {
@@ -238,7 +238,7 @@ public final class Replayed {
     return Objects.requireNonNullElseGet(after.get(series), () -> new JobUsage(series.workflow()));
   }
 
-  /** Absent if the history has no pull request. */
+  /** Absent if the history has no push. */
   public @Nullable Wait waitAfter() {
     return wait;
   }

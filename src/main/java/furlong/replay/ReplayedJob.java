@@ -34,6 +34,10 @@ final class ReplayedJob {
 
   double seconds;
   double setUp;
+
+  /** How many such jobs run side by side. */
+  int parts = 1;
+
   @Nullable Tariff movedTo;
   boolean retimed;
   Outcome outcome = Outcome.SUCCESS;
@@ -77,6 +81,7 @@ final class ReplayedJob {
     job.setUp = timing.seconds() * past.setUpSeconds() / Math.max(1, past.seconds());
     job.movedTo = timing.movedTo();
     job.retimed = timing.retimed();
+    job.parts = timing.parts();
     job.outcome = past.outcome();
     return job;
   }

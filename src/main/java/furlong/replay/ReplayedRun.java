@@ -40,6 +40,13 @@ final class ReplayedRun {
     return latest(jobs);
   }
 
+  /** The same among the jobs that people wait for. */
+  @Nullable ReplayedJob last(Checks checks) {
+    return checks.areRequired()
+        ? latest(jobs.stream().filter(job -> checks.waitsFor(job.series)).toList())
+        : last();
+  }
+
   /**
    * The job that a re-run follows: the last of the attempt before. If all that failed there first
    * is assumed away, the re-run's jobs take the places that they had there.

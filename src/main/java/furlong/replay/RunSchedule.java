@@ -130,7 +130,7 @@ final class RunSchedule {
         blocked |=
             needed.outcome() != Job.After.SUCCESS
                 && job.runsAfter(needed.outcome()) == Certainty.NO
-                && (needed.changed() || mapping.isNewNeed(job, need));
+                && (needed.changed() || (times.last && mapping.isNewNeed(job, need)));
       }
       Ended end;
       if (blocked) {
@@ -198,6 +198,7 @@ final class RunSchedule {
     }
     boolean failsFastNow =
         job.failsFast()
+            && times.last
             && old != job
             && (old == null || !old.failsFast() || job.legs().size() != old.legs().size());
     if (failsFastNow && all.at() > firstFailure) {

@@ -23,13 +23,7 @@ public final class RunnerMove {
    * The factor of a job's time where no race tells. It may gain or lose all of a change in size.
    */
   public static Ratio unraced(Tariff from, Tariff to) {
-    double size =
-        from.price() == null
-                || to.price() == null
-                || from.price().vcpus() == 0
-                || to.price().vcpus() == 0
-            ? 1
-            : (double) from.price().vcpus() / to.price().vcpus();
+    double size = from.vcpus() == 0 || to.vcpus() == 0 ? 1 : (double) from.vcpus() / to.vcpus();
     return new Ratio(
         UNRACED.low() * Math.min(1, size), UNRACED.middle(), UNRACED.high() * Math.max(1, size));
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param movedTo absent where it keeps its runner
  * @param retimed whether its speed has been changed, which two changes must not both take credit
  *     for
+ * @param parts how many such jobs run side by side in its place
  */
 public record Timing(
     PastJob past,
@@ -20,29 +21,48 @@ public record Timing(
     double queueSeconds,
     double seconds,
     @Nullable Tariff movedTo,
-    boolean retimed) {
+    boolean retimed,
+    int parts) {
   static Timing asItRan(PastJob job) {
-    return new Timing(job, true, job.queueSeconds(), job.seconds(), null, false);
+    return new Timing(job, true, job.queueSeconds(), job.seconds(), null, false, 1);
   }
 
   public Timing dropped() {
-    return new Timing(past, false, 0, 0, movedTo, retimed);
+    return new Timing(past, false, 0, 0, movedTo, retimed, parts);
   }
 
   /** Shorter by this much, or by all its time if that is less. */
   public Timing less(double saved) {
-    return new Timing(past, runs, queueSeconds, Math.max(0, seconds - saved), movedTo, retimed);
+    return new Timing(
+        past, runs, queueSeconds, Math.max(0, seconds - saved), movedTo, retimed, parts);
+  }
+
+  /** Split into jobs that share some of its seconds evenly, and each take all the rest. */
+  public Timing split(int into, double shared) {
+    return new Timing(
+        past,
+        runs,
+        queueSeconds,
+        less(shared - shared / into).seconds,
+        movedTo,
+        retimed,
+        parts * into);
+  }
+
+  /** Its time less its set-up. */
+  public double workSeconds() {
+    return Math.max(0, seconds - past.setUpSeconds());
   }
 
   public Timing queuedFor(double queue) {
-    return runs ? new Timing(past, true, queue, seconds, movedTo, retimed) : this;
+    return runs ? new Timing(past, true, queue, seconds, movedTo, retimed, parts) : this;
   }
 
   /** On another runner or, without one, on its own, where its time is multiplied by a factor. */
   public Timing on(@Nullable Tariff runner, double timeFactor) {
     return retimed
         ? this
-        : new Timing(past, runs, queueSeconds, seconds * timeFactor, runner, true);
+        : new Timing(past, runs, queueSeconds, seconds * timeFactor, runner, true, parts);
   }
 
   /** The same, at the ratios that a race measured for its time and for its queue. */

@@ -1,7 +1,7 @@
 package furlong.replay;
 
 /**
- * How long people wait from a push to a pull request until its last check ends.
+ * How long people wait from a push until its last check ends.
  *
  * @param monthSeconds the sum over a month's pushes
  */

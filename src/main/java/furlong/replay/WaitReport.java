@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The wait of a history's pull requests, as parts of a report. */
+/** The wait of a history's pushes, as parts of a report. */
 public record WaitReport(Waits waits, Wait today) {
   private static final int MOST_ROWS = 5;
   private static final int MOST_IN_JSON = 100;
@@ -22,7 +22,7 @@ public record WaitReport(Waits waits, Wait today) {
   private static final List<String> LEGEND =
       List.of("Work", "Queue", "Set-up", "Off the critical path");
 
-  /** Empty if the history has no pull request. */
+  /** Empty if the history has no push. */
   public static Optional<WaitReport> of(Waits waits) {
     return waits.today().map(today -> new WaitReport(waits, today));
   }
@@ -38,12 +38,15 @@ public record WaitReport(Waits waits, Wait today) {
 
   /** Today's wait, with its critical path. */
   public ObjectNode json() {
-    ObjectNode json = json(today);
+    ObjectNode json =
+        json(today)
+            .put("of", waits.ofPullRequests() ? "pull_request" : "push")
+            .put("requiredOnly", waits.ofRequiredChecks());
     ArrayNode path = json.putArray("criticalPath");
     for (CriticalJob job : waits.criticalJobs().stream().limit(MOST_IN_JSON).toList()) {
       path.addObject()
           .put("workflow", job.series().workflow().name())
-          .put("job", job.series().name())
+          .put("job", job.job().name())
           .put("share", Math.round(job.share() * 10_000) / 10_000.0)
           .put("queueSeconds", Math.round(job.queueSeconds()))
           .put("setupSeconds", Math.round(job.setUpSeconds()))
@@ -53,11 +56,21 @@ public record WaitReport(Waits waits, Wait today) {
   }
 
   public String sentence() {
+    String push = waits.ofPullRequests() ? "push to a pull request" : "push";
+    String check = waits.ofRequiredChecks() ? "required check" : "check";
     return today.pushes() == 1
-        ? "The one push to a pull request waited "
+        ? "The one "
+            + push
+            + " waited "
             + time(today.medianSeconds())
-            + " for its last check."
-        : "From a push to a pull request until its last check ends, people wait "
+            + " for its last "
+            + check
+            + "."
+        : "From a "
+            + push
+            + " until its last "
+            + check
+            + " ends, people wait "
             + time(today.medianSeconds())
             + " (median of "
             + Units.count(today.pushes())
@@ -68,7 +81,7 @@ public record WaitReport(Waits waits, Wait today) {
 
   public Table criticalPath() {
     return Table.of(waits.criticalJobs().stream().limit(MOST_ROWS).toList())
-        .text("Job", job -> name(job.series()))
+        .text("Job", job -> waits.history().show(job.series().workflow(), job.job().name()))
         .percent("Pushes", CriticalJob::share)
         .number("Queue", CriticalJob::queueSeconds, WaitReport::entry)
         .number(

@@ -1,8 +1,10 @@
 package furlong.replay;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import furlong.history.analysis.History;
+import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
@@ -13,24 +15,28 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Quantile;
 
-/** How long people waited for a history's pull requests, and which jobs decided that. */
+/** How long people waited for a history's pushes, and which jobs decided that. */
 public final class Waits {
   private static final Quantile QUANTILE =
       Quantile.withDefaults().with(Quantile.EstimationMethod.HF7).withCopy(true);
 
   private final History history;
-  private final List<PullRequestPush> pushes;
+  private final List<Push> pushes;
   private final Map<PastRun, Integer> pushOf = new HashMap<>();
   private final Map<PastRun, PastEvent> eventOf = new HashMap<>();
   private final BiFunction<PastEvent, PastRun, ReplayedRun> asItRan;
   private final double[] seconds;
+  private final Checks checks;
   private final List<CriticalJob> criticalJobs;
+  private final List<CriticalJob> criticalLegs;
 
   /**
    * One job of a push, in seconds from that push.
@@ -46,6 +52,14 @@ public final class Waits {
     double queue;
     double setUp;
     double work;
+
+    void add(int push, Entry entry) {
+      pushes += lastPush == push ? 0 : 1;
+      lastPush = push;
+      queue += entry.start() - entry.ready();
+      setUp += entry.setUpSeconds();
+      work += entry.end() - entry.start() - entry.setUpSeconds();
+    }
   }
 
   /** The function replays a run with no change. */
@@ -55,7 +69,8 @@ public final class Waits {
       BiFunction<PastEvent, PastRun, ReplayedRun> asItRan) {
     this.history = history;
     this.asItRan = asItRan;
-    pushes = PullRequestPush.waitedFor(history);
+    checks = new Checks(history);
+    pushes = Push.waitedFor(history, checks);
     seconds = new double[pushes.size()];
     for (int i = 0; i < seconds.length; i++) {
       for (PastRun run : pushes.get(i).runs()) {
@@ -67,34 +82,42 @@ public final class Waits {
             event.runs.stream()
                 .filter(pushOf::containsKey)
                 .forEach(run -> eventOf.put(run, event)));
-    Map<JobSeries, Sum> sums = new LinkedHashMap<>();
+    Map<JobSeries, Sum> byLeg = new LinkedHashMap<>();
+    Map<JobSeries, Sum> byJob = new HashMap<>();
+    for (JobFamily family : history.families()) {
+      Sum sum = new Sum();
+      family.series().forEach(series -> byJob.put(series, sum));
+    }
     for (int i = 0; i < seconds.length; i++) {
-      PullRequestPush push = pushes.get(i);
+      Push push = pushes.get(i);
       PastRun last = lastOf(push);
-      seconds[i] = (double) (last.completedWithoutPauses() - push.at());
+      seconds[i] = waitFor(push, last);
       for (Entry entry : entries(push, last, true)) {
         if (entry.critical()) {
-          Sum sum = sums.computeIfAbsent(entry.job().series().current(), unseen -> new Sum());
-          sum.pushes += sum.lastPush == i ? 0 : 1;
-          sum.lastPush = i;
-          sum.queue += entry.start() - entry.ready();
-          sum.setUp += entry.setUpSeconds();
-          sum.work += entry.end() - entry.start() - entry.setUpSeconds();
+          byLeg.computeIfAbsent(entry.job().series().current(), unseen -> new Sum()).add(i, entry);
+          requireNonNull(byJob.get(entry.job().series())).add(i, entry);
         }
       }
     }
-    criticalJobs =
-        sums.entrySet().stream()
-            .map(each -> critical(each.getKey(), each.getValue(), seconds.length))
-            .sorted(Comparator.comparingDouble(CriticalJob::meanSeconds).reversed())
-            .toList();
+    criticalJobs = critical(history.families().stream(), byJob);
+    criticalLegs = critical(byLeg.keySet().stream().map(JobFamily::of), byLeg);
+  }
+
+  /** Whether the pushes are those to pull requests, as they are unless the history has none. */
+  public boolean ofPullRequests() {
+    return checks.ofPullRequests;
+  }
+
+  /** Whether only the checks that a merge requires count. */
+  public boolean ofRequiredChecks() {
+    return checks.areRequired();
   }
 
   public History history() {
     return history;
   }
 
-  /** Empty if the history has no pull request. */
+  /** Empty if the history has no push. */
   public Optional<Wait> today() {
     return summary(seconds);
   }
@@ -104,10 +127,15 @@ public final class Waits {
     return criticalJobs;
   }
 
+  /** The same, leg by leg. */
+  public List<CriticalJob> criticalLegs() {
+    return criticalLegs;
+  }
+
   /** The jobs of the newest push whose wait is nearest to the median, by their start. */
   public List<Entry> typical() {
     double median = today().orElseThrow().medianSeconds();
-    PullRequestPush push =
+    Push push =
         pushes.get(
             IntStream.range(0, seconds.length)
                 .mapToObj(i -> seconds.length - 1 - i)
@@ -124,12 +152,6 @@ public final class Waits {
     return pushOf.containsKey(run);
   }
 
-  /** All the runs of the push that started this one; none if nobody waited for it. */
-  public List<PastRun> startedWith(PastRun run) {
-    Integer push = pushOf.get(run);
-    return push == null ? List.of() : pushes.get(push).runs();
-  }
-
   After after() {
     return new After();
   }
@@ -137,49 +159,67 @@ public final class Waits {
   /** The waits, as replayed runs take the places of recorded ones. */
   final class After {
     private final Set<PastRun> replaced = new HashSet<>();
-    private final Map<Integer, Double> ends = new HashMap<>();
+    private final Map<Integer, Double> waits = new HashMap<>();
 
     void replace(EventReplay.Setting setting, List<ReplayedRun> runs) {
-      Integer push =
-          pushOf.get(setting.runs().isEmpty() ? setting.event().first : setting.runs().get(0));
-      if (push != null && (!setting.runs().isEmpty() || setting.event().startsSeveral())) {
-        replaced.addAll(setting.runs());
-        double end = 0;
-        for (ReplayedRun run : runs) {
-          ReplayedJob last = run.last();
-          end = last == null ? end : Math.max(end, last.end());
-        }
-        ends.merge(push, end, Math::max);
+      PastEvent event = setting.event();
+      Integer index =
+          (event.startsSeveral()
+                  ? Stream.concat(event.runs.stream(), Stream.of(event.first))
+                  : setting.runs().stream())
+              .map(pushOf::get)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(null);
+      if (index == null) {
+        return;
       }
+      replaced.addAll(setting.runs());
+      double wait = 0;
+      for (ReplayedRun run : runs) {
+        ReplayedJob last = run.last(checks);
+        if (last != null && (run.source == null || includes(run.source))) {
+          wait =
+              Math.max(
+                  wait,
+                  last.end()
+                      - pushes
+                          .get(index)
+                          .waitingSince(requireNonNullElse(run.source, event.first)));
+        }
+      }
+      waits.merge(index, wait, Math::max);
     }
 
     Optional<Wait> summary() {
       double[] changed = seconds.clone();
-      ends.forEach(
+      waits.forEach(
           (index, replayed) -> {
-            PullRequestPush push = pushes.get(index);
-            double end = Math.max(replayed, (double) push.at());
-            for (PastRun run : push.runs()) {
-              end =
-                  replaced.contains(run)
-                      ? end
-                      : Math.max(end, (double) run.completedWithoutPauses());
+            changed[index] = replayed;
+            for (PastRun run : pushes.get(index).runs()) {
+              changed[index] =
+                  Math.max(
+                      changed[index], replaced.contains(run) ? 0 : waitFor(pushes.get(index), run));
             }
-            changed[index] = end - push.at();
           });
       return Waits.this.summary(changed);
     }
   }
 
-  private static PastRun lastOf(PullRequestPush push) {
-    return Collections.max(push.runs(), Comparator.comparingLong(PastRun::completedWithoutPauses));
+  private double waitFor(Push push, PastRun run) {
+    return (double) (run.completedWithoutPauses(checks::waitsFor) - push.waitingSince(run));
+  }
+
+  private PastRun lastOf(Push push) {
+    return Collections.max(push.runs(), Comparator.comparingDouble(run -> waitFor(push, run)));
   }
 
   /** The moments between the push and a run's creation are part of its first jobs' queue. */
-  private List<Entry> entries(PullRequestPush push, PastRun run, boolean decides) {
+  private List<Entry> entries(Push push, PastRun run, boolean decides) {
     ReplayedRun replayed = asItRan.apply(requireNonNull(eventOf.get(run)), run);
+    long since = push.waitingSince(run);
     Set<ReplayedJob> path = new HashSet<>();
-    for (ReplayedJob job = decides ? replayed.last() : null; job != null; job = job.after) {
+    for (ReplayedJob job = decides ? replayed.last(checks) : null; job != null; job = job.after) {
       path.add(job);
     }
     return replayed.jobs.stream()
@@ -187,10 +227,10 @@ public final class Waits {
             job ->
                 new Entry(
                     requireNonNull(job.past),
-                    job.after == null ? 0 : job.ready - push.at(),
-                    job.start() - push.at(),
+                    job.after == null ? 0 : job.ready - since,
+                    job.start() - since,
                     job.setUp,
-                    job.end() - push.at(),
+                    job.end() - since,
                     path.contains(job)))
         .toList();
   }
@@ -205,12 +245,20 @@ public final class Waits {
     return Optional.of(new Wait(waits.length, quantiles[0], quantiles[1], month));
   }
 
-  private static CriticalJob critical(JobSeries series, Sum sum, int pushes) {
-    return new CriticalJob(
-        series,
-        (double) sum.pushes / pushes,
-        sum.queue / sum.pushes,
-        sum.setUp / sum.pushes,
-        sum.work / sum.pushes);
+  private List<CriticalJob> critical(Stream<JobFamily> jobs, Map<JobSeries, Sum> sums) {
+    return jobs.flatMap(
+            job ->
+                Stream.of(requireNonNull(sums.get(job.series().get(0))))
+                    .filter(sum -> sum.pushes > 0)
+                    .map(
+                        sum ->
+                            new CriticalJob(
+                                job,
+                                (double) sum.pushes / seconds.length,
+                                sum.queue / sum.pushes,
+                                sum.setUp / sum.pushes,
+                                sum.work / sum.pushes)))
+        .sorted(Comparator.comparingDouble(CriticalJob::meanSeconds).reversed())
+        .toList();
   }
 }

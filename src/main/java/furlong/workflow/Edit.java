@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import furlong.workflow.yaml.Yaml;
 import furlong.workflow.yaml.YamlEditor;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,20 @@ public record Edit(
     return set(job.file(), List.of("jobs", job.id(), key), value, after);
   }
 
+  /** Sets a key within one of a job's steps, such as an input under {@code with}. */
+  public static Edit inStep(Job job, int step, String section, String key, String value) {
+    return set(
+        job.file(),
+        List.of("jobs", job.id(), "steps", Integer.toString(step), section, key),
+        value,
+        "");
+  }
+
+  /** Puts a new step before one of a job's, which must not be its first. */
+  public static Edit stepBefore(Job job, int step, Map<String, ?> added) {
+    return set(job.file(), List.of("jobs", job.id(), "steps", YamlEditor.BEFORE + step), added, "");
+  }
+
   /** Gives a job other labels; empty if its {@code runs-on} is an expression or a group. */
   public static Optional<Edit> runner(Job job, List<String> labels) {
     Yaml old = job.yaml().get("runs-on");
@@ -62,7 +77,7 @@ public record Edit(
   }
 
   /** A name that YAML could take for anything but text is quoted. */
-  private static String spelt(String name) {
+  public static String spelt(String name) {
     return name.matches("(?i)(?!(true|false|null)$)[a-z_][\\w./-]*")
         ? name
         : "'" + name.replace("'", "''") + "'";
@@ -76,7 +91,7 @@ public record Edit(
 
   public static Workflows apply(List<Edit> edits, Workflows files) {
     Map<String, WorkflowFile> changed = new HashMap<>();
-    for (Edit edit : edits) {
+    for (Edit edit : inOrder(edits)) {
       Yaml root = changed.getOrDefault(edit.path, files.file(edit.path).orElseThrow()).root();
       root =
           edit.formerKey == null
@@ -94,7 +109,7 @@ public record Edit(
    */
   public static Optional<SortedMap<String, Texts>> applyToTexts(List<Edit> edits, Workflows files) {
     SortedMap<String, Texts> texts = new TreeMap<>();
-    for (Edit edit : edits) {
+    for (Edit edit : inOrder(edits)) {
       byte[] content = files.text(edit.path).orElse(null);
       String original = content == null ? "" : new String(content, UTF_8);
       if (!Arrays.equals(content, original.getBytes(UTF_8))) {
@@ -109,6 +124,18 @@ public record Edit(
       texts.put(edit.path, new Texts(original, edited.get()));
     }
     return Optional.of(texts);
+  }
+
+  /** A new step moves those after it, so new steps come last, and the latest first. */
+  private static List<Edit> inOrder(List<Edit> edits) {
+    return edits.stream()
+        .sorted(
+            Comparator.comparingInt(
+                edit ->
+                    edit.key().startsWith(YamlEditor.BEFORE)
+                        ? Integer.MAX_VALUE - Integer.parseInt(edit.key())
+                        : 0))
+        .toList();
   }
 
   private Optional<String> applyTo(String text) {

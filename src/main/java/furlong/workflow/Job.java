@@ -194,6 +194,16 @@ public final class Job {
     return other.graph == graph && before.get(other.index);
   }
 
+  /** The workflow's own job that it is, or that calls it. */
+  public Job top() {
+    return caller == null ? this : caller.job().top();
+  }
+
+  /** The legs that take a runner, in it and in all that it calls. */
+  public Stream<Leg> runnerLegs() {
+    return withCalled().flatMap(job -> job.legs.stream()).filter(leg -> leg.called().isEmpty());
+  }
+
   /** This job and all that it calls, at any depth. */
   public Stream<Job> withCalled() {
     return Stream.concat(

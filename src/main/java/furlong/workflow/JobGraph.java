@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class JobGraph {
   private static final int MOST_LEVELS = 10;
 
   private static final int MOST_LEGS = 10_000;
+  private static final Pattern HASH_OR_NUMBER = Pattern.compile("\\b[0-9a-f]{7,40}\\b|\\d+");
 
   private final Workflows workflows;
   private final WorkflowFile file;
@@ -132,7 +134,10 @@ public final class JobGraph {
     return fits;
   }
 
-  /** The name that spells out most wins, then a leg that exists today, then the runner. */
+  /**
+   * The name that spells out most wins, then a leg that exists today, then the runner, and then a
+   * value of the same shape, as v1.2 is for v1.3.
+   */
   private static Optional<Fit> fit(Leg leg, String shown, List<String> labels) {
     int exact = best(leg.ownNames(), shown);
     int spelt = exact >= 0 ? exact : best(leg.job().formerNames(), shown);
@@ -141,8 +146,15 @@ public final class JobGraph {
         : Optional.of(
             new Fit(
                 leg,
-                4 * spelt + (exact >= 0 ? 2 : 0) + (leg.runsOn().isAmong(labels) ? 1 : 0),
+                8 * spelt
+                    + (exact >= 0 ? 4 : 0)
+                    + (leg.runsOn().isAmong(labels) ? 2 : 0)
+                    + (exact < 0 && shape(leg.ownNames().get(0)).equals(shape(shown)) ? 1 : 0),
                 exact >= 0));
+  }
+
+  private static String shape(String name) {
+    return HASH_OR_NUMBER.matcher(name).replaceAll(found -> found.group().length() < 7 ? "0" : "#");
   }
 
   private static int best(List<String> patterns, String shown) {

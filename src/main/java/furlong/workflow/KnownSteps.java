@@ -1,13 +1,8 @@
 package furlong.workflow;
 
-import static java.util.Objects.requireNonNull;
-
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import furlong.workflow.yaml.YamlReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The actions and commands of {@code known-steps.yml}. */
 public final class KnownSteps {
-  private static final String FILE = "known-steps.yml";
-  private static final Yaml DATA = load();
+
+  private static final Yaml DATA = YamlReader.resource(KnownSteps.class, "known-steps.yml");
   private static final Map<StepKind, List<Pattern>> ACTIONS = patterns("actions", regex -> regex);
   private static final Map<StepKind, List<Pattern>> SCRIPTS = patterns("scripts", regex -> regex);
   private static final Map<StepKind, List<Pattern>> COMMANDS =
@@ -159,13 +154,5 @@ public final class KnownSteps {
               .toList());
     }
     return patterns;
-  }
-
-  private static Yaml load() {
-    try (InputStream in = requireNonNull(KnownSteps.class.getResourceAsStream(FILE))) {
-      return YamlReader.read(FILE, in.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

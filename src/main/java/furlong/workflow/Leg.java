@@ -55,6 +55,11 @@ public final class Leg {
     return job;
   }
 
+  /** This leg, then the one that calls it, and so on. */
+  public Stream<Leg> withCallers() {
+    return Stream.concat(Stream.of(this), job.caller().stream().flatMap(Leg::withCallers));
+  }
+
   /** Its {@code matrix} context. */
   public JsonNode values() {
     return values;

@@ -8,10 +8,15 @@ import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +27,8 @@ public final class Matrix {
   private static final int MOST_COMBINATIONS = 4096;
 
   private static final JsonNode UNKNOWN = new POJONode(Yaml.Mapping.EMPTY);
+
+  private static final Pattern SHARD = Pattern.compile("(\\d{1,3})(/\\d+)?");
 
   private Matrix() {}
 
@@ -198,5 +205,37 @@ public final class Matrix {
             .allMatch(entry -> matches(value.path(entry.getKey()), entry.getValue()))
         : value.equals(pattern)
             || (value.isNumber() && pattern.isNumber() && value.asDouble() == pattern.asDouble());
+  }
+
+  /** Whether the values count up from 0 or 1, as those of shards do. */
+  public static boolean countsUp(Collection<String> values) {
+    IntSummaryStatistics numbers =
+        values.stream()
+            .map(SHARD::matcher)
+            .filter(Matcher::matches)
+            .mapToInt(number -> Integer.parseInt(number.group(1)))
+            .distinct()
+            .summaryStatistics();
+    return numbers.getCount() == values.size()
+        && numbers.getMin() <= 1
+        && numbers.getMax() - numbers.getMin() + 1 == values.size();
+  }
+
+  /** The axes that the file spells out as lists of plain values, each with those values. */
+  public static Map<String, List<String>> plainAxes(Job job) {
+    Map<String, List<String>> axes = new LinkedHashMap<>();
+    job.yaml()
+        .get("strategy")
+        .get("matrix")
+        .entries()
+        .forEach(
+            (axis, values) -> {
+              if (values instanceof Yaml.Sequence
+                  && values.texts().size() == values.items().size()
+                  && !values.texts().toString().contains("${{")) {
+                axes.put(axis, JobName.texts(job.matrix().path(axis).valueStream()));
+              }
+            });
+    return axes;
   }
 }

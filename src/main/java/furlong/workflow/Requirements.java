@@ -159,7 +159,7 @@ public final class Requirements {
 
   private void artifact(Step step) {
     Yaml with = step.yaml().get("with");
-    if (!step.content().endsWith("download-artifact") || with.has("run-id")) {
+    if (!step.downloadsArtifacts() || with.has("run-id")) {
       return;
     }
     String wanted = artifactName(leg, step);

@@ -85,6 +85,10 @@ public record Step(
     return effects.stream().anyMatch(effect -> effect.kind().isWork());
   }
 
+  public boolean downloadsArtifacts() {
+    return content.endsWith("download-artifact");
+  }
+
   /** Whether it builds and does not test. A project's own script is known by its name. */
   public boolean builds() {
     return !kinds().contains(StepKind.TEST)

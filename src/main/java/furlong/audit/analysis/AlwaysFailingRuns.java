@@ -2,6 +2,8 @@ package furlong.audit.analysis;
 
 import static furlong.output.Units.count;
 
+import furlong.history.analysis.JobFamily;
+import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
 import furlong.history.analysis.PastWorkflow;
@@ -9,13 +11,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A scheduled workflow has long been red. */
+/** A job of a scheduled workflow has long been red. */
 final class AlwaysFailingRuns implements ActionFinder {
   private static final int FEWEST_RUNS = 3;
   private static final Duration SHORTEST = Duration.ofDays(6);
@@ -29,47 +32,72 @@ final class AlwaysFailingRuns implements ActionFinder {
   }
 
   private static Optional<Proposal> find(PastWorkflow workflow, AuditScope scope) {
-    List<PastRun> runs = workflow.runs().stream().filter(run -> run.isOn("schedule")).toList();
-    int first = runs.size();
-    while (first > 0 && endedRed(runs.get(first - 1))) {
-      first--;
-    }
-    List<PastRun> red = runs.subList(first, runs.size());
-    if (red.size() < FEWEST_RUNS || !isLongAndOngoing(red, scope)) {
+    List<PastJob> red =
+        workflow.series().stream()
+            .filter(series -> series.leg().isPresent())
+            .flatMap(series -> streak(series, scope).stream())
+            .toList();
+    if (red.isEmpty()) {
       return Optional.empty();
     }
-    LocalDate since =
-        LocalDate.ofInstant(Instant.ofEpochSecond(red.get(0).created()), ZoneOffset.UTC);
+    List<JobFamily> jobs = red.stream().map(PastJob::series).distinct().map(JobFamily::of).toList();
+    PastRun first = Collections.min(red, Comparator.comparingLong(PastJob::created)).run();
+    LocalDate since = LocalDate.ofInstant(Instant.ofEpochSecond(first.created()), ZoneOffset.UTC);
     return Optional.of(
         Proposal.of("always_failing", workflow, scope)
             .saying(
-                "Fix or switch off the scheduled workflow " + scope.show(workflow),
-                "Its last "
-                    + count(red.size(), "scheduled run")
-                    + " all failed, from "
+                "Fix or switch off "
+                    + scope.show(jobs)
+                    + ", which "
+                    + (jobs.size() == 1 ? "fails" : "fail")
+                    + " on every schedule",
+                (jobs.size() == 1 ? "It has" : "They have")
+                    + " failed in the last "
+                    + count(red.stream().map(PastJob::run).distinct().count(), "scheduled run")
+                    + ", from "
                     + since
-                    + (first == 0 ? ", where its history begins." : " on."))
-            .sparing(red.stream().flatMap(run -> run.jobs().stream()).toList()));
+                    + (first == workflow.runs().get(0) ? ", where the history begins." : " on."))
+            .naming(jobs)
+            .inSteps(RedShare.failingStep(red).map(Map.Entry::getKey).stream())
+            .sparing(red));
   }
 
-  /** One that has missed three runs, while its repository went on, has been switched off. */
-  private static boolean isLongAndOngoing(List<PastRun> red, AuditScope scope) {
-    PastRun last = red.get(red.size() - 1);
-    long span = last.created() - red.get(0).created();
-    long pause = Math.max(Duration.ofDays(3).toSeconds(), 3 * span / (red.size() - 1));
-    return span >= SHORTEST.toSeconds()
-        && scope
-            .workflows()
-            .filter(other -> other.repository().equals(last.workflow().repository()))
-            .allMatch(
-                other ->
-                    other.runs().get(other.runs().size() - 1).created() <= last.created() + pause);
-  }
-
-  /** Whether any job's last attempt did not succeed. GitHub cancels a job at its timeout. */
-  private static boolean endedRed(PastRun run) {
-    Map<String, PastJob> last = new HashMap<>();
-    run.jobs().forEach(job -> last.put(job.name(), job));
-    return !run.passed() && last.values().stream().anyMatch(job -> !job.succeeded());
+  /**
+   * A leg's scheduled jobs since it last passed, if those are many and still go on. GitHub cancels
+   * a job at its timeout, so that counts where no other job had failed.
+   */
+  static List<PastJob> streak(JobSeries series, AuditScope scope) {
+    List<PastJob> scheduled =
+        series.jobs().stream().filter(job -> job.run().isOn("schedule")).toList();
+    long passed =
+        scheduled.stream()
+            .filter(job -> job.succeeded() || job.run().passed())
+            .mapToLong(job -> job.run().created())
+            .max()
+            .orElse(Long.MIN_VALUE);
+    List<PastJob> red =
+        scheduled.stream()
+            .filter(
+                job ->
+                    job.run().created() > passed
+                        && job.ran()
+                        && (job.failedFirst() || job.run().failures().isEmpty()))
+            .toList();
+    long[] runs =
+        red.stream().map(PastJob::run).distinct().mapToLong(PastRun::created).sorted().toArray();
+    if (runs.length < FEWEST_RUNS) {
+      return List.of();
+    }
+    long last = runs[runs.length - 1];
+    // One that has missed three runs, while its repository went on, has been switched off.
+    long pause = Math.max(Duration.ofDays(3).toSeconds(), 3 * (last - runs[0]) / (runs.length - 1));
+    return last - runs[0] >= SHORTEST.toSeconds()
+            && scope
+                .workflows()
+                .filter(other -> other.repository().equals(series.workflow().repository()))
+                .allMatch(
+                    other -> other.runs().get(other.runs().size() - 1).created() <= last + pause)
+        ? red
+        : List.of();
   }
 }

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * Everything that {@code audit} found.
  *
  * @param monthlyCost what is due after a plan's free minutes
- * @param actions the most valuable first, and upper bounds last
+ * @param actions in the order in which they are shown
+ * @param tooSmall those that save something, but too little to be listed
+ * @param checked the kinds that were looked for
+ * @param notChecked each other kind, with the reason
+ * @param red absent if the history has no run of the default branch
  * @param total of the actions together, with no minute twice and without the upper bounds and those
  *     that have a loss
  * @param waitAfter with those same actions taken
@@ -28,6 +32,10 @@ public record Audit(
     Costs costs,
     BigDecimal monthlyCost,
     List<AuditAction> actions,
+    List<AuditAction> tooSmall,
+    List<String> checked,
+    Map<String, String> notChecked,
+    @Nullable RedShare red,
     Saving total,
     Waits waits,
     @Nullable Wait waitAfter,

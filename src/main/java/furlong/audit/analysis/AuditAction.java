@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param least with {@code most}, the ends of the saving's range; the saving itself if it has none
  * @param evidence the addresses of the runs that show it best
  * @param losses what it gives up
+ * @param risks what a reviewer of its patch should know, in sentences
+ * @param worth the shares of the bill and of the wait that it saves, added up; half of that if it
+ *     is not certain
  * @param heldBack why it gets no patch, though the checkout has its files
  * @param edits those of its patch; empty if it has none
  * @param printPatch the command that prints that patch
@@ -27,6 +30,8 @@ public record AuditAction(
     String repository,
     String workflow,
     @Nullable String job,
+    List<String> jobs,
+    List<String> steps,
     ActionBasis basis,
     String advice,
     String reason,
@@ -35,6 +40,8 @@ public record AuditAction(
     Saving most,
     List<String> evidence,
     List<Loss> losses,
+    List<String> risks,
+    double worth,
     @Nullable String heldBack,
     List<Edit> edits,
     @Nullable String printPatch,
@@ -57,6 +64,7 @@ public record AuditAction(
             heldBack == null
                 ? null
                 : losses.isEmpty() ? "Its edit is not known to be safe" : "It has a loss")
+        .risks(List.of())
         .printPatch(null)
         .race(null)
         .build();

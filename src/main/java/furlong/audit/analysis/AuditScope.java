@@ -1,10 +1,13 @@
 package furlong.audit.analysis;
 
 import static furlong.output.Units.count;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import furlong.history.analysis.Billing;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobFamily;
+import furlong.history.analysis.PastRun;
 import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceEvidence;
 import furlong.replay.Replay;
@@ -12,6 +15,7 @@ import furlong.replay.Wait;
 import furlong.replay.Waits;
 import furlong.workflow.Edit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,6 +27,8 @@ import java.util.stream.Stream;
  * @param taken the edits of the actions that have been found so far
  */
 public record AuditScope(Replay replay, String command, List<Edit> taken) {
+  static final String ON_PULL_REQUESTS = "${{ github.event_name == 'pull_request' }}";
+
   private static final int FEWEST_PUSHES = 5;
 
   public AuditScope(Replay replay, String command) {
@@ -57,10 +63,49 @@ public record AuditScope(Replay replay, String command, List<Edit> taken) {
     return history().workflows().stream().filter(AuditScope::isCurrent);
   }
 
-  /** The jobs of those workflows, less any that their files no longer have. */
+  /**
+   * The jobs of those workflows, less any that their files no longer have. A job with several
+   * callers is one, as it is for an edit.
+   */
   Stream<JobFamily> jobs() {
+    return history().familiesByEntry().stream().filter(AuditScope::isCurrent);
+  }
+
+  /** The same for one workflow, with callers kept apart. */
+  Stream<JobFamily> jobsOf(PastWorkflow workflow) {
     return history().families().stream()
-        .filter(family -> isCurrent(family.workflow()) && !family.entries().isEmpty());
+        .filter(family -> family.workflow() == workflow && isCurrent(family));
+  }
+
+  /** For each workflow that has any, its steps that take at least this long. */
+  Stream<List<TimedStep>> slowSteps(double seconds) {
+    return jobs()
+        .flatMap(TimedStep::of)
+        .filter(step -> step.seconds() >= seconds)
+        .collect(groupingBy(step -> step.family.workflow(), LinkedHashMap::new, toList()))
+        .values()
+        .stream();
+  }
+
+  /**
+   * Whether a run is of its repository's default branch. Where nothing tells which that is, it is
+   * main or master.
+   */
+  boolean isOnDefaultBranch(PastRun run) {
+    if (run.checksPullRequest() || run.onDefaultBranch() != null) {
+      return Boolean.TRUE.equals(run.onDefaultBranch()) && !run.checksPullRequest();
+    }
+    String main = history().checkout().defaultBranch();
+    return main.isEmpty() ? run.branch().matches("main|master") : run.branch().equals(main);
+  }
+
+  /** The name to show for any other text of the user's, such as a value of a matrix. */
+  String show(String text) {
+    return history().alias().apply("name", text);
+  }
+
+  static boolean isCurrent(JobFamily family) {
+    return isCurrent(family.workflow()) && !family.entries().isEmpty();
   }
 
   /** Whether an action that was found earlier edits the same value. */

@@ -1,11 +1,11 @@
 package furlong.audit.analysis;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import furlong.history.analysis.Costs;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
+import furlong.history.analysis.RaceVerdict.End;
 import furlong.history.analysis.Spend;
 import furlong.replay.Assumption;
 import furlong.replay.Change;
@@ -18,11 +18,15 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -41,12 +45,15 @@ public final class Auditor {
   /** This much a month is worth a small edit, however large the bill. */
   private static final double ALWAYS_WORTH = 25;
 
-  private static final Comparator<AuditAction> BEST_FIRST =
-      Comparator.comparing((AuditAction each) -> each.basis() == ActionBasis.NEEDS_RACE)
-          .thenComparing(each -> !each.losses().isEmpty())
-          .thenComparing(each -> each.saving().month().negate())
-          .thenComparing(each -> -each.saving().waitSeconds())
-          .thenComparing(each -> -each.saving().runnerSeconds());
+  /**
+   * Beyond this share of time without a price, money cannot rank the actions, and runner time does.
+   */
+  private static final double MOST_UNPRICED = 0.05;
+
+  /** What is only an upper bound, or gives something up, counts for this much of its saving. */
+  private static final double UNCERTAIN = 0.5;
+
+  private static final int MOST_TOO_SMALL = 20;
 
   private final AuditScope scope;
 
@@ -55,6 +62,14 @@ public final class Auditor {
   private final Costs all;
   private final BigDecimal due;
   private final double monthWait;
+  private final List<AuditAction> actions = new ArrayList<>();
+  private final List<AuditAction> tooSmall = new ArrayList<>();
+  private final Set<String> ids = new HashSet<>();
+
+  /** The edits and assumptions of the certain actions. */
+  private final List<Edit> edits = new ArrayList<>();
+
+  private final Map<JobSeries, Assumption> assumptions = new HashMap<>();
 
   private Auditor(AuditScope scope) {
     this.scope = scope;
@@ -64,30 +79,21 @@ public final class Auditor {
     this.monthWait = scope.waits().today().map(Wait::monthSeconds).orElse(0.0);
   }
 
-  public static Audit audit(AuditScope scope) {
-    return new Auditor(scope).audit();
+  /** The actions with these ids are left out, as if they had not been found. */
+  public static Audit audit(AuditScope scope, Predicate<String> ignored) {
+    return new Auditor(scope).audit(ignored);
   }
 
-  private Audit audit() {
+  private Audit audit(Predicate<String> ignored) {
     Workflows files = scope.history().files();
-    List<AuditAction> actions = new ArrayList<>();
-    List<Edit> edits = new ArrayList<>();
-    Map<JobSeries, Assumption> assumptions = new HashMap<>();
-    for (ActionFinder finder : ActionFinder.ALL) {
-      for (Proposal proposal : finder.find(scope).toList()) {
-        Prediction prediction = scope.replay().of(proposal.change(files));
-        if (proposal.edits.stream().anyMatch(scope::isTaken)
-            || !isWorthIt(saving(prediction.middle(), proposal.waitAlone))) {
-          continue;
-        }
-        AuditAction action = action(proposal, prediction, actions);
-        actions.add(action);
-        scope.taken().addAll(proposal.edits);
-        if (action.isCertain()) {
-          edits.addAll(proposal.edits);
-          proposal.assumptions.forEach(
-              (series, assumption) -> assumptions.merge(series, assumption, Assumption::and));
-        }
+    List<String> checked = new ArrayList<>();
+    Map<String, String> notChecked = new LinkedHashMap<>();
+    for (Kind kind : Kind.ALL) {
+      Optional<String> lack = kind.whyNotChecked(scope);
+      lack.ifPresent(why -> notChecked.put(kind.name(), why));
+      if (lack.isEmpty()) {
+        checked.add(kind.name());
+        kind.finder().find(scope).toList().forEach(proposal -> consider(proposal, kind, ignored));
       }
     }
     // All the certain actions are replayed together, so that no minute is saved twice.
@@ -101,8 +107,15 @@ public final class Auditor {
         scope.history(),
         all,
         due,
-        actions.stream().sorted(BEST_FIRST).toList(),
-        saving(total, false),
+        Ranking.of(actions),
+        tooSmall.stream()
+            .sorted(Comparator.comparingDouble(action -> -action.worth()))
+            .limit(MOST_TOO_SMALL)
+            .toList(),
+        checked,
+        notChecked,
+        RedShare.of(scope.history().runs().filter(scope::isOnDefaultBranch).toList()).orElse(null),
+        saving(total, true, true),
         scope.waits(),
         total.waitAfter(),
         scope.history().families().stream()
@@ -113,6 +126,45 @@ public final class Auditor {
         scope.history().runs().filter(run -> run.event() == null).count());
   }
 
+  private void consider(Proposal proposal, Kind kind, Predicate<String> ignored) {
+    String id = proposal.id;
+    for (int n = 2; !ids.add(id); n++) {
+      id = proposal.id + "-" + n;
+    }
+    if (ignored.test(id) || proposal.edits.stream().anyMatch(scope::isTaken)) {
+      return;
+    }
+    AuditAction action =
+        action(id, proposal, kind, scope.replay().of(proposal.change(scope.history().files())));
+    Saving saving = action.saving();
+    if ((action.worth() <= 0 && saving.runnerSeconds() <= 0)
+        || (proposal.trades && billShare(saving) + waitShare(saving) <= 0)) {
+      return;
+    }
+    if (!isWorthIt(saving) && proposal.leastWorth == 0) {
+      tooSmall.add(action);
+      return;
+    }
+    actions.add(action);
+    scope.taken().addAll(proposal.edits);
+    if (action.isCertain()) {
+      edits.addAll(proposal.edits);
+      proposal.assumptions.forEach(
+          (series, assumption) -> assumptions.merge(series, assumption, Assumption::and));
+    }
+  }
+
+  private double billShare(Saving saving) {
+    Spend month = all.month();
+    return due.signum() > 0 && month.unpricedSeconds() <= MOST_UNPRICED * month.seconds()
+        ? saving.month().doubleValue() / due.doubleValue()
+        : saving.runnerSeconds() / Math.max(1, month.seconds());
+  }
+
+  private double waitShare(Saving saving) {
+    return saving.waitSeconds() / Math.max(1, monthWait);
+  }
+
   private Audit.Part part(JobFamily job, Replayed total) {
     Costs now = sum(job.series().stream());
     return new Audit.Part(
@@ -121,9 +173,9 @@ public final class Auditor {
         job.series().stream().map(total::saved).reduce(now, Costs::minus).month());
   }
 
-  private Saving saving(Replayed replayed, boolean waitAlone) {
-    Costs saved = waitAlone ? Costs.NONE : replayed.saved();
-    Wait wait = replayed.waitAfter();
+  private Saving saving(Replayed replayed, boolean ofBill, boolean ofWait) {
+    Costs saved = ofBill ? replayed.saved() : Costs.NONE;
+    Wait wait = ofWait ? replayed.waitAfter() : null;
     return new Saving(
         saved.history().cost(),
         due.subtract(scope.billing().due(all.month().minus(saved.month()))),
@@ -132,31 +184,37 @@ public final class Auditor {
         wait == null ? 0 : monthWait - wait.monthSeconds());
   }
 
-  private AuditAction action(Proposal proposal, Prediction prediction, List<AuditAction> earlier) {
-    Set<String> ids = earlier.stream().map(AuditAction::id).collect(toSet());
-    String id = proposal.id;
-    for (int n = 2; ids.contains(id); n++) {
-      id = proposal.id + "-" + n;
-    }
+  private AuditAction action(String id, Proposal proposal, Kind kind, Prediction prediction) {
     String heldBack =
         proposal.workflow.isInferred() ? null : whyNoPatch(proposal, prediction).orElse(null);
     boolean patch =
         !proposal.workflow.isInferred() && heldBack == null && !proposal.edits.isEmpty();
     String printPatch = patch ? scope.command() + " --patch " + id : null;
+    Function<End, Saving> saving =
+        end -> saving(prediction.at(end), proposal.changesBill, proposal.changesWait);
+    Saving middle = saving.apply(End.MIDDLE);
+    double worth = Math.max(0, billShare(middle)) + Math.max(0, waitShare(middle));
+    boolean certain = proposal.basis != ActionBasis.NEEDS_RACE && prediction.losses().isEmpty();
     return new AuditAction(
         id,
         proposal.kind,
         proposal.workflow.repository(),
         proposal.workflow.name(),
         proposal.job,
+        proposal.jobs,
+        proposal.steps,
         proposal.basis,
         proposal.advice,
         proposal.reason,
-        saving(prediction.middle(), proposal.waitAlone),
-        saving(prediction.high(), proposal.waitAlone),
-        saving(prediction.low(), proposal.waitAlone),
+        middle,
+        saving.apply(End.HIGH),
+        saving.apply(End.LOW),
         prediction.middle().evidence(),
         prediction.losses(),
+        Stream.of(List.of(kind.risk()), prediction.unknown(), prediction.estimates())
+            .flatMap(List::stream)
+            .toList(),
+        Math.max(proposal.leastWorth, certain ? worth : UNCERTAIN * worth),
         heldBack,
         patch ? List.copyOf(proposal.edits) : List.of(),
         printPatch,
@@ -166,7 +224,12 @@ public final class Auditor {
 
   private Optional<String> whyNoPatch(Proposal proposal, Prediction prediction) {
     return Stream.concat(
-            prediction.losses().stream().map(loss -> loss.causes().get(0)),
+            prediction.losses().stream()
+                .filter(
+                    loss ->
+                        !proposal.intended.contains(loss.kind())
+                            || !loss.requiredChecks().isEmpty())
+                .map(loss -> loss.causes().get(0)),
             proposal.doubts.stream())
         .findFirst()
         .or(

@@ -2,19 +2,15 @@ package furlong.audit.analysis;
 
 import static furlong.output.Units.count;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A job failed, then passed on the same commit. */
@@ -24,7 +20,7 @@ final class FlakyJobs implements ActionFinder {
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
-    return scope.jobs().flatMap(family -> find(family, scope).stream());
+    return scope.workflows().flatMap(scope::jobsOf).flatMap(family -> find(family, scope).stream());
   }
 
   private static Optional<Proposal> find(JobFamily family, AuditScope scope) {
@@ -39,16 +35,10 @@ final class FlakyJobs implements ActionFinder {
             + " in "
             + count(family.jobs().count(), "run")
             + ", and then passed on the same commit.";
-    Map<String, Long> steps =
-        flakes.stream()
-            .flatMap(job -> Stream.ofNullable(job.failedStep()))
-            .collect(groupingBy(step -> step, TreeMap::new, counting()));
-    if (!steps.isEmpty()) {
-      Map.Entry<String, Long> most =
-          Collections.max(steps.entrySet(), Map.Entry.comparingByValue());
-      String step = most.getKey();
-      reason += " The step \"" + step + "\" failed in " + most.getValue() + " of them.";
-      proposal.detail("failingStep", step);
+    Map.Entry<String, Long> most = RedShare.failingStep(flakes).orElse(null);
+    if (most != null) {
+      reason += " The step \"" + most.getKey() + "\" failed in " + most.getValue() + " of them.";
+      proposal.detail("failingStep", most.getKey()).inSteps(Stream.of(most.getKey()));
     }
     return Optional.of(
         proposal.saying("Fix the flaky job " + scope.show(family), reason).sparing(flakes));

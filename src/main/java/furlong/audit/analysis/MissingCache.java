@@ -3,10 +3,8 @@ package furlong.audit.analysis;
 import furlong.workflow.Edit;
 import furlong.workflow.Job;
 import furlong.workflow.Leg;
-import furlong.workflow.Step;
 import furlong.workflow.Workflows;
 import furlong.workflow.yaml.Yaml;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,49 +22,17 @@ import java.util.stream.Stream;
  *
  * @param step its place among the job's steps
  * @param inputs what turns its cache on
- * @param installSteps the steps that would gain, as GitHub shows them
+ * @param installs the steps that would gain
  */
-public record MissingCache(
-    int step, String action, Map<String, String> inputs, List<String> installSteps) {
-
-  /**
-   * One way to install.
-   *
-   * @param uses the versions of the action that have a cache, but not by default
-   */
-  private record Installer(
-      String uses, String command, String input, String value, String lockfile) {}
-
-  private static final String NODE = "actions/setup-node@(?!v1\\b).*";
-  private static final String PYTHON = "actions/setup-python@(?!v1\\b).*";
+record MissingCache(int step, String action, Map<String, String> inputs, List<Yaml> installs) {
 
   private static final Pattern REQUIREMENTS =
       Pattern.compile("(?:-r|--requirement)[ =]+([\\w./-]+)(?:\\s|$)");
 
-  private static final List<Installer> INSTALLERS =
-      List.of(
-          new Installer(NODE, "pnpm (install|i)\\b", "cache", "pnpm", "pnpm-lock.yaml"),
-          new Installer(
-              NODE,
-              "npm (ci|clean-install|install|i)\\b(?!.* (-g|--global))",
-              "cache",
-              "npm",
-              "package-lock.json"),
-          new Installer(NODE, "yarn( install\\b| --|[ \\t]*$)", "cache", "yarn", "yarn.lock"),
-          new Installer(PYTHON, "poetry install\\b", "cache", "poetry", "poetry.lock"),
-          new Installer(PYTHON, "(?<!uv )pip3? install\\b", "cache", "pip", "pyproject.toml"),
-          new Installer("actions/setup-go@v3\\b.*", "go mod download", "cache", "true", "go.sum"),
-          new Installer(
-              "actions/setup-java@(?!v1\\b).*",
-              "mvnw? .*dependency:(go-offline|resolve)",
-              "cache",
-              "maven",
-              "pom.xml"),
-          new Installer(
-              "ruby/setup-ruby@.*", "bundle install\\b", "bundler-cache", "true", "Gemfile"));
+  private static final List<Tool> INSTALLERS = Tool.all("installs");
 
   /** The job's missing cache, if it has no cache of any kind. */
-  public static Optional<MissingCache> of(Leg leg) {
+  static Optional<MissingCache> of(Leg leg) {
     List<Yaml> steps = leg.job().yaml().get("steps").items();
     if (steps.stream().anyMatch(MissingCache::decidesOnCaching)) {
       return Optional.empty();
@@ -76,19 +42,21 @@ public record MissingCache(
         .flatMap(
             at ->
                 INSTALLERS.stream()
-                    .filter(installer -> uses(steps.get(at)).matches(installer.uses()))
+                    .filter(installer -> installer.isItsAction(steps.get(at)))
                     .flatMap(installer -> at(at, installer, leg).stream()))
         .findFirst();
   }
 
-  private static Optional<MissingCache> at(int at, Installer installer, Leg leg) {
+  private static Optional<MissingCache> at(int at, Tool installer, Leg leg) {
     Yaml job = leg.job().yaml();
     Workflows files = leg.job().graph().workflows();
     List<Yaml> steps = job.get("steps").items();
     List<Yaml> before = steps.subList(0, at);
     List<Yaml> after = steps.subList(at + 1, steps.size());
     List<Yaml> installs =
-        after.stream().filter(step -> runs(step, "\\b" + installer.command())).toList();
+        after.stream()
+            .filter(step -> installer.command().matcher(step.get("run").text()).find())
+            .toList();
     boolean checkedOut =
         before.stream()
             .anyMatch(
@@ -108,12 +76,12 @@ public record MissingCache(
     }
     String name =
         installs.stream()
-            .filter(step -> installer.value().equals("pip"))
+            .filter(step -> installer.inputs().containsValue("pip"))
             .map(step -> REQUIREMENTS.matcher(step.get("run").text()))
             .filter(Matcher::find)
             .map(found -> found.group(1))
             .findFirst()
-            .orElse(installer.lockfile());
+            .orElse(installer.text("file"));
     // A workspace has one lock file, above the directory of its package.
     String lockfile =
         Stream.iterate(
@@ -124,37 +92,23 @@ public record MissingCache(
             .filter(files::has)
             .findFirst()
             .orElse("");
-    boolean usual = lockfile.equals(installer.lockfile()) || lockfile.equals("requirements.txt");
+    boolean usual = lockfile.equals(installer.text("file")) || lockfile.equals("requirements.txt");
     if (!lockfile.matches("[\\w.][\\w./-]*")
         || lockfile.contains("..")
-        || (!usual && !installer.input().equals("cache"))) {
+        || (!usual && !installer.inputs().containsKey("cache"))) {
       return Optional.empty();
     }
-    Map<String, String> inputs = new LinkedHashMap<>(Map.of(installer.input(), installer.value()));
+    Map<String, String> inputs = installer.inputs();
     if (!usual && !steps.get(at).get("with").has("cache-dependency-path")) {
       inputs.put("cache-dependency-path", lockfile);
     }
     return Optional.of(
-        new MissingCache(
-            at,
-            uses(steps.get(at)).replaceFirst("@.*", ""),
-            inputs,
-            leg.steps().stream()
-                .filter(step -> installs.contains(step.yaml()))
-                .map(Step::name)
-                .toList()));
+        new MissingCache(at, uses(steps.get(at)).replaceFirst("@.*", ""), inputs, installs));
   }
 
   Stream<Edit> edits(Job job) {
     return inputs.entrySet().stream()
-        .map(
-            input ->
-                Edit.set(
-                    job.file(),
-                    List.of(
-                        "jobs", job.id(), "steps", Integer.toString(step), "with", input.getKey()),
-                    input.getValue(),
-                    ""));
+        .map(input -> Edit.inStep(job, step, "with", input.getKey(), input.getValue()));
   }
 
   /**

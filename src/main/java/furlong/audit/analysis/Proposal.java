@@ -1,11 +1,15 @@
 package furlong.audit.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastWorkflow;
+import furlong.output.Units;
 import furlong.replay.Assumption;
 import furlong.replay.Change;
+import furlong.replay.Loss;
 import furlong.support.process.Words;
 import furlong.workflow.Edit;
 import furlong.workflow.Workflows;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +45,23 @@ final class Proposal {
   String advice = "";
   String reason = "";
 
-  boolean waitAlone;
+  boolean changesBill = true;
+  boolean changesWait = true;
+
+  /**
+   * Whether it trades money for the wait or the wait for money, and must gain more than it pays.
+   */
+  boolean trades;
+
+  /** Its worth where that is not in a saving, as a share of the bill and the wait. */
+  double leastWorth;
+
+  /** The losses that are its point, and so do not hold its patch back. */
+  Set<Loss.Kind> intended = Set.of();
+
+  List<String> jobs;
+  List<String> steps = List.of();
+
   private @Nullable List<String> raceArguments;
 
   /** The id is made of names alone, so that it stays the same as the history grows. */
@@ -49,6 +70,7 @@ final class Proposal {
     this.kind = kind;
     this.workflow = workflow;
     this.job = job;
+    this.jobs = job != null ? List.of(job) : scope.jobsOf(workflow).map(JobFamily::name).toList();
     String repository = scope.history().hasSeveralRepositories() ? workflow.repository() : "";
     this.id =
         (kind + " " + repository + " " + subject)
@@ -66,6 +88,11 @@ final class Proposal {
     return new Proposal(kind, workflow, job, stem(workflow) + " " + job, scope);
   }
 
+  /** About those jobs of a workflow that have something in common, such as a tool. */
+  static Proposal ofPart(String kind, PastWorkflow workflow, String part, AuditScope scope) {
+    return new Proposal(kind, workflow, null, stem(workflow) + " " + part, scope);
+  }
+
   static Proposal ofRunner(String kind, PastWorkflow workflow, String runner, AuditScope scope) {
     return new Proposal(kind, workflow, null, stem(workflow) + " " + runner, scope)
         .detail("runner", scope.history().showRunner(runner));
@@ -80,15 +107,35 @@ final class Proposal {
 
   /** Names the jobs of an action that can have several. Call it after {@link #saying}. */
   Proposal naming(List<JobFamily> families) {
-    List<String> names = families.stream().map(JobFamily::name).toList();
-    if (names.size() > 1) {
-      int more = names.size() - MOST_NAMED;
-      reason +=
-          " The jobs: "
-              + String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
-              + (more > 0 ? " and " + more + " more." : ".");
-    }
-    return detail("jobs", names);
+    about(families.stream().map(JobFamily::name));
+    reason += jobs.size() > 1 ? " The jobs: " + Units.firstFew(jobs, MOST_NAMED) + "." : "";
+    return this;
+  }
+
+  /** The same, for the JSON alone. */
+  Proposal about(Stream<String> names) {
+    jobs = names.distinct().toList();
+    return this;
+  }
+
+  Proposal inSteps(Stream<String> names) {
+    steps = names.distinct().toList();
+    return this;
+  }
+
+  Proposal givingUp(Loss.Kind... losses) {
+    intended = Set.of(losses);
+    return this;
+  }
+
+  Proposal asATrade() {
+    trades = true;
+    return this;
+  }
+
+  Proposal worthAtLeast(double share) {
+    leastWorth = share;
+    return this;
   }
 
   /** Edits to the files, from which the replay finds what would have gone differently. */
@@ -126,7 +173,13 @@ final class Proposal {
 
   /** The change shows how the wait could fall, and says nothing of the bill. */
   Proposal forTheWaitAlone() {
-    waitAlone = true;
+    changesBill = false;
+    return this;
+  }
+
+  /** The change shows how the bill could fall, and says nothing of the wait. */
+  Proposal forTheBillAlone() {
+    changesWait = false;
     return this;
   }
 
@@ -136,14 +189,15 @@ final class Proposal {
     return this;
   }
 
-  /** A race of its own patch would measure it. */
+  /** A race of its own patch would measure it, or else one of the edit that the user makes. */
   Proposal settledByItsPatch() {
     return settledBy(List.of());
   }
 
   /** The command that would measure it, if there is one, given that which prints its patch. */
   @Nullable String race(@Nullable String printPatch) {
-    if (raceArguments == null || (raceArguments.isEmpty() && printPatch == null)) {
+    if (raceArguments == null
+        || (raceArguments.isEmpty() && printPatch == null && basis != ActionBasis.NEEDS_RACE)) {
       return null;
     }
     String race =
@@ -151,7 +205,13 @@ final class Proposal {
             + Words.quote(workflow.path().isEmpty() ? workflow.name() : fileName(workflow));
     String patch = id + ".patch";
     return raceArguments.isEmpty()
-        ? printPatch + " > " + patch + " && " + race + " --patch " + patch
+        ? requireNonNullElse(printPatch, "git diff")
+            + " > "
+            + patch
+            + " && "
+            + race
+            + " --patch "
+            + patch
         : race + " " + Words.join(raceArguments);
   }
 

@@ -36,8 +36,6 @@ final class SupersededRuns implements ActionFinder {
   private static final String GROUP =
       "-${{ github.event_name == 'pull_request' && github.event.pull_request.number || github.run_id }}";
 
-  private static final String ON_PULL_REQUESTS = "${{ github.event_name == 'pull_request' }}";
-
   @Override
   public Stream<Proposal> find(AuditScope scope) {
     return scope
@@ -138,7 +136,7 @@ final class SupersededRuns implements ActionFinder {
             ? present.text()
             : file.path().replaceFirst(".*/", "").replaceAll("\\W", "-").replaceFirst("^-", "_")
                 + GROUP);
-    concurrency.put("cancel-in-progress", ON_PULL_REQUESTS);
+    concurrency.put("cancel-in-progress", AuditScope.ON_PULL_REQUESTS);
     return proposal
         .editing(
             Stream.of(
@@ -146,7 +144,7 @@ final class SupersededRuns implements ActionFinder {
                     ? Edit.set(
                         file,
                         List.of("concurrency", "cancel-in-progress"),
-                        ON_PULL_REQUESTS,
+                        AuditScope.ON_PULL_REQUESTS,
                         "group")
                     : Edit.set(file, List.of("concurrency"), concurrency, "on")))
         .doubting(

@@ -55,7 +55,7 @@ public record EditForecast(Forecast today, Prediction prediction) {
     return range(replayed -> replayed.saved().month().seconds());
   }
 
-  /** The median wait for a pull request after the edit; absent if the history has none. */
+  /** The median wait after the edit; absent if the history has none. */
   public @Nullable Range medianWait() {
     return today.waits().today().isEmpty()
         ? null
@@ -64,8 +64,8 @@ public record EditForecast(Forecast today, Prediction prediction) {
 
   /**
    * Each figure that rises by more than a margin, in words. Where runners are free or have no
-   * price, the bill is their time. Where there are no pull requests, the wait is that of each
-   * workflow's runs.
+   * price, the bill is their time. Where there are no pushes, the wait is that of each workflow's
+   * runs.
    */
   public List<String> rises(double margin) {
     Map<String, Double> rises = new LinkedHashMap<>();

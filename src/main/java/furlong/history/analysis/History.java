@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules of the checkout's repository, if an import could read them
  * @param knowsVisibility whether the records say of each repository if it is public
  * @param otherRecords how many of the records that were read are not imported jobs
- * @param runnerNames gives the name to show for a runner's label
+ * @param alias gives the name to show for a user's name of some kind, such as a runner's
  */
 public record History(
     Billing billing,
@@ -37,7 +37,7 @@ public record History(
     @Nullable RepositoryRules rules,
     boolean knowsVisibility,
     long otherRecords,
-    UnaryOperator<String> runnerNames) {
+    BinaryOperator<String> alias) {
   public Stream<JobSeries> series() {
     return workflows.stream().flatMap(workflow -> workflow.series().stream());
   }
@@ -73,7 +73,12 @@ public record History(
   }
 
   public String showRunner(String label) {
-    return runnerNames.apply(label);
+    return alias.apply("runner", label);
+  }
+
+  /** The families with one for all the callers of a job. */
+  public List<JobFamily> familiesByEntry() {
+    return JobFamily.byEntry(families, alias);
   }
 
   /** The families of some jobs, each with only those, in the order of the jobs. */

@@ -160,7 +160,7 @@ public final class HistoryCollector implements Consumer<Measurement> {
                 .orElse(null),
             repositories.values().stream().allMatch(each -> each.isPublic != null),
             otherRecords,
-            label -> alias.apply("runner", label));
+            alias);
     repositories.clear();
     return history;
   }

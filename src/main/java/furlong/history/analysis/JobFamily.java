@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import furlong.workflow.Job;
 import furlong.workflow.JobName;
 import furlong.workflow.Leg;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,20 +18,58 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * All that one job of a workflow file ran as: each leg of its matrix, on each runner, for each
- * caller. An edit to that job changes them all.
+ * All that one job of a workflow ran as: each leg of its matrix and of its callers', on each
+ * runner. A job of a called workflow is a family for each job that calls it.
  */
 public record JobFamily(String name, List<JobSeries> series) {
   private static final Pattern NUMBER = Pattern.compile("\\d++(?:\\.\\d++)*+|\\*");
 
   /**
-   * Without a checkout, a matrix's legs are known by names that differ only in their numbers, or in
-   * the values in brackets after them.
+   * Without a checkout, a matrix's legs are known by names that differ only in the values in
+   * brackets, or else in their numbers.
    */
   static List<JobFamily> of(Stream<JobSeries> jobs, BinaryOperator<String> alias) {
     return jobs.collect(groupingBy(JobFamily::key, LinkedHashMap::new, toList())).values().stream()
         .map(series -> new JobFamily(alias.apply("job", name(series)), series))
         .toList();
+  }
+
+  /** One leg alone. */
+  public static JobFamily of(JobSeries leg) {
+    return new JobFamily(leg.name(), List.of(leg));
+  }
+
+  /**
+   * The same jobs, with one family for all the callers of a job, since an edit to it changes them
+   * all.
+   */
+  static List<JobFamily> byEntry(List<JobFamily> families, BinaryOperator<String> alias) {
+    return families.stream()
+        .collect(
+            groupingBy(
+                family ->
+                    family
+                        .definition()
+                        .filter(leg -> !leg.job().yaml().has("uses"))
+                        .<Object>map(leg -> List.of(leg.job().file().path(), leg.job().id()))
+                        .orElse(family),
+                LinkedHashMap::new,
+                toList()))
+        .values()
+        .stream()
+        .map(
+            same ->
+                same.size() == 1
+                    ? same.get(0)
+                    : new JobFamily(
+                        alias.apply("job", same.get(0).definition().orElseThrow().job().id()),
+                        same.stream().flatMap(family -> family.series.stream()).toList()))
+        .toList();
+  }
+
+  /** The mean time of its runs that succeeded; 0 if none did. */
+  public double meanSuccessSeconds() {
+    return jobs().filter(PastJob::succeeded).mapToInt(PastJob::seconds).average().orElse(0);
   }
 
   /** The first, if several call it. */
@@ -65,22 +104,45 @@ public record JobFamily(String name, List<JobSeries> series) {
         .map(
             leg ->
                 List.<Object>of(
-                    leg.job().file().path(),
-                    leg.job().id(),
+                    series.workflow(),
+                    leg.job().path(),
                     leg.job().yaml().has("uses") ? calledName(series) : ""))
         .orElseGet(
-            () -> List.of(series.workflow(), withoutNumbers(JobName.withoutValues(series.name()))));
+            () ->
+                List.of(
+                    series.workflow(),
+                    parts(series.name()).stream().map(JobFamily::shape).toList()));
   }
 
+  /** The names of a job's callers, and then its own. */
+  private static List<String> parts(String name) {
+    return List.of(name.split(JobName.CALLS, -1));
+  }
+
+  private static String shape(String part) {
+    String bare = JobName.withoutValues(part);
+    return bare.equals(part) ? withoutNumbers(part) : bare;
+  }
+
+  /** What its legs' names have in common, caller by caller. */
   private static String name(List<JobSeries> series) {
-    List<String> names = series.stream().map(JobSeries::name).distinct().toList();
-    List<String> bare = names.stream().map(JobName::withoutValues).distinct().toList();
+    List<List<String>> names =
+        series.stream().map(JobSeries::name).distinct().map(JobFamily::parts).toList();
     if (names.size() == 1) {
-      return names.get(0);
+      return series.get(0).name();
     }
-    return bare.stream().map(JobFamily::withoutNumbers).distinct().count() == 1
-        ? common(bare)
-        : series.get(0).definition().orElseThrow().job().id();
+    List<String> shared = new ArrayList<>();
+    for (int i = 0; i < names.stream().mapToInt(List::size).min().orElseThrow(); i++) {
+      int at = i;
+      List<String> bare =
+          names.stream().map(name -> JobName.withoutValues(name.get(at))).distinct().toList();
+      if (bare.stream().map(JobFamily::withoutNumbers).distinct().count() == 1) {
+        shared.add(common(bare));
+      }
+    }
+    return shared.isEmpty()
+        ? series.get(0).definition().orElseThrow().job().path()
+        : String.join(JobName.CALLS, shared);
   }
 
   private static String withoutNumbers(String name) {

@@ -10,6 +10,7 @@ import furlong.workflow.RunsOn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -183,6 +184,11 @@ public final class JobSeries {
     return name;
   }
 
+  /** Whether it reports as one of these checks. */
+  public boolean isAmong(List<String> checks) {
+    return checks.contains(name);
+  }
+
   public List<String> labels() {
     return labels;
   }
@@ -288,11 +294,21 @@ public final class JobSeries {
         steps.stream().filter(step -> step.setsUp).mapToInt(step -> step.index).toArray());
   }
 
+  /** The indexes of the steps that are its work, the longest first. */
+  public List<Integer> workSteps() {
+    return steps.stream()
+        .filter(step -> !step.setsUp && step.secondsInSuccesses > 0)
+        .sorted(Comparator.comparingLong(step -> -step.secondsInSuccesses))
+        .map(step -> step.index)
+        .toList();
+  }
+
   boolean setsUp(int stepIndex) {
     return steps.get(stepIndex).setsUp;
   }
 
-  String stepName(int stepIndex) {
+  /** The name to show. */
+  public String stepName(int stepIndex) {
     return steps.get(stepIndex).shownName;
   }
 

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public final class PastRun {
   private @Nullable String fork;
   private @Nullable Boolean onDefaultBranch;
   private boolean passed;
+
+  /** The newest attempt whose conclusion is known, and whether that is a failure. */
+  private int concluded;
+
+  private boolean failed;
   private int pullRequest;
 
   /** A bit for each attempt. GitHub allows 51. */
@@ -58,6 +64,10 @@ public final class PastRun {
     }
     onDefaultBranch = onDefaultBranch == null ? run.defaultBranch() : onDefaultBranch;
     passed |= run.conclusion().equals("success");
+    if (!run.conclusion().isEmpty() && run.attempt() >= concluded) {
+      concluded = run.attempt();
+      failed = BAD_ENDS.contains(run.conclusion()) && !run.conclusion().equals("cancelled");
+    }
     Instant at = run.createdAt();
     created =
         Math.min(created, Math.min(job.created(), at == null ? created : at.getEpochSecond()));
@@ -137,6 +147,24 @@ public final class PastRun {
     return passed;
   }
 
+  /** Whether it is red after its last attempt. Without GitHub's word on that, its jobs tell. */
+  public boolean failed() {
+    return concluded >= jobs.get(jobs.size() - 1).attempt() ? failed : !failures().isEmpty();
+  }
+
+  /** The jobs that failed, and that no later attempt ran again. */
+  public List<PastJob> failures() {
+    return jobs.stream()
+        .filter(
+            job ->
+                job.failed()
+                    && jobs.stream()
+                        .noneMatch(
+                            later ->
+                                later.series() == job.series() && later.attempt() > job.attempt()))
+        .toList();
+  }
+
   /** Whether GitHub says that this attempt failed or was cancelled. */
   public boolean endedBadly(int attempt) {
     return (badAttempts & (1L << attempt)) != 0;
@@ -201,15 +229,21 @@ public final class PastRun {
     return last;
   }
 
-  /** When it would have ended, had each re-run begun as soon as the attempt before it had ended. */
-  public long completedWithoutPauses() {
+  /**
+   * When the last of some of its jobs would have ended, had each re-run begun as soon as the
+   * attempt before it had ended.
+   */
+  public long completedWithoutPauses(Predicate<JobSeries> counts) {
+    long begin = created;
     long end = created;
     for (List<PastJob> attempt : attempts()) {
-      long last = began(attempt);
+      long began = began(attempt);
+      long last = began;
       for (PastJob job : attempt) {
         last = Math.max(last, job.completed());
+        end = counts.test(job.series()) ? Math.max(end, begin + job.completed() - began) : end;
       }
-      end += last - began(attempt);
+      begin += last - began;
     }
     return end;
   }

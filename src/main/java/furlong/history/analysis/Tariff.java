@@ -23,14 +23,27 @@ public record Tariff(
     boolean standard,
     @Nullable Waiver waiver) {
 
+  /**
+   * Its number of vCPUs; 0 if unknown. A public repository's standard runners are twice the size.
+   */
+  public int vcpus() {
+    int listed = price == null ? 0 : price.vcpus();
+    return listed == 2 && standard && waiver == Waiver.PUBLIC_REPOSITORY ? 2 * listed : listed;
+  }
+
   /** Whether the operating system, architecture and size are known to be the same. */
   public boolean isLike(Tariff other) {
     return price != null
         && other.price != null
-        && price.vcpus() > 0
+        && vcpus() > 0
         && price.arch().equals(other.price.arch())
-        && price.vcpus() == other.price.vcpus()
+        && vcpus() == other.vcpus()
         && system == other.system;
+  }
+
+  /** The seconds that one job of this length pays for, and does not use. */
+  public long roundingOf(int seconds) {
+    return price == null || waiver != null ? 0 : billedSeconds(seconds) - seconds;
   }
 
   /** The time that one job of this length pays for. */

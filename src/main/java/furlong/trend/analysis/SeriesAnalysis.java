@@ -3,6 +3,10 @@ package furlong.trend.analysis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import furlong.compare.change.ChangePoints;
+import furlong.compare.change.Confirmation;
+import furlong.compare.change.RankScan;
+import furlong.compare.change.Shift;
 import furlong.model.Samples;
 import furlong.trend.analysis.RunLog.Mark;
 import furlong.trend.analysis.Trends.Change;

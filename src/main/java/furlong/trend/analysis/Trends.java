@@ -1,5 +1,6 @@
 package furlong.trend.analysis;
 
+import furlong.compare.change.RankScan;
 import furlong.model.CommandId;
 import java.time.Instant;
 import java.util.Comparator;

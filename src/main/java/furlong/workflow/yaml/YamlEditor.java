@@ -2,6 +2,7 @@ package furlong.workflow.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import furlong.support.input.BadInputException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +34,12 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * item its number.
  */
 public final class YamlEditor {
+  /**
+   * Before an item's number, this makes a path's last step a new item in that place, which is not
+   * the first.
+   */
+  public static final String BEFORE = "+";
+
   private static final Pattern COMMENT = Pattern.compile("(?<=\\s)#.*");
 
   private final String text;
@@ -87,7 +94,9 @@ public final class YamlEditor {
       return replaced(node, key, value);
     }
     List<String> rest = path.subList(1, path.size());
-    if (node instanceof SequenceNode items && path.get(0).matches("\\d+")) {
+    if (node instanceof SequenceNode items && path.get(0).startsWith(BEFORE)) {
+      return inserted(items, Integer.parseInt(path.get(0)), (Map<?, ?>) value);
+    } else if (node instanceof SequenceNode items && path.get(0).matches("\\d+")) {
       return edits(items.getValue().get(Integer.parseInt(path.get(0))), null, rest, value, after);
     }
     if (!(node instanceof MappingNode mapping)) {
@@ -98,13 +107,32 @@ public final class YamlEditor {
         .orElseGet(() -> added(mapping, path.get(0), nested(rest, value), after));
   }
 
+  private Stream<String> inserted(SequenceNode items, int place, Map<?, ?> item) {
+    Node previous = items.getValue().get(place - 1);
+    int at = lineEnd(end(previous));
+    int column = column(previous);
+    return Stream.of(
+        text.substring(0, at)
+            + newline
+            + " ".repeat(Math.max(0, column - 2))
+            + "- "
+            + block(item, column).strip()
+            + text.substring(at));
+  }
+
   private Stream<String> replaced(Node node, @Nullable Node key, Object value) {
-    if (value instanceof String scalar && !isEmpty(node) && !isBlock(node)) {
+    if (value instanceof String lines && lines.contains("\n") && key != null) {
+      return Stream.of(
+          text.substring(0, text.indexOf(':', end(key)) + 1)
+              + scalar(lines, column(key) + step())
+              + text.substring(end(node)));
+    } else if (value instanceof String scalar && !isEmpty(node) && !isBlock(node)) {
       ScalarStyle style = node instanceof ScalarNode old ? old.getScalarStyle() : ScalarStyle.PLAIN;
       String quote =
           style == ScalarStyle.SINGLE_QUOTED ? "'" : style == ScalarStyle.DOUBLE_QUOTED ? "\"" : "";
       String spelt = scalar.matches("\\w[\\w./-]*") ? quote + scalar + quote : scalar;
-      return Stream.of(text.substring(0, start(node)) + spelt + text.substring(end(node)));
+      return Stream.of(spelt, flow(value))
+          .map(each -> text.substring(0, start(node)) + each + text.substring(end(node)));
     } else if (key == null) {
       return Stream.empty();
     }
@@ -119,7 +147,8 @@ public final class YamlEditor {
             : text.substring(from, lineEnd);
     String inline = text.substring(0, colon) + " " + flow(value);
     if (!(value instanceof Map<?, ?> entries)) {
-      return Stream.of(inline + comment + text.substring(lineEnd));
+      return Stream.of(text.substring(0, colon) + " " + value, inline)
+          .map(each -> each + comment + text.substring(lineEnd));
     }
     return Stream.of(
         text.substring(0, colon)
@@ -173,8 +202,18 @@ public final class YamlEditor {
                 .append(
                     value instanceof Map<?, ?> inner
                         ? block(inner, column + step())
-                        : value.equals("") ? "" : " " + value));
+                        : scalar(value.toString(), column + step())));
     return lines.toString();
+  }
+
+  /** A text of several lines, which ends in a line break, is written as a literal block. */
+  private String scalar(String value, int column) {
+    return value.contains("\n")
+        ? value
+            .lines()
+            .map(line -> newline + " ".repeat(column) + line)
+            .collect(Collectors.joining("", " |", ""))
+        : value.isEmpty() ? "" : " " + value;
   }
 
   private static String flow(Object value) {
@@ -183,7 +222,10 @@ public final class YamlEditor {
           .map(entry -> entry.getKey() + ": " + flow(entry.getValue()))
           .collect(Collectors.joining(", ", "{ ", " }"));
     }
-    return value.toString().contains("${{") ? "\"" + value + "\"" : value.toString();
+    String scalar = value.toString();
+    return scalar.contains("${{") || scalar.contains("\n")
+        ? TextNode.valueOf(scalar).toString()
+        : scalar;
   }
 
   /** The file's own indentation. */
@@ -287,9 +329,12 @@ public final class YamlEditor {
       return change.apply(tree, here);
     }
     List<String> rest = path.subList(1, path.size());
-    if (tree instanceof Yaml.Sequence && path.get(0).matches("\\d+")) {
+    if (tree instanceof Yaml.Sequence && path.get(0).matches("\\+?\\d+")) {
       List<Yaml> items = new ArrayList<>(tree.items());
       int at = Integer.parseInt(path.get(0));
+      if (path.get(0).startsWith(BEFORE)) {
+        items.add(at, items.get(at));
+      }
       items.set(at, changed(items.get(at), rest, here, change));
       return new Yaml.Sequence(items, here);
     }

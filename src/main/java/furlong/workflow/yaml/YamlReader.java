@@ -1,7 +1,12 @@
 package furlong.workflow.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.support.input.BadInputException;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -181,5 +186,14 @@ public final class YamlReader {
 
   private static int line(Optional<Mark> mark) {
     return mark.map(at -> at.getLine() + 1).orElse(1);
+  }
+
+  /** A data file that comes with Furlong, beside a class. */
+  public static Yaml resource(Class<?> owner, String name) {
+    try (InputStream in = requireNonNull(owner.getResourceAsStream(name))) {
+      return read(name, in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

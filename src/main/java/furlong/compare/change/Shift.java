@@ -1,4 +1,4 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import java.util.Arrays;
 
@@ -6,7 +6,7 @@ import java.util.Arrays;
  * The size of a change: the time after it over the time before, by the Hodges-Lehmann estimate,
  * with the 95% interval that goes with Wilcoxon's test.
  */
-record Shift(double ratio, double low, double high) {
+public record Shift(double ratio, double low, double high) {
   static Shift between(int[] values, int from, int at, int to) {
     double[] before = sortedLogs(values, from, at);
     double[] after = sortedLogs(values, at, to);

@@ -1,4 +1,4 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +15,7 @@ import java.util.TreeSet;
  * between its two neighbours. With candidates at runs 40, 50 and 120, the one at 50 compares runs
  * 40 to 49 with runs 50 to 119. If the one at 40 is dropped, it is judged again from run 0.
  */
-final class Confirmation {
+public final class Confirmation {
   private static final double Z = 1.96;
 
   private final int[] values;
@@ -28,7 +28,7 @@ final class Confirmation {
    *
    * @param earliest with {@code latest}, the range in which {@code at} may really lie
    */
-  record Point(int from, int at, int to, int earliest, int latest, double p, Shift shift) {}
+  public record Point(int from, int at, int to, int earliest, int latest, double p, Shift shift) {}
 
   private record Failure(int cut, double size) {}
 

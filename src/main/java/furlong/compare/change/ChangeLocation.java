@@ -1,4 +1,4 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import java.util.stream.IntStream;
 

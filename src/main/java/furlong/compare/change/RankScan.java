@@ -1,4 +1,4 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import java.util.Arrays;
 
@@ -7,9 +7,9 @@ import java.util.Arrays;
  * statistic is largest (Lausen and Schumacher, "Maximally selected rank statistics", 1992). An
  * outlier has only the highest rank, however far out it lies.
  */
-final class RankScan {
+public final class RankScan {
   /** A level must hold for this many runs to count as lasting. */
-  static final int SHORTEST = 8;
+  public static final int SHORTEST = 8;
 
   private final int origin;
   private final double[] sums;

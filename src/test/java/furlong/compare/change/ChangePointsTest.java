@@ -1,7 +1,9 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.trend.analysis.Simulations;
+import furlong.trend.analysis.Trends;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -1,4 +1,4 @@
-package furlong.trend.analysis;
+package furlong.compare.change;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.List;
  * and so on are searched too, in overlapping windows (Kovács and others, "Seeded binary
  * segmentation", 2023). In a window around the slow runs, their start or their end does stand out.
  */
-final class ChangePoints {
+public final class ChangePoints {
   /**
    * The error rate of the test of a whole stretch. With {@link #IN_WINDOWS}, it bounds the chance
    * of any false alarm in a steady series at 5%.
@@ -42,7 +42,7 @@ final class ChangePoints {
    * The changes of at least {@code margin} in a series of positive values, in order. {@code days}
    * has the day of each value.
    */
-  static List<Confirmation.Point> find(int[] values, int[] days, double margin) {
+  public static List<Confirmation.Point> find(int[] values, int[] days, double margin) {
     ChangePoints search = new ChangePoints(values);
     search.split(0, values.length, 0);
     return new Confirmation(values, days, margin).of(search.candidates);

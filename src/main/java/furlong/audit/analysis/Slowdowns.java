@@ -1,0 +1,131 @@
+package furlong.audit.analysis;
+
+import static furlong.audit.analysis.AuditScope.about;
+
+import furlong.compare.change.ChangePoints;
+import furlong.compare.change.Confirmation;
+import furlong.history.analysis.JobSeries;
+import furlong.history.analysis.PastJob;
+import furlong.history.analysis.PastRun;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.commons.statistics.descriptive.Median;
+
+/**
+ * A job got slower on the default branch, and has stayed so. It is found as {@code trend} finds it.
+ */
+final class Slowdowns implements ActionFinder {
+  private static final double MARGIN = 0.1;
+  private static final double SHORTEST_SECONDS = 30;
+  private static final int SHORT_COMMIT = 9;
+
+  /**
+   * A job that has not run for this long before its workflow's last run is no longer the same job.
+   */
+  private static final Duration SILENT = Duration.ofDays(7);
+
+  @Override
+  public Stream<Proposal> find(AuditScope scope) {
+    return scope
+        .workflows()
+        .flatMap(workflow -> workflow.series().stream())
+        .filter(series -> series.leg().isPresent() && series.current() == series)
+        .flatMap(series -> find(series, scope).stream());
+  }
+
+  private static Optional<Proposal> find(JobSeries series, AuditScope scope) {
+    List<PastJob> jobs =
+        series.jobs().stream()
+            .filter(
+                job -> job.succeeded() && job.seconds() > 0 && scope.isOnDefaultBranch(job.run()))
+            .sorted(Comparator.comparingLong(job -> job.run().created()))
+            .toList();
+    List<PastRun> runs = series.workflow().runs();
+    if (jobs.isEmpty()
+        || jobs.get(jobs.size() - 1).created()
+            < runs.get(runs.size() - 1).created() - SILENT.toSeconds()) {
+      return Optional.empty();
+    }
+    Confirmation.Point worst = null;
+    double most = 1 + MARGIN;
+    double sinceThen = 1;
+    List<Confirmation.Point> points =
+        ChangePoints.find(
+            jobs.stream().mapToInt(job -> 1000 * Math.min(job.seconds(), 2_000_000)).toArray(),
+            jobs.stream()
+                .mapToInt(job -> (int) Duration.ofSeconds(job.completed()).toDays())
+                .toArray(),
+            MARGIN);
+    for (int i = points.size() - 1; i >= 0; i--) {
+      Confirmation.Point point = points.get(i);
+      sinceThen *= point.shift().ratio();
+      if (point.shift().ratio() > 1 && Math.min(sinceThen, point.shift().ratio()) >= most) {
+        most = Math.min(sinceThen, point.shift().ratio());
+        worst = point;
+      }
+    }
+    return worst == null ? Optional.empty() : propose(series, jobs, worst, most, scope);
+  }
+
+  private static Optional<Proposal> propose(
+      JobSeries series,
+      List<PastJob> jobs,
+      Confirmation.Point point,
+      double ratio,
+      AuditScope scope) {
+    List<PastJob> before = jobs.subList(point.from(), point.at());
+    List<PastJob> after = jobs.subList(point.at(), point.to());
+    double usual = median(before, PastJob::seconds);
+    double added = usual * (ratio - 1);
+    ToDoubleFunction<Integer> growth =
+        step ->
+            median(after, job -> job.secondsIn(new int[] {step}))
+                - median(before, job -> job.secondsIn(new int[] {step}));
+    Optional<String> step =
+        series.workSteps().stream()
+            .max(Comparator.comparingDouble(growth))
+            .filter(found -> growth.applyAsDouble(found) >= added / 2)
+            .map(series::stepName);
+    String from = commit(jobs.get(Math.max(0, point.earliest() - 1)), scope);
+    String to = commit(jobs.get(Math.min(jobs.size() - 1, point.latest())), scope);
+    return Optional.of(
+            Proposal.ofJob("slowdown", series.workflow(), series.name(), scope)
+                .saying(
+                    "Undo the slowdown of " + scope.show(series.workflow(), series.name()),
+                    "It took "
+                        + about(usual)
+                        + " until "
+                        + LocalDate.ofInstant(
+                            Instant.ofEpochSecond(after.get(0).created()), ZoneOffset.UTC)
+                        + ", and has taken "
+                        + about(added)
+                        + " more since"
+                        + step.map(name -> ", mostly in \"" + name + "\"").orElse("")
+                        + ". "
+                        + (from.equals(to)
+                            ? "The commit stayed the same, so suspect the runner or a dependency."
+                            : "Look at the commits " + from + ".." + to + ".")
+                        + " The bound is for a whole month at the new time.")
+                .inSteps(step.stream())
+                .assuming(Stream.of(series), (job, end) -> job.less(added))
+                .restingOn(ActionBasis.NEEDS_RACE)
+                .detail("commits", List.of(from, to)))
+        .filter(found -> added >= SHORTEST_SECONDS);
+  }
+
+  private static String commit(PastJob job, AuditScope scope) {
+    return scope.show(
+        job.run().commit().substring(0, Math.min(SHORT_COMMIT, job.run().commit().length())));
+  }
+
+  private static double median(List<PastJob> jobs, ToDoubleFunction<PastJob> figure) {
+    return Median.withDefaults().evaluate(jobs.stream().mapToDouble(figure).toArray());
+  }
+}
