@@ -41,8 +41,13 @@ record ActionCards(BillWording bill, boolean billed) {
         },
         Stream.of(
                 Stream.of(action.reason()),
-                action.losses().stream()
-                    .map(loss -> "It gives up something: " + LossWording.summary(loss) + "."),
+                Stream.of(action.losses())
+                    .filter(losses -> !losses.isEmpty())
+                    .map(
+                        losses ->
+                            losses.stream()
+                                .map(LossWording::summary)
+                                .collect(joining("; ", "It gives up something: ", "."))),
                 Stream.ofNullable(action.heldBack()).map(why -> "No patch: " + why + "."))
             .flatMap(each -> each)
             .collect(joining(" ")),
@@ -60,29 +65,30 @@ record ActionCards(BillWording bill, boolean billed) {
             : Units.count(Math.round(size / 3600)) + " h";
   }
 
+  /** What it saves comes first, and then what it adds. */
   List<String> gains(AuditAction action) {
     Saving saving = action.saving();
     List<String> gains = new ArrayList<>();
+    List<String> costs = new ArrayList<>();
     if (saving.month().signum() != 0) {
-      gains.add(
-          range(
-                  action,
-                  each ->
-                      bill.money(
-                          saving.month().signum() < 0 ? each.month().negate() : each.month()))
-              + (saving.month().signum() < 0 ? " more" : "")
-              + " a month");
+      boolean more = saving.month().signum() < 0;
+      (more ? costs : gains)
+          .add(
+              range(action, more, each -> bill.money(more ? each.month().negate() : each.month()))
+                  + (more ? " more" : ""));
     }
     if (Math.abs(saving.waitSeconds()) >= LEAST_SECONDS) {
-      gains.add(
-          time(action, Saving::waitSeconds) + " waiting" + (gains.isEmpty() ? " a month" : ""));
+      (saving.waitSeconds() < 0 ? costs : gains)
+          .add(time(action, Saving::waitSeconds) + " waiting");
     }
     if ((!billed || saving.month().signum() == 0)
         && Math.abs(saving.runnerSeconds()) >= LEAST_SECONDS) {
-      gains.add(
-          time(action, Saving::runnerSeconds)
-              + " runner time"
-              + (gains.isEmpty() ? " a month" : ""));
+      (saving.runnerSeconds() < 0 ? costs : gains)
+          .add(time(action, Saving::runnerSeconds) + " runner time");
+    }
+    gains.addAll(costs);
+    if (!gains.isEmpty()) {
+      gains.set(0, gains.get(0) + " a month");
     }
     return gains;
   }
@@ -91,14 +97,15 @@ record ActionCards(BillWording bill, boolean billed) {
     boolean more = seconds.apply(action.saving()) < 0;
     return range(
             action,
+            more,
             each -> (seconds.apply(each) < 0 == more ? "" : "-") + hours(seconds.apply(each)))
         + (more ? " more" : " less");
   }
 
-  private static String range(AuditAction action, Function<Saving, String> figure) {
-    String least = figure.apply(action.least());
-    String most = figure.apply(action.most());
-    return (action.basis() == ActionBasis.NEEDS_RACE ? "up to " : "")
+  private static String range(AuditAction action, boolean adds, Function<Saving, String> figure) {
+    String least = figure.apply(adds ? action.most() : action.least());
+    String most = figure.apply(adds ? action.least() : action.most());
+    return (action.basis() == ActionBasis.NEEDS_RACE && !adds ? "up to " : "")
         + figure.apply(action.saving())
         + (least.equals(most) ? "" : " (" + least + " to " + most + ")");
   }

@@ -115,7 +115,7 @@ final class EditOptions {
       String ref, Checkout checkout, BiConsumer<String, BadInputException> problems)
       throws IOException, InterruptedException {
     if (ref.equals(Variant.WORKING_TREE)) {
-      return WorkflowSources.at(checkout.root(), problems);
+      return WorkflowSources.at(checkout, problems);
     }
     String commit =
         checkout

@@ -66,7 +66,10 @@ record EditReport(EditForecast edit, @Nullable Double margin) implements Report 
       return "";
     }
     return switch (exitCode()) {
-      case 0 -> "The gate passed.";
+      case 0 ->
+          prediction().assumptions().isEmpty()
+              ? "The gate passed."
+              : "The gate passed, taking the changed commands to last and to check as before.";
       case Action.FAILED -> "The gate failed. " + String.join(". ", breaches()) + ".";
       default -> "The gate cannot judge this edit: " + prediction().unknown().get(0) + ".";
     };

@@ -1,7 +1,9 @@
 package furlong.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import furlong.git.Checkout;
 import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -29,22 +32,47 @@ public final class WorkflowSources {
     return patched(root, Map.of(), problems);
   }
 
-  /** The same files, with other content for some of them; none for one that is deleted. */
+  /** A checkout's files, with those that a sparse checkout leaves out as they were committed. */
+  public static Workflows at(Checkout checkout, BiConsumer<String, BadInputException> problems)
+      throws IOException, InterruptedException {
+    Set<String> sparse =
+        checkout
+            .git()
+            .run("ls-files", "-t")
+            .lines()
+            .filter(line -> line.startsWith("S "))
+            .map(line -> line.substring(2))
+            .collect(toSet());
+    Snapshot head = new Snapshot(checkout.git(), "HEAD");
+    Map<String, byte[]> texts = texts(checkout.root());
+    if (sparse.stream().anyMatch(Snapshot::isWorkflow)) {
+      head.workflowFiles()
+          .forEach(
+              (path, text) ->
+                  texts.compute(
+                      path, (same, own) -> own == null && sparse.contains(path) ? text : own));
+    }
+    return Workflows.read(
+        texts,
+        path ->
+            read(checkout.root(), path)
+                .or(
+                    () ->
+                        sparse.contains(path.replaceFirst("^(\\./)+", ""))
+                            ? Unchecked.get(() -> head.read(path.replaceFirst("^(\\./)+", "")))
+                            : Optional.empty()),
+        problems);
+  }
+
+  /**
+   * The files under a directory, with other content for some of them; none for one that is deleted.
+   */
   public static Workflows patched(
       Path root,
       Map<String, Optional<byte[]>> changes,
       BiConsumer<String, BadInputException> problems)
       throws IOException {
-    Map<String, byte[]> texts = new HashMap<>();
-    if (Files.isDirectory(root.resolve(Snapshot.WORKFLOWS))) {
-      try (Stream<Path> files = Files.list(root.resolve(Snapshot.WORKFLOWS))) {
-        files
-            .filter(Files::isRegularFile)
-            .map(file -> Snapshot.WORKFLOWS + file.getFileName())
-            .filter(Snapshot::isWorkflow)
-            .forEach(path -> read(root, path).ifPresent(text -> texts.put(path, text)));
-      }
-    }
+    Map<String, byte[]> texts = texts(root);
     changes.keySet().stream()
         .filter(Snapshot::isWorkflow)
         .forEach(
@@ -99,5 +127,19 @@ public final class WorkflowSources {
       throws IOException, InterruptedException {
     Optional<byte[]> file = commit.read(path);
     return file.isEmpty() && commit.has(path) ? Optional.of(new byte[0]) : file;
+  }
+
+  private static Map<String, byte[]> texts(Path root) throws IOException {
+    Map<String, byte[]> texts = new HashMap<>();
+    if (Files.isDirectory(root.resolve(Snapshot.WORKFLOWS))) {
+      try (Stream<Path> files = Files.list(root.resolve(Snapshot.WORKFLOWS))) {
+        files
+            .filter(Files::isRegularFile)
+            .map(file -> Snapshot.WORKFLOWS + file.getFileName())
+            .filter(Snapshot::isWorkflow)
+            .forEach(path -> read(root, path).ifPresent(text -> texts.put(path, text)));
+      }
+    }
+    return texts;
   }
 }

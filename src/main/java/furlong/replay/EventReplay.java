@@ -73,8 +73,9 @@ final class EventReplay {
                     .filter(attempt -> attempt.run == run.source)
                     .findFirst()
                     .orElse(null);
-            // A run that a newer one has cancelled is not run again.
-            if ((number == 1 || own != null)
+            // A history may lack a run's first attempt. A run that a newer one has cancelled is not
+            // run again.
+            if ((own != null || (number == 1 && run.source == null))
                 && run.attempt.stream().noneMatch(job -> job.stop == ReplayedJob.Stop.NEWER_RUN)) {
               attempt(run, own, setting, times, groups, pass);
             }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -278,6 +279,16 @@ final class LegTimes {
           job.past != null && job.past.failedIn(series.stepsNamed(step.name()))
               ? Outcome.SUCCESS
               : job.outcome;
+    }
+    for (Map.Entry<Step, Duration> limited : diff.limited()) {
+      double beyond =
+          (job.past == null ? 0 : job.past.secondsIn(series.stepsNamed(limited.getKey().name())))
+              - limited.getValue().toSeconds();
+      if (beyond > 0) {
+        job.seconds -= Math.min(job.seconds, beyond);
+        job.outcome = Outcome.FAILURE;
+        job.stop = ReplayedJob.Stop.TIME_LIMIT;
+      }
     }
     if (!diff.added().isEmpty() && job.outcome != Outcome.CANCELLED) {
       mapping.donationsTo(leg).forEach(donation -> add(donation, job, leg));

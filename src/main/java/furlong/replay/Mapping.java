@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import furlong.workflow.Certainty;
+import furlong.workflow.Concurrency;
 import furlong.workflow.Job;
 import furlong.workflow.JobGraph;
 import furlong.workflow.Leg;
+import furlong.workflow.Scope;
 import furlong.workflow.Step;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,6 +42,7 @@ final class Mapping {
   private final Map<List<Leg>, StepDiff> diffs = new HashMap<>();
   private final Map<Leg, List<Donation>> donations = new HashMap<>();
   private final Map<Leg, List<Step>> lostWork = new HashMap<>();
+  private final Map<JobGraph, Boolean> hadGroups = new HashMap<>();
   private final Map<List<Job>, Boolean> newNeeds = new HashMap<>();
   private final Supplier<Stream<Leg>> allLegs;
   private final Predicate<Leg> hasHistory;
@@ -171,6 +174,16 @@ final class Mapping {
         .anyMatch(old -> old.isEmpty() || !needed.stream().allMatch(old.get()::waitsFor));
   }
 
+  /** Whether the recorded delay of an old leg may hold a wait for a concurrency group. */
+  boolean hadGroups(Leg old) {
+    return hadGroups.computeIfAbsent(
+        old.job().graph(),
+        graph ->
+            Concurrency.rulesOf(graph).stream()
+                .map(rule -> rule.forRun(Scope.EMPTY))
+                .anyMatch(group -> !group.cancels() && !group.group().matches(".*(sha|run_id).*")));
+  }
+
   StepDiff diff(Leg old, Leg leg) {
     return old == leg
         ? StepDiff.NONE
@@ -199,7 +212,7 @@ final class Mapping {
           List<Leg> next = successorsOf(old);
           List<Step> dropped =
               (next.isEmpty() ? old.steps() : diff(old, next.get(0)).removed())
-                  .stream().filter(Step::isWork).toList();
+                  .stream().flatMap(Step::leaves).filter(Step::isWork).toList();
           List<Step> elsewhere =
               dropped.isEmpty()
                   ? List.of()
@@ -213,6 +226,7 @@ final class Mapping {
                                   : leg.job() == next.get(0).job()
                                       ? Stream.<Step>empty()
                                       : leg.steps().stream())
+                      .flatMap(Step::leaves)
                       .toList();
           return dropped.stream()
               .filter(step -> next.isEmpty() || !step.builds() || !takesABuild(next.get(0)))

@@ -127,7 +127,7 @@ final class PastLosses {
                 Notes.of(leg)
                     + " has passed after "
                     + Units.seconds(past.seconds())
-                    + ", which its limit would not allow");
+                    + ", which a time limit would not allow");
       }
       return;
     }

@@ -181,7 +181,13 @@ final class RunSchedule {
               cancelledAt,
               (from, limit) ->
                   leg.called().isEmpty()
-                      ? leg(leg, from, limit, mayStart, requeued)
+                      ? leg(
+                          leg,
+                          from,
+                          limit,
+                          mayStart,
+                          requeued,
+                          ready.outcome() == Job.After.SUCCESS)
                       : jobs(leg.called(), from, limit, mayStart));
       if (slots != null) {
         slots.add(end);
@@ -214,12 +220,26 @@ final class RunSchedule {
     return all;
   }
 
-  private Ended leg(Leg leg, Ended ready, double cancelledAt, boolean mayStart, boolean requeued) {
+  private Ended leg(
+      Leg leg,
+      Ended ready,
+      double cancelledAt,
+      boolean mayStart,
+      boolean requeued,
+      boolean needsPassed) {
     Ended all = ready;
     Leg old = mapping.modelOf(leg).orElse(null);
     for (ReplayedJob job : times.of(leg, mayStart)) {
       job.ready = ready.at();
       job.after = ready.last();
+      // A job that only reported another's failure passes once that is gone.
+      if (needsPassed
+          && old != leg
+          && job.past != null
+          && job.past.failed()
+          && !job.past.failedFirst()) {
+        job.outcome = Outcome.SUCCESS;
+      }
       // A recorded delay may hold a wait for a slot or a group, or be that of a job with other
       // needs.
       if (job.series != null && old != leg && job.runs) {
@@ -227,7 +247,9 @@ final class RunSchedule {
         job.delay =
             requeued
                 ? Math.min(job.delay, job.series.leastQueueSeconds())
-                : claims.isEmpty() ? job.delay : Math.min(job.delay, queue);
+                : claims.isEmpty() || old == null || !mapping.hadGroups(old)
+                    ? job.delay
+                    : Math.min(job.delay, queue);
         job.delay =
             job.delay < 0 && (old == null || old.job().needs().size() != leg.job().needs().size())
                 ? queue

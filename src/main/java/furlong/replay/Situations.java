@@ -2,7 +2,6 @@ package furlong.replay;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import furlong.history.analysis.History;
 import furlong.history.analysis.PastWorkflow;
@@ -10,15 +9,15 @@ import furlong.model.RepositoryRules;
 import furlong.workflow.Certainty;
 import furlong.workflow.Concurrency;
 import furlong.workflow.Event;
-import furlong.workflow.Job;
 import furlong.workflow.JobGraph;
 import furlong.workflow.JobName;
 import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
-import furlong.workflow.Requirements;
 import furlong.workflow.Step;
+import furlong.workflow.StepKind;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.Workflows;
+import furlong.workflow.expression.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -116,6 +115,8 @@ final class Situations {
   private boolean work(Situation situation, List<Started> before, List<Started> after) {
     Map<String, String> lost = new LinkedHashMap<>();
     Set<String> kept = new HashSet<>();
+    Map<List<Object>, String> surelyDone = new LinkedHashMap<>();
+    Set<List<Object>> stillDone = new HashSet<>();
     for (Event event : situation.events()) {
       Mapping mapping =
           difference.mapping(
@@ -131,7 +132,7 @@ final class Situations {
         mapping.after.stream()
             .flatMap(JobGraph::legs)
             .filter(leg -> leg.job().runs() != Certainty.NO)
-            .forEach(leg -> requirements(leg, mapping));
+            .forEach(leg -> new LegChecks(leg, mapping, losses, notes).check());
       }
       for (JobGraph graph : mapping.before) {
         boolean ran =
@@ -150,11 +151,25 @@ final class Situations {
                           || (mapping.successorsOf(old).isEmpty()
                               && old.steps().stream().anyMatch(Step::isWork)))) {
                     kept.add(old.key());
+                    if (next.isEmpty() || isSure(after, event, next.get(0).job().graph())) {
+                      old.steps().forEach(step -> stillDone.add(meaning(step, old)));
+                    }
                   }
                   if (ran && old.job().runs() != Certainty.NO) {
                     publishing(situation, event, old, next, mapping);
                     if (old.role() != JobRole.PLUMBING
                         && old.steps().stream().anyMatch(Step::isWork)) {
+                      old.steps().stream()
+                          .filter(step -> step.isWork() && isSure(before, event, graph))
+                          .forEach(
+                              step ->
+                                  surelyDone.putIfAbsent(
+                                      meaning(step, old),
+                                      Notes.of(old)
+                                          + " may no longer run the step "
+                                          + Notes.of(step)
+                                          + " as it does on "
+                                          + situation.words()));
                       lost.putIfAbsent(
                           old.key(),
                           Notes.of(old)
@@ -167,45 +182,50 @@ final class Situations {
       }
     }
     lost.keySet().removeAll(kept);
+    boolean keepsWork = lost.isEmpty();
+    // A leg that goes on under another event, or under a new path filter, may do less there.
+    surelyDone.forEach(
+        (step, cause) -> {
+          if (!stillDone.contains(step)) {
+            lost.putIfAbsent(step.get(0).toString(), cause);
+          }
+        });
     if (situation.events().get(0).bringsCode() && !situation.words().equals("workflow_dispatch")) {
       lost.forEach((key, cause) -> losses.note(Loss.Kind.UNTESTED, key, null, () -> cause));
     }
-    return lost.isEmpty();
+    return keepsWork;
   }
 
-  private void requirements(Leg leg, Mapping mapping) {
-    Leg old = mapping.modelOf(leg).orElse(null);
-    Set<String> known =
-        old == null
-            ? Set.of()
-            : Requirements.unmetBy(old).stream().map(Requirements.Unmet::what).collect(toSet());
-    Requirements.unmetBy(leg).stream()
-        .filter(unmet -> !known.contains(unmet.what()))
+  private static boolean isSure(List<Started> runs, Event event, JobGraph graph) {
+    return runs.stream()
+        .anyMatch(
+            run ->
+                run.event().equals(event)
+                    && run.graph() == graph
+                    && run.certainty() == Certainty.YES);
+  }
+
+  /** A step of a leg, with all that the event's name decides of it. */
+  private static List<Object> meaning(Step step, Leg leg) {
+    List<Object> meaning = new ArrayList<>(List.of(leg.key(), step.where()));
+    Stream.of(
+            step.yaml().get("run"),
+            step.yaml().get("with"),
+            step.yaml().get("env"),
+            leg.job().yaml().get("env"),
+            leg.job().file().root().get("env"))
         .forEach(
-            unmet ->
-                losses.note(
-                    Loss.Kind.CANNOT_RUN,
-                    unmet,
-                    null,
-                    () -> unmet.where() + ": " + leg.job().id() + " " + unmet.what()));
-    for (Leg each = leg; old != null && each != null; each = each.job().caller().orElse(null)) {
-      Job job = each.job();
-      String condition = job.yaml().get("if").text();
-      if (job.runsAfter(Job.After.SUCCESS) == Certainty.MAYBE
-          && mapping
-              .sourceOf(job)
-              .filter(was -> was.yaml().get("if").text().equals(condition))
-              .isEmpty()
-          && old.job().runs() != Certainty.NO) {
-        notes.unknown(
-            job.where(),
-            () ->
-                job.file().where(job.yaml().get("if"))
-                    + ": only the run can tell the new condition of "
-                    + job.id()
-                    + ", which is taken to run when it did");
-      }
-    }
+            part ->
+                part.visit(
+                    "",
+                    (key, scalar) -> {
+                      if (scalar.text().matches("(?s).*event_name *[=!]=.*")
+                          && !scalar.text().matches("(?s).*(sha|ref|number)\\b.*")) {
+                        meaning.add(
+                            Template.parse(key, scalar.text()).text(leg.scope(), JobName.ANY));
+                      }
+                    }));
+    return meaning;
   }
 
   private void publishing(
@@ -221,7 +241,14 @@ final class Situations {
                     .filter(
                         leg -> leg.job().runs() != Certainty.NO && mapping.sourceOf(leg) == null)
                 : next.stream())
-            .filter(leg -> leg.publishes().isPresent())
+            .filter(
+                leg ->
+                    leg.publishes().isPresent()
+                        && (hasPublishingStep(leg) || !hasPublishingStep(old))
+                        && (!leg.job().yaml().has("environment")
+                            || leg.steps().stream().anyMatch(Step::isWork)
+                            || hasPublishingStep(leg)
+                            || old.steps().stream().noneMatch(Step::isWork)))
             .toList();
     if (publishers.isEmpty()) {
       losses.note(
@@ -232,6 +259,10 @@ final class Situations {
     } else if (!event.wouldCancel(old) && publishers.stream().anyMatch(event::wouldCancel)) {
       losses.note(Loss.Kind.PUBLISHING_STOPPED, why, null, () -> why + ", so its runs must finish");
     }
+  }
+
+  private static boolean hasPublishingStep(Leg leg) {
+    return leg.steps().stream().anyMatch(step -> step.kinds().contains(StepKind.PUBLISH));
   }
 
   /** Where it is known which checks are required, another name for the same work loses nothing. */

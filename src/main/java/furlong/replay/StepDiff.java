@@ -4,40 +4,98 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.workflow.Leg;
 import furlong.workflow.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * How the steps of an edited leg differ from those of the old leg that it comes from.
+ * How the steps of an edited leg differ from those of the old leg that it comes from. The
+ * repository's own actions count as their steps, so that moving steps into one changes nothing.
  *
- * @param changed the new version of each step that does work with another command than before
+ * @param changed the new version of each step that does work with another command or other
+ *     variables than before
  * @param tolerated the old version of each step whose failure no longer counts
+ * @param limited the old version of each step that has a shorter time limit, with that limit
  */
-record StepDiff(List<Step> removed, List<Step> added, List<Step> changed, List<Step> tolerated) {
-  static final StepDiff NONE = new StepDiff(List.of(), List.of(), List.of(), List.of());
-
+record StepDiff(
+    List<Step> removed,
+    List<Step> added,
+    List<Step> changed,
+    List<Step> tolerated,
+    List<Map.Entry<Step, Duration>> limited) {
+  static final StepDiff NONE = new StepDiff(List.of(), List.of(), List.of(), List.of(), List.of());
   private static final double ALIKE = 0.5;
 
   static StepDiff between(Leg old, Leg leg) {
-    if (old == leg) {
-      return NONE;
+    List<Step> removed = new ArrayList<>(old.steps().stream().flatMap(Step::leaves).toList());
+    List<Step> fresh = leg.steps().stream().flatMap(Step::leaves).toList();
+    List<Step> added = new ArrayList<>(fresh);
+    IdentityHashMap<Step, Step> pairs = new IdentityHashMap<>();
+    // Most steps of most legs are untouched, and pairing those first spares comparing each with
+    // each.
+    for (Step step : fresh) {
+      removed.stream()
+          .filter(other -> other.name().equals(step.name()) && isSame(step, other))
+          .findFirst()
+          .ifPresent(
+              same -> {
+                pairs.put(step, same);
+                removed.remove(same);
+                added.remove(step);
+              });
     }
-    List<Step> removed = new ArrayList<>(old.steps());
-    List<Step> added = new ArrayList<>(leg.steps());
-    IdentityHashMap<Step, Step> pairs = Likeness.pair(added, removed, StepDiff::score);
-    List<Step> paired = leg.steps().stream().filter(pairs::containsKey).toList();
-    return new StepDiff(
-        removed,
-        added,
-        paired.stream()
-            .filter(step -> step.isWork() && !isSame(step, requireNonNull(pairs.get(step))))
-            .toList(),
-        paired.stream()
-            .filter(Step::continuesOnError)
-            .map(step -> requireNonNull(pairs.get(step)))
-            .filter(step -> !step.continuesOnError())
-            .toList());
+    pairs.putAll(Likeness.pair(added, removed, StepDiff::score));
+    StepDiff diff =
+        new StepDiff(
+            whole(removed, old),
+            whole(added, leg),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>());
+    for (Step outer : leg.steps()) {
+      for (Step step : outer.leaves().filter(pairs::containsKey).toList()) {
+        Step was = requireNonNull(pairs.get(step));
+        Step wasOuter =
+            old.steps().stream()
+                .filter(each -> each.leaves().anyMatch(was::equals))
+                .findFirst()
+                .orElseThrow();
+        if (step.isWork()
+            && (!isSame(step, was)
+                || (old.allValues().equals(leg.allValues())
+                    && !step.variables().equals(was.variables())
+                    && step.yaml().get("run").text().equals(was.yaml().get("run").text())))) {
+          diff.changed.add(step);
+        }
+        if ((step.continuesOnError() || outer.continuesOnError())
+            && !was.continuesOnError()
+            && !wasOuter.continuesOnError()) {
+          diff.tolerated.add(wasOuter);
+        }
+        outer
+            .limit()
+            .filter(limit -> wasOuter.limit().filter(had -> had.compareTo(limit) <= 0).isEmpty())
+            .ifPresent(limit -> diff.limited.add(Map.entry(wasOuter, limit)));
+      }
+    }
+    return diff;
+  }
+
+  /**
+   * Some of a leg's steps, with an action in the place of its steps where all of those are among
+   * them, since only its time is recorded.
+   */
+  private static List<Step> whole(List<Step> leaves, Leg leg) {
+    return leg.steps().stream()
+        .flatMap(
+            step ->
+                step.leaves().allMatch(leaves::contains)
+                    ? Stream.of(step)
+                    : step.leaves().filter(leaves::contains))
+        .toList();
   }
 
   /**
@@ -47,7 +105,9 @@ record StepDiff(List<Step> removed, List<Step> added, List<Step> changed, List<S
     return step.content().equals(old.content())
         || (step.yaml().has("run")
             && step.yaml().get("run").text().equals(old.yaml().get("run").text())
-            && !step.yaml().get("run").text().contains("inputs"));
+            && step.yaml().get("env").hasContentOf(old.yaml().get("env"))
+            && !(step.yaml().get("run").text() + step.yaml().get("env").content())
+                .contains("inputs"));
   }
 
   /** A step that keeps its name, but no longer does work, is not the step that it was. */

@@ -36,6 +36,8 @@ public final class KnownSteps {
   private static final Pattern SLIM_COMMANDS = anyOf(DATA.get("slim").get("commands"));
   private static final Pattern X64 = anyOf(DATA.get("x64"));
 
+  private static final Pattern RETIRED = anyOf(DATA.get("retired"));
+
   private KnownSteps() {}
 
   /**
@@ -114,6 +116,10 @@ public final class KnownSteps {
             .map(command -> command.split(" ", 2)[0])
             .filter(program -> !SLIM_COMMANDS.matcher(program).matches())
             .findFirst();
+  }
+
+  static boolean isRetired(String label) {
+    return RETIRED.matcher(label).matches();
   }
 
   /** The words by which a step or a job can only run on x64, if it has any. */

@@ -1,5 +1,7 @@
 package furlong.workflow;
 
+import static java.util.stream.Collectors.toSet;
+
 import furlong.model.OperatingSystem;
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
@@ -7,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -46,11 +49,12 @@ public final class Requirements {
   /** Some of these are no fault, as where a step makes the file; compare two versions of a leg. */
   public static List<Unmet> unmetBy(Leg leg) {
     Requirements check = new Requirements(leg);
+    leg.withCallers().map(Leg::job).flatMap(Validity::of).forEach(check.unmet::add);
     check.runner();
     check.outputs();
     for (int at = 0; at < leg.steps().size(); at++) {
       Step step = leg.steps().get(at);
-      check.files(step);
+      check.files(step, leg.steps().subList(0, at));
       check.cache(
           step, leg.steps().subList(0, at), leg.steps().subList(at + 1, leg.steps().size()));
       check.artifact(step);
@@ -67,6 +71,12 @@ public final class Requirements {
           new Unmet(
               job.where(), "needs containers, which " + leg.runsOn().display() + " cannot start"));
     }
+    leg.runsOn().labels().stream()
+        .filter(KnownSteps::isRetired)
+        .forEach(
+            label ->
+                unmet.add(
+                    new Unmet(job.where(), "asks for " + label + ", which GitHub has retired")));
     for (Step step : leg.steps()) {
       if (leg.runsOn().isSlim()) {
         KnownSteps.notOnSlim(step)
@@ -95,8 +105,20 @@ public final class Requirements {
     }
   }
 
-  private void files(Step step) {
+  private void files(Step step, List<Step> before) {
     String uses = step.yaml().get("uses").text().strip();
+    String program = step.content().replaceFirst(" .*", "");
+    if ((uses.startsWith("./")
+            || (uses.isEmpty()
+                && program.matches("[\\w.][\\w.-]*/[\\w./-]+")
+                && workflows.has(program)))
+        && before.stream()
+            .flatMap(Step::leaves)
+            .noneMatch(
+                earlier ->
+                    earlier.content().matches(".*(checkout|git clone|download-artifact).*"))) {
+      unmet.add(new Unmet(step.where(), "uses the repository's files before a checkout"));
+    }
     WorkflowFile.ownPath(uses)
         .filter(
             path ->
@@ -159,6 +181,16 @@ public final class Requirements {
 
   private void artifact(Step step) {
     Yaml with = step.yaml().get("with");
+    if (step.yaml().get("uses").text().matches("actions/upload-artifact@(?!v[123]\\b).*")
+        && !with.has("overwrite")
+        && !step.yaml().has("if")
+        && !artifactName(leg, step).contains(JobName.ANY)
+        && leg.job().legs().stream()
+            .anyMatch(
+                other ->
+                    other != leg && artifactName(other, step).equals(artifactName(leg, step)))) {
+      unmet.add(new Unmet(step.where(), "uploads an artifact under the same name as another leg"));
+    }
     if (!step.downloadsArtifacts() || with.has("run-id")) {
       return;
     }
@@ -195,6 +227,26 @@ public final class Requirements {
                   + (wanted.isEmpty() ? "artifacts" : "the artifact " + wanted)
                   + ", which no job that it waits for uploads"));
     }
+  }
+
+  /**
+   * The artifacts that a leg gets by downloading all there are, from jobs without a matrix, whose
+   * names a script may spell out.
+   */
+  public static Set<String> unnamedArtifacts(Leg leg) {
+    return leg.steps().stream()
+            .noneMatch(step -> step.downloadsArtifacts() && artifactName(leg, step).isEmpty())
+        ? Set.of()
+        : leg.job()
+            .graph()
+            .legs()
+            .filter(other -> leg.job().waitsFor(other.job()) && other.allValues().isEmpty())
+            .flatMap(
+                other ->
+                    other.steps().stream()
+                        .filter(step -> step.content().endsWith("upload-artifact"))
+                        .map(step -> artifactName(other, step)))
+            .collect(toSet());
   }
 
   private static String artifactName(Leg owner, Step step) {

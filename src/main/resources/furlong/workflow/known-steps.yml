@@ -148,3 +148,6 @@ x64:
   - GOARCH[:=] ?amd64
   - (linux[-_.](amd64|x64|x86_64)|(amd64|x86_64)[-_.](unknown-)?linux)(?=\S*\.(tar|tgz|zip|deb|gz|xz|sh)\b)
   - android-emulator-runner|browser-actions/setup-chrome|google-chrome|playwright install.* chrome\b
+
+# GitHub's own labels that no runner takes any more.
+retired: [ubuntu-(16|18|20)\.04, 'windows-201[69]', 'macos-(10\.15|1[123])(-x?large)?']

@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -127,14 +128,25 @@ final class DearLegs implements ActionFinder {
             .filter(run -> run.isOn("pull_request"))
             .distinct()
             .toList();
+    // A sibling that was cancelled, or did not run, might have failed too.
+    Predicate<PastJob> sibling =
+        other ->
+            !legs.contains(other.series())
+                && other.series().definition().stream()
+                    .flatMap(Leg::withCallers)
+                    .anyMatch(leg -> leg.job().path().equals(job.path()));
     long alone =
         runs.stream()
-            .filter(PastRun::failed)
-            .map(PastRun::failures)
             .filter(
-                failures ->
-                    !failures.isEmpty()
-                        && failures.stream().allMatch(failure -> legs.contains(failure.series())))
+                run ->
+                    run.failed()
+                        && !run.failures().isEmpty()
+                        && run.failures().stream()
+                            .allMatch(failure -> legs.contains(failure.series())))
+            .filter(
+                run ->
+                    run.jobs().stream().anyMatch(sibling)
+                        && run.jobs().stream().filter(sibling).allMatch(PastJob::succeeded))
             .count();
     if (runs.size() < FEWEST_RUNS || alone > SELDOM * runs.size()) {
       return Optional.empty();

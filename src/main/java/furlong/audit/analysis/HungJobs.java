@@ -11,6 +11,7 @@ import furlong.history.analysis.PastJob;
 import furlong.workflow.Edit;
 import furlong.workflow.Job;
 import furlong.workflow.Leg;
+import furlong.workflow.StepKind;
 import java.time.Duration;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -127,7 +128,38 @@ final class HungJobs implements ActionFinder {
             .assuming(
                 edits.isEmpty() ? limited.stream() : Stream.empty(),
                 (job, end) -> job.less(Math.max(0, job.seconds() - 60.0 * minutes)))
+            .doubting(untimedStep(limited))
             .detail("timeoutMinutes", minutes));
+  }
+
+  /**
+   * A step that runs only now and then, as on a tag, may take far longer than any that the history
+   * has.
+   */
+  private static Optional<String> untimedStep(List<JobSeries> legs) {
+    return legs.stream()
+        .flatMap(
+            series ->
+                series.definition().stream()
+                    .flatMap(leg -> leg.steps().stream())
+                    .filter(
+                        step ->
+                            step.yaml().has("if")
+                                && !step.yaml()
+                                    .get("if")
+                                    .text()
+                                    .matches(".*(failure|cancelled|always)\\(.*")
+                                && (step.isWork() || step.kinds().contains(StepKind.PUBLISH)))
+                    .filter(
+                        step ->
+                            series.hasSteps()
+                                && legs.stream()
+                                    .allMatch(
+                                        leg -> leg.meanSeconds(leg.stepsNamed(step.name())) == 0)))
+        .findFirst()
+        .map(
+            step ->
+                step.where() + ": this step has not run in the history, and may need more time");
   }
 
   /**

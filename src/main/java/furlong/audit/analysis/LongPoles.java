@@ -3,7 +3,9 @@ package furlong.audit.analysis;
 import static furlong.audit.analysis.AuditScope.about;
 import static furlong.output.Units.count;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import furlong.history.analysis.Billing;
 import furlong.history.analysis.JobFamily;
@@ -16,12 +18,18 @@ import furlong.replay.Change;
 import furlong.replay.CriticalJob;
 import furlong.replay.Wait;
 import furlong.workflow.Edit;
+import furlong.workflow.Job;
 import furlong.workflow.JobRole;
 import furlong.workflow.Step;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +46,11 @@ final class LongPoles implements ActionFinder {
 
   private static final int MOST_PARTS = 8;
 
+  /** A job that takes this share of another's time would soon decide in its place. */
+  private static final double AS_LONG = 0.6;
+
+  private static final int MOST_RIVALS = 3;
+
   /**
    * Where no other job would come to decide the wait, each further part gains less, and this many
    * gain most of it.
@@ -47,18 +60,97 @@ final class LongPoles implements ActionFinder {
   /** A step with this share of a job's work is what there is to share out. */
   private static final double MAIN_STEP = 0.7;
 
+  /** Splitting is worth it only if this share of the work would come off the wait. */
+  private static final double ENOUGH_ROOM = 0.25;
+
   @Override
   public Stream<Proposal> find(AuditScope scope) {
-    List<CriticalJob> critical = scope.waits().criticalJobs();
-    double wait = critical.stream().mapToDouble(CriticalJob::meanSeconds).sum();
-    return critical.stream()
-        .filter(
-            job ->
-                AuditScope.isCurrent(job.job())
-                    && job.share() * job.workSeconds() >= LEAST_SHARE * wait
-                    && !gathers(job.job()))
-        .limit(MOST_TRIED)
-        .flatMap(job -> find(pole(job, scope), wait, scope).stream());
+    List<CriticalJob> critical =
+        scope.waits().criticalJobs().stream()
+            .filter(job -> AuditScope.isCurrent(job.job()) && !gathers(job.job()))
+            .toList();
+    double wait = scope.waits().criticalJobs().stream().mapToDouble(CriticalJob::meanSeconds).sum();
+    Set<JobSeries> split = new HashSet<>();
+    List<Proposal> proposals = new ArrayList<>();
+    for (CriticalJob job :
+        critical.stream()
+            .filter(each -> each.share() * each.workSeconds() >= LEAST_SHARE * wait)
+            .limit(MOST_TRIED)
+            .toList()) {
+      for (List<JobFamily> pole :
+          split.containsAll(job.job().series()) ? List.<List<JobFamily>>of() : poles(job, scope)) {
+        double room =
+            room(pole, wait, scope)
+                / Math.min(
+                    1,
+                    scope.waits().criticalLegs().stream()
+                        .filter(
+                            leg ->
+                                pole.stream()
+                                    .anyMatch(family -> family.series().contains(leg.series())))
+                        .mapToDouble(CriticalJob::share)
+                        .sum());
+        if (room >= Math.max(LEAST_WORK_SECONDS, ENOUGH_ROOM * job.workSeconds())) {
+          propose(pole, job, room, scope).ifPresent(proposals::add);
+          pole.forEach(family -> split.addAll(family.series()));
+          break;
+        }
+      }
+    }
+    return proposals.stream();
+  }
+
+  /**
+   * What might have to be split, the least first: the leg that decides, all the job's long legs,
+   * and those with the other jobs that take about as long.
+   */
+  private static List<List<JobFamily>> poles(CriticalJob job, AuditScope scope) {
+    JobFamily family = job.job();
+    double seconds = job.setUpSeconds() + job.workSeconds();
+    UnaryOperator<JobFamily> longLegs =
+        whole -> {
+          List<JobSeries> legs =
+              whole.series().stream()
+                  .filter(
+                      leg ->
+                          Shards.of(whole).isPresent()
+                              || leg.meanSuccessSeconds() >= AS_LONG * seconds)
+                  .toList();
+          return new JobFamily(legs.size() == 1 ? legs.get(0).name() : whole.name(), legs);
+        };
+    Stream<JobFamily> leg =
+        scope.waits().criticalLegs().stream()
+            .filter(
+                each ->
+                    family.series().contains(each.series())
+                        && each.share() > job.share() / 2
+                        && Shards.of(family).isEmpty())
+            .limit(1)
+            .map(CriticalJob::job);
+    Job own = family.entries().get(0);
+    Stream<JobFamily> rivals =
+        scope
+            .jobsOf(family.workflow())
+            .filter(
+                other ->
+                    !other.equals(family)
+                        && !gathers(other)
+                        && other.meanSuccessSeconds() > 0
+                        && other.entries().stream()
+                            .noneMatch(entry -> entry.waitsFor(own) || own.waitsFor(entry)))
+            .map(longLegs)
+            .filter(
+                other ->
+                    other.series().stream()
+                        .anyMatch(each -> each.meanSuccessSeconds() >= AS_LONG * seconds))
+            .limit(MOST_RIVALS);
+    return Stream.of(
+            leg.toList(),
+            List.of(longLegs.apply(family)),
+            Stream.concat(Stream.of(longLegs.apply(family)), rivals).toList())
+        .filter(pole -> !pole.isEmpty() && !pole.get(0).series().isEmpty())
+        .distinct()
+        .toList();
   }
 
   /** A job that merges the others' reports has no part that could run sooner. */
@@ -73,32 +165,9 @@ final class LongPoles implements ActionFinder {
         .isPresent();
   }
 
-  /** One leg of a matrix may decide alone. Where shards take turns, it is all of them. */
-  private static CriticalJob pole(CriticalJob job, AuditScope scope) {
-    return scope.waits().criticalLegs().stream()
-        .filter(
-            leg ->
-                job.job().series().contains(leg.series())
-                    && leg.share() > job.share() / 2
-                    && Shards.of(job.job()).isEmpty())
-        .findFirst()
-        .map(
-            leg ->
-                new CriticalJob(
-                    new JobFamily(
-                        leg.job().name(),
-                        job.job().series().stream()
-                            .filter(series -> series.current() == leg.series())
-                            .toList()),
-                    leg.share(),
-                    leg.queueSeconds(),
-                    leg.setUpSeconds(),
-                    leg.workSeconds()))
-        .orElse(job);
-  }
-
-  private static Optional<Proposal> find(CriticalJob pole, double wait, AuditScope scope) {
-    JobFamily family = pole.job();
+  private static Optional<Proposal> propose(
+      List<JobFamily> jobs, CriticalJob pole, double room, AuditScope scope) {
+    JobFamily family = jobs.get(0);
     JobSeries series =
         Collections.max(family.series(), Comparator.comparingInt(each -> each.jobs().size()));
     List<Integer> steps =
@@ -112,7 +181,6 @@ final class LongPoles implements ActionFinder {
         steps.isEmpty()
             || series.meanSeconds(new int[] {steps.get(0)})
                 >= MAIN_STEP * (series.meanSuccessSeconds() - series.meanSetUpSeconds());
-    double room = room(pole, wait, scope);
     double work = pole.workSeconds();
     int untilAnother = (int) Math.ceil(work / Math.max(1, work - room));
     int most =
@@ -121,7 +189,7 @@ final class LongPoles implements ActionFinder {
                 oneStep ? MOST_PARTS : steps.size(),
                 work / Math.max(pole.setUpSeconds(), LEAST_WORK_SECONDS));
     int parts = Math.max(2, untilAnother <= most ? untilAnother : Math.min(most, USUAL_PARTS));
-    if (most < 2 || room < LEAST_WORK_SECONDS) {
+    if (most < 2) {
       return Optional.empty();
     }
     List<String> names = steps.stream().limit(oneStep ? 1 : parts).map(series::stepName).toList();
@@ -131,7 +199,8 @@ final class LongPoles implements ActionFinder {
             .restingOn(ActionBasis.NEEDS_RACE)
             .settledByItsPatch();
     String reason =
-        "It decides the wait of "
+        pole.job().name()
+            + " decides the wait of "
             + Units.percent(pole.share())
             + " of pushes, with "
             + about(work)
@@ -141,7 +210,7 @@ final class LongPoles implements ActionFinder {
                 : ", mostly in "
                     + names.stream().map(name -> "\"" + name + "\"").collect(joining(", ")))
             + ". ";
-    if (oneStep && isIndivisible(series)) {
+    if (oneStep && jobs.size() == 1 && isIndivisible(series)) {
       return Optional.of(
           faster(proposal, family, series, scope)
               .saying(
@@ -149,12 +218,32 @@ final class LongPoles implements ActionFinder {
                   reason
                       + "The bound is half that time, as a runner of twice the size might give."));
     }
-    Shards shards = Shards.of(family).orElse(null);
+    Shards shards = Shards.of(family).filter(found -> jobs.size() == 1).orElse(null);
     int count = parts * (shards == null ? 1 : shards.count());
+    List<JobSeries> all = jobs.stream().flatMap(each -> each.series().stream()).toList();
+    // Legs whose values have been replaced since stand for those that have their places.
+    List<JobFamily> legs =
+        all.stream()
+            .collect(
+                groupingBy(
+                    each -> each.leg().<Object>map(leg -> leg).orElse(each),
+                    LinkedHashMap::new,
+                    toList()))
+            .values()
+            .stream()
+            .map(
+                same ->
+                    JobFamily.of(
+                        Collections.max(
+                            same,
+                            Comparator.comparingLong(
+                                each -> each.jobs().get(each.jobs().size() - 1).created()))))
+            .toList();
     List<Edit> edits =
         (shards != null
                 ? shards.resized(count)
-                : family.definition().stream().flatMap(leg -> Shards.introduced(leg, count)))
+                : family.definition().filter(leg -> jobs.size() == 1).stream()
+                    .flatMap(leg -> Shards.introduced(leg, count)))
             .toList();
     return Optional.of(
         proposal
@@ -167,7 +256,14 @@ final class LongPoles implements ActionFinder {
                         + " shards, and not "
                         + shards.count()
                     : "Split "
-                        + scope.show(family)
+                        + (legs.size() == 1
+                            ? scope.show(family)
+                            : "each of "
+                                + count(legs.size(), "long job")
+                                + " of "
+                                + (jobs.size() == 1
+                                    ? scope.show(family)
+                                    : scope.show(family.workflow())))
                         + " into "
                         + count
                         + (oneStep ? " shards" : " jobs"),
@@ -178,17 +274,18 @@ final class LongPoles implements ActionFinder {
                     + (series.hasSteps()
                         ? "Each further part adds " + about(pole.setUpSeconds()) + " of set-up."
                         : "The history has no steps, so the added set-up is in no figure.")
-                    + rebalancing(pole, scope))
+                    + (legs.size() == 1 ? rebalancing(series, scope) : ""))
+            .naming(shards == null ? legs : jobs)
             .editing(edits.stream())
             .assuming(
-                edits.isEmpty() ? family.series().stream() : Stream.empty(),
+                edits.isEmpty() ? all.stream() : Stream.empty(),
                 (job, end) -> job.split(parts, job.workSeconds()))
             .doubting(shards == null ? Optional.empty() : requiredOneByOne(family, scope))
             .detail("parts", count));
   }
 
-  /** How much sooner the pushes that it decides would end if its work took no time. */
-  private static double room(CriticalJob pole, double wait, AuditScope scope) {
+  /** How much sooner a push would end on average, if the work of these jobs took no time. */
+  private static double room(List<JobFamily> pole, double wait, AuditScope scope) {
     Assumption instant = (job, end) -> job.less(job.workSeconds());
     Wait without =
         requireNonNull(
@@ -197,14 +294,13 @@ final class LongPoles implements ActionFinder {
                 .of(
                     new Change(
                         scope.history().files(),
-                        pole.job().series().stream()
+                        pole.stream()
+                            .flatMap(family -> family.series().stream())
                             .collect(Collectors.toMap(series -> series, series -> instant)),
                         false))
                 .middle()
                 .waitAfter());
-    return wait
-        * (1 - without.monthSeconds() / scope.usualWait().orElseThrow().monthSeconds())
-        / pole.share();
+    return wait * (1 - without.monthSeconds() / scope.usualWait().orElseThrow().monthSeconds());
   }
 
   /** A build or a deployment has no shards. */
@@ -234,14 +330,10 @@ final class LongPoles implements ActionFinder {
   /**
    * Where one leg decides and another is far shorter, moving tests between them costs no set-up.
    */
-  private static String rebalancing(CriticalJob pole, AuditScope scope) {
-    JobSeries leg = pole.series();
+  private static String rebalancing(JobSeries leg, AuditScope scope) {
     return scope
         .jobsOf(leg.workflow())
-        .filter(
-            family ->
-                family.series().contains(leg)
-                    && pole.job().series().size() < family.series().size())
+        .filter(family -> family.series().contains(leg))
         .flatMap(family -> family.series().stream())
         .filter(
             other ->

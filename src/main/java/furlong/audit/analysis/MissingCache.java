@@ -66,7 +66,8 @@ record MissingCache(int step, String action, Map<String, String> inputs, List<Ya
                             .noneMatch(List.of("path", "repository", "sparse-checkout")::contains));
     // Corepack may bring another version of the package manager than the action would find.
     boolean corepackLater = after.stream().anyMatch(step -> runs(step, "corepack"));
-    if (installs.isEmpty()
+    if (installs.stream().allMatch(step -> step.has("if"))
+        || StepTexts.settings(leg).contains("NO_CACHE")
         || !checkedOut
         || corepackLater
         || cachesByDefault(steps.get(at), files)

@@ -49,15 +49,15 @@ final class RedDefaultBranch implements ActionFinder {
                 Proposal.of("red", workflow, scope)
                     .saying(
                         "Mend "
-                            + found.stream().map(cause -> cause.job().name()).collect(joining(", "))
-                            + ", which "
-                            + (found.size() == 1 ? "keeps " : "keep ")
-                            + scope.show(workflow)
-                            + " red",
+                            + scope.show(workflow, found.get(0).job().name())
+                            + (found.size() == 1
+                                ? ", which keeps"
+                                : " and " + count(found.size() - 1, "more job") + ", which keep")
+                            + " the default branch red",
                         Units.count(red.failed())
-                            + " of its "
+                            + " of the workflow's "
                             + count(red.runs(), "run")
-                            + " on the default branch failed: "
+                            + " there failed: "
                             + found.stream().map(RedDefaultBranch::describe).collect(joining("; "))
                             + "."
                             + (flakes == 0

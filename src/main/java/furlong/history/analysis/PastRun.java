@@ -149,7 +149,9 @@ public final class PastRun {
 
   /** Whether it is red after its last attempt. Without GitHub's word on that, its jobs tell. */
   public boolean failed() {
-    return concluded >= jobs.get(jobs.size() - 1).attempt() ? failed : !failures().isEmpty();
+    return concluded >= jobs.get(jobs.size() - 1).attempt()
+        ? failed
+        : !passed && !failures().isEmpty();
   }
 
   /** The jobs that failed, and that no later attempt ran again. */

@@ -46,7 +46,7 @@ builds:
     with: {cache: gradle}
   - name: maven
     what: Maven's dependencies
-    command: '\bmvnw? '
+    command: &maven '\bmvnw? (.* )?(compile|test|package|verify|install)\b'
     done: 'cache: maven|maven-cache|setup-maven|cached: .*\.m2'
     bound: 0.3
     action: *java
@@ -91,7 +91,7 @@ cores:
     env: {MAKEFLAGS: -j4}
   - {name: cmake, what: '`--parallel`', command: 'cmake --build', done: '(?i)\s-j|parallel|ninja|MAKEFLAGS|/maxcpucount|[/-]MP?\b', env: {CMAKE_BUILD_PARALLEL_LEVEL: '4'}}
   - {name: ctest, what: '`ctest --parallel`', command: '\bctest\b', done: 'ctest.*(\s-j|--parallel)|CTEST_PARALLEL_LEVEL', env: {CTEST_PARALLEL_LEVEL: '4'}}
-  - {name: maven, what: Maven's `-T 1C`, command: '\bmvnw? ', config: [pom.xml, .mvn/maven.config], only: <modules>, done: '(^|\s)(-T ?[\d.]|--threads)|forkCount|\s-pl\s', env: {MAVEN_ARGS: -T1C}}
+  - {name: maven, what: Maven's `-T 1C`, command: *maven, config: [pom.xml, .mvn/maven.config], only: <modules>, done: '(^|\s)(-T ?[\d.]|--threads)|forkCount|\s-pl\s', env: {MAVEN_ARGS: -T1C}}
   - name: gradle
     what: Gradle's `--parallel`
     command: '\bgradlew? '

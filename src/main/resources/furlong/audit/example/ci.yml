@@ -26,6 +26,8 @@ jobs:
       - run: npm ci
       - name: Build
         run: npm run build
+      - uses: actions/upload-artifact@v4
+        with: {name: site, path: dist}
 
   test:
     needs: changes
@@ -53,5 +55,7 @@ jobs:
           node-version: 22
           cache: npm
       - run: npm ci
+      - uses: actions/download-artifact@v4
+        with: {name: site, path: dist}
       - name: Browser tests
         run: npm run e2e
