@@ -152,7 +152,7 @@ final class Situations {
                               && old.steps().stream().anyMatch(Step::isWork)))) {
                     kept.add(old.key());
                     if (next.isEmpty() || isSure(after, event, next.get(0).job().graph())) {
-                      old.steps().forEach(step -> stillDone.add(meaning(step, old)));
+                      old.steps().forEach(step -> stillDone.add(meaning(step, old, event)));
                     }
                   }
                   if (ran && old.job().runs() != Certainty.NO) {
@@ -164,7 +164,7 @@ final class Situations {
                           .forEach(
                               step ->
                                   surelyDone.putIfAbsent(
-                                      meaning(step, old),
+                                      meaning(step, old, event),
                                       Notes.of(old)
                                           + " may no longer run the step "
                                           + Notes.of(step)
@@ -206,7 +206,7 @@ final class Situations {
   }
 
   /** A step of a leg, with all that the event's name decides of it. */
-  private static List<Object> meaning(Step step, Leg leg) {
+  private static List<Object> meaning(Step step, Leg leg, Event event) {
     List<Object> meaning = new ArrayList<>(List.of(leg.key(), step.where()));
     Stream.of(
             step.yaml().get("run"),
@@ -222,7 +222,8 @@ final class Situations {
                       if (scalar.text().matches("(?s).*event_name *[=!]=.*")
                           && !scalar.text().matches("(?s).*(sha|ref|number)\\b.*")) {
                         meaning.add(
-                            Template.parse(key, scalar.text()).text(leg.scope(), JobName.ANY));
+                            Template.parse(key, scalar.text())
+                                .text(leg.scope().with(event.scope()), JobName.ANY));
                       }
                     }));
     return meaning;

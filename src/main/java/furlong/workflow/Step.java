@@ -42,7 +42,7 @@ public record Step(
       Pattern.compile(
           "\\|\\| *(true|:|exit 0|echo [^;&|\\n]*)$|^set \\+e\\b(?s:.*)\\n *(exit 0|true)$|; *(true|exit 0)$");
   private static final Pattern BUILD_SCRIPT =
-      Pattern.compile("(?i)(^|\\s)\\S*/(build|compile)[\\w.-]*(\\s|$)");
+      Pattern.compile("(?i)(^|\\s)\\S*/(build|compile)([-_.][\\w.-]*)?(\\s|$)");
 
   static List<Step> all(
       WorkflowFile file, Yaml steps, Scope scope, Workflows workflows, int level) {
@@ -152,10 +152,19 @@ public record Step(
     return content.endsWith("download-artifact");
   }
 
-  /** Whether it builds and does not test. A project's own script is known by its name. */
+  /** The project's own build script that it runs, which is known by its name. */
+  public Optional<String> buildScript() {
+    return BUILD_SCRIPT
+        .matcher(content)
+        .results()
+        .map(script -> script.group().strip().replaceFirst("^\\./", ""))
+        .findFirst();
+  }
+
+  /** Whether it builds and does not test. */
   public boolean builds() {
     return !kinds().contains(StepKind.TEST)
-        && (kinds().contains(StepKind.BUILD) || (isWork() && BUILD_SCRIPT.matcher(content).find()));
+        && (kinds().contains(StepKind.BUILD) || (isWork() && buildScript().isPresent()));
   }
 
   private static List<KnownSteps.Match> effects(Yaml step, Scope scope) {

@@ -38,7 +38,10 @@ final class LongPoles implements ActionFinder {
   /** Only the jobs with the largest parts of the wait are tried. */
   private static final int MOST_TRIED = 4;
 
-  /** A job's work must be this share of the mean wait. */
+  /**
+   * A job's work must be this share of the mean wait, and splitting it must be able to take this
+   * share of its work off the wait.
+   */
   private static final double LEAST_SHARE = 0.1;
 
   /** A part with less work than this, or than its set-up, is not worth a runner. */
@@ -59,9 +62,6 @@ final class LongPoles implements ActionFinder {
 
   /** A step with this share of a job's work is what there is to share out. */
   private static final double MAIN_STEP = 0.7;
-
-  /** Splitting is worth it only if this share of the work would come off the wait. */
-  private static final double ENOUGH_ROOM = 0.25;
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
@@ -90,7 +90,7 @@ final class LongPoles implements ActionFinder {
                                     .anyMatch(family -> family.series().contains(leg.series())))
                         .mapToDouble(CriticalJob::share)
                         .sum());
-        if (room >= Math.max(LEAST_WORK_SECONDS, ENOUGH_ROOM * job.workSeconds())) {
+        if (room >= Math.max(LEAST_WORK_SECONDS, LEAST_SHARE * job.workSeconds())) {
           propose(pole, job, room, scope).ifPresent(proposals::add);
           pole.forEach(family -> split.addAll(family.series()));
           break;

@@ -36,7 +36,8 @@ final class RepeatedSteps implements ActionFinder {
                     .filter(
                         step ->
                             step.step.isWork()
-                                && step.step.yaml().has("run")
+                                && (step.step.yaml().has("run")
+                                    || step.step.buildScript().isPresent())
                                 && !step.step.content().contains(JobName.ANY)
                                 && step.series.current() == step.series)
                     .collect(groupingBy(RepeatedSteps::work, LinkedHashMap::new, toList()))
@@ -67,11 +68,7 @@ final class RepeatedSteps implements ActionFinder {
             leg.runsOn().display().contains("arm"),
             leg.scope().partly(leg.job().yaml().get("container")).toString());
     if (step.builds()) {
-      return List.of(
-          step.kinds().contains(StepKind.BUILD)
-              ? step.content()
-              : step.content().replaceFirst(" .*", ""),
-          place);
+      return List.of(step.buildScript().orElse(step.content()), place);
     }
     return List.of(
         step.content(),

@@ -3,6 +3,7 @@ package furlong.audit.analysis;
 import static furlong.audit.analysis.AuditScope.about;
 
 import furlong.history.analysis.JobFamily;
+import furlong.output.Units;
 import furlong.workflow.Edit;
 import java.util.List;
 import java.util.Optional;
@@ -55,8 +56,10 @@ final class SerialSteps implements ActionFinder {
     return TimedStep.bounded(
         proposal,
         steps,
-        step -> 1 - 1.0 / cores(step),
-        "The bound shares its time evenly among them.",
+        step -> Math.min(tool.bound(), 1 - 1.0 / cores(step)),
+        tool.bound() < 1
+            ? "The bound is " + Units.percent(tool.bound()) + " of its time."
+            : "The bound shares its time evenly among them.",
         scope);
   }
 

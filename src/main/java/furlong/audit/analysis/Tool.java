@@ -33,6 +33,11 @@ record Tool(Yaml entry, Pattern command) {
     return entry.get(key).text();
   }
 
+  /** The most of a step's time that the change could save. */
+  double bound() {
+    return entry.has("bound") ? Double.parseDouble(text("bound")) : 1;
+  }
+
   /** Whether a step uses the tool, and its job has not made the change yet. */
   boolean isWantedBy(Step step, Leg leg) {
     Workflows files = leg.job().graph().workflows();

@@ -65,7 +65,7 @@ final class Uncached implements ActionFinder {
       return Optional.empty();
     }
     List<JobFamily> families = TimedStep.families(steps);
-    double bound = Double.parseDouble(tool.text("bound"));
+    double bound = tool.bound();
     // A cache is restored once, before the first step that gains from it.
     List<List<Edit>> edits =
         families.stream()

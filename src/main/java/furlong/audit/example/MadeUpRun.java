@@ -22,6 +22,7 @@ public final class MadeUpRun {
 
   private final Consumer<Measurement> records;
   private int jobs;
+  private int failedAttempt = -1;
 
   /**
    * A push to a branch, as an event that starts runs.
@@ -62,6 +63,8 @@ public final class MadeUpRun {
     Instant completed =
         started.plus(steps.stream().map(Span::time).reduce(Duration.ZERO, Duration::plus));
     String failedStep = outcome == Outcome.FAILURE ? steps.get(steps.size() - 1).name() : null;
+    failedAttempt = outcome == Outcome.FAILURE ? facts.attempt() : failedAttempt;
+    facts.conclusion(failedAttempt == facts.attempt() ? "failure" : "");
     records.accept(
         new ImportedJob(
                 facts.id() * 1000 + jobs++, name, List.of(label), false, failedStep, facts.build())

@@ -147,11 +147,14 @@ public final class PastRun {
     return passed;
   }
 
-  /** Whether it is red after its last attempt. Without GitHub's word on that, its jobs tell. */
+  /**
+   * Whether it is red after its last attempt. Jobs that were saved without their run tell that
+   * themselves.
+   */
   public boolean failed() {
-    return concluded >= jobs.get(jobs.size() - 1).attempt()
-        ? failed
-        : !passed && !failures().isEmpty();
+    return event == null && concluded == 0
+        ? !failures().isEmpty()
+        : failed && concluded >= jobs.get(jobs.size() - 1).attempt();
   }
 
   /** The jobs that failed, and that no later attempt ran again. */

@@ -73,7 +73,8 @@ builds:
     cache: [~/.cache/ms-playwright]
     key: [package-lock.json, pnpm-lock.yaml, yarn.lock]
 
-# Tools that use one core until they are told otherwise. The bound is an even share for each vCPU.
+# Tools that use one core until they are told otherwise. The bound is an even share for each vCPU, and less
+# for a build whose modules wait for each other.
 cores:
   - name: pytest
     what: pytest-xdist's `-n auto`
@@ -91,12 +92,13 @@ cores:
     env: {MAKEFLAGS: -j4}
   - {name: cmake, what: '`--parallel`', command: 'cmake --build', done: '(?i)\s-j|parallel|ninja|MAKEFLAGS|/maxcpucount|[/-]MP?\b', env: {CMAKE_BUILD_PARALLEL_LEVEL: '4'}}
   - {name: ctest, what: '`ctest --parallel`', command: '\bctest\b', done: 'ctest.*(\s-j|--parallel)|CTEST_PARALLEL_LEVEL', env: {CTEST_PARALLEL_LEVEL: '4'}}
-  - {name: maven, what: Maven's `-T 1C`, command: *maven, config: [pom.xml, .mvn/maven.config], only: <modules>, done: '(^|\s)(-T ?[\d.]|--threads)|forkCount|\s-pl\s', env: {MAVEN_ARGS: -T1C}}
+  - {name: maven, what: Maven's `-T 1C`, command: *maven, config: [pom.xml, .mvn/maven.config], only: <modules>, bound: 0.3, done: '(^|\s)(-T ?[\d.]|--threads)|forkCount|\s-pl\s', env: {MAVEN_ARGS: -T1C}}
   - name: gradle
     what: Gradle's `--parallel`
     command: '\bgradlew? '
     config: [gradle.properties, settings.gradle, settings.gradle.kts]
     only: '(?m)^\s*include\b'
+    bound: 0.3
     done: '-parallel|org\.gradle\.parallel'
     env: {GRADLE_OPTS: -Dorg.gradle.parallel=true}
   - {name: jest, what: Jest's workers, command: '\bjest\b', config: [jest.config.js, jest.config.ts], only: '--runInBand|jest -i\b|maxWorkers[=: ]+1\b'}
