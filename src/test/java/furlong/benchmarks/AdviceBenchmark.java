@@ -1,17 +1,30 @@
 package furlong.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.audit.example.MadeUpRun;
+import furlong.history.WorkflowSources;
+import furlong.ledger.Ledger;
+import furlong.model.Measurement;
+import furlong.model.Outcome;
 import furlong.support.process.Disk;
 import furlong.testing.Cli;
+import furlong.testing.WorkflowPlayer;
+import furlong.workflow.Workflows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Whether {@code audit} says on real history what its maintainers did next, and what an independent
@@ -44,6 +57,7 @@ public final class AdviceBenchmark {
         new AdviceBenchmark(
             Path.of(args[0]).toAbsolutePath(), Files.createTempDirectory("furlong-advice"));
     try {
+      benchmark.speedUps();
       benchmark.nextMoves();
       benchmark.redShares();
       benchmark.savings();
@@ -51,6 +65,88 @@ public final class AdviceBenchmark {
       Disk.remove(benchmark.scratch);
     }
     benchmark.card.finish();
+  }
+
+  /**
+   * Each real workflow plays a month of sixty pull requests, at the times that its speed-up states.
+   */
+  private void speedUps() throws IOException, InterruptedException {
+    int found = 0;
+    for (String line :
+        IOUtils.resourceToString("/speed-ups.tsv", UTF_8)
+            .lines()
+            .filter(each -> !each.startsWith("#"))
+            .toList()) {
+      String[] row = line.split("\t", -1);
+      Cli user = new Cli(scratch.resolve("audit-" + audits++));
+      checkOut(user, row[0], row[2]);
+      Workflows files = WorkflowSources.at(user.path(""), (file, problem) -> {});
+      List<Measurement> records = new ArrayList<>();
+      for (int i = 0; i < 60; i++) {
+        MadeUpRun run =
+            new MadeUpRun(
+                i + 1,
+                "CI",
+                new MadeUpRun.Trigger(
+                    "pull_request",
+                    "topic-" + i,
+                    i,
+                    Instant.parse("2026-11-01T00:00:00Z").plus(Duration.ofHours(12L * i))),
+                records::add);
+        run.facts.repository(row[0]).workflowPath(".github/workflows/" + row[3]);
+        WorkflowPlayer.play(
+            run,
+            files,
+            (leg, step) ->
+                Stream.of(row[5].split(";"))
+                    .map(rule -> rule.split("=(?=\\d+$)"))
+                    .filter(
+                        rule ->
+                            Pattern.compile(rule[0])
+                                .matcher(leg.job().id() + ": " + step.name())
+                                .find())
+                    .mapToLong(rule -> Long.parseLong(rule[1]))
+                    .findFirst()
+                    .orElse(5),
+            leg -> Outcome.SUCCESS);
+      }
+      new Ledger(user.home().resolve("state/furlong/timings.jsonl"), warning -> {}).append(records);
+      List<JsonNode> first =
+          user.run("audit", "--format", "json")
+              .succeeds()
+              .json()
+              .get("actions")
+              .valueStream()
+              .limit(FIRST_SCREEN)
+              .toList();
+      Optional<JsonNode> match =
+          first.stream().filter(action -> action.get("kind").asText().equals(row[4])).findFirst();
+      card.note(
+          "%s#%s, %s: %s",
+          row[0],
+          row[1],
+          row[4],
+          match
+              .map(action -> action.get("action").asText())
+              .orElse(
+                  "MISSED, among "
+                      + first.stream().map(action -> action.get("id").asText()).toList()));
+      found += match.isPresent() ? 1 : 0;
+      Disk.remove(user.home());
+    }
+    card.atLeast("speed-ups whose main change is among the first five actions, of 13", found, 7);
+  }
+
+  private void checkOut(Cli user, String repository, String commit) {
+    user.git(
+        "clone",
+        "--quiet",
+        "--shared",
+        "--no-checkout",
+        clones.resolve(repository).toString(),
+        ".");
+    user.git("remote", "set-url", "origin", "https://github.com/" + repository);
+    user.git("checkout", "--quiet", commit);
   }
 
   private void nextMoves() throws IOException {
@@ -143,17 +239,8 @@ public final class AdviceBenchmark {
   private JsonNode audit(String repository, Instant from, Instant to, String commit)
       throws IOException {
     Cli user = new Cli(scratch.resolve("audit-" + audits++));
+    checkOut(user, repository, commit);
     history.importInto(user, repository, from, to, (run, jobs) -> true);
-    user.git(
-        "clone",
-        "--quiet",
-        "--shared",
-        "--no-checkout",
-        clones.resolve(repository).toString(),
-        "clone");
-    user.in(user.path("clone"));
-    user.git("remote", "set-url", "origin", "https://github.com/" + repository);
-    user.git("checkout", "--quiet", commit);
     JsonNode audit = user.run("audit", "--format", "json").succeeds().json();
     Disk.remove(user.home());
     return audit;
