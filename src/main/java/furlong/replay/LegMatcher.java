@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import furlong.workflow.JobGraph;
+import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
 import furlong.workflow.Matrix;
 import furlong.workflow.Step;
@@ -125,8 +126,11 @@ final class LegMatcher {
     List<List<Leg>> fresh = new ArrayList<>();
     after.forEach(
         (place, legs) ->
-            Optional.ofNullable(before.remove(place))
-                .ifPresentOrElse(old -> jobs.add(new Versions(old, legs)), () -> fresh.add(legs)));
+            Optional.ofNullable(before.get(place))
+                .filter(old -> !onlyReportsFor(legs.get(0), old.get(0)))
+                .ifPresentOrElse(
+                    old -> jobs.add(new Versions(requireNonNull(before.remove(place)), legs)),
+                    () -> fresh.add(legs)));
     List<List<Leg>> inOrder = List.copyOf(fresh);
     IdentityHashMap<List<Leg>, List<Leg>> renamed =
         Likeness.pair(
@@ -144,6 +148,11 @@ final class LegMatcher {
         .filter(renamed::containsKey)
         .forEach(legs -> jobs.add(new Versions(requireNonNull(renamed.get(legs)), legs)));
     return jobs;
+  }
+
+  /** A job that is sharded often leaves its name to one that only reports for the shards. */
+  private static boolean onlyReportsFor(Leg leg, Leg old) {
+    return leg.role() == JobRole.PLUMBING && old.role() != JobRole.PLUMBING;
   }
 
   /** A leg's values by their axes alone, so that a renamed job or caller leaves them the same. */
@@ -204,7 +213,7 @@ final class LegMatcher {
     Set<String> name = Likeness.words(leg.name());
     Set<String> oldName = Likeness.words(old.name());
     boolean named = steps > 0 && name.containsAll(oldName);
-    return steps >= ALIKE || named || leg.name().equals(old.name())
+    return steps >= ALIKE || named || (leg.name().equals(old.name()) && !onlyReportsFor(leg, old))
         ? steps
             + Likeness.of(name, oldName)
             + (named ? 1 : 0)

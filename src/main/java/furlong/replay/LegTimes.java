@@ -11,6 +11,7 @@ import furlong.output.Units;
 import furlong.workflow.Certainty;
 import furlong.workflow.Job;
 import furlong.workflow.JobGraph;
+import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
 import furlong.workflow.Step;
 import java.time.Duration;
@@ -163,6 +164,10 @@ final class LegTimes {
     for (ReplayedJob job : jobs) {
       if (attempt != null && job.past != null && job.runs) {
         goOn(job, job.past, old, leg, attempt);
+        job.reportsFailure =
+            job.past.failed()
+                && attempt.followedAFailure(old.job())
+                && old.role() == JobRole.PLUMBING;
       }
       changeSteps(job, old, leg);
       RunnerMove.apply(job, old, leg, pass);

@@ -74,6 +74,11 @@ final class RecordedAttempt {
     return blocked[job.index()];
   }
 
+  /** Whether a job that it needs had not passed. */
+  boolean followedAFailure(Job job) {
+    return job.needs().stream().anyMatch(need -> bad[need.index()]);
+  }
+
   /** Whether another leg of the job's matrix had failed by then. */
   boolean hadFailed(Job job, long moment) {
     return firstFailure[job.index()] <= moment;

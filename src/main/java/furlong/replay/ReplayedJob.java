@@ -42,6 +42,9 @@ final class ReplayedJob {
   boolean retimed;
   Outcome outcome = Outcome.SUCCESS;
 
+  /** Whether it failed after a job that it needs had, as one does that reports for the others. */
+  boolean reportsFailure;
+
   /** Whether its failure leaves the run green. */
   boolean tolerated;
 

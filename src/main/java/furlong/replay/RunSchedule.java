@@ -233,11 +233,7 @@ final class RunSchedule {
       job.ready = ready.at();
       job.after = ready.last();
       // A job that only reported another's failure passes once that is gone.
-      if (needsPassed
-          && old != leg
-          && job.past != null
-          && job.past.failed()
-          && !job.past.failedFirst()) {
+      if (needsPassed && old != leg && job.reportsFailure) {
         job.outcome = Outcome.SUCCESS;
       }
       // A recorded delay may hold a wait for a slot or a group, or be that of a job with other

@@ -207,7 +207,7 @@ final class Situations {
 
   /** A step of a leg, with all that the event's name decides of it. */
   private static List<Object> meaning(Step step, Leg leg, Event event) {
-    List<Object> meaning = new ArrayList<>(List.of(leg.key(), step.where()));
+    List<Object> meaning = new ArrayList<>(List.of(leg.key(), step.yaml()));
     Stream.of(
             step.yaml().get("run"),
             step.yaml().get("with"),

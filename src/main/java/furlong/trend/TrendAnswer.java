@@ -109,7 +109,7 @@ final class TrendAnswer {
     return changed == 0
         ? "No lasting change of %s or more was found in %s series."
             .formatted(Units.percent(trends.question().margin()), Units.count(trends.judged()))
-        : "No slowdown stands. %s of %s series got faster, or slower only for a while."
+        : "No slowdown stands. %s of %s series got faster, were slower only for a while, or no longer run."
             .formatted(Units.count(changed), Units.count(trends.judged()));
   }
 

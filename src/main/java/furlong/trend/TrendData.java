@@ -131,6 +131,8 @@ final class TrendData {
     }
     node.put("runs", series.runs())
         .put("failures", series.failures())
+        .put("retired", series.retired())
+        .put("monthlyAddedMs", Math.round(series.monthlyAddedMs()))
         .put("enoughRuns", series.longEnough());
     Trends.Stopped stopped = series.stopped();
     if (stopped != null) {

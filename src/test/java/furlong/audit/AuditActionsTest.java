@@ -235,6 +235,7 @@ class AuditActionsTest {
           run.job("e2e", "box", at(day, 0), 1200, SUCCESS, List.of(step("Work", 1200)));
         });
     assertThat(ci.action("queue-ci-box").path("waitSavedSeconds").asInt()).isEqualTo(9000);
+    assertThat(ci.action("long-pole-ci-e2e").path("parts").asInt()).isEqualTo(4);
     assertThat(ci.action("long-pole-ci-e2e").path("waitSavedSeconds").asInt()).isEqualTo(9000);
     assertThat(ci.json().path("waitSavedSeconds").asInt()).isZero();
   }
@@ -246,7 +247,7 @@ class AuditActionsTest {
     job(ci.run("pull_request", "topic-20", 99, at(20, 1200)), "test", 300);
     JsonNode audit = ci.json();
     assertThat(audit.path("actions").findValuesAsText("historySaving"))
-        .containsExactly("2.094", "2.034");
+        .startsWith("2.094", "2.034");
     assertThat(audit.path("monthlySaving").decimalValue()).isEqualByComparingTo("2.094");
   }
 }

@@ -7,6 +7,7 @@ import furlong.audit.example.MadeUpRun;
 import furlong.audit.example.MadeUpRun.Trigger;
 import furlong.history.WorkflowSources;
 import furlong.ledger.Ledger;
+import furlong.model.ImportedJob;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.model.Stretch;
@@ -106,6 +107,16 @@ public final class AuditFixture {
     play(run, leg -> Outcome.SUCCESS);
   }
 
+  /** Records a job that was cancelled before it got a runner. */
+  public void neverStarted(MadeUpRun run, String name, String label, Duration queue) {
+    Instant end = run.facts.createdAt().plus(queue);
+    records.add(
+        new ImportedJob(-run.facts.id(), name, List.of(label), true, null, run.facts.build())
+            .measurement(run.facts.createdAt(), end, end)
+            .outcome(Outcome.CANCELLED)
+            .build());
+  }
+
   /** Writes a workflow that is named for its file. */
   public void write(String name, String text) {
     user.write(
@@ -137,8 +148,11 @@ public final class AuditFixture {
         .json();
   }
 
+  /** Some job always decides the wait, so the ids of long poles are left out. */
   public List<String> ids() {
-    return json().path("actions").findValuesAsText("id");
+    return json().path("actions").findValuesAsText("id").stream()
+        .filter(id -> !id.startsWith("long-pole"))
+        .toList();
   }
 
   public JsonNode action(String id) {

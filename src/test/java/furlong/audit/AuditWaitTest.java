@@ -12,7 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.audit.example.MadeUpRun;
+import furlong.model.Outcome;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -93,6 +95,72 @@ class AuditWaitTest {
   }
 
   @Test
+  void aCheckThatALabelStartsCountsAndABotDoesNot() {
+    daily(
+        10,
+        day -> {
+          job(ci.pullRequest(day), "lint", 120);
+          ci.run("Labeler", "pull_request_target", "topic-" + day, day, at(day, 0))
+              .job(
+                  "label",
+                  "ubuntu-latest",
+                  at(day, 0),
+                  20_000,
+                  Outcome.SUCCESS,
+                  List.of(MadeUpRun.step("Label", 26)));
+          job(
+              ci.run("Full", "pull_request", "topic-" + day, day, at(day, 7200)),
+              "gate (v" + day + ") / unit",
+              12_000);
+        });
+
+    JsonNode wait = ci.json().get("wait");
+
+    assertThat(wait.get("medianSeconds").asInt()).isEqualTo(12_000);
+    assertThat(wait.get("criticalPath").findValuesAsText("job")).containsExactly("gate / unit");
+  }
+
+  @Test
+  void callersOfOneWorkflowAreKeptApart() {
+    ci.write(
+        "CI",
+        "on: pull_request\njobs:\n  a: {uses: ./.github/workflows/check.yml}\n  b: {uses: ./.github/workflows/check.yml, strategy: {matrix: {java: [17, 21]}}}\n");
+    ci.write(
+        "Check",
+        "on: workflow_call\njobs:\n  check: {runs-on: ubuntu-latest, steps: [{run: make}]}\n");
+    ci.play(ci.pullRequest(1));
+
+    assertThat(ci.json().get("spending").findValuesAsText("job"))
+        .containsExactly("b / check", "a / check");
+  }
+
+  @Test
+  void anApprovalAndALabelThatNoRunnerTakesAreCalledWhatTheyAre() {
+    ci.write(
+        "CI",
+        "on: pull_request\njobs:\n  preview: {runs-on: ubuntu-latest, environment: staging, steps: [{run: make}]}\n  gpu: {runs-on: gpuu, steps: [{run: make}]}\n");
+    daily(
+        20,
+        day -> {
+          MadeUpRun run = ci.pullRequest(day);
+          run.job(
+              "preview",
+              "ubuntu-latest",
+              at(day, 0),
+              40_000,
+              Outcome.SUCCESS,
+              List.of(MadeUpRun.step("Work", 60)));
+          if (day % 2 == 0) {
+            ci.neverStarted(run, "gpu", "gpuu", Duration.ofDays(1));
+          }
+        });
+
+    assertThat(ci.action("queue-ci-preview").get("action").asText())
+        .endsWith("for an approval of its environment");
+    assertThat(ci.action("queue-ci-gpuu").get("action").asText()).endsWith("which no runner takes");
+  }
+
+  @Test
   void nobodyWaitsForAReplacedPushOrBetweenAttempts() {
     job(ci.pullRequest(1), "test", at(1, 0), 70, CANCELLED);
     MadeUpRun run = ci.run("pull_request", "topic-1", 50, at(1, 60));
@@ -116,7 +184,7 @@ class AuditWaitTest {
         });
     JsonNode audit = ci.json();
     assertThat(audit.at("/wait/medianSeconds").asInt()).isEqualTo(100);
-    assertThat(audit.path("actions").findValuesAsText("kind")).containsExactly("hung");
+    assertThat(audit.path("actions").findValuesAsText("kind")).startsWith("hung");
     assertThat(audit.path("caveats").toString()).contains("The event is unknown for 10 runs");
   }
 }

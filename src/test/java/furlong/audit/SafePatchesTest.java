@@ -114,6 +114,23 @@ class SafePatchesTest {
     assertThat(whyHeldBack("duplicate-ci")).contains("would not report on a pull request");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "if: github.event_name == 'push'",
+        "env: {FULL: \"${{ github.event_name == 'push' }}\"}"
+      })
+  void pushesAreNotNarrowedWhereTheyTestMore(String key) {
+    ci.write(
+        "CI",
+        "on: [push, pull_request]\njobs:\n"
+            + TEST.replace("}]", "}, {run: make e2e, " + key + "}]"));
+    pushTwice("push", "pull_request");
+    ci.play(ci.run("push", "main", 500, AuditFixture.at(25, 0)));
+
+    assertThat(whyHeldBack("duplicate-ci")).contains("may no longer run the step");
+  }
+
   @Test
   void aBotsBranchesAndABranchThatDeploysKeepTheirPushes() {
     ci.write(

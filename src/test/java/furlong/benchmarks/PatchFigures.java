@@ -36,11 +36,22 @@ final class PatchFigures {
   private static final Instant START = Instant.parse("2026-11-01T00:00:00Z");
   private static final Map<String, String> OWN_PLACES =
       Map.of(
-          "superseded", "/concurrency(/.*)?",
-          "duplicate", "/on(/push(/(branches|tags).*)?)?",
-          "hung", "/jobs/[^/]+/timeout-minutes",
-          "rounding", "/jobs/[^/]+/runs-on(/0)?",
-          "uncached", "/jobs/[^/]+/steps/\\d+/with(/(bundler-)?cache(-dependency-path)?)?");
+          "superseded",
+          "/concurrency(/.*)?",
+          "duplicate",
+          "/on(/push(/(branches|tags).*)?)?",
+          "hung",
+          "/jobs/[^/]+/timeout-minutes",
+          "rounding",
+          "/jobs/[^/]+/runs-on(/0)?",
+          "uncached",
+          "/jobs/[^/]+/steps(/\\d+/with.*)?",
+          "serial",
+          "/jobs/[^/]+/steps/\\d+/env.*",
+          "needless_wait",
+          "/jobs/[^/]+/needs.*",
+          "legs",
+          "/jobs/[^/]+/strategy/matrix/[^/]+");
 
   private final Cli user;
   private final Path kept;
@@ -105,7 +116,7 @@ final class PatchFigures {
         String id = action.get("id").asText();
         String patch = user.run("audit", "--patch", id).succeeds().out();
         Files.writeString(kept.resolve(name + "-" + id + ".patch"), patch);
-        check(repository + " " + id, action.get("kind").asText(), patch);
+        check(repository + " " + id, action, patch);
       }
     }
   }
@@ -142,14 +153,21 @@ final class PatchFigures {
     return records;
   }
 
-  private void check(String what, String kind, String patch) {
+  /** A loss is a fault unless the action declares it, as one does whose point it is. */
+  private void check(String what, JsonNode action, String patch) {
+    String kind = action.get("kind").asText();
     user.write("../edit.patch", patch);
     JsonNode losses =
         user.run("forecast", "--patch", "../edit.patch", "--format", "json")
             .succeeds()
             .json()
             .at("/change/losses");
-    losses.forEach(loss -> faults.add(what + ": " + loss));
+    losses
+        .valueStream()
+        .filter(
+            loss ->
+                !action.get("losses").findValuesAsText("kind").contains(loss.get("kind").asText()))
+        .forEach(loss -> faults.add(what + ": " + loss));
     Map<String, String> before = new HashMap<>();
     patch
         .lines()
@@ -168,7 +186,7 @@ final class PatchFigures {
           Set<String> changed = new HashSet<>();
           differences("", load(text), load(user.read(path)), changed);
           changed.stream()
-              .filter(place -> !place.matches(OWN_PLACES.get(kind)))
+              .filter(place -> !place.matches(OWN_PLACES.getOrDefault(kind, "/jobs/.*")))
               .forEach(place -> faults.add(what + ": also changes " + place));
           if (changed.isEmpty() || !comments(text).equals(comments(user.read(path)))) {
             faults.add(what + ": changes nothing, or loses a comment");

@@ -113,6 +113,17 @@ class EditForecastTest {
   }
 
   @Test
+  void aJobThatIsShardedMayLeaveItsNameToOneThatReportsForTheShards() {
+    JsonNode change =
+        change(
+            "  lint:\n",
+            "  lint:\n    needs: parts\n    if: always()\n    runs-on: ubuntu-latest\n    steps: [{run: 'test ${{ needs.parts.result }} = success'}]\n  parts:\n    strategy: {matrix: {part: [1, 2]}}\n");
+
+    assertThat(change.get("losses")).isEmpty();
+    assertThat(change.at("/workflows/0/after/runnerSeconds").asInt()).isBetween(27_000, 27_100);
+  }
+
+  @Test
   void aFurtherVersionRepeatsTheWorkAndFailsTheGate() {
     JsonNode change = change("{shard: [1, 2]}", "{shard: [1, 2], node: [22, 24]}");
 
@@ -161,12 +172,54 @@ class EditForecastTest {
     ", tags: ['v*']"           | ""                                      | publishing_stopped
     jobs:                      | "concurrency: {group: ci, cancel-in-progress: true}\\njobs:" | wrongly_cancelled
     "    needs: build"         | "    needs: build\\n    timeout-minutes: 15" | killed
+    run: npx eslint .          | "run: npx eslint . || true" | missed_failure
+    "    needs: [build]"       | "    needs: [build]\\n    timeout_minutes: 5" | cannot_run
+    "{name: Lint 60,"          | "{timeout-minutes: 0, name: Lint 60," | killed
+    "/${{ strategy.job-total }}" | /3                                  | untested
+    "- run: npm publish"       | "- {run: npm publish, if: github.ref == 'v1'}" | publishing_stopped
+    "if: startsWith("          | "if: always() && startsWith("         | missed_failure
     "    needs: [build]"       | "    needs: [lint]"                     | cannot_run
     """)
   void eachKindOfLossIsFoundAndFailsTheGate(String from, String to, String kind) {
     assertThat(change(from, to.replace("\\n", "\n")).get("losses").findValuesAsText("kind"))
         .contains(kind);
     forecast("--fail-if", "worse").exits(1);
+  }
+
+  @Test
+  void stepsThatMoveIntoAnActionOrAVariableAreTheSameSteps() {
+    ci.user.write(
+        "lint/action.yml",
+        "runs:\n  using: composite\n  steps: [{shell: bash, run: $CHECK, env: {CHECK: npx eslint .}}]\n");
+
+    JsonNode change =
+        change(
+            "- {name: Lint 60, run: npx eslint .}",
+            "- uses: actions/checkout@v4\n      - uses: ./lint");
+
+    assertThat(change.get("losses")).isEmpty();
+    assertThat(change.get("unknown")).isEmpty();
+  }
+
+  @Test
+  void aCheckoutThatIsTakenAwayCannotBeJudged() {
+    edit("      - {name: Checkout 60, uses: actions/checkout@v4}\n", "");
+
+    assertThat(forecast("--fail-if", "worse").exits(2).out()).contains("which its work may need");
+  }
+
+  @Test
+  void aRunWhoseFirstAttemptIsMissingIsNotMadeUp() {
+    ci.write("Other", CI);
+    ci.user.git("add", ".");
+    ci.user.git("commit", "--quiet", "--message=Other");
+    MadeUpRun again = ci.run("Other", "pull_request", "topic-1", 1, AuditFixture.at(1, 0));
+    again.facts.attempt(2);
+    ci.play(again);
+    ci.write("Other", CI + "# A comment.\n");
+
+    assertThat(change("jobs:", "jobs: # A comment.").get("monthlyRunnerSecondsSaved").asInt())
+        .isZero();
   }
 
   @Test

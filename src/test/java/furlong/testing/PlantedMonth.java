@@ -78,6 +78,10 @@ public final class PlantedMonth {
       pending.clear();
     }
     user.write(".github/workflows/ci.yml", workflow());
+    user.write("package-lock.json", "{}");
+    user.write(
+        ".github/workflows/nightly.yml",
+        "name: Nightly\non: {schedule: [{cron: 0 0 * * *}]}\njobs:\n  soak: {runs-on: windows-latest, steps: [{name: Soak, run: make soak}]}\n");
     if (planted.contains("runner")) {
       new MadeUpRace("test", LINUX, "ubuntu-24.04-arm", 70, Outcome.SUCCESS).save(user, "1");
     }
@@ -90,7 +94,7 @@ public final class PlantedMonth {
   /** In dollars, over the month. That of {@code hung} depends on the timeout that is chosen. */
   public double waste(String kind, long timeoutMinutes) {
     return kind.equals("hung")
-        ? hangs * (cost(testRunner, HANG_SECONDS) - cost(testRunner, timeoutMinutes * 60))
+        ? hangs * (cost(testRunner, HANG_SECONDS) - cost(testRunner, timeoutMinutes * 60 + 13))
         : waste.getOrDefault(kind, 0.0);
   }
 
@@ -175,7 +179,11 @@ public final class PlantedMonth {
     long needed = overtaken ? Math.max(0, Duration.between(started, replaced).toSeconds()) : wanted;
     long seconds = overtaken && cancels ? Math.min(wanted, needed + 15) : wanted;
     Outcome ended = overtaken && cancels ? Outcome.CANCELLED : outcome;
-    add("superseded", cost(label, seconds) - cost(label, needed));
+    // GitHub takes 45 s to end a job that has started.
+    add(
+        "superseded",
+        cost(label, seconds)
+            - cost(label, overtaken && needed > 0 ? Math.min(seconds, needed + 45) : needed));
     if ("push".equals(run.facts.event()) && !run.facts.branch().equals("main")) {
       add("duplicate", cost(label, seconds));
     }
@@ -207,23 +215,27 @@ public final class PlantedMonth {
     add("always_failing", red ? cost("windows-latest", seconds) : 0);
   }
 
-  /** It has no {@code concurrency} even where runs are cancelled, so only the history can tell. */
   private String workflow() {
     String job =
-        """
-          %s:
-            runs-on: %s
-            needs: [%s]
-            steps:
-              - uses: actions/checkout@v4
-              - uses: actions/setup-node@v4
-              - run: npm ci
-        """;
-    return "name: CI\non: [push, pull_request]\njobs:\n"
-        + job.formatted("label", LINUX, "")
-        + job.formatted("lint", LINUX, "")
-        + job.formatted("build", LINUX, "")
-        + job.formatted("test", testRunner, "build");
+"""
+  %s:
+    runs-on: %s
+    needs: [%s]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+      - run: npm ci
+      - {name: Work, run: npm run %1$s}
+      - {uses: actions/%s-artifact@v4, with: {name: %s}}
+""";
+    return "name: CI\non: [push, pull_request]\n"
+        + (cancels
+            ? "concurrency: {group: 'ci-${{ github.event.pull_request.number || github.run_id }}', cancel-in-progress: true}\n"
+            : "")
+        + "jobs:\n  label: {runs-on: ubuntu-latest, steps: [{uses: actions/labeler@v5}]}\n"
+        + job.formatted("lint", LINUX, "", "upload", "report")
+        + job.formatted("build", LINUX, "", "upload", "app")
+        + job.formatted("test", testRunner, "build", "download", "app");
   }
 
   private void add(String kind, double dollars) {

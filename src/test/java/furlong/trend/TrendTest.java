@@ -96,6 +96,27 @@ class TrendTest {
   }
 
   @Test
+  void theSlowdownThatAddsMostMinutesLeadsAndOneOnARunnerLeftLongAgoIsRetired() throws Exception {
+    HistoryJob.record(
+        cli,
+        IntStream.range(0, 80)
+            .boxed()
+            .flatMap(
+                run ->
+                    Stream.of(
+                        new HistoryJob("label", 1000 + run).taking(run < 40 ? 16 : 40),
+                        new HistoryJob("test", 1000 + run).taking(run < 40 ? 1000 : 1300),
+                        new HistoryJob("old", run).on("retired").taking(run < 40 ? 1000 : 9000))));
+
+    JsonNode series = cli.run("trend", "--format", "json").succeeds().json().get("series");
+
+    assertThat(cli.run("trend").out())
+        .contains("test")
+        .containsPattern("^[^.]*test[^.]* got 30% slower");
+    assertThat(series.findValuesAsText("retired")).containsExactly("false", "false", "true");
+  }
+
+  @Test
   void followsOnlySuccessesOnTheDefaultBranch() throws Exception {
     series(40, run -> 100);
     HistoryJob.record(

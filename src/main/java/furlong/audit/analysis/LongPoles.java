@@ -45,7 +45,7 @@ final class LongPoles implements ActionFinder {
   private static final double LEAST_SHARE = 0.1;
 
   /** A part with less work than this, or than its set-up, is not worth a runner. */
-  private static final double LEAST_WORK_SECONDS = 60;
+  private static final double LEAST_WORK_SECONDS = 120;
 
   private static final int MOST_PARTS = 8;
 
@@ -90,7 +90,7 @@ final class LongPoles implements ActionFinder {
                                     .anyMatch(family -> family.series().contains(leg.series())))
                         .mapToDouble(CriticalJob::share)
                         .sum());
-        if (room >= Math.max(LEAST_WORK_SECONDS, LEAST_SHARE * job.workSeconds())) {
+        if (room >= Math.max(LEAST_WORK_SECONDS / 2, LEAST_SHARE * job.workSeconds())) {
           propose(pole, job, room, scope).ifPresent(proposals::add);
           pole.forEach(family -> split.addAll(family.series()));
           break;
@@ -306,7 +306,7 @@ final class LongPoles implements ActionFinder {
   /** A build or a deployment has no shards. */
   private static boolean isIndivisible(JobSeries series) {
     return series
-        .definition()
+        .leg()
         .filter(leg -> leg.role() == JobRole.BUILDS || leg.publishes().isPresent())
         .isPresent();
   }
@@ -317,11 +317,11 @@ final class LongPoles implements ActionFinder {
         .ifPresent(
             runner ->
                 proposal.settledBy(
-                    List.of(
-                        "--job",
-                        series.definition().orElseThrow().job().top().id(),
-                        "--arms",
-                        runner)));
+                    Stream.concat(
+                            series.definition().stream()
+                                .flatMap(leg -> Stream.of("--job", leg.job().top().id())),
+                            Stream.of("--arms", runner))
+                        .toList()));
     return proposal
         .assuming(family.series().stream(), (job, end) -> job.less(job.workSeconds() / 2))
         .forTheWaitAlone();

@@ -35,7 +35,8 @@ final class RedDefaultBranch implements ActionFinder {
         red.causes().stream()
             .filter(
                 cause ->
-                    cause.job().leg().isPresent()
+                    !cause.mended()
+                        && cause.job().leg().isPresent()
                         && AlwaysFailingRuns.streak(cause.job(), scope).isEmpty())
             .limit(MOST_NAMED)
             .toList();

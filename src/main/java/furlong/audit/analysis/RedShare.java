@@ -31,9 +31,14 @@ public record RedShare(int runs, int failed, List<Cause> causes) {
    *
    * @param likelyFlakes those of its failures that lie between two passes
    * @param step the one that failed most often; absent if steps are unknown
+   * @param mended whether its failures were one streak, which has ended
    */
   public record Cause(
-      JobSeries job, List<PastJob> failures, long likelyFlakes, @Nullable String step) {}
+      JobSeries job,
+      List<PastJob> failures,
+      long likelyFlakes,
+      @Nullable String step,
+      boolean mended) {}
 
   /** Empty without runs. */
   static Optional<RedShare> of(List<PastRun> runs) {
@@ -79,7 +84,10 @@ public record RedShare(int runs, int failed, List<Cause> causes) {
                         && inOrder.get(i - 1).succeeded()
                         && inOrder.get(i + 1).succeeded())
             .count(),
-        failingStep(failures).map(Map.Entry::getKey).orElse(null));
+        failingStep(failures).map(Map.Entry::getKey).orElse(null),
+        inOrder.get(inOrder.size() - 1).succeeded()
+            && inOrder.indexOf(failures.get(failures.size() - 1)) - inOrder.indexOf(failures.get(0))
+                < failures.size());
   }
 
   /** The step in which most of some jobs failed, with their number. */

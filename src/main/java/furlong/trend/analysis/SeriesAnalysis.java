@@ -79,6 +79,7 @@ final class SeriesAnalysis {
         log.subject,
         times.length,
         log.failures,
+        times.length > 0 && run(times.length - 1).at().isBefore(ledgerEnd.minus(RETIRED_AFTER)),
         stopped(Long.MAX_VALUE).or(() -> stopped(question.latest().toEpochMilli())).orElse(null),
         levels,
         List.of(changes),

@@ -65,7 +65,8 @@ public final class TrendFinder implements Consumer<Measurement> {
             .sorted(
                 Comparator.comparing(
                         (Trends.Series one) -> one.stopped() == null || !one.stopped().recent())
-                    .thenComparing(one -> -one.slowdown().map(Trends.Change::now).orElse(0.0))
+                    .thenComparing(one -> -one.monthlyAddedMs())
+                    .thenComparing(Trends.Series::retired)
                     .thenComparing(one -> one.changes().isEmpty())
                     .thenComparing(one -> !one.longEnough())
                     .thenComparing(one -> one.subject().command().display())

@@ -2,6 +2,7 @@ package furlong.trend.analysis;
 
 import furlong.compare.change.RankScan;
 import furlong.model.CommandId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that {@code trend} found.
  *
- * @param series first those that stopped passing, then those that are still slower, the most first
+ * @param series first those that stopped passing, then those that are still slower, by the time
+ *     that this adds in a month
  * @param otherBranches how many imported jobs were left out for their branch
  * @param branchGuessed whether a branch was taken for the default by its name
  * @param withoutRuns the jobs that came without their runs, and so may be a fork's
@@ -98,6 +100,7 @@ public record Trends(
   /**
    * One workload on one provider.
    *
+   * @param retired whether it has long been silent, so that its slowdowns cost nothing now
    * @param outline the medians of equal stretches of its runs, for a sparkline
    * @param sample evenly spaced runs for a chart; all of them in a short series
    */
@@ -105,6 +108,7 @@ public record Trends(
       Subject subject,
       int runs,
       int failures,
+      boolean retired,
       @Nullable Stopped stopped,
       List<Level> levels,
       List<Change> changes,
@@ -114,10 +118,30 @@ public record Trends(
       return runs >= FEWEST_RUNS;
     }
 
+    /**
+     * The time that its slowdown adds in 30 days, at the rate at which it has run; 0 without one.
+     */
+    public double monthlyAddedMs() {
+      return slowdown()
+          .map(
+              change ->
+                  change.beforeMs()
+                      * (change.now() - 1)
+                      * runs
+                      * Duration.ofDays(30).toMillis()
+                      / Math.max(
+                          Duration.ofDays(1).toMillis(),
+                          Duration.between(
+                                  levels.get(0).first().at(),
+                                  levels.get(levels.size() - 1).last().at())
+                              .toMillis()))
+          .orElse(0.0);
+    }
+
     /** Of the slowdowns that stand, the one since which the series has slowed the most. */
     public Optional<Change> slowdown() {
       return changes.stream()
-          .filter(change -> change.slower() && change.stands())
+          .filter(change -> !retired && change.slower() && change.stands())
           .max(Comparator.comparingDouble(Change::now));
     }
 
