@@ -193,7 +193,11 @@ public final class Auditor {
     Function<End, Saving> saving =
         end -> saving(prediction.at(end), proposal.changesBill, proposal.changesWait);
     Saving middle = saving.apply(End.MIDDLE);
-    double worth = Math.max(0, billShare(middle)) + Math.max(0, waitShare(middle));
+    // What an action adds comes off its worth, but a team may still choose to pay that.
+    double worth =
+        Math.max(
+            billShare(middle) + waitShare(middle),
+            Math.max(billShare(middle), waitShare(middle)) / 4);
     boolean certain = proposal.basis != ActionBasis.NEEDS_RACE && prediction.losses().isEmpty();
     return new AuditAction(
         id,
