@@ -4,7 +4,7 @@
 @param List<String> items
 <ul>
 @for(String item : page.first(items))
-  <li>${Page.text(item)}</li>
+  <li>${page.text(item)}</li>
 @endfor
 </ul>
 @template.aside(text = page.leftOut(items, "item"))

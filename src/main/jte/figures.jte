@@ -1,8 +1,9 @@
 @import furlong.output.Block
 @import furlong.output.Page
+@param Page page
 @param Block.Figures figures
 <dl class="figures">
 @for(Block.Figures.Figure figure : figures.figures())
-  <div><dt>${Page.text(figure.name())}</dt><dd><strong>${Page.text(figure.value())}</strong> <small>${Page.text(figure.aside())}</small></dd></div>
+  <div><dt>${page.text(figure.name())}</dt><dd><strong>${page.text(figure.value())}</strong> <small>${page.text(figure.aside())}</small></dd></div>
 @endfor
 </dl>

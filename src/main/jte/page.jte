@@ -1,7 +1,7 @@
 @import furlong.output.Page
 @param Page page
 !{var document = page.document();}
-!{var script = Page.resource("sort.js");}
+!{var script = Page.resource("page.js");}
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -10,14 +10,14 @@
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
-<title>${Page.text(document.title())}</title>
+<title>${page.text(document.title())}</title>
 $unsafe{"<style>" + Page.resource("page.css") + "</style>"}
 </head>
 <body>
 $unsafe{Page.resource("marks.svg")}
 <main>
-<h1>${Page.text(document.title())}</h1>
-<p class="answer ${document.headline().length() > 240 ? "lengthy" : ""}">${Page.text(document.headline())}</p>
+<h1>${page.text(document.title())}</h1>
+<p class="answer ${document.headline().length() > 240 ? "lengthy" : ""}">${page.text(document.headline())}</p>
 @template.blocks(page = page, blocks = page.blocks())
 @if(!document.caveats().isEmpty())
 <h2>Caveats</h2>

@@ -4,7 +4,7 @@
 @import furlong.output.TableEntry
 @param Page page
 @param Table table
-!{var caption = Page.text(table.caption());}
+!{var caption = page.text(table.caption());}
 @if(!caption.isBlank())
 <p class="caption">${caption}</p>
 @endif
@@ -12,7 +12,7 @@
 <table aria-label="${caption}">
 <thead><tr>
 @for(Table.Column column : table.columns())
-  <th scope="col" class="${column.numeric() ? "n" : null}">${Page.text(column.title())}</th>
+  <th scope="col" class="${column.numeric() ? "n" : null}">${page.text(column.title())}</th>
 @endfor
 </tr></thead>
 <tbody>
@@ -21,7 +21,7 @@
   @for(int i = 0; i < row.size(); i++)
     !{TableEntry value = row.get(i);}
     !{String url = Text.link(value.url());}
-    <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}" data-h="${i == 0 ? null : Page.text(table.columns().get(i).title())}">@if(url == null)${Page.text(value.text())}@else<a href="${url}">${Page.text(value.text())}</a>@endif</td>
+    <td class="${Page.style(table.columns().get(i), value)}" data-n="${value.number()}" data-h="${i == 0 ? null : page.text(table.columns().get(i).title())}">@if(url == null)${page.text(value.text())}@else<a href="${url}">${page.text(value.text())}</a>@endif</td>
   @endfor
   </tr>
 @endfor

@@ -114,6 +114,7 @@ class DistributionIT {
     assertThat(demo.out()).startsWith("local-no-jit is slower than local");
     assertThat(user.path("demo.json")).exists();
     assertThat(user.exec(launcher, "--version").succeeds().err()).isEmpty();
+    new Cli(home).env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC").exec(launcher, "--version").succeeds();
     assertThat(clone.git("status", "--porcelain")).isEmpty();
     assertThat(Arrays.mismatch(Files.readAllBytes(buildPackage(clone)), firstBuild))
         .as("first byte at which two builds differ")

@@ -30,14 +30,13 @@ public sealed interface Block
   /**
    * A log, a diff or a command, which is never wrapped.
    *
-   * @param exact whether it keeps its paths and its length in every format
+   * @param command whether it is one to paste, which must run as it is shown
    */
-  record Code(String text, boolean exact) implements Block {
+  record Code(String text, boolean command) implements Block {
     public Code(String text) {
       this(text, false);
     }
 
-    /** A command made of the user's own words, which must run as it is shown. */
     public static Code toPaste(String command) {
       return new Code(command, true);
     }

@@ -72,7 +72,7 @@ public record Drawing(Chart.Lane lane, Axis axis, int height, List<Mark> marks) 
     return percent(Math.abs(axis.share(bar.to()) - axis.share(bar.from())));
   }
 
-  public List<Placed> labels() {
+  public List<Placed> labels(Places places) {
     List<Placed> placed = new ArrayList<>();
     marks.stream()
         .filter(Chart.Label.class::isInstance)
@@ -80,7 +80,7 @@ public record Drawing(Chart.Lane lane, Axis axis, int height, List<Mark> marks) 
         .sorted(Comparator.comparingInt(label -> y(label.y())))
         .forEach(
             label -> {
-              String text = Text.clip(Text.shareable(label.text()), LONGEST_LABEL);
+              String text = Text.clip(places.text(label.text()), LONGEST_LABEL);
               double share = axis.share(label.x());
               int y = y(label.y());
               for (Placed above : placed) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import furlong.support.input.Json;
 import furlong.support.process.Disk;
+import furlong.support.process.Environment;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,12 +44,13 @@ public enum Format {
   }
 
   /** Writes a report as UTF-8, and leaves the stream open. The screen matters only to a table. */
-  void write(Report report, Screen screen, OutputStream stream) throws IOException {
+  void write(Report report, Screen screen, Environment environment, OutputStream stream)
+      throws IOException {
     Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8), 1 << 16);
     switch (this) {
       case TABLE -> out.write(TerminalText.render(report.document(), screen));
-      case MARKDOWN -> out.write(Markdown.render(report.document()));
-      case HTML -> out.write(Page.render(report.document()));
+      case MARKDOWN -> out.write(Markdown.render(report.document(), Places.of(environment)));
+      case HTML -> out.write(Page.render(report.document(), Places.of(environment)));
       case CSV -> report.sheet().write(out);
       case JSON -> {
         Object json = report.json();

@@ -23,15 +23,18 @@ final class Markdown {
 
   private final int mostRows;
 
-  private Markdown(int mostRows) {
+  private final Places places;
+
+  private Markdown(int mostRows, Places places) {
+    this.places = places;
     this.mostRows = mostRows;
   }
 
-  static String render(Document document) {
+  static String render(Document document, Places places) {
     List<Block> blocks = document.body().folded();
     String text = "";
     for (int rows : ROW_LIMITS) {
-      text = new Markdown(rows).document(document, blocks);
+      text = new Markdown(rows, places).document(document, blocks);
       if (!text.contains(CUT)) {
         break;
       }
@@ -84,7 +87,7 @@ final class Markdown {
   }
 
   private String folded(String heading, List<Block> blocks, int room) {
-    String summary = Text.clip(Text.shareable(heading), LONGEST_VALUE);
+    String summary = Text.clip(places.text(heading), LONGEST_VALUE);
     String open =
         "<details><summary>"
             + unmentioned(StringEscapeUtils.escapeHtml4(summary))
@@ -93,7 +96,7 @@ final class Markdown {
     return open + blocks(blocks, room - bytes(open + close)) + close;
   }
 
-  private static String card(Block.Card card) {
+  private String card(Block.Card card) {
     String links =
         card.links().stream()
             .map(url -> entry(TableEntry.text(Block.Card.linkText(url)).linked(url)))
@@ -111,7 +114,7 @@ final class Markdown {
         .forEach(
             step ->
                 text.append(
-                    value(step.purpose()) + ":\n\n" + code(new Block.Code(step.command()))));
+                    value(step.purpose()) + ":\n\n" + code(Block.Code.toPaste(step.command()))));
     return text.toString();
   }
 
@@ -124,7 +127,7 @@ final class Markdown {
     text.append(row(table.columns().stream().map(column -> column.numeric() ? "--:" : ":--")));
     table.rows().stream()
         .limit(mostRows)
-        .forEach(row -> text.append(row(row.stream().map(Markdown::entry))));
+        .forEach(row -> text.append(row(row.stream().map(this::entry))));
     return text + "\n" + more(table.rows().size() - mostRows);
   }
 
@@ -132,13 +135,13 @@ final class Markdown {
     return entries.collect(Collectors.joining(" | ", "| ", " |\n"));
   }
 
-  private static String entry(TableEntry value) {
+  private String entry(TableEntry value) {
     String url = Text.link(value.url());
     String text = value.isAbsent() ? value.text() : value(value.text());
     return url == null ? text : "[" + text + "](<" + url + ">)";
   }
 
-  private static String bullets(List<String> items, int most) {
+  private String bullets(List<String> items, int most) {
     return items.stream()
             .limit(most)
             .map(item -> "- " + prose(item) + "\n")
@@ -151,11 +154,11 @@ final class Markdown {
     return count > 0 ? "_And " + Units.count(count) + " more, which the JSON has._\n\n" : "";
   }
 
-  private static String code(Block.Code code) {
+  private String code(Block.Code code) {
     String text =
         code.text()
             .lines()
-            .map(code.exact() ? Text::printable : Text::shareable)
+            .map(code.command() ? places::command : places::text)
             .collect(Collectors.joining("\n"));
     String fence = "```";
     while (text.contains(fence)) {
@@ -164,16 +167,16 @@ final class Markdown {
     return fence + "\n" + text + "\n" + fence + "\n\n";
   }
 
-  private static String value(String text) {
+  private String value(String text) {
     return escape(text, LONGEST_VALUE);
   }
 
-  private static String prose(String text) {
+  private String prose(String text) {
     return escape(text, LONGEST_PARAGRAPH);
   }
 
-  private static String escape(String text, int longest) {
-    String plain = Text.clip(Text.shareable(text).strip(), longest);
+  private String escape(String text, int longest) {
+    String plain = Text.clip(places.text(text).strip(), longest);
     String escaped = MARKUP.matcher(plain).replaceAll("\\\\$0");
     return unmentioned(escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"));
   }

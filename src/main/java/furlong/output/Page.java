@@ -20,7 +20,7 @@ import java.util.List;
  *
  * @param most the rows of a table, the lanes of a chart and the blocks that are shown
  */
-public record Page(Document document, List<Block> blocks, int most) {
+public record Page(Document document, List<Block> blocks, int most, Places places) {
   private static final int MOST_BYTES = 2_900_000;
   private static final int MOST_AT_FIRST = 1000;
   private static final int MARKS_FOR_EACH_ROW = 8;
@@ -32,12 +32,12 @@ public record Page(Document document, List<Block> blocks, int most) {
    * Renders the page, with fewer rows and marks each time, until it is small enough to send and
    * quick to open.
    */
-  static String render(Document document) {
+  static String render(Document document, Places places) {
     TemplateEngine engine = TemplateEngine.createPrecompiled(ContentType.Html);
     List<Block> blocks = document.body().illustrated();
     for (int most = MOST_AT_FIRST; ; most /= 3) {
       StringOutput html = new StringOutput();
-      engine.render("page.jte", new Page(document, blocks, most), html);
+      engine.render("page.jte", new Page(document, blocks, most, places), html);
       if (most < 3 || html.toString().getBytes(UTF_8).length <= MOST_BYTES) {
         return html.toString();
       }
@@ -45,8 +45,8 @@ public record Page(Document document, List<Block> blocks, int most) {
   }
 
   /** Users' text as the page shows it; the template escapes it. */
-  public static String text(String text) {
-    return Text.clip(Text.shareable(text), LONGEST_TEXT);
+  public String text(String text) {
+    return Text.clip(places.text(text), LONGEST_TEXT);
   }
 
   /** The classes of a table's entry. Short text stays on one line; long text breaks anywhere. */

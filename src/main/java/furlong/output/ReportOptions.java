@@ -51,12 +51,12 @@ public final class ReportOptions {
 
   public void write(Report report, Environment environment) throws IOException {
     if (out == null) {
-      format().write(report, Screen.of(environment), environment.out());
+      format().write(report, Screen.of(environment), environment, environment.out());
       return;
     }
     check(environment);
     Path file = environment.resolve(out);
-    Disk.write(file, false, stream -> format().write(report, Screen.PLAIN, stream));
+    Disk.write(file, false, stream -> format().write(report, Screen.PLAIN, environment, stream));
     environment.err().println("Report: " + file);
   }
 

@@ -12,12 +12,6 @@ public final class Text {
   private static final Pattern CONTROL =
       Pattern.compile("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069]");
 
-  private static final Pattern LOCAL_PATH =
-      Pattern.compile(
-          "(?<=')~?/[^']+(?=')|(?<=\")~?/[^\"]+(?=\")"
-              + "|(?:file://|(?<![\\w/.*<)\\]}])~[\\w-]*|(?<![\\w/.*<)\\]}])(?:-[A-Za-z])?/[^\\s/]+)"
-              + "/[^\\s'\",;)]*"
-              + "|\\b[A-Za-z]:\\\\[^\\s'\"]+");
   private static final Pattern WEB_ADDRESS =
       Pattern.compile("(?i)https?://[^\\s\\p{Cc}<>\"`\\\\|]+");
 
@@ -32,14 +26,6 @@ public final class Text {
       }
     }
     return text;
-  }
-
-  /** The text made printable and without local paths, for the formats that get passed around. */
-  public static String shareable(String text) {
-    String printable = printable(text);
-    return printable.contains("/") || printable.contains("\\")
-        ? LOCAL_PATH.matcher(printable).replaceAll("[path]")
-        : printable;
   }
 
   /** The address if it may be a link, which only http and https may. */

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
@@ -104,5 +105,12 @@ public final class Units {
 
   private static String twoDigits(long value) {
     return (value < 10 ? "0" : "") + value;
+  }
+
+  /** Such as {@code from 2026-11-01 to 2026-11-30}, or {@code on 2026-11-01}, in UTC. */
+  public static String period(Instant first, Instant last) {
+    LocalDate from = LocalDate.ofInstant(first, ZoneOffset.UTC);
+    LocalDate to = LocalDate.ofInstant(last, ZoneOffset.UTC);
+    return from.equals(to) ? "on " + from : "from " + from + " to " + to;
   }
 }

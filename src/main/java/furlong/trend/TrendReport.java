@@ -19,7 +19,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The trends as a report; {@code gated} says whether {@code --fail-if} was given. */
@@ -68,6 +70,7 @@ record TrendReport(Trends trends, boolean gated) implements Report {
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
     }
+    source().ifPresent(blocks::add);
     notPassing(shown, names).ifAnyRows().ifPresent(blocks::add);
     changes(names).ifAnyRows().ifPresent(blocks::add);
     if (withChart) {
@@ -80,6 +83,32 @@ record TrendReport(Trends trends, boolean gated) implements Report {
               List.of(everySeries(shown, names))));
     }
     return blocks;
+  }
+
+  private Optional<Block> source() {
+    List<Instant> ends =
+        trends.series().stream()
+            .flatMap(series -> series.levels().stream())
+            .flatMap(level -> Stream.of(level.first().at(), level.last().at()))
+            .sorted()
+            .toList();
+    List<String> repositories =
+        trends.series().stream()
+            .map(series -> series.subject().repository())
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .sorted()
+            .toList();
+    return ends.stream()
+        .findFirst()
+        .map(
+            first ->
+                new Block.Paragraph(
+                    "This rests on the runs"
+                        + (repositories.isEmpty() ? "" : " of " + Units.firstFew(repositories, 3))
+                        + " "
+                        + Units.period(first, ends.get(ends.size() - 1))
+                        + "."));
   }
 
   private List<String> caveats() {
@@ -158,16 +187,18 @@ record TrendReport(Trends trends, boolean gated) implements Report {
             .sorted(
                 Comparator.comparingDouble(
                     row ->
-                        row.change().slower() && row.change().stands() ? -row.change().now() : 0))
+                        row.change().slower() && row.change().stands()
+                            ? -row.series().monthlyAddedMs()
+                            : 0))
             .toList();
     return Table.of(rows.stream().limit(MOST_ROWS).toList())
         .text("Series", row -> names.of(row.series()))
         .textEntry("Change (95% interval)", row -> sizeEntry(row.change()))
+        .text("What moved", row -> moved(row.change()))
         .millis("Before", row -> row.change().beforeMs())
         .millis("After", row -> row.change().afterMs())
         .textEntry("When", row -> moment(row.change().after().at()))
         .text("Between commits", row -> commits(row.change()))
-        .text("What moved", row -> moved(row.change()))
         .build("Changes" + Table.partOf(rows.size(), MOST_ROWS));
   }
 

@@ -87,7 +87,7 @@ final class PatchFigures {
           file -> !file.getName().equals(".git") && !Files.isSymbolicLink(file.toPath()));
       figures.user.git("init", "--quiet");
       for (int stepSeconds : List.of(1, 120)) {
-        figures.audit(row[0], ".github/workflows/" + Path.of(row[1]).getFileName(), stepSeconds);
+        figures.audit(row[0], ".github/workflows/" + Path.of(row[2]).getFileName(), stepSeconds);
       }
     }
     figures.counts.forEach(

@@ -184,27 +184,32 @@ class FormatsTest {
       delimiter = '|',
       quoteCharacter = '`',
       value = {
-        "log in /home/ann/x.log; retry | log in [path]; retry",
-        "sh '/Users/ann/My Work/t.sh' | sh '[path]'",
-        "cc -I/opt/ann/include --out=~/a | cc [path] --out=[path]",
-        "see file:///home/ann and C:\\Users\\ann | see [path] and [path]",
-        "go test ./... src/a/b https://x.example/a/b 3/4 a / b | go test ./... src/a/b https://x.example/a/b 3/4 a / b"
+        "log in /home/ann/x.log | log in ~/x.log | log in ~/x.log",
+        "sh '/home/ann/My Work/t.sh' | sh '~/My Work/t.sh' | sh ~/'My Work/t.sh'",
+        "ab 'cat /home/ann/shop/a' | ab 'cat a' | ab 'cat /home/ann/shop/a'",
+        "#!/bin/sh /home/anna/x /mnt/home/ann/x | #!/bin/sh /home/anna/x /mnt/home/ann/x | #!/bin/sh /home/anna/x /mnt/home/ann/x"
       })
-  void localPathsAreHidden(String text, String shared) {
-    assertThat(Text.shareable(text)).isEqualTo(shared);
+  void onlyTheCheckoutAndTheHomeAreShortenedAndACommandStillRuns(
+      String text, String inProse, String asCommand) {
+    Places places = new Places("/home/ann/shop", "/home/ann");
+
+    assertThat(places.text(text)).isEqualTo(inProse);
+    assertThat(places.command(text)).isEqualTo(asCommand);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"html", "markdown"})
-  void sharedFormatsHoldNoLocalPath(String format) {
+  void sharedFormatsKeepAPathButNotTheHomeDirectory(String format) {
     Recording batch =
         new Recording()
-            .note("kept in /home/ann/state")
-            .cell("/home/ann/bin/" + "deep/".repeat(30) + "test", "command")
-            .arm("a", run -> run.note("see /home/ann/a.log"), 3, -3, 3)
-            .arm("b", 1, 1, 1);
+            .note("kept in " + user.home() + "/state")
+            .cell("test", "command")
+            .arm("/bin/sh", 3, 3, 3)
+            .arm("/bin/dash", 1, 1, 1);
 
-    assertThat(render(batch, "--format", format)).doesNotContain("/ann", "deep");
+    assertThat(render(batch, "--format", format))
+        .contains("/bin/sh", "~/state")
+        .doesNotContain(user.home().toString());
   }
 
   @ParameterizedTest
@@ -284,10 +289,11 @@ class FormatsTest {
     List<Block> blocks = List.of(table, new Block.Details("more", Collections.nCopies(3, table)));
     Document document = new Document("title", "the answer", blocks, List.of("the caveat"));
 
-    assertThat(Markdown.render(document).getBytes(UTF_8).length).isLessThan(65_536);
-    assertThat(Markdown.render(document))
+    assertThat(Markdown.render(document, new Places("", "")).getBytes(UTF_8).length)
+        .isLessThan(65_536);
+    assertThat(Markdown.render(document, new Places("", "")))
         .contains("the answer", "the caveat", "more, which the JSON has", "</details>");
-    String page = Page.render(document);
+    String page = Page.render(document, new Places("", ""));
     assertThat(page.getBytes(UTF_8).length).isLessThan(3_000_000);
     assertThat(page).contains("Summarised", "the caveat");
   }

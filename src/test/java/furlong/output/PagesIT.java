@@ -117,6 +117,22 @@ class PagesIT {
   }
 
   @Test
+  void aCommandIsCopiedByKeyboardAndAPhoneCanSort() {
+    user.run("audit", "--example", "--out", "audit.html").succeeds();
+    Page page = open(user.path("audit.html"), true);
+    context.grantPermissions(List.of("clipboard-read", "clipboard-write"));
+    page.setViewportSize(360, 700);
+    Locator command = page.locator(".command").first();
+
+    command.locator("button").press("Enter");
+
+    page.waitForCondition(() -> command.locator("button").innerText().equals("Copied"));
+    assertThat(page.evaluate("navigator.clipboard.readText()"))
+        .isEqualTo(command.locator("code").innerText());
+    assertThat(page.locator("th button").last().isVisible()).isTrue();
+  }
+
+  @Test
   void sortsByKeyboardOnTheFigureAndNotItsText() {
     Recording batch =
         new Recording()

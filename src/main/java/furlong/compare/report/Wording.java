@@ -46,7 +46,7 @@ final class Wording {
    * is cut in two is no longer recognised as one.
    */
   static String name(String name) {
-    return name.length() <= LONGEST_NAME ? name : Text.clip(Text.shareable(name), LONGEST_NAME);
+    return name.length() <= LONGEST_NAME ? name : Text.clip(Text.printable(name), LONGEST_NAME);
   }
 
   /** An arm's name in a sentence, where a command would run into the words around it. */

@@ -22,3 +22,20 @@ for (const table of document.querySelectorAll("table")) {
     });
   });
 }
+for (const command of document.querySelectorAll(".command")) {
+  const lines = [...command.querySelectorAll("code")];
+  const button = document.createElement("button");
+  button.textContent = "Copy";
+  button.setAttribute("aria-live", "polite");
+  command.append(button);
+  button.addEventListener("click", async () => {
+    getSelection().setBaseAndExtent(lines[0], 0, lines.at(-1), lines.at(-1).childNodes.length);
+    try {
+      await navigator.clipboard.writeText(lines.map((line) => line.textContent).join("\n"));
+      button.textContent = "Copied";
+    } catch {
+      // A page that is served without TLS has no clipboard, and the selection is there for the keyboard.
+      button.textContent = "Selected";
+    }
+  });
+}
