@@ -152,7 +152,7 @@ public final class PastRun {
    * themselves.
    */
   public boolean failed() {
-    return event == null && concluded == 0
+    return (event == null && concluded == 0)
         ? !failures().isEmpty()
         : failed && concluded >= jobs.get(jobs.size() - 1).attempt();
   }
