@@ -29,6 +29,13 @@ final class CaseException extends RuntimeException {
         cause instanceof BadInputException ? String.valueOf(cause.getMessage()) : cause.toString());
   }
 
+  /** Ctrl-C closes the file that is being read or written, which is no error of the case. */
+  static void rethrowInterrupt() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
   String reason() {
     return requireNonNull(getMessage());
   }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One case's own copy of its fixture, in which commands run and are logged. */
 final class Copy implements AutoCloseable {
+  /** Begins the line of a log that lists the changed files. */
+  static final String EDITED = "# edited: ";
+
   private static final int TAIL_LINES = 25;
 
   private final CaseWorkspaces workspaces;
@@ -57,7 +60,7 @@ final class Copy implements AutoCloseable {
   /** Makes the case's edits to the files as they are now, and gives the paths that changed. */
   List<String> edit() throws IOException, InterruptedException {
     List<String> paths = of.applyChange(directory);
-    log.println("# edited: " + String.join(", ", paths));
+    log.println(EDITED + String.join(", ", paths));
     return paths;
   }
 
@@ -124,8 +127,22 @@ final class Copy implements AutoCloseable {
 
   /** Runs a command that may end in any way but a hang. */
   Exit runToEnd(String step, String command) throws IOException, InterruptedException {
-    log.println("$ " + command);
     Duration timeout = workspaces.timeout();
+    Exit exit = runWithin(step, command, timeout);
+    if (exit.timedOut()) {
+      throw error(
+          step
+              + " timed out after "
+              + timeout.toSeconds()
+              + " s and was killed; --timeout sets the limit");
+    }
+    return exit;
+  }
+
+  /** Runs a command, and kills it if it takes longer than this. */
+  Exit runWithin(String step, String command, Duration timeout)
+      throws IOException, InterruptedException {
+    log.println("$ " + command);
     Program program =
         Program.of(workspaces.environment(), Program.bash(command))
             .in(directory)
@@ -136,14 +153,9 @@ final class Copy implements AutoCloseable {
     try (Job job = program.supervise(log)) {
       exit = job.await();
     }
-    if (exit.timedOut()) {
-      throw error(
-          step
-              + " timed out after "
-              + timeout.toSeconds()
-              + " s and was killed; --timeout sets the limit");
+    if (!exit.timedOut()) {
+      log.println("# " + step + " exited with " + exit.code());
     }
-    log.println("# " + step + " exited with " + exit.code());
     return exit;
   }
 

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 
 /**
  * What a tracked file is for, as far as its path tells. The first kind that matches is the file's.
- * A kind's weight is its part of a sample: highest for what the corpus shows that selectors miss,
- * which is whatever tests use without importing it.
+ * A kind's weight is its part of a sample: highest for source, which most changes are to, and then
+ * for what the corpus shows that selectors miss, which is whatever tests use without importing it.
  */
 enum FileKind {
   SNAPSHOT(
@@ -21,15 +21,19 @@ enum FileKind {
   OTHER(
       0.7,
       ".*(\\.(md|mdx|rst|adoc)|/(licen[cs]e|notice|authors|copying|codeowners)(\\.txt)?|/\\.(git[^/]*|editorconfig|vscode|idea|devcontainer)(/.*)?)|/docs?/.*"),
+  /** This kind is apart only so that the many files of other tools cannot crowd it out. */
+  RUNNER_CONFIGURATION(
+      4,
+      ".*/((jest|vite(st)?|karma|playwright|ava)\\.conf(ig)?\\.[^/]*|\\.mocharc[^/]*|\\.rspec|pytest\\.ini|nextest\\.toml|phpunit\\.xml[^/]*)"),
   CONFIGURATION(
-      3,
+      2,
       ".*(\\.(toml|ini|cfg|conf|properties|gradle|kts|cmake|csproj)|\\.config\\.[^/]*|/\\.[^/]*|/(package\\.json|[jt]sconfig[^/]*|pom\\.xml|go\\.(mod|work)|makefile|gemfile|dockerfile|cmakelists\\.txt|setup\\.py))|/[^/]*\\.ya?ml"),
   TEST(
       1,
-      ".*/(test_[^/]*|[^/]*[._-](test|spec)(-d)?\\.[^/]*|(?-i:[^/]*(Tests?|IT|Spec))\\.[^/]*|tests/[^/]*\\.rs)"),
+      ".*/(test_[^/]*|[^/]*[._-](test|spec|bench)(-d)?\\.[^/]*|(?-i:[^/]*(Tests?|IT|Spec))\\.[^/]*|tests/[^/]*\\.rs|bench(es|marks?)/.*)"),
   SCRIPT(2, ".*(\\.(sh|bash|zsh|ps1|bat)|/(scripts|bin)/.*)"),
   SOURCE(
-      5,
+      12,
       ".*\\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|scala|groovy|rb|php|cs|fs|swift|[ch](c|pp|xx)?|mm?|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig)");
 
   private final double weight;
@@ -52,12 +56,20 @@ enum FileKind {
         : kind;
   }
 
+  boolean isCode() {
+    return this == SOURCE || this == SCRIPT || this == TEST || this == TEST_SUPPORT;
+  }
+
+  boolean isConfiguration() {
+    return this == CONFIGURATION || this == RUNNER_CONFIGURATION;
+  }
+
   double weight() {
     return weight;
   }
 
   @JsonValue
   String key() {
-    return name().toLowerCase(Locale.ROOT);
+    return (isConfiguration() ? CONFIGURATION : this).name().toLowerCase(Locale.ROOT);
   }
 }

@@ -15,8 +15,6 @@ record Grade<T extends Tried>(
     @Nullable String description,
     List<Mark<T>> cases,
     Function<T, String> command) {
-  private static final double CONFIDENCE = 0.95;
-
   Grade {
     cases = List.copyOf(cases);
   }
@@ -48,16 +46,6 @@ record Grade<T extends Tried>(
   /** The share of the breaking changes that the selector caught, unless there are none. */
   @Nullable Double soundness() {
     return share(caught(), breaking());
-  }
-
-  /**
-   * The highest share of misses under which a random sample would have no miss once in 20 times.
-   * For 10 catches it is 26%. It is absent if there was a miss, or no catch.
-   */
-  @Nullable Double missRateBound() {
-    return caught() == 0 || caught() < breaking()
-        ? null
-        : Double.valueOf(1 - Math.pow(1 - CONFIDENCE, 1.0 / caught()));
   }
 
   /** The share of units that the selector skipped, over all the cases with a report. */

@@ -57,7 +57,7 @@ public final class GradeCommand implements Action {
     report.check(environment);
     GradeReport grades = here.chosen ? gradeHere(environment) : gradeCorpus(environment);
     options.output(report).write(grades, environment);
-    return grades.passed() ? 0 : FAILED;
+    return grades.exitCode();
   }
 
   private GradeReport gradeCorpus(Environment environment)

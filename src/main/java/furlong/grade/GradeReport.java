@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import furlong.output.Block;
 import furlong.output.Report;
 import furlong.output.TableEntry;
+import furlong.support.command.Action;
 import furlong.support.input.Json;
 import java.util.List;
 
@@ -28,8 +29,8 @@ sealed interface GradeReport extends Report permits CorpusReport, RepositoryRepo
     return Json.MAPPER.valueToTree(new Versioned("furlong-grade/1", fields()));
   }
 
-  default boolean passed() {
-    return grades().stream().allMatch(Grade::acceptable);
+  default int exitCode() {
+    return grades().stream().allMatch(Grade::acceptable) ? 0 : Action.FAILED;
   }
 
   /** Says which changes could not be judged, and why. */
@@ -47,7 +48,7 @@ sealed interface GradeReport extends Report permits CorpusReport, RepositoryRepo
         .toned(
             switch (mark.result()) {
               case OK -> TableEntry.Tone.GOOD;
-              case KNOWN_LIMIT, UNAFFECTED -> TableEntry.Tone.MUTED;
+              case KNOWN_LIMIT, UNAFFECTED, NOT_COUNTED -> TableEntry.Tone.MUTED;
               default -> TableEntry.Tone.BAD;
             });
   }

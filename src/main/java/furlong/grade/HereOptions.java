@@ -13,11 +13,11 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code grade --here}. */
 final class HereOptions {
-  private static final int DEFAULT_CASES = 40;
+  private static final int DEFAULT_CASES = 30;
 
   @Option(
       names = "--here",
-      description = "Grade on a copy of this repository's HEAD, by breaking one file at a time.")
+      description = "Grade on a copy of this repository's HEAD, by changing one file at a time.")
   boolean chosen;
 
   @Option(
@@ -48,7 +48,7 @@ final class HereOptions {
   @Option(
       names = "--cases",
       paramLabel = "N",
-      description = "With --here: how many files to change. Default: 40.")
+      description = "With --here: the most changes to try. Default: 30.")
   private @Nullable Integer cases;
 
   @Option(
@@ -60,13 +60,13 @@ final class HereOptions {
   @Option(
       names = "--change",
       paramLabel = "WAY",
-      description = "With --here: broken or deleted. Default: one in ten is deleted.")
+      description = "With --here: edited, broken or deleted. Default: as suits each file.")
   private FileChange.@Nullable Way way;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "With --here: draws other files. Default: 1.")
+      description = "With --here: draws other changes. Default: 1.")
   private @Nullable Long seed;
 
   @Option(

@@ -1,5 +1,6 @@
 package furlong.grade;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,15 +27,15 @@ enum KnownSelector {
   NX(
       "\\bnx affected",
       "Add these files to the `inputs` of the test target, or their project to `implicitDependencies`."),
-  TURBO("\\bturbo\\b", "Add these files to `globalDependencies` in turbo.json.");
+  TURBO("\\bturbo\\b", "Add these files to `globalDependencies` in turbo.json: %s.");
 
   private static final String ANY_OTHER =
       "Make the selector run all tests when one of these files changes.";
 
-  /**
-   * The remedy for a missed deletion. Any module may be the next to be deleted, so no list of files
-   * would do.
-   */
+  /** Turborepo ties a task to the packages that its own depends on only where it is told to. */
+  private static final String TURBO_DEPENDENT =
+      "Add `\"dependsOn\": [\"^test\"]` to the test task in turbo.json, so that a change to a package reruns the tests of those that depend on it.";
+
   private static final String DELETED_SOURCE =
       "Run all tests when a change deletes a file, which is when `git diff --quiet --no-renames --diff-filter=D BASE` fails.";
 
@@ -46,25 +47,30 @@ enum KnownSelector {
     this.remedy = remedy;
   }
 
-  /** What would make the selector with this command notice these changes. */
-  static String remedy(String command, List<FileChange> missed) {
-    List<FileChange> unseen =
-        missed.stream()
-            .filter(
-                change -> change.way() == FileChange.Way.BROKEN || change.kind() != FileKind.SOURCE)
-            .toList();
-    String globs =
-        unseen.stream()
-            .map(change -> "'**/" + change.file() + "'")
-            .collect(Collectors.joining(", "));
-    String setting =
+  /** What would make the selector with this command notice the changes that it missed. */
+  static String remedy(String command, Grade<FileChange> grade) {
+    KnownSelector known =
         Stream.of(values())
-            .filter(known -> known.command.matcher(command).find())
+            .filter(each -> each.command.matcher(command).find())
             .findFirst()
-            .map(known -> known.remedy.replace("%s", globs))
-            .orElse(ANY_OTHER);
-    return ((unseen.isEmpty() ? "" : setting)
-            + (unseen.size() < missed.size() ? " " + DELETED_SOURCE : ""))
-        .strip();
+            .orElse(null);
+    List<String> sentences = new ArrayList<>();
+    List<MissedFiles> missed = new ArrayList<>(MissedFiles.of(grade));
+    if (known == TURBO && missed.removeIf(MissedFiles::hasSource)) {
+      sentences.add(TURBO_DEPENDENT);
+    }
+    if (!missed.isEmpty()) {
+      // Vitest matches its globs against absolute paths.
+      String opening = known == VITEST ? "\"**/" : "\"";
+      String globs =
+          missed.stream()
+              .map(group -> opening + group.glob() + "\"")
+              .collect(Collectors.joining(", "));
+      sentences.add(known == null ? ANY_OTHER : known.remedy.replace("%s", globs));
+    }
+    if (grade.marked(Result.WRONG_GREEN).stream().anyMatch(mark -> mark.tried().deletesSource())) {
+      sentences.add(DELETED_SOURCE);
+    }
+    return String.join(" ", sentences);
   }
 }

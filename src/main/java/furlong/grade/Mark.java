@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *     the build can show
  * @param unitsRun absent where the selector wrote no report of its tests
  * @param diff the change itself, for a wrong green in the user's repository
+ * @param failingTest a test that the full run named as failing, in the user's repository
  */
 record Mark<T extends Tried>(
     T tried,
@@ -19,6 +20,7 @@ record Mark<T extends Tried>(
     @Nullable Integer unitsRun,
     @Nullable Integer unitsTotal,
     @Nullable String diff,
+    @Nullable String failingTest,
     @Nullable LogExcerpt evidence) {
 
   /** A suite's case is breaking if it claims to be, unless it is a known limit of all selectors. */
@@ -37,28 +39,8 @@ record Mark<T extends Tried>(
         unitsRun,
         unitsTotal,
         null,
+        null,
         ruling.result().acceptable() ? null : evidence);
-  }
-
-  /** The mark of a change that was not seen to fail a test. */
-  static Mark<FileChange> of(FileChange change, Result result, String detail) {
-    return new Mark<>(change, result, false, detail, null, null, null, null);
-  }
-
-  /** The mark of a change on which the selector itself was red, and not the install before it. */
-  static Mark<FileChange> caught(FileChange change, String detail) {
-    return new Mark<>(change, Result.OK, true, detail, null, null, null, null);
-  }
-
-  static Mark<FileChange> wrongGreen(
-      FileChange change, String detail, String diff, LogExcerpt evidence) {
-    return new Mark<>(change, Result.WRONG_GREEN, true, detail, null, null, diff, evidence);
-  }
-
-  static Mark<FileChange> error(FileChange change, Exception cause) {
-    CaseException error = CaseException.of(cause);
-    return new Mark<>(
-        change, Result.ERROR, false, error.reason(), null, null, null, error.evidence());
   }
 
   String id() {

@@ -6,6 +6,8 @@ import furlong.suite.Selector;
 import furlong.support.process.Exit;
 import furlong.support.process.Secrets;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +47,29 @@ final class PreparedCopy implements AutoCloseable {
 
   /**
    * Saves the copy as it is, so that each run starts from here and sees nothing of the run before.
+   *
+   * @return the directory with the saved files
    */
-  void save() throws IOException {
-    prepared = new SavedDirectory(copy.directory(), copy.directory().resolveSibling(".saved"));
+  Path save() throws IOException {
+    Path saved = copy.directory().resolveSibling(".saved");
+    prepared = new SavedDirectory(copy.directory(), saved);
+    return saved;
   }
 
+  /** Runs the job on a case, for which a hang is an error. */
   JobResult run(Case each) throws IOException, InterruptedException {
+    Exit exit = install(each) ? copy.runToEnd(purpose, job.prepareCommand()) : null;
+    return new JobResult(exit, copy.evidence());
+  }
+
+  /** Runs the job on a case, and kills its command if that takes longer than this. */
+  JobResult runWithin(Case each, Duration timeout) throws IOException, InterruptedException {
+    Exit exit = install(each) ? copy.runWithin(purpose, job.prepareCommand(), timeout) : null;
+    return new JobResult(exit, copy.evidence());
+  }
+
+  /** Commits the case's change in the restored copy, and tells whether it installs. */
+  private boolean install(Case each) throws IOException, InterruptedException {
     if (used) {
       requireNonNull(prepared, "a copy that is not saved runs once").restore();
     }
@@ -58,9 +77,7 @@ final class PreparedCopy implements AutoCloseable {
     copy.turnTo(each, workspaces.log(purpose, each));
     job.commitChange();
     String install = each.fixture().install();
-    boolean installed = install == null || copy.runToEnd("install", install).succeeded();
-    Exit exit = installed ? copy.runToEnd(purpose, job.prepareCommand()) : null;
-    return new JobResult(exit, copy.evidence());
+    return install == null || copy.runToEnd("install", install).succeeded();
   }
 
   /** The diff of the change that was run last. */

@@ -30,19 +30,16 @@ record RepositoryCase(Checkout checkout, Fixture fixture, String base, String na
     return new RepositoryCase(checkout, fixture, commit, Scenario.BASELINE, directory -> List.of());
   }
 
-  /** A case with the same base and all these changes at once. */
-  RepositoryCase with(List<FileChange> changes) {
-    String label = changes.size() == 1 ? changes.get(0).id() : changes.size() + " changes";
+  /** A case with the same base and this change. */
+  RepositoryCase with(FileChange fileChange) {
     return new RepositoryCase(
         checkout,
         fixture,
         base,
-        label,
+        fileChange.id(),
         directory -> {
-          for (FileChange each : changes) {
-            each.apply(directory);
-          }
-          return changes.stream().map(FileChange::file).toList();
+          fileChange.apply(directory);
+          return List.of(fileChange.file());
         });
   }
 

@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
 record RepositoryFields(
     String selector,
     @JsonUnwrapped RepositoryReport.Sampling sampling,
+    RepositoryReport.Verdict verdict,
+    boolean interrupted,
     int breaking,
     int caught,
     @Nullable Double missRateBound,
+    int needlessReds,
     @Nullable String remedy,
+    List<MissedFields> missed,
+    String directory,
     @Nullable Double timeSaved,
-    GreenCheck.FullRuns fullRuns,
+    Trials.FullRuns fullRuns,
     List<CaseFields> cases,
     List<CommitFields> commits) {
 
@@ -24,11 +29,16 @@ record RepositoryFields(
       String file,
       FileKind kind,
       FileChange.Way change,
+      @Nullable Integer line,
       Result result,
+      boolean breaking,
+      @Nullable String failingTest,
       String detail,
       @Nullable String diff,
       @Nullable String reproduce,
       @Nullable LogExcerpt evidence) {}
+
+  record MissedFields(String glob, List<String> files) {}
 
   record CommitFields(
       String commit,
@@ -42,12 +52,17 @@ record RepositoryFields(
     return new RepositoryFields(
         grade.selector(),
         report.sampling(),
+        report.verdict(),
+        report.found().interrupted(),
         grade.breaking(),
         grade.caught(),
-        grade.missRateBound(),
+        report.missRateBound(),
+        grade.marked(Result.NEEDLESS_RED).size(),
         report.wrongGreens().isEmpty() ? null : report.remedy(),
+        MissedFiles.of(grade).stream().map(it -> new MissedFields(it.glob(), it.files())).toList(),
+        report.directory(),
         report.commits().timeSaved(),
-        report.fullRuns(),
+        report.found().fullRuns(),
         cases(grade),
         report.commits().all().stream().map(RepositoryFields::commit).toList());
   }
@@ -77,6 +92,8 @@ record RepositoryFields(
         .column("commit", Row::commit)
         .column("selector_seconds", Row::replayed, ReplayedCommits.Commit::selector)
         .column("full_seconds", Row::replayed, ReplayedCommits.Commit::full)
+        .column("line", Row::mark, CaseFields::line)
+        .column("failing_test", Row::mark, CaseFields::failingTest)
         .build();
   }
 
@@ -88,7 +105,10 @@ record RepositoryFields(
                     mark.tried().file(),
                     mark.tried().kind(),
                     mark.tried().way(),
+                    mark.tried().line(),
                     mark.result(),
+                    mark.breaking(),
+                    mark.failingTest(),
                     mark.detail(),
                     mark.diff(),
                     grade.reproduce(mark),

@@ -1,6 +1,7 @@
 package furlong.grade;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import furlong.git.Checkout;
 import furlong.suite.Fixture;
@@ -9,17 +10,16 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Exit;
 import furlong.support.process.Progress;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
- * Grades a selector on the user's own repository, from exit codes alone. The selector and the full
- * run each have a copy of their own, so that the one cannot learn from the other.
+ * Grades a selector on the user's own repository. The selector and the full run each have a copy of
+ * their own, so that the one cannot learn from the other.
  */
 final class RepositoryGrader {
   /**
@@ -28,6 +28,7 @@ final class RepositoryGrader {
   private static final Duration FIRST_TIMEOUT = Duration.ofHours(6);
 
   private static final int TIMEOUT_FACTOR = 3;
+  private static final Duration TIMEOUT_MARGIN = Duration.ofSeconds(10);
   private static final String SELECTOR = "selector";
   private static final String FULL = "full";
 
@@ -44,9 +45,14 @@ final class RepositoryGrader {
   /**
    * A mark for each change, in their order, with what it took to find them and the replayed
    * commits.
+   *
+   * @param interrupted whether Ctrl-C cut the work short
    */
   record Findings(
-      List<Mark<FileChange>> marks, GreenCheck.FullRuns fullRuns, ReplayedCommits commits) {}
+      List<Mark<FileChange>> marks,
+      Trials.FullRuns fullRuns,
+      ReplayedCommits commits,
+      boolean interrupted) {}
 
   /** The project's {@code test} is the full run. */
   RepositoryGrader(
@@ -64,7 +70,7 @@ final class RepositoryGrader {
     this.timeLeft = new TimeLeft(workspaces.environment().pacer());
   }
 
-  Findings grade(List<FileChange> changes, List<Commit> commits)
+  Findings grade(ChangeSample.Settings sample, List<Commit> commits)
       throws IOException, InterruptedException {
     workspaces.defaultTimeout(FIRST_TIMEOUT);
     progress.say(
@@ -72,24 +78,30 @@ final class RepositoryGrader {
             + base.base().substring(0, 12)
             + ", and checking that the full run passes");
     try (PreparedCopy full = new PreparedCopy(workspaces, FULL, base, fullEntry)) {
-      full.save();
-      timeLeft.beginStep();
+      ChangeSample changes = new ChangeSample(sample, full.save());
       PreparedCopy.JobResult unchanged = full.run(base);
       if (!unchanged.green()) {
         throw new CaseException(
             "the full run fails with no change, in a clean copy of the commit; correct --full, or give an --install that sets up all that it needs",
             unchanged.evidence());
       }
-      timeLeft.afterFullRun();
+      Duration editTimeout =
+          requireNonNullElse(
+              workspaces.settings().timeout(),
+              requireNonNull(unchanged.command())
+                  .elapsed()
+                  .multipliedBy(TIMEOUT_FACTOR)
+                  .plus(TIMEOUT_MARGIN));
       progress.say("Installing another for the selector");
       try (PreparedCopy selector = new PreparedCopy(workspaces, SELECTOR, base, selectorEntry)) {
         selector.save();
         checkThatItCanPass(selector);
-        Duration preparation = timeLeft.afterPreparation(commits.size());
+        Duration preparation = timeLeft.afterPreparation();
         workspaces.defaultTimeout(
             Collections.max(
                 List.of(CaseWorkspaces.USUAL_TIMEOUT, preparation.multipliedBy(TIMEOUT_FACTOR))));
-        return grade(changes, commits, selector, full);
+        TestOutput usual = TestOutput.of(unchanged.evidence());
+        return grade(changes, commits, new Trials(base, selector, full, usual, editTimeout));
       }
     } catch (CaseException e) {
       LogExcerpt log = e.evidence();
@@ -110,54 +122,47 @@ final class RepositoryGrader {
     }
   }
 
-  private Findings grade(
-      List<FileChange> changes, List<Commit> commits, PreparedCopy selector, PreparedCopy full)
-      throws InterruptedException {
-    Map<FileChange, Mark<FileChange>> marks = new HashMap<>();
-    List<FileChange> greens = new ArrayList<>();
-    for (FileChange change : changes) {
-      Optional<Mark<FileChange>> mark = markUnlessGreen(change, selector);
-      mark.ifPresentOrElse(it -> marks.put(change, it), () -> greens.add(change));
-      progress.step(
-          change.id()
-              + ": "
-              + mark.map(Mark::detail).orElse("the selector is green")
-              + timeLeft.afterSelector(marks.size() + greens.size(), changes.size(), greens.size()),
-          true);
-    }
-    GreenCheck check =
-        new GreenCheck(
-            base,
-            greens,
-            selector,
-            full,
-            (line, undecided) -> progress.say(line + timeLeft.withUndecided(undecided)));
-    marks.putAll(check.judge());
+  private Findings grade(ChangeSample changes, List<Commit> commits, Trials trials)
+      throws IOException {
     List<ReplayedCommits.Commit> replayed = new ArrayList<>();
-    for (Commit commit : commits) {
-      timeLeft.beginStep();
-      replayed.add(replay(commit));
-      progress.step("replayed " + commit.id().substring(0, 12) + timeLeft.afterCommit(), true);
+    boolean interrupted = false;
+    try {
+      tryEach(changes, trials, commits.size());
+      for (Commit commit : commits) {
+        replayed.add(replay(commit));
+        progress.step(
+            "replayed "
+                + commit.id().substring(0, 12)
+                + timeLeft.with(0, commits.size() - replayed.size()),
+            true);
+      }
+    } catch (InterruptedException | ClosedByInterruptException e) {
+      // The flag is cleared so that the copies can be removed and the report written.
+      Thread.interrupted();
+      interrupted = true;
     }
     return new Findings(
-        changes.stream().map(each -> requireNonNull(marks.get(each))).toList(),
-        check.fullRuns(),
-        new ReplayedCommits(replayed));
+        trials.marks(), trials.fullRuns(), new ReplayedCommits(replayed), interrupted);
   }
 
-  private Optional<Mark<FileChange>> markUnlessGreen(FileChange change, PreparedCopy selector)
-      throws InterruptedException {
-    try {
-      PreparedCopy.JobResult run = selector.run(base.with(List.of(change)));
-      if (run.green()) {
-        return Optional.empty();
-      }
-      return Optional.of(
-          run.command() == null
-              ? Mark.of(change, Result.OK, "the install is red")
-              : Mark.caught(change, "the selector is red"));
-    } catch (IOException | RuntimeException e) {
-      return Optional.of(Mark.error(change, e));
+  private void tryEach(ChangeSample changes, Trials trials, int commits)
+      throws IOException, InterruptedException {
+    long done = 0;
+    for (Optional<FileChange> next = changes.next(); next.isPresent(); next = changes.next()) {
+      Trial trial = trials.add(next.get());
+      changes.learn(trial);
+      timeLeft.afterChange();
+      progress.total(++done + changes.left() + commits);
+      progress.step(
+          next.get().id()
+              + ": "
+              + trials.mark(trial).result().key()
+              + timeLeft.with(changes.left(), commits),
+          true);
+    }
+    if (trials.anyFailed()) {
+      progress.say("Making sure that no test is flaky");
+      trials.ruleOutChance();
     }
   }
 
@@ -172,6 +177,7 @@ final class RepositoryGrader {
           full,
           null);
     } catch (IOException | RuntimeException e) {
+      CaseException.rethrowInterrupt();
       return new ReplayedCommits.Commit(
           commit.id(), commit.subject(), null, null, CaseException.of(e).reason());
     }

@@ -63,13 +63,13 @@ record RepositoryGrading(
     String prefix = checkout.prefix(environment.directory());
     List<String> files =
         files(new Git(environment, environment.directory()), commit, sample.globs());
-    List<FileChange> changes = FileSample.draw(files, sample.cases(), sample.seed(), sample.way());
+    ChangeSample.Settings changes =
+        new ChangeSample.Settings(files, sample.cases(), sample.seed(), sample.way());
     List<RepositoryGrader.Commit> commits = lastCommits(checkout, commit, sample.commits());
     boolean uncommitted = checkout.hasUncommittedChanges();
     RepositoryGrader.Findings found;
     try (CaseWorkspaces workspaces = new CaseWorkspaces(asInCi(environment), settings);
-        Progress progress =
-            new Progress(environment, "grade", 0, (long) changes.size() + commits.size(), false)) {
+        Progress progress = new Progress(environment, "grade", 0, commits.size(), false)) {
       UnaryOperator<String> here =
           script -> prefix.isEmpty() ? script : "cd " + Words.quote("./" + prefix) + "\n" + script;
       Fixture project =
@@ -82,20 +82,23 @@ record RepositoryGrading(
                   workspaces, checkout, commit, project, entry.withCommands(here), progress)
               .grade(changes, commits);
     }
+    if (found.marks().isEmpty() && sample.cases() > 0 && !found.interrupted()) {
+      throw new BadInputException(
+          "none of these files has a value or an operator to edit; leave out --change edited");
+    }
     Grade<FileChange> grade =
         new Grade<>(
             Secrets.redact(requireNonNullElse(selector, entry.command()), environment),
             null,
             null,
             found.marks(),
-            change -> Secrets.redact(reproduce(change, suite, prefix, environment), environment));
+            change -> reproduce(change, sample.seed(), suite, prefix, environment));
     return new RepositoryReport(
         grade,
         new RepositoryReport.Sampling(commit, files.size(), sample.seed(), uncommitted),
-        found.fullRuns(),
-        found.commits(),
-        KnownSelector.remedy(
-            entry.command(), grade.marked(Result.WRONG_GREEN).stream().map(Mark::tried).toList()));
+        prefix,
+        found,
+        KnownSelector.remedy(entry.command(), grade));
   }
 
   /**
@@ -123,20 +126,22 @@ record RepositoryGrading(
   }
 
   private String reproduce(
-      FileChange change, SuiteLocation suite, String prefix, Environment environment) {
-    return new GradeCommandLine(environment)
-        .flag("--here")
-        .option("--install", install)
-        .option("--full", full)
-        .option("--command", command)
-        .option("--selector", selector)
-        .path("--selectors", selectorsFile)
-        .suite(suite)
-        .option("--prime", prime)
-        .option("--timeout", timeout)
-        .option("--files", CommitFiles.globFor(change.file(), prefix))
-        .option("--change", change.way().key())
-        .toString();
+      FileChange change, long seed, SuiteLocation suite, String prefix, Environment environment) {
+    GradeCommandLine line =
+        new GradeCommandLine(environment)
+            .flag("--here")
+            .option("--install", install)
+            .option("--full", full)
+            .option("--command", command)
+            .option("--selector", selector)
+            .path("--selectors", selectorsFile)
+            .suite(suite)
+            .option("--prime", prime)
+            .option("--timeout", timeout)
+            .option("--files", CommitFiles.globFor(change.file(), prefix))
+            .option("--change", change.way().key())
+            .option("--seed", change.edit() == null ? null : String.valueOf(seed));
+    return Secrets.redact(line.toString(), environment);
   }
 
   /** Each glob must match, so that a misspelt one is not taken for files with no wrong green. */

@@ -12,6 +12,8 @@ enum Result {
   NOT_FULL("skipped units after a change that may affect them all"),
   KNOWN_LIMIT("a dependency that no static graph sees: reported, never required"),
   UNAFFECTED("passed a change that the full run passes too"),
+  NEEDLESS_RED("failed a change that the full run passes"),
+  NOT_COUNTED("was not put to the test, since no test was seen to fail"),
   ERROR("could not be judged");
 
   private final String meaning;
@@ -30,6 +32,9 @@ enum Result {
   }
 
   boolean acceptable() {
-    return this == OK || this == KNOWN_LIMIT || this == UNAFFECTED;
+    return switch (this) {
+      case OK, KNOWN_LIMIT, UNAFFECTED, NEEDLESS_RED, NOT_COUNTED -> true;
+      case WRONG_GREEN, WRONG_RED, NOT_SELECTIVE, NOT_FULL, ERROR -> false;
+    };
   }
 }

@@ -9,9 +9,9 @@
  * <ul>
  *   <li>On a suite, each case says what it breaks, so {@link Grader} holds the selector's report
  *       against that claim by {@link Rules}. {@link Prover} checks the claims themselves.
- *   <li>On the user's repository nothing is known in advance. {@link RepositoryGrader} breaks a
- *       {@link FileSample} one file at a time, and {@link GreenCheck} lets full runs decide which
- *       of the selector's greens were wrong.
+ *   <li>On the user's repository nothing is known in advance. {@link RepositoryGrader} draws a
+ *       {@link ChangeSample}, and {@link Trials} holds the selector against a full run on each
+ *       change. Only a {@link Failure} of a test counts, not one of the build.
  * </ul>
  */
 @NullMarked

@@ -161,10 +161,13 @@ final class Workloads {
 
   private static String repository(Cli user, int size) {
     IntStream.range(0, size).forEach(i -> user.write("src/" + i + ".txt", "fine\n"));
+    user.write("test.sh", "test -z \"$(grep -L fine src/*)\" || { echo not ok 1 - fine; false; }\n")
+        .toFile()
+        .setExecutable(true);
     user.git("init", "-q");
     user.git("add", ".");
     user.git("commit", "-qm", "first");
-    return "--full true --command true --cases " + size;
+    return "--full ./test.sh --command ./test.sh --files src --cases " + size;
   }
 
   private static String cases(Cli user, int size, String arguments) {

@@ -75,19 +75,22 @@ class GoldenTest {
   @Test
   void theGradeOfARepository() throws IOException {
     Cli user = new Cli(home);
-    user.write("test.sh", "#!/bin/sh -e\n. src/lib.sh\ngrep -q EUR data/rates.json\n")
+    user.write(
+            "test.sh",
+            "#!/bin/sh -e\n. src/lib.sh\n$READY || { echo not ok 1 - ready; false; }\ngrep -q EUR data/rates.json || { echo not ok 1 - euros; false; }\n")
         .toFile()
         .setExecutable(true);
     user.write("select.sh", "#!/bin/sh\ngit diff --quiet $1 -- src || ./test.sh\n")
         .toFile()
         .setExecutable(true);
-    user.write("src/lib.sh", "true\n");
+    user.write("src/lib.sh", "READY=true\n");
     user.write("data/rates.json", "EUR\n");
     user.write("docs/index.md", "A shop.\n");
     user.write(
         "selectors.toml", "[[selector]]\nname = 'sources'\ncommand = './select.sh {base}'\n");
     commit(user, ".");
-    String grade = "grade --here --full ./test.sh --selector sources --files */* --format ";
+    String grade =
+        "grade --here --full ./test.sh --selector sources --files */* --cases 3 --format ";
     for (String format : FORMATS) {
       check("grade-here." + format, transcript(user, grade + format));
     }

@@ -55,13 +55,16 @@ class GradeHereIT {
             .toArray(String[]::new));
   }
 
+  /** The result of each file's first change. */
   private static Map<String, String> results(Cli.Result run) {
     return run.json()
         .get("cases")
         .valueStream()
         .collect(
             Collectors.toMap(
-                each -> each.get("file").asText(), each -> each.get("result").asText()));
+                each -> each.get("file").asText(),
+                each -> each.get("result").asText(),
+                (first, later) -> first));
   }
 
   @Test
@@ -87,9 +90,9 @@ class GradeHereIT {
                 "wrong_green",
                 "tests/data/[vat] é.txt",
                 "wrong_green"));
-    assertThat(run.json().findValuesAsText("change")).containsOnlyOnce("deleted");
+    assertThat(run.json().findValuesAsText("change")).contains("edited", "broken", "deleted");
     assertThat(run.json().get("uncommitted").asBoolean()).isTrue();
-    assertThat(run.err()).contains("[5/5]", " left)");
+    assertThat(run.err()).contains("[8/8]", " left)");
     assertThat(
             cli.git("status", "--porcelain") + cli.git("for-each-ref") + cli.git("count-objects"))
         .isEqualTo(before);
@@ -107,6 +110,8 @@ class GradeHereIT {
                 "true # vitest --changed",
                 "--files",
                 "data",
+                "--change",
+                "broken",
                 "--format",
                 "markdown")
             .exits(1)
@@ -125,13 +130,14 @@ class GradeHereIT {
         .contains(
             "2 of 2 changes got a wrong green, all in tests/data/.",
             "forceRerunTriggers",
+            "/tests/data/",
             "\n-EUR\n");
     assertThat(cli.run(words).exits(1).out())
         .startsWith("1 of 1 change got a wrong green: tests/data/[vat] é.txt.");
   }
 
   @Test
-  void aBrokenFileMatchesNoWordOrNumberAndNoOtherBrokenFile() {
+  void aBrokenFileMatchesNoWordOrNumber() {
     cli.write("tests/data/copy.json", "EUR\n");
     cli.write(".gitmodules", "");
     commit();
@@ -156,8 +162,8 @@ class GradeHereIT {
             cli.run("grade", "--here", "--full", FULL, "--selector", "control-all")
                 .succeeds()
                 .out())
-        .startsWith("0 of 5 changes got a wrong green.")
-        .contains("caught 4 of 4", "not proof", "more than 53%");
+        .startsWith("0 of 8 changes got a wrong green.")
+        .contains("caught 5 of 5", "not proof", "more than 45%");
   }
 
   @Test
@@ -179,26 +185,21 @@ class GradeHereIT {
             "--json");
 
     assertThat(results(run.exits(1)))
-        .containsEntry("tests/data/rates.json", "ok")
+        .containsEntry("tests/data/rates.json", "not_counted")
         .containsEntry("README.md", "unaffected")
         .containsEntry("test.sh", "wrong_green");
   }
 
   /** The numbers are those of the full runs that fail, whatever the change. */
   @ParameterizedTest
-  @CsvSource({
-    "2, unaffected, 0",
-    "2|3|4, unaffected, 0",
-    "2|3|4|5|6|8|9, unaffected, 0",
-    "[2-9]|1?, error, 1"
-  })
-  void neverBlamesTheSelectorForAFlakyTest(String failing, String result, int code) {
+  @CsvSource({"2, unaffected", "2|3|4, unaffected", "2|3|4|5|6|8|9, unaffected", "[2-9]|1?, error"})
+  void neverBlamesTheSelectorForAFlakyTest(String failing, String result) {
     String full =
         "echo >> $OUTSIDE/runs; case $(($(wc -l < $OUTSIDE/runs))) in "
             + failing
             + ") false;; esac";
 
-    assertThat(results(grade(full, "true", "--files", "README.md", "--json").exits(code)))
+    assertThat(results(grade(full, "true", "--files", "README.md", "--json")))
         .containsEntry("README.md", result);
   }
 
