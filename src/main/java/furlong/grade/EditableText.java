@@ -33,12 +33,13 @@ final class EditableText {
 
   /**
    * Edited code is run on the user's machine. So no edit is made to a line that seems to say where
-   * to connect, where packages come from, or what to remove.
+   * to connect, how packages are installed, or what to remove.
    */
   private static final Pattern DANGEROUS =
       Pattern.compile(
           """
           :// | registry\\W*[=:] | \\b(path|workspace|index|git)\\s*= | dry.?run
+          | link-?workspace | (ignore|enable)-?scripts
           | (?<![a-z]) (port|addr(ess)?|ur[li]|rm(dir|tree|sync)?|kill) (?![a-z])
           | (?-i:Port|Addr|Ur[li]|UR[LI]) | host | endpoint | unlink | remove_?(dir|all) | rimraf
           """,
@@ -73,10 +74,6 @@ final class EditableText {
       }
     }
     this.code = masked.toString();
-  }
-
-  String text() {
-    return text;
   }
 
   /** The whole text as {@link Line#code} has it, with every character in its place. */

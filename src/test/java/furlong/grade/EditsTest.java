@@ -78,8 +78,8 @@ class EditsTest {
             "exports = {\n  preset: 'ts', // a\n  c: [\n  ],\n};\n",
             "exports = {\n  preset: 'ts', // a\n  a: { },\n  c: [\n  ],\n};\n");
     assertThat(results("<a>\r\n  <b>c</b>\r\n</a>\r\n")).containsExactly("<a>\r\n</a>\r\n");
-    assertThat(results("TIER=free\nDATABASE_URL=x\nregistry=y\n"))
-        .containsExactly("DATABASE_URL=x\nregistry=y\n");
+    assertThat(results("TIER=free\nDATABASE_URL=x\nregistry=y\nignore-scripts=true\n"))
+        .containsExactly("DATABASE_URL=x\nregistry=y\nignore-scripts=true\n");
   }
 
   @Test
