@@ -84,7 +84,7 @@ final class ChangeSample {
     FileChange change = trial.change();
     Failure failure = trial.failure();
     if (failure != null
-        && change.way() != FileChange.Way.DELETED
+        && !change.isDeletion()
         && WORTH_DELETING.contains(change.kind())) {
       deletable.put(change.file(), trial);
     }

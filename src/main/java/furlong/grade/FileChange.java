@@ -72,8 +72,8 @@ record FileChange(String file, Way way, @Nullable Edit edit) implements Tried {
     return FileKind.of(file);
   }
 
-  boolean deletesSource() {
-    return way == Way.DELETED && kind() == FileKind.SOURCE;
+  boolean isDeletion() {
+    return way == Way.DELETED;
   }
 
   @Nullable Integer line() {
@@ -91,7 +91,7 @@ record FileChange(String file, Way way, @Nullable Edit edit) implements Tried {
     Files.deleteIfExists(path);
     if (way == Way.BROKEN && link) {
       Files.createSymbolicLink(path, Path.of("broken-by-furlong"));
-    } else if (way != Way.DELETED) {
+    } else if (!isDeletion()) {
       Files.writeString(path, edit == null ? NONSENSE : edit.result(), ISO_8859_1);
       path.toFile().setExecutable(executable, false);
     }

@@ -36,7 +36,7 @@ enum KnownSelector {
   private static final String TURBO_DEPENDENT =
       "Add `\"dependsOn\": [\"^test\"]` to the test task in turbo.json, so that a change to a package reruns the tests of those that depend on it.";
 
-  private static final String DELETED_SOURCE =
+  private static final String DELETION =
       "Run all tests when a change deletes a file, which is when `git diff --quiet --no-renames --diff-filter=D BASE` fails.";
 
   private final Pattern command;
@@ -68,8 +68,8 @@ enum KnownSelector {
               .collect(Collectors.joining(", "));
       sentences.add(known == null ? ANY_OTHER : known.remedy.replace("%s", globs));
     }
-    if (grade.marked(Result.WRONG_GREEN).stream().anyMatch(mark -> mark.tried().deletesSource())) {
-      sentences.add(DELETED_SOURCE);
+    if (grade.marked(Result.WRONG_GREEN).stream().anyMatch(mark -> mark.tried().isDeletion())) {
+      sentences.add(DELETION);
     }
     return String.join(" ", sentences);
   }

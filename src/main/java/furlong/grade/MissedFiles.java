@@ -11,14 +11,14 @@ import java.util.stream.Collectors;
  */
 record MissedFiles(String glob, List<Mark<FileChange>> marks) {
   /**
-   * Groups the wrong greens by directory. A deleted module is left out: any module may be the next
+   * Groups the wrong greens by directory. A deletion is left out: any file may be the next
    * to be deleted, so no glob would do.
    */
   static List<MissedFiles> of(Grade<FileChange> grade) {
     List<String> caught =
         grade.marked(Result.OK).stream().map(mark -> mark.tried().file()).toList();
     return grade.marked(Result.WRONG_GREEN).stream()
-        .filter(mark -> !mark.tried().deletesSource())
+        .filter(mark -> !mark.tried().isDeletion())
         .collect(
             Collectors.groupingBy(
                 mark -> glob(mark.tried().file(), caught), TreeMap::new, Collectors.toList()))
