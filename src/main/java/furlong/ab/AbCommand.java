@@ -191,7 +191,9 @@ public final class AbCommand implements Action {
     List<Arm> arms = variants.arms(machines.get(0), environment);
     ComparedCommands commands =
         new ComparedCommands(
-            Secrets.redact(String.join(" vs ", variants.commands()), environment),
+            Secrets.of(environment)
+                .andAssignedIn(commands())
+                .hide(String.join(" vs ", variants.commands())),
             environment.directory().toString(),
             setup.isEmpty() ? null : setup.get(0),
             prepareByArm(arms),

@@ -6,7 +6,6 @@ import furlong.model.Arm;
 import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.Price;
-import furlong.support.process.Secrets;
 
 /**
  * One workload on one arm in one round.
@@ -29,14 +28,6 @@ public record Attempt(String key, Arm arm, Workload workload, int round) {
   /** Begins this attempt's measurement, with what the plan knows filled in. */
   public MeasurementBuilder measurement() {
     return measurement(workload.fixtureName(), workload.scenarioName());
-  }
-
-  /**
-   * Begins this attempt's measurement, with secrets hidden in its name. A command is named by its
-   * words, which may hold one.
-   */
-  public MeasurementBuilder measurement(Secrets secrets) {
-    return measurement(workload.fixtureName(secrets), workload.scenarioName());
   }
 
   /** Begins the measurement of one part of the attempt, such as a job of a workflow. */

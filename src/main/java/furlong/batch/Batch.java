@@ -47,7 +47,7 @@ public final class Batch implements Notes, AutoCloseable {
   private final String id;
   private final Path directory;
   private final JournalState journalState;
-  private final Secrets secrets;
+  private Secrets secrets;
   private final List<Workload> warmUps;
   private final List<Event> unwritten = new ArrayList<>();
   private @Nullable FileMutex lock;
@@ -78,7 +78,8 @@ public final class Batch implements Notes, AutoCloseable {
   static Batch create(Environment environment, String id, Plan plan) {
     JournalState journalState = new JournalState();
     journalState.plan(environment.pacer().now(), plan);
-    return new Batch(id, root(environment).resolve(id), journalState, Secrets.of(environment));
+    return new Batch(
+        id, root(environment).resolve(id), journalState, plan.work().secrets(environment));
   }
 
   /** Takes over a batch from its journal; empty if another process is running it. */
@@ -90,15 +91,15 @@ public final class Batch implements Notes, AutoCloseable {
     }
     try {
       JournalState journalState = new JournalState();
-      Secrets secrets = Secrets.of(environment);
-      Journal.read(directory.resolve(JOURNAL), secrets, journalState::add);
+      Journal.read(directory.resolve(JOURNAL), Secrets.of(environment), journalState::add);
       if (journalState.isEmpty()) {
         throw new BadInputException(
             "batch " + id + " was stopped before it began; run its command again");
       }
+      Secrets secrets = journalState.planned().plan().work().secrets(environment);
       Batch batch = new Batch(id, directory, journalState, secrets);
       batch.lock = lock;
-      batch.journal = new Journal(directory.resolve(JOURNAL), secrets);
+      batch.journal = new Journal(directory.resolve(JOURNAL));
       return Optional.of(batch);
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -163,6 +164,14 @@ public final class Batch implements Notes, AutoCloseable {
     return directory.resolve("scratch");
   }
 
+  /**
+   * Finds the secrets that the arms' variables held, which running needs and clearing up does not.
+   */
+  public void recallSecrets(Environment environment) throws IOException {
+    journalState.plan(plannedAt(), BatchSecrets.withArmsVariables(plan(), environment));
+    secrets = plan().work().secrets(environment);
+  }
+
   /** Replaces where the results go and how much may be spent. */
   public void amend(@Nullable String out, @Nullable CostLimit maxCost) throws IOException {
     Plan plan = plan().withOut(out).withMaxCost(maxCost);
@@ -206,11 +215,11 @@ public final class Batch implements Notes, AutoCloseable {
       }
       Disk.privateDirectory(directory);
       lock = lock == null ? tryLock(directory) : lock;
-      journal = new Journal(directory.resolve(JOURNAL), secrets);
+      journal = new Journal(directory.resolve(JOURNAL));
       unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), plan()));
     }
     if (!unwritten.isEmpty()) {
-      journal.append(unwritten);
+      journal.append(unwritten, secrets);
       unwritten.clear();
     }
   }

@@ -4,6 +4,7 @@ import furlong.batch.plan.Work;
 import furlong.model.Arm;
 import furlong.suite.Suite;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public record BatchContext(
     String id,
     Work work,
     Environment environment,
+    Secrets secrets,
     Notes notes,
     Path logs,
     Path scratch,

@@ -7,6 +7,7 @@ import furlong.model.Measurement;
 import furlong.model.Outcome;
 import furlong.support.process.Environment;
 import furlong.support.process.Progress;
+import furlong.support.process.Secrets;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
@@ -18,13 +19,15 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
 
   private final Plan plan;
+  private final Secrets secrets;
   private final Environment environment;
   private volatile Progress progress;
   private final Set<String> failedArms = new HashSet<>();
   private long total;
   private Duration lastLine = Duration.ZERO;
 
-  BatchProgress(Plan plan, Environment environment) {
+  BatchProgress(Plan plan, Secrets secrets, Environment environment) {
+    this.secrets = secrets;
     this.plan = plan;
     this.environment = environment;
     this.progress = linesOnly();
@@ -39,7 +42,8 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
     total = done + remaining;
     lastLine = environment.pacer().ticks();
     if (isBrief()) {
-      progress = new Progress(environment, "Runs", done, likelyTotal(0, 0), isOnTerminal());
+      progress =
+          new Progress(environment, secrets, "Runs", done, likelyTotal(0, 0), isOnTerminal());
     } else if (!plan.passesThrough()) {
       say(
           "Batch "
@@ -50,7 +54,8 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
               + (remaining == 1 ? " attempt" : " attempts")
               + " to run");
       progress =
-          new Progress(environment, "Attempts", done, total, !plan.work().task().showsOutput());
+          new Progress(
+              environment, secrets, "Attempts", done, total, !plan.work().task().showsOutput());
     }
     return this;
   }
@@ -135,7 +140,7 @@ final class BatchProgress implements Scheduler.Listener, AutoCloseable {
   }
 
   private Progress linesOnly() {
-    return new Progress(environment, "", 0, 0, false);
+    return new Progress(environment, secrets, "", 0, 0, false);
   }
 
   private static String name(Attempt attempt) {

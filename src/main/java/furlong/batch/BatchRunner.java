@@ -21,7 +21,6 @@ import furlong.support.command.Release;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
-import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -80,13 +79,14 @@ public final class BatchRunner {
     this.batch = batch;
     this.suite = suite;
     this.environment = environment;
-    this.progress = new BatchProgress(batch.plan(), environment);
+    this.progress = new BatchProgress(batch.plan(), batch.secrets(), environment);
     Work work = batch.plan().work();
     BatchContext context =
         new BatchContext(
             batch.id(),
             work,
             environment,
+            batch.secrets(),
             batch,
             batch.directory().resolve("logs"),
             batch.scratch(),
@@ -144,13 +144,13 @@ public final class BatchRunner {
     Plan plan = listed.on(arms);
     Spending.checkLimit(plan.work(), plan.maxCost());
     if (!plan.needsNoJournal()) {
-      CommandSecrets.checkNew(plan.work(), environment);
+      BatchSecrets.checkNew(plan.work(), environment);
     }
     if (plan.out() != null) {
       Disk.checkNew(Path.of(plan.out()));
     }
     if (settings.dryRun()) {
-      environment.out().print(Secrets.redact(Spending.describe(plan), environment));
+      environment.out().print(plan.work().secrets(environment).hide(Spending.describe(plan)));
       SentFiles.print(plan, environment);
       return Optional.empty();
     }
@@ -250,7 +250,7 @@ public final class BatchRunner {
   private Scheduler.Guard check(@Nullable Consent consent)
       throws IOException, InterruptedException {
     if (batch.isPersisted()) {
-      CommandSecrets.checkResumed(batch.plan().work());
+      BatchSecrets.checkResumed(batch.plan().work());
     }
     Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment);
     MeasuredCode code = MeasuredCode.of(batch, drivers.check(), this::suite);

@@ -20,6 +20,7 @@ import furlong.model.Variant;
 import furlong.output.Units;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +39,7 @@ public final class LedgerRecorder implements Recorder {
 
   private final String batch;
   private final Work work;
+  private final Secrets secrets;
   private final Design design;
   private final Plan.Ledger destination;
   private final Environment environment;
@@ -45,6 +47,7 @@ public final class LedgerRecorder implements Recorder {
   private LedgerRecorder(String batch, Plan plan, Environment environment) {
     this.batch = batch;
     this.work = plan.work();
+    this.secrets = work.secrets(environment);
     this.design = plan.design();
     this.destination = requireNonNull(plan.ledger());
     this.environment = environment;
@@ -149,7 +152,7 @@ public final class LedgerRecorder implements Recorder {
             fact(PROVIDER).isEmpty() ? run.arm() : fact(PROVIDER),
             ProviderClass.of(attempt.arm().machine().key()),
             run.hardware() == null ? "" : requireNonNullElse(run.hardware().type(), ""),
-            work.task().ledgerCommand(attempt.arm(), work.arms()).redacted(environment),
+            work.task().ledgerCommand(attempt.arm(), work.arms()).redacted(secrets),
             new RepositoryId(
                 fact(FINGERPRINT),
                 fact(NAME),

@@ -275,7 +275,7 @@ final class Scheduler {
       finish(
           slot,
           attempt,
-          new Status.Finished(attempt.measurement(batch.secrets()).note(lost.reason()).build()),
+          new Status.Finished(attempt.measurement().note(lost.reason()).build()),
           listener);
     } else {
       batch.write(new Event.Dropped(attempt.key()));
@@ -290,8 +290,15 @@ final class Scheduler {
     capacityInUse.giveBack(drivers.needs(attempt.arm()));
   }
 
-  private void finish(Slot slot, Attempt attempt, Status.Finished result, Listener listener)
+  /** Every measurement passes here on its way to the journal, the results and the ledger. */
+  private void finish(Slot slot, Attempt attempt, Status.Finished raw, Listener listener)
       throws IOException {
+    Status.Finished result =
+        new Status.Finished(
+            raw.measurements().stream()
+                .map(each -> BatchSecrets.hiddenIn(each, batch.secrets()))
+                .toList(),
+            raw.details());
     Measurement own = result.measurements().get(0);
     batch.write(new Event.Finished(attempt.key(), result.measurements()));
     if (budget != null) {

@@ -80,7 +80,7 @@ public final class BenchRecord implements Action {
             timing.provider(),
             ProviderClass.of(timing.provider()),
             "",
-            command.redacted(environment),
+            command.redacted(Secrets.of(environment)),
             RepositoryId.NONE,
             cold,
             repeatIndex);

@@ -1,6 +1,5 @@
 package furlong.model;
 
-import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.util.List;
@@ -32,8 +31,8 @@ public record CommandId(String fingerprint, String display) {
     return fingerprint.isEmpty() ? display : fingerprint;
   }
 
-  /** The same command, shown without any token that was typed into it. */
-  public CommandId redacted(Environment environment) {
-    return new CommandId(fingerprint, Secrets.redact(display, environment));
+  /** The same command, shown without any secret that was typed into it. */
+  public CommandId redacted(Secrets secrets) {
+    return new CommandId(fingerprint, secrets.hide(display));
   }
 }

@@ -1,5 +1,6 @@
 package furlong.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param commit a commit's id or {@link #WORKING_TREE}: the command runs in a copy of that
  * @param cpus how many of the machine's CPUs the command may use
  */
+@RecordBuilder
 public record Variant(
     Map<String, String> env,
     @Nullable String command,
     @Nullable String commit,
-    @Nullable Integer cpus) {
+    @Nullable Integer cpus)
+    implements VariantBuilder.With {
   /** The variant that changes nothing. */
   public static final Variant NONE = withVariables(Map.of());
 

@@ -80,6 +80,7 @@ public final class ResumeCommand implements Action {
         return Optional.empty();
       }
       checkWanted(batch, environment);
+      batch.recallSecrets(environment);
       String file =
           out == null ? batch.plan().out() : environment.resolve(out).normalize().toString();
       if (file != null) {

@@ -56,8 +56,8 @@ class OldJournalsTest {
     Journal.read(journal, secrets, events::add);
 
     Path copy = home.resolve("copy.jsonl");
-    try (Journal again = new Journal(copy, secrets)) {
-      again.append(events);
+    try (Journal again = new Journal(copy)) {
+      again.append(events, secrets);
     }
 
     List<String> lines = Files.readAllLines(journal);

@@ -47,6 +47,7 @@ public final class TestingBatch implements Notes {
             ID,
             work,
             environment,
+            work.secrets(environment),
             this,
             user.home().resolve("logs"),
             user.home().resolve("scratch"),

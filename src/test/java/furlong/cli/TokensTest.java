@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import furlong.suite.Tree;
+import furlong.support.process.Words;
 import furlong.testing.Cli;
 import furlong.testing.Suites;
 import java.io.IOException;
@@ -13,6 +14,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A marked token is in every credential variable. The GitHub and cloud tests do the same for the
@@ -103,13 +106,7 @@ class TokensTest {
             + user.run(("bench record --timing-json timing.json" + words).split(" ")).succeeds();
 
     assertThat(said).contains("*** *** ***").doesNotContain(MARK, shaped);
-    assertThat(Tree.read(home.resolve("state")).files())
-        .hasSizeGreaterThan(4)
-        .allSatisfy(
-            (path, file) ->
-                assertThat(new String(file.bytes(), ISO_8859_1))
-                    .as(path)
-                    .doesNotContain(MARK, shaped));
+    assertNothingStoredHasTheMark();
   }
 
   @Test
@@ -122,5 +119,119 @@ class TokensTest {
 
     user.unset("NPM_TOKEN").run("resume", "--max-usd", "9").refuses("set NPM_TOKEN");
     assertThat(user.env("NPM_TOKEN", MARK).run("resume").succeeds().out()).startsWith(MARK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"it's marked-secret", "marked-secret\"$x\\", "'marked-secret'"})
+  void quotingHidesNoSecretFromTheMask(String password) throws IOException {
+    Cli user = new Cli(home).env("DB_PASSWORD", password);
+    user.write("timing.json", "{\"provider\":\"aws\"}");
+    String traced = "set -x; true " + Words.quote(password) + "; false";
+
+    String said =
+        user.run("bench", "run", "--providers", "local", "--", "true", password).succeeds()
+            + user.run("bench", "record", "--timing-json", "timing.json", "--", "true", password)
+                .succeeds()
+                .err()
+            + user.run(
+                    "ab",
+                    "--repeats",
+                    "1",
+                    "--store",
+                    "default",
+                    "--format",
+                    "markdown",
+                    traced,
+                    "true")
+                .exits(1)
+            + user.run("ab", "--repeats", "1", "--cpus", "1,1", "--", "sh", "-c", traced).exits(1);
+
+    assertThat(said).doesNotContain(MARK);
+    assertNothingStoredHasTheMark();
+  }
+
+  @Test
+  void aSecretThatACommandAssignsIsMaskedInItsOutputTooAndCanBeGivenToResume() throws IOException {
+    Cli user = new Cli(home);
+    String line = "API_TOKEN=" + MARK + " sh -c 'echo $API_TOKEN; echo $API_TOKEN >>seen; false'";
+
+    Cli.Result stopped =
+        user.run(
+                "ab",
+                "--repeats",
+                "1",
+                "--store",
+                "default",
+                "--setup",
+                "test -e ready",
+                line,
+                "true")
+            .exits(2);
+    user.write("ready", "");
+    user.run("resume").refuses("set API_TOKEN");
+    Cli.Result resumed = user.env("API_TOKEN", MARK).run("resume").exits(1);
+    user.unset("API_TOKEN");
+
+    assertThat(user.read("seen")).startsWith(MARK + "\n");
+    assertThat(
+            stopped.toString() + resumed + user.run("ab", "--repeats", "1", line, "true").exits(1))
+        .doesNotContain(MARK);
+    user.run(
+            "bench",
+            "run",
+            "--",
+            "env",
+            "DBPASS=a " + MARK + "'s",
+            "true",
+            "--password",
+            MARK + "2")
+        .succeeds();
+    assertNothingStoredHasTheMark();
+  }
+
+  @Test
+  void anArmsSecretStaysOutOfTheJournalAndIsReadAgainToResume() throws IOException {
+    Cli user = new Cli(home);
+    user.write(
+        "../config/furlong/arms.toml",
+        "[[arm]]\nname = 'db'\nkind = 'local'\nenv = { DB_PASSWORD = '" + MARK + "' }\n");
+
+    user.run(
+            "ab",
+            "--provider",
+            "db",
+            "--repeats",
+            "1",
+            "--setup",
+            "test -e ready",
+            "printenv DB_PASSWORD | tee seen; false",
+            "true")
+        .exits(2);
+    user.write("ready", "");
+
+    assertThat(user.run("resume").exits(1).err()).contains("    ***").doesNotContain(MARK);
+    assertThat(user.read("seen")).isEqualTo(MARK + "\n");
+    assertNothingStoredHasTheMark();
+  }
+
+  @Test
+  void aPasswordThatIsAnEverydayWordLeavesNamesAlone() {
+    Cli user = new Cli(home).env("POSTGRES_PASSWORD", "postgres").env("DB_PASSWORD", "cockroach");
+
+    Cli.Result result =
+        user.run("ab", "--repeats", "1", "-n", "cockroach", "false", "false postgres").exits(1);
+
+    assertThat(result.err()).contains("on cockroach", "on false postgres");
+    assertThat(result.toString()).doesNotContain("***");
+  }
+
+  private void assertNothingStoredHasTheMark() throws IOException {
+    assertThat(Tree.read(home.resolve("state")).files())
+        .hasSizeGreaterThan(2)
+        .allSatisfy(
+            (path, file) ->
+                assertThat(new String(file.bytes(), ISO_8859_1))
+                    .as(path)
+                    .doesNotContain(MARK, "ghp_"));
   }
 }

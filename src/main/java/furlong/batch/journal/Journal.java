@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 /** A batch's append-only file of events. An event is on disk when {@link #append} returns. */
 public final class Journal implements AutoCloseable {
   private final RandomAccessFile file;
-  private final Secrets secrets;
 
   /**
    * Where the last whole line ends. Whatever a crash or a full disk left after it is written over.
@@ -28,8 +27,7 @@ public final class Journal implements AutoCloseable {
    * Opens the journal as a RandomAccessFile, because the interrupt that Ctrl-C brings would close a
    * channel.
    */
-  public Journal(Path path, Secrets secrets) throws IOException {
-    this.secrets = secrets;
+  public Journal(Path path) throws IOException {
     this.file = new RandomAccessFile(path.toFile(), "rw");
     this.end = new String(Files.readAllBytes(path), ISO_8859_1).lastIndexOf('\n') + 1L;
   }
@@ -83,7 +81,7 @@ public final class Journal implements AutoCloseable {
     }
   }
 
-  public void append(List<Event> events) throws IOException {
+  public void append(List<Event> events, Secrets secrets) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
     for (Event event : events) {
       Object stored =

@@ -30,7 +30,7 @@ public sealed interface Task permits Cells, UserCommand, ComparedCommands, UserW
     return Optional.empty();
   }
 
-  /** The words and lines of bash that the user typed, apart from the arms' own commands. */
+  /** The lines of bash that the user typed, apart from the arms' own commands. */
   default List<String> typedCommands() {
     return List.of();
   }

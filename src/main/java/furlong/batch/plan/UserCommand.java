@@ -2,7 +2,6 @@ package furlong.batch.plan;
 
 import furlong.model.Arm;
 import furlong.model.CommandId;
-import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.util.List;
 import java.util.Optional;
@@ -39,18 +38,13 @@ public record UserCommand(
   }
 
   @Override
-  public String fixtureName(Secrets secrets) {
-    return secrets.hide(fixtureName());
-  }
-
-  @Override
   public Optional<String> userDirectory() {
     return Optional.of(directory);
   }
 
   @Override
   public List<String> typedCommands() {
-    return words;
+    return List.of(Words.join(words));
   }
 
   @Override

@@ -1,9 +1,13 @@
 package furlong.batch.plan;
 
 import furlong.model.Arm;
+import furlong.support.process.Environment;
+import furlong.support.process.Secrets;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,5 +44,33 @@ public record Work(
    */
   public Arm hostOf(Arm arm) {
     return task.sharesOneMachine() ? arms.get(0) : arm;
+  }
+
+  /** The lines of shell that the user typed: the task's, and the arms' own. */
+  public List<String> typedCommands() {
+    return Stream.concat(
+            task.typedCommands().stream(),
+            arms.stream().flatMap(arm -> Stream.ofNullable(arm.variant().command())))
+        .toList();
+  }
+
+  /** The user's secrets, with those that the arms' variables and the commands themselves hold. */
+  public Secrets secrets(Environment environment) {
+    Secrets secrets = Secrets.of(environment);
+    for (Arm arm : arms) {
+      secrets = secrets.and(arm.variant().env());
+    }
+    Stream<String> ofFixtures =
+        task.cells().stream()
+            .map(Cell::fixture)
+            .distinct()
+            .flatMap(fixture -> Stream.of(fixture.install(), fixture.test()))
+            .filter(Objects::nonNull);
+    return secrets
+        .andAssignedIn(Stream.concat(typedCommands().stream(), ofFixtures).toList())
+        .butNot(
+            Stream.concat(
+                    arms.stream().map(Arm::name), task.cells().stream().map(Cell::fixtureName))
+                .toList());
   }
 }

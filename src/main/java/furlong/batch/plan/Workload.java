@@ -1,20 +1,11 @@
 package furlong.batch.plan;
 
-import furlong.support.process.Secrets;
 import java.util.Map;
 
 /** What an attempt runs. */
 public sealed interface Workload permits Cell, UserCommand, ComparedCommands, UserWorkflow {
   /** The {@code fixture} of its measurements. */
   String fixtureName();
-
-  /**
-   * The fixture's name as it may be stored and shown. A command's name is its words, which may hold
-   * a secret.
-   */
-  default String fixtureName(Secrets secrets) {
-    return fixtureName();
-  }
 
   /** The {@code scenario} of its measurements. */
   String scenarioName();

@@ -13,7 +13,6 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Exit;
 import furlong.support.process.Log;
-import furlong.support.process.Secrets;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
@@ -56,8 +55,7 @@ final class AttemptThread {
     this.host = host;
     this.steps = steps;
     this.disturbances = new Disturbances();
-    this.measurement =
-        attempt.measurement(Secrets.of(context.environment())).clock(Measurement.OWN_CLOCK);
+    this.measurement = attempt.measurement().clock(Measurement.OWN_CLOCK);
     this.thread = running != null ? running : new Thread(this::run, "attempt " + attempt.key());
   }
 
@@ -210,7 +208,7 @@ final class AttemptThread {
     log =
         new Log(
             Disk.privateDirectory(context.logs()).resolve(attempt.key() + ".log"),
-            LocalHost.surroundings(context.environment(), attempt.arm(), context.logs()));
+            context.secrets());
     return log;
   }
 
@@ -251,10 +249,6 @@ final class AttemptThread {
     boolean ours =
         fault instanceof BadInputException
             || (fault instanceof IOException && !(fault instanceof FileSystemException));
-    return redact(ours ? String.valueOf(fault.getMessage()) : fault.toString());
-  }
-
-  private String redact(String text) {
-    return Secrets.redact(text, context.environment());
+    return context.secrets().hide(ours ? String.valueOf(fault.getMessage()) : fault.toString());
   }
 }

@@ -33,7 +33,7 @@ public final class Log extends OutputStream {
     this(file, Secrets.of(environment));
   }
 
-  private Log(Path file, Secrets secrets) throws IOException {
+  public Log(Path file, Secrets secrets) throws IOException {
     this.file = file;
     this.secrets = secrets.inBytes();
     Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());

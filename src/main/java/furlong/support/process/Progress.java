@@ -17,6 +17,7 @@ public final class Progress implements AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
 
   private final Environment environment;
+  private final Secrets secrets;
   private final Object screen = new Object();
   private final @Nullable ProgressBar bar;
   private String drawn = "";
@@ -24,7 +25,14 @@ public final class Progress implements AutoCloseable {
   private long total;
 
   /** Progress through {@code total} steps, {@code done} of which were taken before now. */
-  public Progress(Environment environment, String task, long done, long total, boolean withBar) {
+  public Progress(
+      Environment environment,
+      Secrets secrets,
+      String task,
+      long done,
+      long total,
+      boolean withBar) {
+    this.secrets = secrets;
     this.environment = environment;
     this.done = done;
     this.total = total;
@@ -44,6 +52,10 @@ public final class Progress implements AutoCloseable {
                     new DelegatingProgressBarConsumer(
                         this::draw, Math.min(100, requireNonNullElse(terminal.columns(), 80) - 1)))
                 .build();
+  }
+
+  public Progress(Environment environment, String task, long done, long total, boolean withBar) {
+    this(environment, Secrets.of(environment), task, done, total, withBar);
   }
 
   public Progress(Environment environment, String task, long total) {
@@ -74,9 +86,7 @@ public final class Progress implements AutoCloseable {
    * command's log.
    */
   public void say(String text) {
-    String plain =
-        Secrets.redact(text, environment)
-            .replaceAll("\033\\[[0-9;?]*[A-Za-z]|[\\p{Cc}&&[^\n\t]]", "");
+    String plain = secrets.hide(text).replaceAll("\033\\[[0-9;?]*[A-Za-z]|[\\p{Cc}&&[^\n\t]]", "");
     synchronized (screen) {
       environment.err().print((drawn.isEmpty() ? "" : ERASE_LINE) + plain + "\n" + drawn);
       environment.err().flush();

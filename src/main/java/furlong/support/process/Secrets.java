@@ -11,30 +11,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The secrets that Furlong can recognise, which reach nothing that it stores or says. */
 public final class Secrets {
   private static final String MASK = "***";
-
-  /** The variables that Furlong itself signs in with, which no fixture's command is given. */
-  private static final Pattern CREDENTIALS =
-      Pattern.compile(
-          "(GH|GITHUB)(_ENTERPRISE)?_TOKEN|HCLOUD_TOKEN|ACTIONS_\\w+_TOKEN|AWS_(ACCESS_KEY(_ID)?|SECRET(_ACCESS)?_KEY"
-              + "|(SESSION|SECURITY)_TOKEN|CONTAINER_\\w+|WEB_IDENTITY_TOKEN_FILE)");
-
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|PASS|PAT|AUTH|DSN|WEBHOOK)|_PWD)S?(_|\\d|$)");
-
-  /**
-   * A variable with such a name, as in TOKEN_FILE, says something about a secret but does not hold
-   * one.
-   */
-  private static final Pattern ABOUT_A_SECRET =
-      Pattern.compile(
-          "PUBLIC|(CACHE|SORT)_KEY|_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|TYPE|METHOD)$");
 
   /**
    * A value must be this long to count as a secret. Hiding a shorter one would garble ordinary
@@ -42,16 +27,44 @@ public final class Secrets {
    */
   private static final int SHORTEST = 8;
 
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\*{3}\\{(\\w*)}");
+  /** The passwords that test services come with. They guard nothing, and are everyday words. */
+  private static final Set<String> STOCK_PASSWORDS =
+      Set.of("postgres", "postgresql", "password", "changeme", "rabbitmq", "minioadmin");
+
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\*{3}\\{(\\w*)(?::\\d)?}");
+
+  /**
+   * The ways in which a value is written in a command or a trace, so that quoting hides no secret
+   * from the mask. A journal names a way by its place here, so a new one goes at the end.
+   */
+  private static final List<UnaryOperator<String>> QUOTINGS =
+      List.of(
+          value -> value,
+          value -> value.replace("'", "'\\''"),
+          value -> value.replace("'", "'\\''").replace("'", "'\\''"),
+          value -> value.replace("'", "'\"'\"'"),
+          value -> escaped(value, "\\\"$`"),
+          value -> escaped(value, "\\\""),
+          value -> escaped(value, "\\\"$`' !&()*;<>?[]^{|}"));
 
   /** The longest secret comes first, because one secret may contain another. */
   private final List<Secret> secrets;
 
-  /** A secret's value. {@code variable} is empty unless some variable holds exactly this value. */
-  record Secret(String value, String variable) {}
+  /**
+   * A secret as it is written.
+   *
+   * @param variable the variable that can give it back; empty if there is none
+   * @param quoting an index into {@link #QUOTINGS}
+   */
+  private record Secret(String value, String variable, int quoting) {
+    String placeholder() {
+      return MASK + "{" + variable + (quoting == 0 ? "" : ":" + quoting) + "}";
+    }
+  }
 
-  Secrets(List<Secret> secrets) {
-    this.secrets = secrets;
+  private Secrets(List<Secret> secrets) {
+    this.secrets = new ArrayList<>(secrets);
+    this.secrets.sort(Comparator.comparingInt(secret -> -secret.value().length()));
   }
 
   /** The values of the variables that are named like secrets, and the tokens in gh's file. */
@@ -61,21 +74,59 @@ public final class Secrets {
         .variables()
         .forEach(
             (name, value) -> {
-              if (isNamedLikeOne(name)) {
-                secrets.add(new Secret(value, name));
-                // Output is masked line by line, so each line of a secret must be recognised alone.
-                value.lines().forEach(line -> secrets.add(new Secret(line.strip(), "")));
+              if (SecretNames.isSecretVariable(name)) {
+                add(secrets, name, value, name);
               }
             });
-    heldByGh(environment).forEach(token -> secrets.add(new Secret(token, "")));
-    secrets.removeIf(
-        secret -> secret.value().strip().length() < SHORTEST || isAFile(secret.value()));
-    secrets.sort(Comparator.comparingInt(secret -> -secret.value().length()));
+    heldByGh(environment).forEach(token -> add(secrets, "", token, ""));
     return new Secrets(secrets);
   }
 
+  /** These secrets, and those among variables that a file sets for some commands alone. */
+  public Secrets and(Map<String, String> variables) {
+    List<Secret> more = new ArrayList<>(secrets);
+    variables.forEach(
+        (name, value) -> {
+          if (SecretNames.isSecretVariable(name)) {
+            add(more, name, value, "");
+          }
+        });
+    return new Secrets(more);
+  }
+
+  /**
+   * These secrets, and those that the lines of shell assign. A variable of the same name can give
+   * one back, unless that name has several values.
+   */
+  public Secrets andAssignedIn(List<String> lines) {
+    List<Secret> more = new ArrayList<>(secrets);
+    List<Assignment> all = lines.stream().flatMap(line -> Assignment.in(line).stream()).toList();
+    for (Assignment each : all) {
+      String variable = SecretNames.asVariable(each.name());
+      boolean single =
+          secrets.stream().noneMatch(known -> known.variable().equals(variable))
+              && all.stream()
+                  .filter(other -> SecretNames.asVariable(other.name()).equals(variable))
+                  .allMatch(other -> other.value().equals(each.value()));
+      // A quoted word with a space may be a whole script, of which only the first word is secret.
+      String first = each.value().split(" ", -1)[0];
+      add(more, each.name(), each.value(), single && first.equals(each.value()) ? variable : "");
+      add(more, each.name(), first, "");
+    }
+    return new Secrets(more);
+  }
+
+  /** These secrets without the plain words among these names, which are shown in any case. */
+  public Secrets butNot(List<String> names) {
+    return new Secrets(
+        secrets.stream()
+            .filter(
+                secret -> !(secret.value().matches("[a-z-]+") && names.contains(secret.value())))
+            .toList());
+  }
+
   public static boolean isCredential(String variable) {
-    return CREDENTIALS.matcher(variable).matches();
+    return SecretNames.isCredential(variable);
   }
 
   public static String redact(String text, Environment environment) {
@@ -90,23 +141,23 @@ public final class Secrets {
         .anyMatch(value -> value.length() >= SHORTEST && text.contains(value));
   }
 
-  /** The text with each secret, and all that is shaped like a token, masked. */
+  /** The text with each secret masked, and all that is named or shaped like one. */
   public String hide(String text) {
     String hidden = text;
     for (Secret secret : secrets) {
       hidden = hidden.replace(secret.value(), MASK);
     }
-    return TokenShapes.hide(hidden, MASK);
+    return Assignment.hide(TokenShapes.hide(hidden, MASK), MASK);
   }
 
   /**
-   * Masks the secrets like {@link #hide}, but each mask names its variable, so that {@link #reveal}
-   * can undo it.
+   * Masks the secrets and the shapes of tokens, but each mask names its variable, so that {@link
+   * #reveal} can undo it.
    */
   public String conceal(String text) {
     String hidden = text;
     for (Secret secret : secrets) {
-      hidden = hidden.replace(secret.value(), MASK + "{" + secret.variable() + "}");
+      hidden = hidden.replace(secret.value(), secret.placeholder());
     }
     return TokenShapes.hide(hidden, MASK + "{}");
   }
@@ -115,8 +166,11 @@ public final class Secrets {
   public String reveal(String text) {
     String shown = text;
     for (Secret secret : secrets) {
-      if (!secret.variable().isEmpty()) {
-        shown = shown.replace(MASK + "{" + secret.variable() + "}", secret.value());
+      if (!secret.variable().isEmpty() && secret.quoting() == 0) {
+        for (int quoting = 0; quoting < QUOTINGS.size(); quoting++) {
+          Secret written = quoted(secret.value(), secret.variable(), quoting);
+          shown = shown.replace(written.placeholder(), written.value());
+        }
       }
     }
     return shown;
@@ -131,22 +185,50 @@ public final class Secrets {
   Secrets inBytes() {
     return new Secrets(
         secrets.stream()
-            .map(secret -> new Secret(new String(secret.value().getBytes(UTF_8), ISO_8859_1), ""))
+            .map(
+                secret -> new Secret(new String(secret.value().getBytes(UTF_8), ISO_8859_1), "", 0))
             .toList());
   }
 
-  private static boolean isNamedLikeOne(String variable) {
-    String name = variable.toUpperCase(Locale.ROOT);
-    return isCredential(variable)
-        || (SECRET_NAME.matcher(name).find() && !ABOUT_A_SECRET.matcher(name).find());
+  /**
+   * Whether a value under a secret's name can be one. A file's path cannot, as that of
+   * GOOGLE_APPLICATION_CREDENTIALS is, and nor can a word that the name itself gives away.
+   */
+  static boolean mayBeOne(String name, String value) {
+    return value.strip().length() >= SHORTEST
+        && !STOCK_PASSWORDS.contains(value)
+        && !name.toLowerCase(Locale.ROOT).contains(value.toLowerCase(Locale.ROOT))
+        && !(value.startsWith("/") && new File(value).exists());
   }
 
-  /**
-   * Whether the value is the path of a file, as that of GOOGLE_APPLICATION_CREDENTIALS is. A path
-   * is no secret.
-   */
-  private static boolean isAFile(String value) {
-    return value.startsWith("/") && new File(value).exists();
+  private static void add(List<Secret> secrets, String name, String value, String variable) {
+    if (!mayBeOne(name, value)) {
+      return;
+    }
+    for (int quoting = 0; quoting < QUOTINGS.size(); quoting++) {
+      Secret written = quoted(value, variable, quoting);
+      if (quoting == 0 || !written.value().equals(value)) {
+        secrets.add(written);
+      }
+    }
+    // Output is masked line by line, so each line of a secret must be recognised alone.
+    if (!value.lines().allMatch(line -> line.strip().equals(value))) {
+      value.lines().forEach(line -> add(secrets, name, line.strip(), ""));
+    }
+  }
+
+  private static Secret quoted(String value, String variable, int quoting) {
+    return new Secret(QUOTINGS.get(quoting).apply(value), variable, quoting);
+  }
+
+  private static String escaped(String value, String special) {
+    StringBuilder escaped = new StringBuilder();
+    value
+        .chars()
+        .forEach(
+            letter ->
+                escaped.append(special.indexOf(letter) < 0 ? "" : "\\").append((char) letter));
+    return escaped.toString();
   }
 
   /**

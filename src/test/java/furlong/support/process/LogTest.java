@@ -25,6 +25,8 @@ class LogTest {
     Environment environment =
         new Cli(home)
             .env("DB_PASSWORD", SECRET)
+            .env("DBPASS", "first-value")
+            .env("ORG_GRADLE_PROJECT_signingKey", "second-value")
             .env("TOKENIZERS_PARALLELISM", "disabled")
             .env("SSH_AUTH_SOCK", "agent-socket")
             .environment(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
@@ -58,6 +60,37 @@ class LogTest {
   void soIsAPasswordInAnAddressOrAHeader() throws IOException {
     assertThat(logged("https://me:hunter2@host/x\n> Authorization: Bearer " + BODY + "\n", 9))
         .isEqualTo("https://me:***@host/x\n> Authorization: Bearer ***\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DBPASS=%s make", "AccountName=shop;AccountKey=%s;Suffix=core", "signingKey: %s",
+            "{\"apiKey\":\"%s\"}",
+        "git clone https://%s@host/x", "https://%s:***@host/x", "mysql --password %s db",
+            "+ env 'TOKEN=%s' make",
+        "sh -c 'TOKEN=%s make all'", "PASSWORD=\"%s\" make", "GET /x?access_token=%s&page=2"
+      })
+  void soIsAValueBesideASecretsName(String line) throws IOException {
+    assertThat(logged(line.formatted(BODY), 9)).isEqualTo(line.formatted("***"));
+  }
+
+  @Test
+  void aVariablesNameNeedsNoUnderscoreOrCapitals() throws IOException {
+    assertThat(logged("first-value second-value", 9)).isEqualTo("*** ***");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--- PASS: TestSomething", "TOKEN=$OTHER_TOKEN", "TOKEN=\"$(cat file.txt)\"",
+            "sort --key=column_name",
+        "MAX_TOKENS=10000000", "AUTH_MODE=external", "KEY_FILE=credentials.json",
+            "ssh://builduser@host/x",
+        "the password expired-yesterday", "PWD=/usr/bin/.", "POSTGRES_PASSWORD=postgres"
+      })
+  void whatOnlyLooksLikeOneStays(String line) throws IOException {
+    assertThat(logged(line, 9)).isEqualTo(line);
   }
 
   @Test
