@@ -98,6 +98,10 @@ final class BenchTables {
         .count("Failed", GroupSummary::failures)
         .count("Runner n", group -> group.runnerTotal().n())
         .millis("Runner p95", group -> group.runnerTotal().p95Ms())
+        .millis(
+            "Newest commit's",
+            group ->
+                policy.isExceededByNewestCommit(group) ? group.newestRunnerTotal().p95Ms() : null)
         .textEntry(
             "Result",
             group ->

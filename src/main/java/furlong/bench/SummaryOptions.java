@@ -41,7 +41,7 @@ final class SummaryOptions {
   record Summarized(LedgerSummary summary, String storePath, Instant at) {}
 
   /** Reads the ledger, and sums up the records that the filters choose. */
-  Summarized summarize(boolean byRepository, Environment environment)
+  Summarized summarize(boolean forCheck, Environment environment)
       throws IOException, InterruptedException {
     Instant now = environment.pacer().now();
     Filter filter = filters.filter(now);
@@ -50,7 +50,7 @@ final class SummaryOptions {
     PublicBench publication = forPublic ? new PublicBench(BundledNames.of(environment)) : null;
     Summarizer summarizer =
         new Summarizer(
-            filter, byRepository, publication == null ? record -> record : publication::of);
+            filter, forCheck, now, publication == null ? record -> record : publication::of);
     ledger.read(summarizer);
     LedgerSummary summary = summarizer.finish();
     return publication == null

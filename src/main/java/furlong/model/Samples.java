@@ -77,7 +77,7 @@ public final class Samples {
     set(size++, value);
   }
 
-  private void set(int index, long value) {
+  public void set(int index, long value) {
     if (wide == null && value != (int) value) {
       wide = Arrays.stream(narrow).asLongStream().toArray();
       narrow = NONE;

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param provider as the group's first record spells it
  * @param repository empty unless others' records would have shared the group
+ * @param newestRunnerTotal of the newest commit alone; only a summary for a check has it
  */
 public record GroupSummary(
     String source,
@@ -25,6 +26,7 @@ public record GroupSummary(
     int syncSkipped,
     Spread total,
     Spread runnerTotal,
+    Spread newestRunnerTotal,
     Spread sync,
     Spread commandTime,
     List<PhaseSummary> runnerPhases,

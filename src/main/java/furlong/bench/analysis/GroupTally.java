@@ -35,6 +35,10 @@ final class GroupTally {
   private final Columns columns;
   private final Samples waiting = new Samples();
   private final Map<Integer, ColumnTally> tallies = new HashMap<>();
+
+  /** The commit of each runner total, in the order of that column. */
+  private final Samples commitsOfRuns = new Samples();
+
   private int flushed;
   private int failures;
   private int syncSkipped;
@@ -44,7 +48,7 @@ final class GroupTally {
     this.columns = columns;
   }
 
-  void add(Measurement run) {
+  void add(Measurement run, int commit) {
     if (!run.succeeded()) {
       failures++;
       return;
@@ -57,6 +61,7 @@ final class GroupTally {
     Duration endToEnd = run.endToEnd();
     if (endToEnd != null) {
       add(Columns.RUNNER_TOTAL, Durations.millis(endToEnd));
+      commitsOfRuns.add(commit);
     }
     for (Span phase : times.runnerPhases()) {
       long ms = phase.time().toMillis();
@@ -81,13 +86,16 @@ final class GroupTally {
     flush();
     other.flush();
     other.tallies.forEach((column, tally) -> tallies.merge(column, tally, ColumnTally::merge));
+    commitsOfRuns.addAll(other.commitsOfRuns);
     failures += other.failures;
     syncSkipped += other.syncSkipped;
     return this;
   }
 
-  GroupSummary summary(String repository) {
+  GroupSummary summary(String repository, Commits commits) {
     flush();
+    // Finding a spread reorders its column, so the newest commit's runs are picked out first.
+    Spread newest = ofNewest(commits);
     List<PhaseSummary> runner = new ArrayList<>();
     List<PhaseSummary> syncing = new ArrayList<>();
     tallies.forEach(
@@ -118,6 +126,7 @@ final class GroupTally {
             syncSkipped,
             spread(Columns.TOTAL),
             spread(Columns.RUNNER_TOTAL),
+            newest,
             spread(Columns.SYNC),
             spread(Columns.COMMAND),
             runner,
@@ -150,6 +159,20 @@ final class GroupTally {
       }
     }
     waiting.clear();
+  }
+
+  private Spread ofNewest(Commits commits) {
+    int newest = Commits.NONE;
+    for (int run = 0; run < commitsOfRuns.size(); run++) {
+      newest = commits.newer(newest, (int) commitsOfRuns.get(run));
+    }
+    Samples times = new Samples();
+    for (int run = 0; newest != Commits.NONE && run < commitsOfRuns.size(); run++) {
+      if (commitsOfRuns.get(run) == newest) {
+        times.add(requireNonNull(tallies.get(Columns.RUNNER_TOTAL)).times.get(run));
+      }
+    }
+    return times.spread();
   }
 
   private Spread spread(int column) {

@@ -1,5 +1,7 @@
 package furlong.bench.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import furlong.model.Spread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +24,7 @@ public record Policy(int minSamples, int maxFailures, Duration maxP95RunnerTotal
     return summary.groups().stream().filter(group -> !reasons(group).isEmpty()).count();
   }
 
-  /** Every reason why the group fails, in crabbox's words and order. */
+  /** Every reason why the group fails, in crabbox's words and order, and then Furlong's own. */
   public List<String> reasons(GroupSummary group) {
     List<String> reasons = new ArrayList<>();
     if (group.successes() < minSamples) {
@@ -39,7 +41,19 @@ public record Policy(int minSamples, int maxFailures, Duration maxP95RunnerTotal
       reasons.add("missing_p95_runner_total");
     } else if (p95 > maxP95RunnerTotal.toMillis()) {
       reasons.add("p95_runner_total_exceeded");
+    } else if (isExceededByNewestCommit(group)) {
+      reasons.add("newest_commit_p95_runner_total_exceeded");
     }
     return reasons;
+  }
+
+  /**
+   * Whether the group's newest commit has the samples to be held to the limit alone, and exceeds
+   * it.
+   */
+  public boolean isExceededByNewestCommit(GroupSummary group) {
+    Spread newest = group.newestRunnerTotal();
+    return newest.n() >= requiredRunnerTotalSamples()
+        && requireNonNull(newest.p95Ms()) > maxP95RunnerTotal.toMillis();
   }
 }

@@ -7,6 +7,7 @@ import furlong.model.Measurement;
 import furlong.model.ProviderClass;
 import furlong.model.RepositoryName;
 import furlong.model.Subject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +27,9 @@ public final class Summarizer implements Consumer<Measurement> {
   private static final int GROUP_PARTS = 8;
 
   private final Filter filter;
-  private final boolean byRepository;
+  private final boolean forCheck;
   private final UnaryOperator<Measurement> renaming;
+  private final Commits commits;
   private final Columns columns = new Columns();
   private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
   private long seen;
@@ -35,32 +37,35 @@ public final class Summarizer implements Consumer<Measurement> {
 
   /** A summarizer that groups as crabbox does, without regard to repositories. */
   public Summarizer(Filter filter) {
-    this(filter, false, UnaryOperator.identity());
+    this(filter, false, Instant.EPOCH, UnaryOperator.identity());
   }
 
   /**
    * A summarizer of the records that pass the filter.
    *
-   * @param byRepository whether to split a group that holds several repositories, so that a fast
-   *     one cannot hide a slow one
+   * @param forCheck whether to split a group that holds several repositories, and to sum up its
+   *     newest commit apart, so that fast runs cannot hide slow ones
    * @param renaming is applied to each record once it has passed the filter, which knows the real
    *     names
    */
-  public Summarizer(Filter filter, boolean byRepository, UnaryOperator<Measurement> renaming) {
+  public Summarizer(
+      Filter filter, boolean forCheck, Instant now, UnaryOperator<Measurement> renaming) {
     this.filter = filter;
-    this.byRepository = byRepository;
+    this.forCheck = forCheck;
+    this.commits = new Commits(now);
     this.renaming = renaming;
   }
 
   @Override
   public void accept(Measurement stored) {
     seen++;
+    int commit = forCheck ? commits.see(stored) : Commits.NONE;
     if (filter.accepts(stored)) {
       matched++;
       Measurement record = renaming.apply(stored);
       tallies
           .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
-          .add(record);
+          .add(record, commit);
     }
   }
 
@@ -84,7 +89,7 @@ public final class Summarizer implements Consumer<Measurement> {
    */
   private Stream<GroupSummary> summaries(List<List<String>> keys) {
     if (keys.size() == 1) {
-      return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary(""));
+      return Stream.of(requireNonNull(tallies.get(keys.get(0))).summary("", commits));
     }
     Map<RepositoryName, GroupTally> parts = new LinkedHashMap<>();
     keys.forEach(
@@ -104,7 +109,7 @@ public final class Summarizer implements Consumer<Measurement> {
     parts.forEach(
         (repository, tally) ->
             joined.merge(several ? labels.get(repository) : "", tally, GroupTally::merge));
-    return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey()));
+    return joined.entrySet().stream().map(part -> part.getValue().summary(part.getKey(), commits));
   }
 
   /**
@@ -114,7 +119,7 @@ public final class Summarizer implements Consumer<Measurement> {
   private List<String> key(Measurement record) {
     Subject subject = record.subject();
     ProviderClass providerClass = subject.providerClass();
-    RepositoryName repository = byRepository ? RepositoryName.of(record) : RepositoryName.NONE;
+    RepositoryName repository = forCheck ? RepositoryName.of(record) : RepositoryName.NONE;
     return List.of(
         subject.source(),
         Subject.providerKey(subject.provider()),
