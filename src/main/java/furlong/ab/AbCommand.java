@@ -3,6 +3,7 @@ package furlong.ab;
 import furlong.batch.BatchOptions;
 import furlong.batch.BatchRunner;
 import furlong.batch.BatchSettings;
+import furlong.batch.Continuation;
 import furlong.batch.LedgerRecorder;
 import furlong.batch.plan.ComparedCommands;
 import furlong.batch.plan.Plan;
@@ -21,17 +22,12 @@ import furlong.support.command.Action;
 import furlong.support.command.Arguments;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
-import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,7 +47,7 @@ import picocli.CommandLine.Spec;
     description =
         "Say which of two commands, commits or CPU counts is faster. The first is the baseline.",
     customSynopsis = {
-      "furlong ab [OPTIONS] 'COMMAND' 'COMMAND'...",
+      "furlong ab [OPTIONS] 'COMMAND'...",
       "       furlong ab (--refs A,B | --cpus N,M) [OPTIONS] -- COMMAND..."
     },
     footerHeading = "%nExamples:%n",
@@ -59,11 +55,13 @@ import picocli.CommandLine.Spec;
       "  furlong ab 'pytest' 'pytest -n 2'",
       "  furlong ab --refs main,. --setup make -- make test",
       "  furlong ab --refs origin/main,HEAD --fail-if slower --margin 10%% -- ./bench",
+      "  furlong ab --refs main,. -- go test -run NONE -bench .",
+      "  furlong ab -P jobs 1 4 --prepare 'make clean' 'make -j{jobs}'",
       "  furlong ab --cpus 1,2 --prepare 'make clean' -- make -j2"
     })
 public final class AbCommand implements Action {
-  private static final int MOST_ROUNDS = 1000;
-  private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+  /** One command has no finding to stop at, so it runs this often. */
+  private static final int RUNS_ALONE = 10;
 
   @Parameters(
       paramLabel = "COMMAND",
@@ -103,7 +101,13 @@ public final class AbCommand implements Action {
   private int warmUps = 1;
 
   @Option(
-      names = {"-n", "--name"},
+      names = {"-r", "--runs"},
+      paramLabel = "N",
+      description = "The same as --repeats N. One command alone runs 10 times.")
+  private @Nullable Integer runs;
+
+  @Option(
+      names = {"-n", "--name", "--command-name"},
       paramLabel = "NAME",
       description = "Label the arms, in order.")
   private List<String> names = new ArrayList<>();
@@ -131,6 +135,8 @@ public final class AbCommand implements Action {
       description = "The new result file, for compare. Default: one in the state directory.")
   private @Nullable Path results;
 
+  @Mixin private OutcomeOptions outcome;
+  @Mixin private ScanOptions scan;
   @Mixin private GateOption gate;
   @Mixin private ReportOptions report;
   @Mixin private BatchOptions options;
@@ -140,15 +146,14 @@ public final class AbCommand implements Action {
   @Override
   public int run(Environment environment) throws IOException, InterruptedException {
     report.check(environment);
-    if (setup.size() > 1) {
-      throw new BadInputException(
-          "--setup is given twice, but all arms share it; join the two with &&, or use --prepare for each arm");
-    }
+
     Arguments.atLeast(0, "--warmup", warmUps);
     Ledger ledger = store == null ? null : Ledger.named(store, environment);
     SuiteLocation location = suite.location(environment);
-    BatchSettings settings = options.settings("auto", MOST_ROUNDS, null);
-    Plan plan = plan(location, settings, ledger, environment);
+    AbVariants variants =
+        new AbVariants(AbCommands.of(lines(), setup, prepare, names, scan), refs, cpus);
+    BatchSettings settings = settings(variants.count());
+    Plan plan = plan(variants, location, settings, ledger, environment);
 
     Optional<BatchRunner.Ended> ended =
         BatchRunner.start(plan, settings, null, Machines.drivers(environment), environment);
@@ -162,7 +167,7 @@ public final class AbCommand implements Action {
    * The commands as lines of bash. Each word before {@code --} is a line, and the words after it
    * together make one.
    */
-  private List<String> commands() {
+  private List<String> lines() {
     List<String> typed = spec.commandLine().getParseResult().originalArgs();
     int after = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     if (after < 2) {
@@ -173,7 +178,22 @@ public final class AbCommand implements Action {
     return lines;
   }
 
+  private BatchSettings settings(int arms) {
+    if (arms == 1 && gate.isOn()) {
+      throw new BadInputException(
+          "--fail-if has nothing to compare with; give two commands, each in quotes and with no -- before them, or two --refs or --cpus");
+    } else if (runs != null && spec.commandLine().getParseResult().hasMatchedOption("--repeats")) {
+      throw new BadInputException("--runs and --repeats are the same; give one of them");
+    }
+    String repeats =
+        runs != null
+            ? String.valueOf(Arguments.atLeast(1, "--runs", runs))
+            : arms == 1 ? String.valueOf(RUNS_ALONE) : "auto";
+    return options.settings(repeats, Continuation.MOST_ROUNDS, null);
+  }
+
   private Plan plan(
+      AbVariants variants,
       SuiteLocation location,
       BatchSettings settings,
       @Nullable Ledger ledger,
@@ -187,20 +207,22 @@ public final class AbCommand implements Action {
               + provider
               + "`");
     }
-    AbVariants variants = new AbVariants(commands(), refs, cpus, names);
+
     List<Arm> arms = variants.arms(machines.get(0), environment);
     ComparedCommands commands =
         new ComparedCommands(
-            Secrets.of(environment)
-                .andAssignedIn(commands())
-                .hide(String.join(" vs ", variants.commands())),
+            variants.secrets(machines.get(0), environment).hide(String.join(" vs ", lines())),
             environment.directory().toString(),
-            setup.isEmpty() ? null : setup.get(0),
-            prepareByArm(arms),
+            variants.commands().setup(),
+            variants.commands().prepareByArm(arms),
             warmUps,
             showOutput,
-            settings.sequential() && !options.limitsRepeats() ? TIME_LIMIT : null,
-            gate.isOn());
+            settings.sequential() && !options.limitsRepeats() ? ComparedCommands.TIME_LIMIT : null,
+            gate.isOn(),
+            outcome.figures(settings.metric()),
+            outcome.acceptedCodes(),
+            "memory".equals(settings.metric()),
+            refs.size() > 1);
     CheckoutIdentity checkout = CheckoutIdentity.of(environment);
     return new Plan(
         new Work(
@@ -220,16 +242,5 @@ public final class AbCommand implements Action {
             : LedgerRecorder.destination(ledger, Subject.AB, checkout, machines.get(0).name()),
         settings.maxCost(),
         variants.caveats(environment));
-  }
-
-  private Map<String, String> prepareByArm(List<Arm> arms) {
-    if (prepare.size() > 1 && prepare.size() != arms.size()) {
-      throw new BadInputException(
-          "give --prepare once, or once for each of the " + arms.size() + " arms");
-    }
-    return IntStream.range(0, prepare.isEmpty() ? 0 : arms.size())
-        .boxed()
-        .collect(
-            Collectors.toMap(arm -> arms.get(arm).name(), arm -> AbVariants.entry(prepare, arm)));
   }
 }

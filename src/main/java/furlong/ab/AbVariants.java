@@ -1,6 +1,7 @@
 package furlong.ab;
 
 import furlong.git.Checkout;
+import furlong.git.CheckoutPaths;
 import furlong.model.Arm;
 import furlong.model.Variant;
 import furlong.output.Units;
@@ -8,35 +9,51 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Secrets;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What {@code ab} compares, as typed. One of the first three lists has an entry for each arm, and
- * the others hold for all.
- *
- * @param names labels for the first arms
+ * What {@code ab} compares, as typed. Of the commands, the refs and the CPU counts, at most one has
+ * an entry for each arm, and the others hold for all.
  */
-record AbVariants(
-    List<String> commands, List<String> refs, List<Integer> cpus, List<String> names) {
-  private static final int MOST_ARMS = 100;
-  private static final int LONGEST_NAME = 32;
+record AbVariants(AbCommands commands, List<String> refs, List<Integer> cpus) {
+  static final int MOST_ARMS = 100;
+
+  static void checkCount(int arms) {
+    if (arms > MOST_ARMS) {
+      throw new BadInputException("ab compares at most " + MOST_ARMS + " arms");
+    }
+  }
+
+  /** The secrets that the commands may hold, which stay out of every name. */
+  Secrets secrets(Arm on, Environment environment) {
+    return Secrets.of(environment)
+        .and(on.variant().env())
+        .andAssignedIn(commands.all())
+        .butNot(Stream.concat(commands.names().stream(), refs.stream()).toList());
+  }
 
   /** Makes an arm for each variant, all on the machine of the given arm. */
   List<Arm> arms(Arm on, Environment environment) throws IOException, InterruptedException {
     int count = count();
     List<String> commits = commits(environment);
+    if (!refs.isEmpty()) {
+      refusePathsIntoCheckout(environment);
+    }
     // Another machine has no directory of the user's to run in.
     String otherwise = on.machine().isRemote() ? Variant.WORKING_TREE : null;
-    List<String> labels = labels(count, Secrets.of(environment));
+    List<String> labels = labels(count, secrets(on, environment));
     List<Arm> arms = new ArrayList<>();
     for (int arm = 0; arm < count; arm++) {
       Variant variant =
           new Variant(
               on.variant().env(),
-              entry(commands, arm),
+              entry(commands.lines(), arm),
               commits.isEmpty() ? otherwise : entry(commits, arm),
               cpus.isEmpty() ? null : entry(cpus, arm));
       arms.add(new Arm(labels.get(arm), on.machine(), variant, on.price()));
@@ -68,27 +85,38 @@ record AbVariants(
     return entries.get(entries.size() == 1 ? 0 : arm);
   }
 
-  private int count() {
+  int count() {
     List<Integer> several =
-        Stream.of(commands, refs, cpus).map(List::size).filter(size -> size > 1).toList();
-    if (commands.isEmpty() || commands.stream().anyMatch(String::isBlank)) {
-      throw new BadInputException(
-          "a command is missing or empty; try: furlong ab 'sleep 0.1' 'sleep 0.2'");
-    } else if (several.isEmpty()) {
-      throw new BadInputException(
-          "there is nothing to compare with; give two commands, each in quotes and with no -- before them, or two --refs or --cpus");
-    } else if (several.size() > 1) {
+        Stream.of(commands.lines(), refs, cpus).map(List::size).filter(size -> size > 1).toList();
+    int count = several.isEmpty() ? 1 : several.get(0);
+    checkCount(count);
+    if (several.size() > 1) {
       throw new BadInputException(
           "compare commands, --refs or --cpus, but only one of them at a time; put -- before a command of several words");
-    } else if (several.get(0) > MOST_ARMS) {
-      throw new BadInputException("ab compares at most " + MOST_ARMS + " arms");
-    } else if (cpus.stream().anyMatch(count -> count < 1)) {
+    } else if (cpus.stream().anyMatch(each -> each < 1)) {
       throw new BadInputException("--cpus takes counts from 1, as in --cpus 1,2");
-    } else if (names.size() > several.get(0) || names.stream().anyMatch(String::isBlank)) {
+    } else if (commands.names().size() > count
+        || commands.names().stream().anyMatch(String::isBlank)) {
       throw new BadInputException(
-          "give at most one --name for each of the " + several.get(0) + " arms, and no empty one");
+          "give at most one --name for each of the " + count + " arms, and no empty one");
     }
-    return several.get(0);
+    return count;
+  }
+
+  private void refusePathsIntoCheckout(Environment environment)
+      throws IOException, InterruptedException {
+    Checkout checkout = Checkout.current(environment, "ab --refs");
+    CheckoutPaths paths = new CheckoutPaths(checkout.root(), environment);
+    Optional<Path> found =
+        commands.all().stream().flatMap(line -> paths.firstIn(line).stream()).findFirst();
+    if (found.isPresent()) {
+      Path relative = Path.of(checkout.prefix(environment.directory())).relativize(found.get());
+      throw new BadInputException(
+          checkout.root().resolve(found.get())
+              + " is in your checkout, so every ref would use the same file; write ./"
+              + relative
+              + " for each ref's own copy. To share a file that git ignores, pass its path in a variable");
+    }
   }
 
   private List<String> commits(Environment environment) throws IOException, InterruptedException {
@@ -120,10 +148,11 @@ record AbVariants(
             ? refs.stream().map(AbVariants::refLabel).toList()
             : cpus.size() > 1
                 ? cpus.stream().map(number -> Units.count(number, "CPU")).toList()
-                : shortened(commands.stream().map(secrets::hide).toList());
+                : commandLabels(secrets);
+    List<String> names = commands.names();
     List<String> labels = new ArrayList<>();
     for (int arm = 0; arm < count; arm++) {
-      String wanted = arm < names.size() ? names.get(arm).strip() : own.get(arm);
+      String wanted = arm < names.size() ? secrets.hide(names.get(arm).strip()) : own.get(arm);
       String label = wanted;
       for (int number = 2; labels.contains(label); number++) {
         label = wanted + " (" + number + ")";
@@ -140,20 +169,16 @@ record AbVariants(
         : name.replaceFirst("^(\\p{XDigit}{12})\\p{XDigit}{28,}$", "$1");
   }
 
-  /** A long command is shown from the word before the first in which the commands differ. */
-  private static List<String> shortened(List<String> commands) {
-    List<List<String>> words =
-        commands.stream().map(line -> List.of(line.strip().split("\\s+", -1))).toList();
-    int fewest = words.stream().mapToInt(List::size).min().orElseThrow();
-    long shared =
-        IntStream.range(0, fewest)
-            .takeWhile(at -> words.stream().map(line -> line.get(at)).distinct().count() == 1)
-            .count();
-    boolean fit = commands.stream().allMatch(line -> line.length() <= LONGEST_NAME);
-    int from = fit || words.stream().distinct().count() == 1 ? 0 : (int) Math.max(0, shared - 1);
-    return words.stream()
-        .map(line -> (from > 0 ? "..." : "") + String.join(" ", line.subList(from, line.size())))
-        .map(label -> label.replaceFirst("^(.{" + (LONGEST_NAME - 3) + "}).{4,}$", "$1..."))
-        .toList();
+  /** Where a scan's values are not in the commands themselves, they follow them. */
+  private List<String> commandLabels(Secrets secrets) {
+    List<String> lines = commands.lines();
+    boolean alike = !commands.values().isEmpty() && Set.copyOf(lines).size() < lines.size();
+    return CommandLabels.of(
+        IntStream.range(0, lines.size())
+            .mapToObj(
+                arm ->
+                    secrets.hide(
+                        lines.get(arm) + (alike ? " (" + commands.values().get(arm) + ")" : "")))
+            .toList());
   }
 }

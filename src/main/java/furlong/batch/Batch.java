@@ -8,6 +8,8 @@ import furlong.batch.plan.Plan;
 import furlong.batch.plan.Work;
 import furlong.batch.plan.Workload;
 import furlong.model.Measurement;
+import furlong.model.Results;
+import furlong.model.WarmUp;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
@@ -18,6 +20,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One batch's directory, held by this process alone. A new batch touches no disk until {@link
+ * One batch's directory, held by this process alone. A new batch keeps nothing on disk until {@link
  * #persist}. So a batch that is refused before it starts leaves nothing behind, and a single local
  * command does not pay for a journal.
  */
@@ -41,6 +45,10 @@ public final class Batch implements Notes, AutoCloseable {
    */
   static final String OWN_NOTE = "batch/";
 
+  /** The note that opens a completed batch for more rounds. */
+  static final String CONTINUED = OWN_NOTE + "continued";
+
+  private static final String SCRATCH = "scratch";
   private static final String JOURNAL = "journal.jsonl";
   private static final String LOCK = "lock";
 
@@ -124,6 +132,26 @@ public final class Batch implements Notes, AutoCloseable {
     }
   }
 
+  /**
+   * The directories of the batches that were killed as they got ready, such as while commits were
+   * copied. No journal names what they hold.
+   */
+  public static List<Path> killedEarly(Environment environment) throws IOException {
+    if (!Files.isDirectory(root(environment))) {
+      return List.of();
+    }
+    try (Stream<Path> directories = Files.list(root(environment))) {
+      return directories
+          .filter(
+              each ->
+                  Files.exists(each.resolve(SCRATCH))
+                      && each.resolve(JOURNAL).toFile().length() == 0)
+          .filter(each -> !isLive(environment, String.valueOf(each.getFileName())))
+          .sorted()
+          .toList();
+    }
+  }
+
   public static boolean isCompleted(Environment environment, String id) throws IOException {
     return Journal.isCompleted(root(environment).resolve(id).resolve(JOURNAL));
   }
@@ -161,7 +189,7 @@ public final class Batch implements Notes, AutoCloseable {
   }
 
   Path scratch() {
-    return directory.resolve("scratch");
+    return directory.resolve(SCRATCH);
   }
 
   /**
@@ -178,11 +206,45 @@ public final class Batch implements Notes, AutoCloseable {
     write(new Event.Planned(Event.FORMAT, plannedAt(), plan));
   }
 
+  /** Lets a completed batch run more rounds, under this plan. */
+  void reopen(Plan plan) throws IOException {
+    write(new Event.Planned(Event.FORMAT, plannedAt(), plan));
+    write(new Event.Noted(CONTINUED, String.valueOf(roundsRun())));
+  }
+
   /** The measurements so far, warm-ups aside, in the order in which they finished. */
   List<Measurement> measurements() {
     return journalState.finished().entrySet().stream()
         .filter(attempt -> attempt.getKey().round() > 0)
         .flatMap(attempt -> attempt.getValue().measurements().stream())
+        .toList();
+  }
+
+  int roundsRun() {
+    return journalState.finished().keySet().stream().mapToInt(Slot::round).max().orElse(0);
+  }
+
+  /** The results so far. They say so unless the batch has run {@code whole}. */
+  Results results(boolean whole) {
+    List<String> notes = new ArrayList<>(plan().notes());
+    notes.addAll(startingWith(Notes.CAVEAT).values());
+    if (!whole) {
+      notes.add(Results.STOPPED);
+    }
+    return new Results(
+        LocalDate.ofInstant(plannedAt(), ZoneOffset.UTC),
+        plan().label(),
+        MeasuredCode.source(this),
+        plan().design(),
+        notes,
+        measurements(),
+        finishedWarmUps());
+  }
+
+  private List<WarmUp> finishedWarmUps() {
+    return journalState.finished().entrySet().stream()
+        .filter(attempt -> attempt.getKey().round() == 0)
+        .map(attempt -> WarmUp.of(attempt.getValue().measurements().get(0)))
         .toList();
   }
 
@@ -204,9 +266,9 @@ public final class Batch implements Notes, AutoCloseable {
     return journal != null;
   }
 
-  /** Starts the journal on disk. From here on, every event is written as it happens. */
-  synchronized void persist() throws IOException {
-    if (journal == null) {
+  /** Makes the batch's directory and locks it, so that {@code clean} knows whether it is in use. */
+  synchronized void claim() throws IOException {
+    if (lock == null) {
       if (!Disk.canWriteIn(directory)) {
         throw new BadInputException(
             "cannot keep a journal in "
@@ -214,7 +276,14 @@ public final class Batch implements Notes, AutoCloseable {
                 + "; change the permissions, or set XDG_STATE_HOME to a writable directory");
       }
       Disk.privateDirectory(directory);
-      lock = lock == null ? tryLock(directory) : lock;
+      lock = tryLock(directory);
+    }
+  }
+
+  /** Starts the journal on disk. From here on, every event is written as it happens. */
+  synchronized void persist() throws IOException {
+    if (journal == null) {
+      claim();
       journal = new Journal(directory.resolve(JOURNAL));
       unwritten.add(0, new Event.Planned(Event.FORMAT, plannedAt(), plan()));
     }

@@ -32,7 +32,8 @@ public record BatchContext(
     Path scratch,
     Supplier<Suite> suite,
     Consumer<String> say,
-    Runnable wake) {
+    Runnable wake,
+    Waiting waiting) {
   /** Tells the user something now, and again in the results. */
   public void caveat(String name, String text) throws IOException {
     if (!notes.get(Notes.CAVEAT + name).equals(Optional.of(text))) {

@@ -16,6 +16,7 @@ import furlong.model.Results;
 import furlong.output.ReportOptions;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
+import furlong.support.command.Action;
 import furlong.support.command.Errors;
 import furlong.support.command.Release;
 import furlong.support.input.BadInputException;
@@ -25,8 +26,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -42,27 +41,29 @@ public final class BatchRunner {
   private final Environment environment;
   private final WakeSignal wakeSignal = new WakeSignal();
   private final BatchProgress progress;
+  private final Waiting waiting;
   private final Drivers drivers;
   private @Nullable Suite suite;
 
   /**
-   * How a batch ended, unless Ctrl-C or an error ended it.
+   * How a batch ended, unless an error ended it, or Ctrl-C with nothing to show.
    *
    * @param earlier the batches of the same race that the report pools with these results
-   * @param code 0, or 1 if an attempt failed or the batch reached its spending limit
+   * @param code 0; 1 if an attempt failed or the batch reached its spending limit; or Ctrl-C's
    */
   public record Ended(Plan plan, Results results, List<Results> earlier, Path directory, int code) {
     /** Whether there is a comparison to show: one command on one arm has only its own output. */
     boolean compares() {
+      Task task = plan.work().task();
       return !results.runs().isEmpty()
-          && (!plan.work().task().showsOutput() || plan.work().arms().size() > 1);
+          && (!task.showsOutput() || task.hasShortAttempts() || plan.work().arms().size() > 1);
     }
 
     public ComparisonReport report() {
       return new ComparisonReport(
           Analysis.of(
               Stream.concat(Stream.of(results), earlier.stream()).toList(), Question.AS_DESIGNED),
-          plan.work().task().gate(),
+          plan.work().task().gate() && code != Action.INTERRUPTED,
           false,
           false);
     }
@@ -80,6 +81,7 @@ public final class BatchRunner {
     this.suite = suite;
     this.environment = environment;
     this.progress = new BatchProgress(batch.plan(), batch.secrets(), environment);
+    this.waiting = new Waiting(environment.pacer(), progress::say);
     Work work = batch.plan().work();
     BatchContext context =
         new BatchContext(
@@ -92,7 +94,8 @@ public final class BatchRunner {
             batch.scratch(),
             this::suite,
             progress::say,
-            wakeSignal::ring);
+            wakeSignal::ring,
+            waiting);
 
     IdentityHashMap<DriverFactory, Driver> opened = new IdentityHashMap<>();
     this.drivers =
@@ -169,7 +172,10 @@ public final class BatchRunner {
     Plan plan = batch.plan();
     Task task = plan.work().task();
     List<Results> earlier = task.earlierResults(batch.id(), environment);
-    StoppingRule rule = plan.design().sequential() ? stoppingRule(plan, earlier) : cell -> Set.of();
+    StoppingRule rule =
+        plan.design().sequential() && !batch.journalState().isCompleted()
+            ? stoppingRule(plan, earlier)
+            : cell -> Set.of();
     Recorder recorder =
         plan.ledger() == null
             ? (attempt, measurement, again) -> {}
@@ -186,13 +192,17 @@ public final class BatchRunner {
     } catch (IOException | InterruptedException | RuntimeException e) {
       boolean interrupted = Thread.interrupted() || e instanceof InterruptedException;
       stop(scheduler, interrupted);
-      if (interrupted) {
+      if (interrupted && task.hasShortAttempts()) {
+        // Whoever stops a comparison of commands has usually seen enough, and wants the answer.
+        return new Ended(
+            plan, batch.results(false), List.of(), batch.directory(), Action.INTERRUPTED);
+      } else if (interrupted) {
         throw new InterruptedException();
       }
       throw e;
     }
     boolean tidy = tearDown(scheduler.inFlight());
-    Results results = results(whole);
+    Results results = batch.results(whole);
     if (batch.isPersisted()) {
       ResultsOut.write(batch, results, progress);
     }
@@ -209,6 +219,9 @@ public final class BatchRunner {
               + " AMOUNT");
     } else if (tidy) {
       batch.complete();
+      if (Continuation.planFor(batch).isPresent()) {
+        progress.say("More rounds may settle what is open: furlong resume " + batch.id());
+      }
     }
     return new Ended(
         plan,
@@ -220,15 +233,20 @@ public final class BatchRunner {
 
   private StoppingRule stoppingRule(Plan plan, List<Results> earlier) {
     Duration limit = plan.work().task().timeLimit();
+    // Each job of a workflow is a cell of its own to the gate.
+    int cells =
+        plan.work().workloads().stream()
+            .mapToInt(each -> each.jobs() > 1 ? each.jobs() + 1 : 1)
+            .sum();
     StoppingRule rule =
         cell -> {
           Stopping stopping =
               Stopping.of(
                   plan.design(),
-                  earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, results(true)));
-          return (plan.work().task().gate() ? stopping.forGate() : stopping).goingOn(cell);
+                  earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, batch.results(true)));
+          return stopping.among(cells).goingOn(cell);
         };
-    return limit == null ? rule : rule.within(limit, Analysis.USUAL_MOST_ROUNDS);
+    return limit == null ? rule : rule.within(limit, batch.roundsRun(), waiting::workingTicks);
   }
 
   /** Cancels and removes all that the batch holds, and tells whether that worked. */
@@ -253,6 +271,9 @@ public final class BatchRunner {
       BatchSecrets.checkResumed(batch.plan().work());
     }
     Optional<CheckoutGuard> guard = CheckoutGuard.begin(batch, environment);
+    if (!batch.plan().needsNoJournal()) {
+      batch.claim();
+    }
     MeasuredCode code = MeasuredCode.of(batch, drivers.check(), this::suite);
     if (consent != null) {
       consent.ask();
@@ -277,7 +298,7 @@ public final class BatchRunner {
     try {
       if (!batch.measurements().isEmpty()) {
         batch.persist();
-        ResultsOut.write(batch, results(false), progress);
+        ResultsOut.write(batch, batch.results(false), progress);
       }
     } catch (IOException | BadInputException e) {
       progress.say(Errors.describe(e));
@@ -285,23 +306,6 @@ public final class BatchRunner {
     if (batch.isPersisted()) {
       progress.say("To finish this batch: furlong resume " + batch.id());
     }
-  }
-
-  private Results results(boolean whole) {
-    Plan plan = batch.plan();
-    List<String> notes = new ArrayList<>(plan.notes());
-    notes.addAll(batch.startingWith(Notes.CAVEAT).values());
-    if (!whole) {
-      notes.add("This batch was stopped before all its rounds had run.");
-    }
-    Results.Source source = MeasuredCode.source(batch);
-    return new Results(
-        LocalDate.ofInstant(batch.plannedAt(), ZoneOffset.UTC),
-        plan.label(),
-        source,
-        plan.design(),
-        notes,
-        batch.measurements());
   }
 
   private synchronized Suite suite() {

@@ -3,6 +3,7 @@ package furlong.batch;
 import furlong.batch.plan.Plan;
 import furlong.batch.plan.Work;
 import furlong.model.Arm;
+import furlong.model.Figure;
 import furlong.model.Measurement;
 import furlong.suite.Arms;
 import furlong.suite.SuiteLocation;
@@ -54,6 +55,16 @@ final class BatchSecrets {
   static Measurement hiddenIn(Measurement run, Secrets secrets) {
     return run.with()
         .fixture(secrets.hide(run.fixture()))
+        .figures(
+            run.figures().stream()
+                .map(
+                    each ->
+                        new Figure(
+                            secrets.hide(each.name()),
+                            each.value(),
+                            each.unit(),
+                            each.moreIsBetter()))
+                .toList())
         .note(run.note() == null ? null : secrets.hide(run.note()))
         .build();
   }

@@ -35,6 +35,7 @@ final class JournalState {
   private final NavigableMap<String, String> notes = new ConcurrentSkipListMap<>();
   private @Nullable Planned planned;
   private boolean tidy;
+  private boolean completed;
 
   /** The latest plan, and when the first was made. */
   record Planned(Instant at, Plan plan) {}
@@ -70,7 +71,10 @@ final class JournalState {
       unreleased.remove(release.key());
     } else if (event instanceof Event.Tidied) {
       tidy = true;
+    } else if (event instanceof Event.Completed) {
+      completed = true;
     } else if (event instanceof Event.Noted note) {
+      completed &= !note.name().equals(Batch.CONTINUED);
       tidy &= note.name().startsWith(Batch.OWN_NOTE);
       notes.compute(note.name(), (name, old) -> note.value());
     }
@@ -96,6 +100,11 @@ final class JournalState {
   /** Whether a teardown has succeeded since a driver last took anything on. */
   boolean isTidy() {
     return tidy;
+  }
+
+  /** Whether the batch has run all its rounds, and nobody has asked for more. */
+  boolean isCompleted() {
+    return completed;
   }
 
   int keysUsed() {

@@ -1,10 +1,15 @@
 package furlong.batch;
 
+import static java.util.Objects.requireNonNull;
+
+import furlong.compare.analysis.Analysis;
 import furlong.model.Measurement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides when an arm, in a cell of a sequential batch, has had enough rounds. */
 @FunctionalInterface
@@ -16,16 +21,23 @@ interface StoppingRule {
   Set<String> goingOn(List<Measurement> cellSoFar);
 
   /**
-   * This rule, with a time limit: the cell also stops once it has run {@code fewestRounds} rounds
-   * and for longer than the limit.
+   * This rule, with a time limit: the cell also stops once the clock has passed the limit and it
+   * has run the usual number of rounds. Both count afresh for a batch that is taken up again.
+   *
+   * @param done the rounds that the cell had run before this process
    */
-  default StoppingRule within(Duration limit, int fewestRounds) {
+  default StoppingRule within(Duration limit, int done, Supplier<Duration> clock) {
+    int fewest = (done / Analysis.USUAL_MOST_ROUNDS + 1) * Analysis.USUAL_MOST_ROUNDS;
+    AtomicReference<@Nullable Duration> began = new AtomicReference<>();
     return cell -> {
-      Measurement last = cell.get(cell.size() - 1);
-      Instant from = cell.get(0).startedAt();
-      Instant to = last.startedAt();
-      boolean late = from != null && to != null && to.isAfter(from.plus(limit));
-      return late && last.repeat() >= fewestRounds ? Set.of() : goingOn(cell);
+      int rounds = cell.get(cell.size() - 1).repeat();
+      if (rounds <= done) {
+        return goingOn(cell);
+      }
+      // The clock starts after a first round, so that setting the arms up uses none of the time.
+      began.compareAndSet(null, clock.get());
+      boolean late = clock.get().minus(requireNonNull(began.get())).compareTo(limit) > 0;
+      return late && rounds >= fewest ? Set.of() : goingOn(cell);
     };
   }
 }

@@ -19,7 +19,7 @@ public final class GateOption {
       names = "--fail-if",
       paramLabel = "slower",
       description =
-          "Exit 1 if an arm is shown slower by more than the margin, or fails where the baseline passes; 2 if nothing compares.")
+          "Exit 1 if an arm is shown slower by more than the margin, or fails more than the baseline; 2 if anything cannot be judged.")
   private @Nullable Condition failIf;
 
   public boolean isOn() {
@@ -32,11 +32,11 @@ public final class GateOption {
       return 0;
     }
     Gate gate = report.analysis().gate();
-    if (gate.breaches().isEmpty() && gate.compared() > 0) {
+    if (gate.passes()) {
       return 0;
     }
-    environment.err().println(report.gateVerdict());
-    report.breaches().forEach(breach -> environment.err().println(Text.printable(breach)));
+    environment.err().println(Text.printable(report.gateVerdict()));
+    report.gateReasons().forEach(reason -> environment.err().println(Text.printable(reason)));
     return gate.breaches().isEmpty() ? Action.BAD_INPUT : Action.FAILED;
   }
 }

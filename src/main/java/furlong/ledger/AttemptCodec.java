@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.model.BatchAttempt;
 import furlong.model.Cost;
 import furlong.model.Design;
+import furlong.model.Figure;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -15,8 +16,10 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -30,6 +33,7 @@ final class AttemptCodec {
 
   private final Map<Measure, Duration> times = new EnumMap<>(Measure.class);
   private final Map<Quantity, Long> quantities = new EnumMap<>(Quantity.class);
+  private final List<Figure> figures = new ArrayList<>();
   private String batch = "";
   private String key = "";
   private int round;
@@ -63,6 +67,7 @@ final class AttemptCodec {
         case "vcpus" -> attempt.vcpus = in.count();
         case "timesUs" -> attempt.readTimes(in);
         case "quantities" -> attempt.readQuantities(in);
+        case "figures" -> attempt.readFigures(in);
         case "machine" -> attempt.hardware = in.isObject() ? readMachine(in) : null;
         case "cost" -> attempt.cost = in.isObject() ? withBasis(readCost(in)) : null;
         default -> in.pass();
@@ -87,6 +92,7 @@ final class AttemptCodec {
         .cost(cost);
     times.forEach(run::addTimes);
     quantities.forEach(run::addQuantities);
+    figures.forEach(run::addFigures);
     if (runnerTotalMs > 0
         && runnerTotalMs != Durations.millis(times.getOrDefault(Measure.TOTAL, Duration.ZERO))) {
       run.addTimes(Measure.TOTAL, Duration.ofMillis(runnerTotalMs));
@@ -110,6 +116,7 @@ final class AttemptCodec {
     out.number("vcpus", run.vcpus());
     writeTimes(run.times(), out);
     writeQuantities(run.quantitiesByKey(), out);
+    writeFigures(run.figures(), out);
     if (attempt.design() != null) {
       writeDesign(attempt.design(), out);
     }
@@ -159,6 +166,42 @@ final class AttemptCodec {
       out.json.writeObjectFieldStart("quantities");
       for (Map.Entry<String, Long> quantity : byKey.entrySet()) {
         out.json.writeNumberField(quantity.getKey(), quantity.getValue());
+      }
+      out.json.writeEndObject();
+    }
+  }
+
+  private void readFigures(Cursor in) throws IOException {
+    boolean given = in.isObject();
+    while (given && in.nextKey()) {
+      String name = in.key();
+      double value = -1;
+      String unit = "";
+      boolean moreIsBetter = false;
+      boolean whole = in.isObject();
+      while (whole && in.nextKey()) {
+        switch (in.key()) {
+          case "value" -> value = in.decimal().doubleValue();
+          case "unit" -> unit = in.text();
+          case "moreIsBetter" -> moreIsBetter = in.flag();
+          default -> in.pass();
+        }
+      }
+      if (value >= 0 && Double.isFinite(value)) {
+        figures.add(new Figure(name, value, unit, moreIsBetter));
+      }
+    }
+  }
+
+  private static void writeFigures(List<Figure> figures, LineWriter out) throws IOException {
+    if (!figures.isEmpty()) {
+      out.json.writeObjectFieldStart("figures");
+      for (Figure figure : figures) {
+        out.json.writeObjectFieldStart(figure.name());
+        out.json.writeNumberField("value", figure.value());
+        out.text("unit", figure.unit());
+        out.flagIfSet("moreIsBetter", figure.moreIsBetter());
+        out.json.writeEndObject();
       }
       out.json.writeEndObject();
     }

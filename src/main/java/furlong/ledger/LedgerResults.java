@@ -169,7 +169,8 @@ public final class LedgerResults {
 
   /** The batch's design, with its baseline under the name that the arm has in these results. */
   private @Nullable Design design(List<Measurement> members) {
-    Design design = requireNonNull(members.get(0).attempt()).design();
+    // A batch that was continued has its design in its last record.
+    Design design = requireNonNull(members.get(members.size() - 1).attempt()).design();
     return design == null
         ? null
         : design.withBaseline(

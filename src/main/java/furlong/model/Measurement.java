@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param clock whose clock gave the times: {@link #GITHUB_CLOCK}, {@link #OWN_CLOCK} or another
  *     tool's
  * @param host equal for attempts on one machine or runner, which drift together
+ * @param figures what the command printed about itself, each under a name of its own
  * @param steps a job's steps, or a command's own phases
  * @param subject what a ledger files it under
  * @param endedAt its time in a ledger
@@ -40,6 +41,7 @@ public record Measurement(
     Outcome outcome,
     Map<Measure, Duration> times,
     Map<Quantity, Long> quantities,
+    List<Figure> figures,
     List<Span> steps,
     @Nullable Cost cost,
     @Nullable Hardware hardware,
@@ -66,6 +68,7 @@ public record Measurement(
     ordered.putAll(times);
     times = Collections.unmodifiableMap(ordered);
     quantities = Map.copyOf(quantities);
+    figures = List.copyOf(figures);
     steps = List.copyOf(steps);
   }
 

@@ -11,7 +11,9 @@ import java.util.Optional;
  */
 public enum Quantity {
   /** The most memory that any one of the command's processes held. */
-  PEAK_MEMORY("bytes");
+  PEAK_MEMORY("bytes"),
+  /** The most memory that the command's processes held together. */
+  PEAK_TREE_MEMORY("bytes");
 
   private final String key;
 

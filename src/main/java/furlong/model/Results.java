@@ -19,11 +19,27 @@ public record Results(
     Source source,
     @Nullable Design design,
     List<String> notes,
-    List<Measurement> runs)
+    List<Measurement> runs,
+    List<WarmUp> warmUps)
     implements ResultsBuilder.With {
+  /** The note of a batch that Ctrl-C, an error or its limit on spending cut short. */
+  public static final String STOPPED = "This batch was stopped before all its rounds had run.";
+
   public Results {
     notes = List.copyOf(notes);
     runs = List.copyOf(runs);
+    warmUps = List.copyOf(warmUps);
+  }
+
+  /** Results of which no warm-up is known. */
+  public Results(
+      LocalDate date,
+      String label,
+      Source source,
+      @Nullable Design design,
+      List<String> notes,
+      List<Measurement> runs) {
+    this(date, label, source, design, notes, runs, List.of());
   }
 
   /** Which tool measured which code. */

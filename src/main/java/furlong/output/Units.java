@@ -19,16 +19,21 @@ public final class Units {
 
   private Units() {}
 
-  /** Such as {@code 240 ms}, {@code 4.21 s}, {@code 2 min 05 s} or {@code 3 h 20 min}. */
+  /**
+   * Such as {@code 412 µs}, {@code 240 ms}, {@code 4.21 s}, {@code 2 min 05 s} or {@code 3 h 20
+   * min}.
+   */
   public static String seconds(double seconds) {
     if (seconds < 0) {
       return "-" + seconds(-seconds);
     } else if (seconds == 0) {
       return "0 s";
-    } else if (seconds < 0.0005) {
-      return "<1 ms";
+    } else if (seconds < 0.9995e-6) {
+      return threeDigits(seconds * 1e9) + " ns";
+    } else if (seconds < 0.9995e-3) {
+      return threeDigits(seconds * 1e6) + " µs";
     } else if (seconds < 0.9995) {
-      return Math.round(seconds * 1000) + " ms";
+      return threeDigits(seconds * 1e3) + " ms";
     } else if (seconds < 59.95) {
       return fixed(seconds, seconds < 9.995 ? 2 : 1) + " s";
     }
@@ -101,6 +106,10 @@ public final class Units {
 
   public static String fixed(double value, int decimals) {
     return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP).toPlainString();
+  }
+
+  private static String threeDigits(double value) {
+    return BigDecimal.valueOf(value).round(THREE_DIGITS).stripTrailingZeros().toPlainString();
   }
 
   private static String twoDigits(long value) {

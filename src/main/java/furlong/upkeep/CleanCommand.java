@@ -11,9 +11,11 @@ import furlong.suite.SuiteOption;
 import furlong.support.command.Action;
 import furlong.support.command.Errors;
 import furlong.support.input.BadInputException;
+import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +78,9 @@ public final class CleanCommand implements Action {
         steps.add(() -> clean(id, environment));
       }
     }
+    for (Path directory : Batch.killedEarly(environment)) {
+      steps.add(() -> remove(directory));
+    }
     for (DriverFactory driver : Machines.drivers(environment)) {
       steps.add(() -> driver.sweep(request, id -> Batch.isLive(environment, id)));
     }
@@ -96,6 +101,17 @@ public final class CleanCommand implements Action {
       environment.out().println("Nothing was left behind.");
     }
     return worked ? 0 : FAILED;
+  }
+
+  private List<String> remove(Path directory) throws IOException {
+    if (!dryRun) {
+      Disk.remove(directory);
+    }
+    return List.of(
+        (dryRun ? "Would remove" : "Removed")
+            + " the copies of batch "
+            + directory.getFileName()
+            + ", which never began.");
   }
 
   private List<String> clean(String id, Environment environment) throws IOException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import furlong.batch.Batch;
 import furlong.batch.BatchRunner;
+import furlong.batch.Continuation;
 import furlong.batch.CostOptions;
 import furlong.batch.LedgerRecorder;
 import furlong.batch.ResultsOut;
@@ -34,7 +35,8 @@ import picocli.CommandLine.Parameters;
 /** Finishes a batch that was stopped or killed. */
 @Command(
     name = "resume",
-    description = "Finish an interrupted batch. No finished attempt is repeated.",
+    description =
+        "Finish an interrupted batch, or give an undecided ab more rounds. No finished attempt is repeated.",
     footerHeading = "%nExamples:%n",
     footer = {"  furlong resume", "  furlong resume 20270101-120000-3fa9c1 --max-usd 20"})
 public final class ResumeCommand implements Action {
@@ -69,7 +71,7 @@ public final class ResumeCommand implements Action {
                         "batch "
                             + chosen
                             + " is running in another process; wait for it, or stop that one first"))) {
-      if (Batch.isCompleted(environment, chosen) && out == null) {
+      if (Batch.isCompleted(environment, chosen) && out == null && !continues(batch)) {
         environment
             .err()
             .println(
@@ -103,6 +105,18 @@ public final class ResumeCommand implements Action {
       }
       return Optional.of(ended);
     }
+  }
+
+  /**
+   * Opens a finished batch for more rounds if it is undecided. One whose size the user fixed, or
+   * that costs money, goes on only if it is named.
+   */
+  private boolean continues(Batch batch) throws IOException {
+    Plan plan = batch.plan();
+    boolean wanted =
+        id != null
+            || (plan.design().sequential() && plan.work().arms().stream().noneMatch(Arm::paid));
+    return wanted && Continuation.begin(batch);
   }
 
   /**

@@ -80,6 +80,99 @@ class AbIT {
   }
 
   @Test
+  void memoryIsThatOfAllProcessesAtOnce() {
+    String hold = "perl -e '$x = 1 x $ARGV[0]; sleep 1' ";
+
+    JsonNode report =
+        user.run(
+                "ab",
+                "--metric",
+                "memory",
+                "-r",
+                "3",
+                "-w",
+                "0",
+                "--format",
+                "json",
+                hold + "100e6",
+                (hold + "60e6 & ").repeat(4) + "wait")
+            .succeeds()
+            .json();
+
+    assertThat(report.at("/comparisons/0/finding").asText()).isEqualTo("slower");
+    assertThat(report.at("/comparisons/0/ratio").asDouble()).isBetween(2.1, 2.6);
+    assertThat(report.get("summary").asText()).doesNotContain("largest process");
+  }
+
+  @Test
+  void goTestsRunInEveryRoundAndGoBenchmarksAreReadUnasked() {
+    user.write("go.mod", "module shop\n\ngo 1.19\n");
+    for (int millis : List.of(5, 100)) {
+      user.write(
+          "shop_test.go",
+          """
+    package shop
+    import ("testing"; "time")
+    func work() { time.Sleep(%d * time.Millisecond) }
+    func TestWork(t *testing.T) { for i := 0; i < 20; i++ { work() } }
+    func BenchmarkWork(b *testing.B) { for i := 0; i < b.N; i++ { work() } }
+    """
+              .formatted(millis));
+      user.git("add", ".");
+      user.git("commit", "--quiet", "--message", "work");
+    }
+
+    user.run("ab", "--refs", "HEAD~1,HEAD", "--fail-if", "slower", "--", "go", "test", "./...")
+        .exits(1);
+    JsonNode benchmark =
+        user.run(
+                "ab",
+                "--refs",
+                "HEAD~1,HEAD",
+                "--format",
+                "json",
+                "--",
+                "go",
+                "test",
+                "-run",
+                "NONE",
+                "-bench",
+                ".")
+            .succeeds()
+            .json()
+            .at("/comparisons/0");
+
+    assertThat(benchmark.get("scenario").asText()).isEqualTo("BenchmarkWork");
+    assertThat(benchmark.get("ratio").asDouble()).isBetween(8.0, 21.0);
+  }
+
+  @Test
+  void cleanFindsTheCopiesAfterAKillWhileTheyAreMade() throws Exception {
+    Path bin = Files.createDirectories(home.resolve("bin"));
+    Path pid = home.resolve("pid");
+    Sshd.script(
+        bin.resolve("git"),
+        "case $PWD$* in */copies/101/*) echo $$ >"
+            + pid
+            + "; exec sleep 60 ;; esac; exec /usr/bin/git \"$@\"");
+    Process furlong =
+        Watch.start(
+            user.env("PATH", bin + ":" + System.getenv("PATH")),
+            "ab",
+            "--refs",
+            "HEAD~1,HEAD",
+            "true");
+    long copying = Watch.pidIn(pid);
+
+    assertThat(user.run("clean").succeeds().out()).contains("Nothing was left");
+    furlong.destroyForcibly().waitFor();
+    ProcessHandle.of(copying).ifPresent(ProcessHandle::destroyForcibly);
+
+    assertThat(user.run("clean").succeeds().out()).contains("Removed the copies");
+    assertNoCopyIsLeft();
+  }
+
+  @Test
   void eachArmSeesItsOwnCpus() {
     user.run("ab", "--cpus", "1,2", "--warmup", "0", "--repeats", "1", "--", "nproc >>../seen")
         .succeeds();

@@ -3,6 +3,7 @@ package furlong.ab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.ledger.results.ResultFile;
 import furlong.machines.shell.Watch;
 import furlong.model.Measure;
@@ -276,6 +277,225 @@ class AbTest {
                 .succeeds()
                 .out())
         .contains("  ...-n 1 (local)", "  ...-n 2 (local)", "  ...-n 2 (2) (local)");
+
+    String path =
+        "./build/some/deeply/nested/output/directory/%s/bin/program --threads %s --quiet --no-color";
+    assertThat(
+            user.run(
+                    "ab",
+                    "--dry-run",
+                    path.formatted("debug", 1),
+                    path.formatted("release", 1),
+                    path.formatted("release", 8))
+                .succeeds()
+                .out())
+        .contains(
+            "  ...put/directory/debug/bin/prog... (local)",
+            "release/bin/pr...--threads 1",
+            "release/bin/pr...--threads 8");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "gzip < misspelt | wc -c # 1",
+        "false | yes | head -1 # 1",
+        "false | cat; true # 1",
+        "(cd / && false | cat) # 1",
+        "x=$(false | cat) # 1",
+        "for i in {1..200}; do :; done; false | cat # 1",
+        "yes | head -1 # 0",
+        "set -eu; yes | head -1 && touch went-on; rm went-on # 0",
+        "false | cat || true # 0",
+        "echo a | cat; : b; test $_ = b # 0"
+      })
+  void aFailedPartOfAPipelineIsAFailureButAClosedPipeIsNot(String line, int code) {
+    user.run("ab", "--runs", "1", "--warmup", "0", line).exits(code);
+  }
+
+  @Test
+  void aPipelineMayFailInASetupToo() {
+    user.run("ab", "--setup", "sh -c 'exit 4' | cat", "true").refuses("--setup exited with 4");
+  }
+
+  @Test
+  void oneCommandAloneIsTimedToTheMicrosecond() {
+    assertThat(user.run("ab", "--show-output", "printf . >>$TRACE").succeeds().out())
+        .contains("passed 10 of 10", "Mean", "Range")
+        .containsPattern("\\d µs|\\d\\.\\d+ ms");
+    assertThat(user.read("../trace")).hasSize(11);
+  }
+
+  @Test
+  void aScanMakesAnArmOfEachCombination() {
+    user.run(
+            "ab",
+            "-r",
+            "1",
+            "-w",
+            "0",
+            "-L",
+            "word",
+            "a,b\\,c",
+            "-P",
+            "n",
+            "0.5",
+            "1",
+            "-D",
+            "0.5",
+            "-n",
+            "{word}/{n}",
+            "--setup",
+            "echo {n} >size",
+            "--results",
+            "r.json",
+            "echo {word} $(cat size) >>$TRACE")
+        .succeeds();
+
+    assertThat(user.read("../trace").lines())
+        .containsExactlyInAnyOrder("a 0.5", "a 1.0", "b,c 0.5", "b,c 1.0");
+    assertThat(Suites.runs(user, "r.json")).contains("b,c/1.0 1 success");
+    assertThat(
+            user.run("ab", "--dry-run", "-P", "n", "1", "2", "--prepare", "echo {n}", "true").out())
+        .contains("true (n=1)", "true (n=2)");
+  }
+
+  @Test
+  void exitCodesMayBeAcceptedButNotThatOfAMissingCommand() {
+    user.run("ab", "-r", "1", "-w", "0", "-i", "exit 3", "false | cat").succeeds();
+    user.run("ab", "-r", "1", "-w", "0", "-i", "2,3", "exit 3").succeeds();
+    user.run("ab", "-r", "1", "-w", "0", "--ignore-failure=2", "exit 3").exits(1);
+    user.run("ab", "-r", "1", "-w", "0", "-i", "no-such-program").exits(1);
+  }
+
+  @Test
+  void aPathIntoTheCheckoutIsRefusedInACommandAndMovedInAVariable() throws IOException {
+    commitTwice();
+    Files.createSymbolicLink(home.resolve("link"), user.path("sub"));
+    for (String path :
+        List.of(
+            user.path("sub/version").toString(),
+            home + "/link/version",
+            "~/work/sub/version",
+            "\"$HOME\"/work/sub/version")) {
+      user.env("HOME", home.toString())
+          .run("ab", "--refs", "HEAD~1,HEAD", "cat <" + path)
+          .refuses("same file", "./sub/version");
+    }
+
+    user.env("FILE", user.path("sub/version").toString())
+        .run(
+            "ab",
+            "--refs",
+            "HEAD~1,HEAD",
+            "-r",
+            "1",
+            "-w",
+            "0",
+            "echo $(cat $FILE) >>" + home + "/work-trace")
+        .succeeds();
+
+    assertThat(user.read("../work-trace").lines()).containsExactlyInAnyOrder("one", "two");
+  }
+
+  @Test
+  void resultCachesAreOffBetweenCommitsAlone() {
+    commitTwice();
+    String line = "echo $GOFLAGS $TURBO_FORCE --build-cache >>$TRACE";
+
+    user.env("GOFLAGS", "-tags=own")
+        .run("ab", "--refs", "HEAD~1,HEAD", "-r", "1", "-w", "0", line)
+        .succeeds();
+    user.run("ab", "-r", "1", "-w", "0", line).succeeds();
+
+    assertThat(user.read("../trace").lines())
+        .containsExactly(
+            "-tags=own -count=1 true --no-build-cache",
+            "-tags=own -count=1 true --no-build-cache",
+            "-tags=own --build-cache");
+  }
+
+  @Test
+  void aChangeThatFailsFromACleanCheckoutFailsTheGateNowAndLater() {
+    commitTwice();
+
+    Cli.Result result =
+        user.run(
+                "ab",
+                "--refs",
+                "HEAD~1,HEAD",
+                "-r",
+                "3",
+                "--fail-if",
+                "slower",
+                "--results",
+                "../r.json",
+                "grep -q one sub/version || test -e made || { touch made; false; }")
+            .exits(1);
+
+    assertThat(result.err()).contains("HEAD failed its warm-up, where HEAD~1 passed");
+    user.run("compare", "../r.json", "--fail-if", "slower", "--public").exits(1);
+  }
+
+  @Test
+  void roundsFarQuickerThanTheirWarmUpArePointedOut() {
+    assertThat(
+            user.run(
+                    "ab",
+                    "-r",
+                    "2",
+                    "-w",
+                    "2",
+                    "-n",
+                    "cached",
+                    "test -e result || { sleep 0.6; touch result; }")
+                .succeeds()
+                .out())
+        .contains("The warm-up of cached took", "timed the cache");
+  }
+
+  @Test
+  void anUndecidedBatchCanBeContinued() {
+    Cli.Result first =
+        user.run(
+                "ab",
+                "--max-repeats",
+                "2",
+                "--store",
+                "default",
+                "--results",
+                "r.json",
+                "--figure",
+                "(\\d+)",
+                "echo 10",
+                "echo 20")
+            .succeeds();
+
+    JsonNode more = user.run("resume", "--format", "json").succeeds().json().at("/comparisons/0");
+
+    assertThat(first.err()).contains("More rounds may settle what is open: furlong resume");
+    assertThat(more.get("finding").asText()).isEqualTo("slower");
+    assertThat(Suites.runs(user, "r.json")).hasSize(8);
+    assertThat(
+            user.run("compare", "--store", "default", "--format", "json")
+                .json()
+                .at("/comparisons/0"))
+        .isEqualTo(((ObjectNode) more).put("fixture", "echo 10 vs echo 20").put("repo", "work"));
+    assertThat(user.run("resume").succeeds().err()).contains("finished already");
+  }
+
+  @Test
+  void cleanFindsTheCopiesOfABatchThatWasKilledBeforeItsJournal() {
+    Path copy =
+        user.write(
+            "../state/furlong/batches/20270101-120000-3fa9c1/scratch/copies/100/work/file", "");
+
+    assertThat(user.run("clean", "--dry-run").succeeds().out()).contains("Would remove the copies");
+    assertThat(copy).exists();
+    user.run("clean").succeeds();
+
+    assertThat(home.resolve("state/furlong/batches")).isEmptyDirectory();
   }
 
   @ParameterizedTest
@@ -283,8 +503,20 @@ class AbTest {
       delimiter = '|',
       value = {
         "--warmup 1 | a command is missing",
-        "true | nothing to compare with",
-        "-- make test | nothing to compare with",
+        "--fail-if slower true | nothing to compare with",
+        "--fail-if slower -- make test | nothing to compare with",
+        "--figure ( true | no regular expression",
+        "--figure x true | needs a group",
+        "--figure (?<name>x) true | needs a group",
+        "--figure (1) --metric cpu true | give one of them",
+        "--more-is-better true | goes with --figure",
+        "-L n 1,2 true | no command has {n}",
+        "-P n 3 1 {n} | MIN before MAX",
+        "-P n a b {n} | take numbers",
+        "-P n 1 999999999999 {n} | at most 100",
+        "-D 2 true | goes with -P",
+        "--runs 0 true | --runs",
+        "--runs 2 --repeats 2 true | give one of them",
         "--refs a,b make test | only one of them",
         "--refs a,b true | no git checkout",
         "--cpus 0,1 true | counts from 1",

@@ -53,7 +53,8 @@ public final class TestingBatch implements Notes {
             user.home().resolve("scratch"),
             suite,
             said::add,
-            wake::release);
+            wake::release,
+            new Waiting(environment.pacer(), said::add));
   }
 
   public static Suite suiteOf(Cli user) {

@@ -51,6 +51,7 @@ final class DriftFigures {
     realGaps();
     threeDays();
     picks();
+    otherDrifts();
   }
 
   /** Racing again day after day, and the table of docs/statistics.md. */
@@ -97,6 +98,23 @@ final class DriftFigures {
     card.atMost(
         "an arm 10% faster that stalls 3x in a tenth of its rounds: false winners, %",
         oneDay(2, this::stalling).percent(Simulation::hasWinner), 18);
+  }
+
+  /**
+   * The rule assumes the usual shift, so these show what it is worth on runners that drift
+   * otherwise.
+   */
+  private void otherDrifts() {
+    for (double shift : List.of(0.02, 0.045, 0.06, 0.10)) {
+      card.note(
+          "two equal arms that each shift by %.3f a day: false winners, %.1f%%",
+          shift,
+          100
+              * APART.winners(
+                  trials,
+                  AUTO,
+                  () -> Simulation.drifting(real.equalInAnyNoise(2), 2, shift, random)));
+    }
   }
 
   private void realGaps() {

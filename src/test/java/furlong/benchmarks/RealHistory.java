@@ -58,6 +58,14 @@ final class RealHistory {
     user.run("import", "runs.json", "jobs.json").succeeds();
   }
 
+  /** Every job of a repository in the outside data. */
+  List<JsonNode> jobs(String repository) throws IOException {
+    if (!runs.containsKey(repository)) {
+      read(repository);
+    }
+    return runs.get(repository).stream().flatMap(run -> jobsOf(run).stream()).toList();
+  }
+
   private List<JsonNode> jobsOf(JsonNode run) {
     return jobs.getOrDefault(run.get("id").asLong(), List.of());
   }

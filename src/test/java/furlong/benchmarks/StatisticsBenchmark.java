@@ -15,6 +15,7 @@ public final class StatisticsBenchmark {
     List<RunnerDurations.Row> rows = RunnerDurations.rows(card);
     if ("drift".contains(part)) {
       new DriftFigures(card, rows, trials / 2).measure();
+      RealDrift.measure(card);
     }
     if ("shared".contains(part)) {
       new SharedMachineFigures(card, rows, trials).measure();

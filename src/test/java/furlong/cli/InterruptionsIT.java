@@ -91,6 +91,33 @@ class InterruptionsIT {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {BATCH, SINGLE, "ab --warmup 0 --runs 1 --store s.jsonl"})
+  void norIsOneThatHeardItAMomentBeforeFurlong(String arguments) throws IOException {
+    during(
+            arguments + command("trap 'exit 0' INT; sleep 0.1"),
+            "kill -INT $pid; while [ -d /proc/$pid ]; do :; done; sleep 0.02; kill -INT $!")
+        .exits(130);
+
+    assertThat(records()).isEmpty();
+  }
+
+  @Test
+  void ctrlCShowsWhatAbHasFoundSoFarButPassesNoGate() {
+    String second =
+        "'echo 20; echo >>runs; [ $(wc -l <runs) -lt 6 ] || { echo $$ >$MARKS/pid; sleep 60; }'";
+
+    Cli.Result stopped =
+        during(
+                "ab -r 50 --fail-if slower --figure '([0-9]+)' -n a -n b 'echo 40' " + second,
+                "kill -INT -- -$!")
+            .exits(130);
+
+    assertThat(stopped.out())
+        .contains("b is better than a", "From 4 rounds", "stopped before all its rounds")
+        .doesNotContain("gate");
+  }
+
+  @ParameterizedTest
   @CsvSource({BATCH + ", INT, -", BATCH + ", TERM, ''", SINGLE + ", INT, -", SINGLE + ", TERM, ''"})
   void aCommandHearsTheSignalOnceAndMayTidyUp(String arguments, String signal, String group) {
     String trap = "trap 'echo heard >>tidy; sleep 0.7; echo done >>tidy; exit' " + signal;

@@ -28,6 +28,7 @@ import furlong.batch.plan.Work;
 import furlong.batch.plan.Workload;
 import furlong.model.Arm;
 import furlong.model.Breakdown;
+import furlong.model.Figure;
 import furlong.model.Hardware;
 import furlong.model.Machine;
 import furlong.model.Measurement;
@@ -68,6 +69,7 @@ final class JournalFormat {
           .addMixIn(Machine.class, MachineKinds.class)
           .addMixIn(Workload.class, WorkloadKinds.class)
           .addMixIn(UserWorkflow.class, WorkflowKeys.class)
+          .addMixIn(ComparedCommands.class, ComparedKeys.class)
           .addMixIn(Scenario.class, ScenarioKeys.class)
           .addMixIn(Edit.class, EditKinds.class)
           .addMixIn(Edit.Chmod.class, ChmodKeys.class)
@@ -170,6 +172,12 @@ final class JournalFormat {
   })
   interface WorkloadKinds {}
 
+  interface ComparedKeys {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @JsonSetter(nulls = Nulls.AS_EMPTY)
+    List<Integer> acceptedCodes();
+  }
+
   interface WorkflowKeys {
     /** Version 0.1.0 did not store the jobs. */
     @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -207,6 +215,10 @@ final class JournalFormat {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     @JsonSetter(nulls = Nulls.AS_EMPTY)
     Map<Quantity, Long> quantities();
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @JsonSetter(nulls = Nulls.AS_EMPTY)
+    List<Figure> figures();
   }
 
   static final class WithoutSubject extends StdConverter<Measurement, Measurement> {

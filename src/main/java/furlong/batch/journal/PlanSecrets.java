@@ -9,7 +9,9 @@ import java.util.function.UnaryOperator;
 /** Where a stored plan holds text of the user's that may have a secret in it. */
 final class PlanSecrets {
   private static final Set<String> COMMANDS_AND_VARIABLES =
-      Set.of("words", "command", "env", "setup", "prepare", "install", "test", "only", "except");
+      Set.of(
+          "words", "command", "env", "setup", "prepare", "install", "test", "only", "except",
+          "regex");
 
   private PlanSecrets() {}
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.model.Arm;
 import furlong.model.CommandId;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param warmUps how many unmeasured runs each arm makes first
  * @param timeLimit after this long, no round beyond the usual number begins
  * @param gate whether {@code --fail-if} gives the exit code
+ * @param figures absent if none is to be read
+ * @param acceptedCodes the exit codes besides 0 with which a command passes
+ * @param samplesMemory whether the memory of a command's processes is added up while it runs
+ * @param resultCachesOff whether build tools are kept from replaying results
  */
+@RecordBuilder
 public record ComparedCommands(
     String name,
     String directory,
@@ -31,10 +37,18 @@ public record ComparedCommands(
     int warmUps,
     boolean showsOutput,
     @Nullable Duration timeLimit,
-    boolean gate)
-    implements Task, Workload {
+    boolean gate,
+    @Nullable FigureSearch figures,
+    List<Integer> acceptedCodes,
+    boolean samplesMemory,
+    boolean resultCachesOff)
+    implements Task, Workload, ComparedCommandsBuilder.With {
+  /** How long a batch goes on beyond the usual rounds, unless the user limits the rounds. */
+  public static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+
   public ComparedCommands {
     prepare = Map.copyOf(prepare);
+    acceptedCodes = List.copyOf(acceptedCodes);
   }
 
   @Override
@@ -85,6 +99,11 @@ public record ComparedCommands(
   @Override
   public boolean mayEditSources() {
     return !typedCommands().isEmpty();
+  }
+
+  @Override
+  public Optional<Task> continued() {
+    return Optional.of(withTimeLimit(TIME_LIMIT));
   }
 
   @Override

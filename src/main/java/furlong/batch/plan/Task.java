@@ -80,6 +80,11 @@ public sealed interface Task permits Cells, UserCommand, ComparedCommands, UserW
     return null;
   }
 
+  /** The task with which a finished batch can run more rounds; empty if it cannot. */
+  default Optional<Task> continued() {
+    return Optional.empty();
+  }
+
   /** Whether {@code --fail-if} gives the exit code. */
   default boolean gate() {
     return false;

@@ -144,7 +144,7 @@ final class AcrossCells {
    * The cells' evidence as one. It counts all their rounds, but only the days of the cell that ran
    * on the fewest.
    */
-  private static RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
+  private RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
     List<RatioEvidence> parts = counted.stream().map(Entry::evidence).toList();
     RatioEvidence least =
         parts.stream().min(Comparator.comparingInt(part -> part.byDay().days())).orElseThrow();
@@ -156,7 +156,9 @@ final class AcrossCells {
         parts.stream().allMatch(RatioEvidence::paired),
         0,
         false,
-        0);
+        parts.stream().mapToDouble(RatioEvidence::armMean).sum(),
+        parts.stream().mapToDouble(RatioEvidence::baselineMean).sum(),
+        cost);
   }
 
   private static long currencies(List<Entry> counted) {

@@ -56,24 +56,24 @@ public record Analysis(
           if (question.replay() && Stopping.canReplay(measurements)) {
             int own = looks.mostRounds() > 0 ? looks.mostRounds() : USUAL_MOST_ROUNDS;
             looks = new Looks(requireNonNullElse(question.mostRounds(), own), 1);
-            used = Stopping.replay(measurements, terms, looks.mostRounds());
+            used = Stopping.replay(measurements, terms, looks.mostRounds(), recorded.size());
           } else if (question.replay()) {
             caveats.add(
                 "Attempts that were not made in rounds cannot be replayed, so all of them count.");
           }
           boolean part = !name.equals(name.workflow()) && recorded.containsKey(name.workflow());
-          judged.add(
-              JudgedCell.of(
-                  name,
-                  part,
-                  used,
-                  measurements.size(),
-                  CellMeasurements.of(used, terms, looks),
-                  terms.onCost()));
+          for (CellMeasurements cell : CellMeasurements.of(used, terms, looks)) {
+            judged.add(
+                JudgedCell.of(
+                    cell.name(name), part, used, measurements.size(), cell, terms.onCost()));
+          }
         });
     List<CellResult> cells =
         judged.stream().map(cell -> CellResult.of(cell, terms.onCost())).toList();
-    Setting setting = Setting.of(batches, judged);
+    Setting setting =
+        Setting.of(
+            batches,
+            judged.stream().filter(cell -> !cell.measurements().borrowsAttempts()).toList());
     caveats.addAll(Caveats.of(batches, judged, setting));
     return new Analysis(
         terms.metric(),
@@ -81,7 +81,7 @@ public record Analysis(
         question.replay(),
         overviews(judged, cells),
         cells,
-        Gate.of(judged, terms.onCost()),
+        Gate.of(judged, batches, terms.onCost()),
         setting,
         List.copyOf(caveats));
   }
@@ -96,6 +96,11 @@ public record Analysis(
    */
   public boolean onMemory() {
     return Metric.MEMORY.equals(metric);
+  }
+
+  /** Whether memory was asked about, but only each command's largest process was measured. */
+  public boolean onLargestProcess() {
+    return cells.stream().anyMatch(cell -> cell.judged().equals(Metric.LARGEST_PROCESS));
   }
 
   /** Whose clock gave a measurement's times. */

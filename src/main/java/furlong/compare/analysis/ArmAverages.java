@@ -110,16 +110,17 @@ public record ArmAverages(
         byArm(cells.stream().filter(cell -> timed(cell.arms()).size() == passingArms).toList());
     Function<String, Measured> measured =
         arm -> new Measured(timed(shared.getOrDefault(arm, List.of())));
-    boolean onMemory =
-        cells.stream().flatMap(cell -> cell.times().stream()).anyMatch(Comparison::onMemory);
+    boolean onTime = cells.stream().allMatch(cell -> cell.judged().isTime());
+    Map<String, List<ArmSummary>> counted =
+        byArm(cells.stream().filter(cell -> !cell.attempts().isEmpty()).toList());
     Map<String, Point> points = new HashMap<>();
     for (String arm : everywhere.keySet()) {
-      points.put(arm, scaled(arm, measured, onMemory ? null : time, money));
+      points.put(arm, scaled(arm, measured, onTime ? time : null, money));
     }
     List<String> eligible =
         time.contenders().stream().filter(arm -> measured.apply(arm).hasSurePrice()).toList();
     List<ArmAverages> averages = new ArrayList<>();
-    everywhere.forEach(
+    counted.forEach(
         (arm, summaries) -> {
           Measured own = measured.apply(arm);
           Point point = requireNonNull(points.get(arm));
@@ -145,7 +146,8 @@ public record ArmAverages(
    * The reference arm's means times this arm's ratios, or the arm's own means where it has no
    * ratio.
    *
-   * @param time absent if the arms were compared on memory, whose ratios cannot scale a time
+   * @param time absent if the arms were compared on memory or a figure, whose ratios cannot scale a
+   *     time
    */
   private static Point scaled(
       String arm, Function<String, Measured> measured, @Nullable Ranking time, Ranking money) {

@@ -1,9 +1,13 @@
 package furlong.compare.analysis;
 
+import furlong.model.Figure;
+import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Results;
+import furlong.model.WarmUp;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,12 +18,18 @@ import java.util.stream.Stream;
 
 /** What a reader must know before acting on the findings. */
 final class Caveats {
+  /** Rounds are pointed out if their warm-up took this many times as long, and this much longer. */
+  private static final double CACHED_FACTOR = 3;
+
+  private static final double CACHED_SECONDS = 0.1;
+
   private Caveats() {}
 
   static List<String> of(List<Results> batches, List<JudgedCell> cells, Setting setting) {
     Set<String> caveats = new LinkedHashSet<>();
     batches.forEach(batch -> caveats.addAll(batch.notes()));
     cells.forEach(cell -> caveats.addAll(ofCell(cell, batches)));
+    batches.forEach(batch -> caveats.addAll(ofWarmUps(batch, cells)));
     caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().repo())));
     caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().fixture())));
     caveats.addAll(lookalikes(cells.stream().map(cell -> cell.name().scenario())));
@@ -106,6 +116,10 @@ final class Caveats {
                           + sizes(run)
                           + ", so no saving is claimed for or against it."));
     }
+    if (cell.measurements().judged().key().equals(Figure.NANOSECONDS)) {
+      caveats.add(
+          "These are the times that the benchmarks printed. --metric time compares the commands' own.");
+    }
     if (!ArmMeasurements.shareOneClock(cell.measurements().arms())) {
       caveats.add("Arms on different clocks are compared only on phases that both measure.");
     }
@@ -125,6 +139,40 @@ final class Caveats {
           caveats.add(
               "Unpaired attempts are of different commits, so a difference may come from the code.");
         }
+      }
+    }
+    return caveats;
+  }
+
+  private static List<String> ofWarmUps(Results batch, List<JudgedCell> cells) {
+    List<String> caveats = new ArrayList<>();
+    for (WarmUp warmUp : batch.warmUps()) {
+      CellName name = new CellName(batch.source().repo(), warmUp.fixture(), warmUp.scenario());
+      // A fixture's warm-up is meant to be slower than its rounds, but a command's only repeats
+      // them.
+      double rounds =
+          cells.stream()
+              .filter(cell -> name.isCommand() && cell.name().equals(name))
+              .flatMapToDouble(
+                  cell ->
+                      Arrays.stream(
+                          cell.measurements().arm(warmUp.arm()).values(Metric.of(Measure.VERDICT))))
+              .average()
+              .orElse(Double.NaN);
+      double first = warmUp.time() == null ? 0 : Metric.seconds(warmUp.time());
+      if (!warmUp.passed()) {
+        if (cells.stream()
+            .anyMatch(cell -> !cell.measurements().arm(warmUp.arm()).passed().isEmpty())) {
+          caveats.add(
+              warmUp.arm() + " failed its warm-up, so it may pass only after an earlier run.");
+        }
+      } else if (first > CACHED_FACTOR * rounds && first > rounds + CACHED_SECONDS) {
+        caveats.add(
+            "The warm-up of "
+                + warmUp.arm()
+                + " took "
+                + Math.round(first / rounds)
+                + " times as long as its rounds. If it filled a cache of results, they timed the cache and not the work; empty it in --prepare.");
       }
     }
     return caveats;

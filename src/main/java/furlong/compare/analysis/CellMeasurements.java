@@ -1,5 +1,6 @@
 package furlong.compare.analysis;
 
+import furlong.model.Figure;
 import furlong.model.Measure;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param baseline may name an arm that did not run this cell
  * @param time the time that the cell is summarised on
- * @param judged what it is judged on besides cost: that time, or memory
+ * @param judged what it is judged on besides cost: that time, memory or a figure
+ * @param borrowsAttempts whether an earlier cell counts these attempts, as the first of a command's
+ *     figures does for the others
  */
 record CellMeasurements(
     List<ArmMeasurements> arms,
     String baseline,
     Metric time,
     Metric judged,
-    EvidenceThreshold threshold) {
+    EvidenceThreshold threshold,
+    boolean borrowsAttempts) {
   /**
    * What the cells of an analysis have in common.
    *
@@ -33,7 +37,11 @@ record CellMeasurements(
     }
   }
 
-  static CellMeasurements of(
+  /**
+   * The cells that one workload's attempts make: one, or one for each figure that they printed. A
+   * command that prints figures usually sizes its own loop, so its time says nothing.
+   */
+  static List<CellMeasurements> of(
       List<BatchMeasurement> measurements, Terms terms, EvidenceThreshold.Looks looks) {
     Map<String, List<BatchMeasurement>> byArm = new LinkedHashMap<>();
     byArm.put(terms.baseline(), new ArrayList<>());
@@ -45,13 +53,36 @@ record CellMeasurements(
     arms.removeIf(arm -> arm.all().isEmpty());
     Metric asked = terms.metric();
     Metric time = asked != null && asked.isTime() ? asked : usualTime(arms);
-    return new CellMeasurements(
-        arms,
-        terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name(),
-        time,
-        asked != null && asked.isMemory() ? asked : time,
+    List<Metric> judged = asked == null ? figures(arms) : List.of();
+    if (judged.isEmpty()) {
+      judged = List.of(Metric.MEMORY.equals(asked) ? memory(arms) : time);
+    }
+    EvidenceThreshold threshold =
         new EvidenceThreshold(
-            looks, NoiseModel.of(arms) == NoiseModel.ONE_MACHINE, arms.size() - 1, terms.margin()));
+            looks,
+            NoiseModel.of(arms) == NoiseModel.ONE_MACHINE,
+            judged.size() * (arms.size() - 1),
+            terms.margin(),
+            false);
+    String baseline = terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name();
+    List<CellMeasurements> cells = new ArrayList<>();
+    for (Metric metric : judged) {
+      cells.add(new CellMeasurements(arms, baseline, time, metric, threshold, !cells.isEmpty()));
+    }
+    return cells;
+  }
+
+  /** The cell's name, given its workload's. A figure's own name is its scenario. */
+  CellName name(CellName workload) {
+    Figure figure = judged.figure();
+    return figure == null
+        ? workload
+        : new CellName(workload.repo(), workload.fixture(), figure.name());
+  }
+
+  /** The memory of all processes together if every attempt has it, or else of the largest. */
+  Metric memory() {
+    return memory(arms);
   }
 
   /** The attempts of the named arm, which are none if the arm did not run this cell. */
@@ -92,6 +123,24 @@ record CellMeasurements(
     }
     List<Measure> phases =
         Arrays.stream(Measure.values()).filter(Measure::isPhase).filter(common).toList();
-    return phases.isEmpty() ? Metric.of(Measure.TOTAL) : new Metric(phases, false);
+    return phases.isEmpty() ? Metric.of(Measure.TOTAL) : Metric.sumOf(phases);
+  }
+
+  private static List<Metric> figures(List<ArmMeasurements> arms) {
+    Map<String, Metric> byName = new LinkedHashMap<>();
+    for (ArmMeasurements arm : arms) {
+      for (BatchMeasurement measurement : arm.passed()) {
+        for (Figure figure : measurement.run().figures()) {
+          byName.computeIfAbsent(figure.name(), name -> Metric.of(figure));
+        }
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  private static Metric memory(List<ArmMeasurements> arms) {
+    return arms.stream().allMatch(arm -> arm.values(Metric.MEMORY).length == arm.passed().size())
+        ? Metric.MEMORY
+        : Metric.LARGEST_PROCESS;
   }
 }

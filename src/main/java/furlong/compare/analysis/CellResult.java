@@ -17,18 +17,21 @@ import org.jspecify.annotations.Nullable;
  * @param part whether the cell is a job of a workflow that is a cell too, and so stays out of the
  *     means
  * @param metric the time that the cell is summarised on
+ * @param judged what {@code times} compare: that time, memory or a figure
  * @param mostRounds the limit of the stopping rule; absent if the number of rounds was fixed
  * @param level the two-sided level of each single t-interval
  * @param pick the best arm on the metric that was asked about
  * @param arms each arm's figures, the baseline's first
  * @param costs empty if no arm has a price and cost was not asked for
- * @param attempts the attempts that were used, in time order where that is known
+ * @param attempts the attempts that were used, in time order where that is known. Of a command's
+ *     figures, only the first has them.
  */
 public record CellResult(
     CellName name,
     boolean part,
     String baseline,
     Metric metric,
+    Metric judged,
     @Nullable Integer mostRounds,
     double level,
     @Nullable Pick pick,
@@ -49,6 +52,11 @@ public record CellResult(
     return onCost ? costs : times;
   }
 
+  /** Whether the cell is a figure that a command printed. */
+  public boolean isFigure() {
+    return judged.figure() != null;
+  }
+
   /** The figures of an arm, if it ran this cell. */
   public Optional<ArmSummary> arm(String name) {
     return arms.stream().filter(arm -> arm.arm().equals(name)).findFirst();
@@ -62,16 +70,17 @@ public record CellResult(
         judged.part(),
         cell.baseline(),
         cell.time(),
+        cell.judged(),
         threshold.sequential() ? threshold.mostRounds() : null,
         threshold.level(cell.base().passed().size()),
         Pick.of(new Ranking(List.of(judged), onCost)),
-        cell.arms().stream().map(arm -> ArmSummary.of(arm, cell.time())).toList(),
+        cell.arms().stream().map(arm -> ArmSummary.of(arm, cell)).toList(),
         comparisons(cell, judged.times(), cell.judged()),
         comparisons(cell, judged.costs(), Metric.COST),
         cell.challengers().stream()
             .flatMap(arm -> StepDifference.between(arm, cell.base(), cell.time()).stream())
             .toList(),
-        timeline(judged.all(), cell.time()));
+        cell.borrowsAttempts() ? List.of() : timeline(judged.all(), cell.time()));
   }
 
   private static List<Comparison> comparisons(
@@ -86,6 +95,7 @@ public record CellResult(
                     1,
                     arm.getValue(),
                     cell.threshold()))
+        .map(each -> metric.moreIsBetter() ? each.inverted() : each)
         .toList();
   }
 

@@ -1,6 +1,7 @@
 package furlong.compare.analysis;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  *     for another day
  * @param ratio arm over baseline, so below 1 is faster or cheaper; absent if nothing compares
  * @param low with {@code high}, the 95% interval; absent until there are enough rounds
+ * @param totalRatio the ratio of the totals of the rounds that were used
+ * @param ofTotals whether {@code ratio} is that, and not the geometric mean of the rounds' ratios
  * @param tooSmall whether a difference is shown, but lies wholly inside the margin
  * @param reason why the finding is undecided
  * @param moreRounds an estimate of those still needed for a finding
  */
+@RecordBuilder
 public record Comparison(
     String arm,
     String baseline,
@@ -29,11 +33,14 @@ public record Comparison(
     @Nullable Double ratio,
     @Nullable Double low,
     @Nullable Double high,
+    @Nullable Double totalRatio,
+    boolean ofTotals,
     Finding finding,
     boolean tooSmall,
     @Nullable Period period,
     @Nullable String reason,
-    @Nullable Integer moreRounds) {
+    @Nullable Integer moreRounds)
+    implements ComparisonBuilder.With {
   /** The end of the reason where more rounds today would not help. */
   public static final String ANOTHER_DAY = "; race again on another day to narrow it";
 
@@ -68,6 +75,8 @@ public record Comparison(
         estimate == null ? null : estimate.ratio(),
         interval == null ? null : interval.low(threshold),
         interval == null ? null : interval.high(threshold),
+        estimate == null ? null : evidence.armMean() / evidence.baselineMean(),
+        evidence.ofTotals(),
         judgement.finding(),
         interval != null && judgement.finding().differs() && interval.insideMargin(threshold),
         judgement.period(),
@@ -75,6 +84,24 @@ public record Comparison(
             ? judgement.reason() + ANOTHER_DAY
             : judgement.reason(),
         more);
+  }
+
+  /** The comparison of a figure of which more is better, turned back to how it was printed. */
+  Comparison inverted() {
+    return with()
+        .ratio(inverse(ratio))
+        .low(inverse(high))
+        .high(inverse(low))
+        .totalRatio(inverse(totalRatio))
+        .period(
+            period == null
+                ? null
+                : new Period(1 / period.high(), 1 / period.low(), period.finding()))
+        .build();
+  }
+
+  private static @Nullable Double inverse(@Nullable Double value) {
+    return value == null ? null : Double.valueOf(1 / value);
   }
 
   public boolean onCost() {

@@ -20,8 +20,11 @@ import java.util.Map;
  * @param oneMachine whether all arms ran on one machine, by Furlong's own clock
  * @param comparisons how many comparisons share the error rate
  * @param margin within which arms count as equivalent: 0.05 is 5%
+ * @param oneSided whether only one end of the interval is asked about, which then gets all the
+ *     error
  */
-record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, double margin) {
+record EvidenceThreshold(
+    Looks looks, boolean oneMachine, int comparisons, double margin, boolean oneSided) {
   static final double ERROR_RATE = 0.05;
   static final int FIRST_LOOK = 4;
   private static final int FEWEST_FIXED = 3;
@@ -82,11 +85,15 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
   }
 
   EvidenceThreshold sharedBy(int count) {
-    return new EvidenceThreshold(looks, oneMachine, count, margin);
+    return new EvidenceThreshold(looks, oneMachine, count, margin, oneSided);
   }
 
   EvidenceThreshold withMargin(double other) {
-    return new EvidenceThreshold(looks, oneMachine, comparisons, other);
+    return new EvidenceThreshold(looks, oneMachine, comparisons, other, oneSided);
+  }
+
+  EvidenceThreshold forOneEnd() {
+    return new EvidenceThreshold(looks, oneMachine, comparisons, margin, true);
   }
 
   /**
@@ -111,7 +118,7 @@ record EvidenceThreshold(Looks looks, boolean oneMachine, int comparisons, doubl
   }
 
   private double each() {
-    return ERROR_RATE / Math.max(1, comparisons);
+    return (oneSided ? 2 : 1) * ERROR_RATE / Math.max(1, comparisons);
   }
 
   /**

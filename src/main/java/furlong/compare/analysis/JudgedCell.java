@@ -26,7 +26,9 @@ record JudgedCell(
       CellMeasurements cell,
       boolean onCost) {
     boolean priced =
-        onCost || used.stream().anyMatch(measurement -> measurement.run().cost() != null);
+        onCost
+            || (cell.judged().figure() == null
+                && used.stream().anyMatch(measurement -> measurement.run().cost() != null));
     Map<String, Judgement> times = new LinkedHashMap<>();
     Map<String, Judgement> costs = new LinkedHashMap<>();
     for (ArmMeasurements arm : cell.challengers()) {

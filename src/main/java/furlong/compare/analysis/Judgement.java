@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param period the interval without drift; absent until there are enough rounds for one
  * @param reason why the finding is undecided
  * @param tooWide whether nothing but the width of the interval keeps the finding undecided
- * @param sound whether the evidence has an interval that says something about the arms
+ * @param sound whether the rounds that passed give an interval that says something about the arms,
+ *     even if an arm fails too often to win
  * @param closed whether no number of rounds could change the finding
  */
 record Judgement(
@@ -34,23 +35,28 @@ record Judgement(
     if (obstacle != null) {
       return withoutInterval(RatioEvidence.NONE, obstacle, true);
     }
-    RatioEvidence evidence = RatioEvidence.of(arm, baseline, metric, threshold.fewestRounds());
+    int fewest = threshold.fewestRounds();
+    RatioEvidence typical = RatioEvidence.of(arm, baseline, metric, metric.isCost(), fewest);
+    // People wait and pay for the sum, so where the two disagree the totals decide.
+    RatioEvidence evidence =
+        typical.rounds() >= fewest && typical.isBeliedByTotals(threshold)
+            ? RatioEvidence.of(arm, baseline, metric, true, fewest)
+            : typical;
     LogRatio estimate = evidence.estimate();
     // Zeros are the best results of one arm, so leaving many out would favour the other.
     if (ArmMeasurements.tooMany(evidence.zeros(), evidence.zeros() + evidence.rounds())) {
       String reason =
-          (metric.isCost() ? "a cost" : metric.isTime() ? "a time" : "a size")
+          (metric.isCost() ? "a cost" : metric.isTime() ? "a time" : "a figure")
               + " of zero has no ratio";
       return withoutInterval(RatioEvidence.NONE, reason, true);
     } else if (estimate == null) {
       return withoutInterval(evidence, "no round in which both arms passed", false);
-    } else if (evidence.rounds() < threshold.fewestRounds()) {
+    } else if (evidence.rounds() < fewest) {
       String have =
           evidence.rounds()
               + (evidence.paired() ? " round" : " attempt")
               + (evidence.rounds() == 1 ? "" : "s");
-      return withoutInterval(
-          evidence, "only " + have + ", and a finding needs " + threshold.fewestRounds(), false);
+      return withoutInterval(evidence, "only " + have + ", and a finding needs " + fewest, false);
     }
     return weigh(
         evidence,
@@ -124,7 +130,7 @@ record Judgement(
     } else if (finding.differs() && winner.unreliable()) {
       return new Objection(
           failedTooOften(winner.name(), winner.failures(), winner.all().size()),
-          false,
+          true,
           ArmMeasurements.tooMany(winner.failures(), threshold.mostRounds()));
     }
     return null;
@@ -143,7 +149,11 @@ record Judgement(
         return each.name() + " failed every attempt";
       } else if (each.values(metric).length == 0) {
         return each.name()
-            + (metric.isCost() ? " has no price" : " did not measure " + metric.key());
+            + (metric.isCost()
+                ? " has no price"
+                : metric.figure() != null
+                    ? " did not print it"
+                    : " did not measure " + metric.key());
       }
     }
     if (metric.needsOneClock() && !ArmMeasurements.shareOneClock(both)) {

@@ -97,6 +97,23 @@ record LogRatio(double mean, double variance, double freedom, double allowance, 
     return insideMargin(threshold) ? Finding.EQUIVALENT : Finding.UNDECIDED;
   }
 
+  /** Whether a slowdown beyond the margin is neither shown nor ruled out. */
+  boolean straddlesMargin(EvidenceThreshold threshold) {
+    return !beyondMargin(threshold) && high(threshold.forOneEnd()) > 1 + threshold.margin();
+  }
+
+  /**
+   * Whether the arm is shown slower, and by more than the margin. Only a slowdown can pass the
+   * margin, so that second test is one-sided.
+   */
+  boolean beyondMargin(EvidenceThreshold threshold) {
+    return low(threshold) > 1 && low(threshold.forOneEnd()) > 1 + threshold.margin();
+  }
+
+  LogRatio movedBy(double move) {
+    return new LogRatio(mean + move, variance, freedom, allowance, drift);
+  }
+
   boolean insideMargin(EvidenceThreshold threshold) {
     return halfWidth(threshold)
         <= Math.min(Math.log1p(threshold.margin()) - mean, mean - Math.log1p(-threshold.margin()));

@@ -1,6 +1,9 @@
 package furlong.compare.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonValue;
+import furlong.model.Figure;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Quantity;
@@ -13,10 +16,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What arms are compared on: a time, the sum of several phases, memory, or else the cost. */
-public record Metric(List<Measure> measures, boolean isMemory) {
-  static final Metric COST = new Metric(List.of(), false);
-  static final Metric MEMORY = new Metric(List.of(), true);
+/**
+ * What arms are compared on.
+ *
+ * @param measures of a time: one, or several phases that are added up
+ * @param figure any one reading of the figure that is meant
+ */
+public record Metric(Kind kind, List<Measure> measures, @Nullable Figure figure) {
+  static final Metric COST = new Metric(Kind.COST, List.of(), null);
+  static final Metric MEMORY = new Metric(Kind.MEMORY, List.of(), null);
+  static final Metric LARGEST_PROCESS = new Metric(Kind.LARGEST_PROCESS, List.of(), null);
+
+  enum Kind {
+    TIME,
+    COST,
+    MEMORY,
+    /** What stands in for memory where the processes of a command were not measured together. */
+    LARGEST_PROCESS,
+    FIGURE
+  }
 
   public Metric {
     measures = List.copyOf(measures);
@@ -42,25 +60,39 @@ public record Metric(List<Measure> measures, boolean isMemory) {
   }
 
   static Metric of(Measure measure) {
-    return new Metric(List.of(measure), false);
+    return sumOf(List.of(measure));
+  }
+
+  static Metric of(Figure figure) {
+    return new Metric(Kind.FIGURE, List.of(), figure);
+  }
+
+  static Metric sumOf(List<Measure> phases) {
+    return new Metric(Kind.TIME, phases, null);
   }
 
   /** The spelling in files, such as {@code verdict}, {@code install+test} or {@code cost}. */
   @JsonValue
   public String key() {
-    return isCost()
-        ? "cost"
-        : isMemory
-            ? "memory"
-            : measures.stream().map(Measure::key).collect(Collectors.joining("+"));
+    return switch (kind) {
+      case TIME -> measures.stream().map(Measure::key).collect(Collectors.joining("+"));
+      case COST -> "cost";
+      case MEMORY, LARGEST_PROCESS -> "memory";
+      case FIGURE ->
+          requireNonNull(figure).unit().equals(Figure.NANOSECONDS) ? Figure.NANOSECONDS : "figure";
+    };
   }
 
   boolean isCost() {
-    return !isTime() && !isMemory;
+    return kind == Kind.COST;
   }
 
   boolean isTime() {
-    return !measures.isEmpty();
+    return kind == Kind.TIME;
+  }
+
+  public boolean moreIsBetter() {
+    return figure != null && figure.moreIsBetter();
   }
 
   /**
@@ -71,14 +103,39 @@ public record Metric(List<Measure> measures, boolean isMemory) {
     return isTime() && measures.get(0).isMark();
   }
 
-  /** An attempt's value in seconds, bytes or money; absent if it was not measured. */
+  /**
+   * An attempt's value, of which less is always better; absent if it was not measured. A figure of
+   * which more is better is inverted, which turns a rate into the time that one unit takes.
+   */
   @Nullable Double valueOf(Measurement run) {
-    if (isCost()) {
-      return run.cost() == null ? null : run.cost().amount().doubleValue();
-    } else if (isMemory) {
-      Long bytes = run.quantity(Quantity.PEAK_MEMORY);
-      return bytes == null ? null : Double.valueOf(bytes.doubleValue());
+    return switch (kind) {
+      case TIME -> time(run);
+      case COST -> run.cost() == null ? null : Double.valueOf(run.cost().amount().doubleValue());
+      case MEMORY -> bytes(run, Quantity.PEAK_TREE_MEMORY);
+      case LARGEST_PROCESS -> bytes(run, Quantity.PEAK_MEMORY);
+      case FIGURE -> {
+        Double value = printedBy(run);
+        yield value != null && value > 0 && moreIsBetter() ? Double.valueOf(1 / value) : value;
+      }
+    };
+  }
+
+  /** The figure as the attempt printed it. */
+  public @Nullable Double printedBy(Measurement run) {
+    String name = requireNonNull(figure).name();
+    for (Figure each : run.figures()) {
+      if (each.name().equals(name)) {
+        return each.value();
+      }
     }
+    return null;
+  }
+
+  static double seconds(Duration time) {
+    return time.getSeconds() + time.getNano() / 1e9;
+  }
+
+  private @Nullable Double time(Measurement run) {
     double sum = 0;
     for (Measure measure : measures) {
       Duration time = run.time(measure);
@@ -90,7 +147,8 @@ public record Metric(List<Measure> measures, boolean isMemory) {
     return sum;
   }
 
-  static double seconds(Duration time) {
-    return time.getSeconds() + time.getNano() / 1e9;
+  private static @Nullable Double bytes(Measurement run, Quantity quantity) {
+    Long bytes = run.quantity(quantity);
+    return bytes == null ? null : Double.valueOf(bytes.doubleValue());
   }
 }

@@ -31,10 +31,13 @@ public record Overview(
     Ranking times = new Ranking(judged, false);
     Ranking costs = new Ranking(judged, true);
     List<ArmAverages> arms = ArmAverages.of(cells, times, costs);
+    boolean moreIsBetter = cells.stream().allMatch(cell -> cell.judged().moreIsBetter());
     return new Overview(
         repo,
         judged.stream().map(JudgedCell::name).toList(),
-        times.againstBaselines(),
+        times.againstBaselines().stream()
+            .map(each -> moreIsBetter ? each.inverted() : each)
+            .toList(),
         costs.againstBaselines(),
         arms,
         Decision.of(times),

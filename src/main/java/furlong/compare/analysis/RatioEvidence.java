@@ -1,5 +1,7 @@
 package furlong.compare.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,13 +12,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What two arms' passed attempts show of their ratio. Times give the geometric mean of the rounds'
- * ratios. Costs give the ratio of their sums, which is what a bill shows.
+ * What two arms' passed attempts show of their ratio. That is either the geometric mean of the
+ * rounds' ratios, or the ratio of the totals, which is what a bill shows.
  *
  * @param byDay the rounds that the estimate uses or, unpaired, the smaller sample's attempts
  * @param zeros how many rounds or attempts were left out, because a value of 0 has no ratio
  * @param identical whether both arms gave the very same value every time
- * @param baselineMean the baseline's mean value in the rounds that were used
+ * @param armMean with {@code baselineMean}, the mean value in the rounds that were used
+ * @param ofTotals whether the estimate is the ratio of the totals
  */
 record RatioEvidence(
     @Nullable LogRatio estimate,
@@ -25,7 +28,9 @@ record RatioEvidence(
     boolean paired,
     int zeros,
     boolean identical,
-    double baselineMean) {
+    double armMean,
+    double baselineMean,
+    boolean ofTotals) {
   static final RatioEvidence NONE = none(true, 0);
 
   /** An arm's value in one round, or in one attempt that has no round. */
@@ -38,11 +43,30 @@ record RatioEvidence(
 
   /** Pairs by round, unless too few rounds pair and the arms also ran apart. */
   static RatioEvidence of(
-      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, int fewestRounds) {
-    RatioEvidence paired = paired(arm, baseline, metric);
+      ArmMeasurements arm,
+      ArmMeasurements baseline,
+      Metric metric,
+      boolean ofTotals,
+      int fewestRounds) {
+    RatioEvidence paired = paired(arm, baseline, metric, ofTotals);
     return paired.rounds() >= fewestRounds || !ranApart(arm, baseline)
         ? paired
-        : unpaired(values(arm, metric), values(baseline, metric), metric);
+        : unpaired(values(arm, metric), values(baseline, metric), ofTotals);
+  }
+
+  /**
+   * Whether the totals tell another story than the typical round, as they do when one arm stalls
+   * now and then. Their ratio then lies outside the interval, and on the other side of 1 or further
+   * from the estimate than the margin.
+   */
+  boolean isBeliedByTotals(EvidenceThreshold threshold) {
+    if (estimate == null || ofTotals) {
+      return false;
+    }
+    double totals = Math.log(armMean / baselineMean);
+    double gap = Math.abs(totals - estimate.mean());
+    return gap > estimate.halfWidth(threshold)
+        && (totals * estimate.mean() <= 0 || gap > Math.log1p(threshold.margin()));
   }
 
   int rounds() {
@@ -60,11 +84,23 @@ record RatioEvidence(
   }
 
   private static RatioEvidence paired(
-      ArmMeasurements arm, ArmMeasurements baseline, Metric metric) {
+      ArmMeasurements arm, ArmMeasurements baseline, Metric metric, boolean ofTotals) {
     Map<Long, Value> tops = byRound(arm, metric);
     Map<Long, Value> bottoms = byRound(baseline, metric);
     tops.keySet().retainAll(bottoms.keySet());
     int common = tops.size();
+    // A figure such as a count of allocations may well be 0 on both arms, which is no change.
+    tops.replaceAll(
+        (round, top) -> {
+          if (metric.figure() == null
+              || top.amount > 0
+              || requireNonNull(bottoms.get(round)).amount > 0) {
+            return top;
+          }
+          Value least = new Value(top.moment, Double.MIN_NORMAL, 1);
+          bottoms.put(round, least);
+          return least;
+        });
     tops.entrySet().removeIf(top -> top.getValue().amount == 0);
     bottoms.values().removeIf(bottom -> bottom.amount == 0);
     tops.keySet().retainAll(bottoms.keySet());
@@ -73,8 +109,8 @@ record RatioEvidence(
     }
     List<Value> top = List.copyOf(tops.values());
     List<Value> bottom = tops.keySet().stream().map(bottoms::get).toList();
-    double[] ratios = logs(top, metric);
-    double[] below = logs(bottom, metric);
+    double[] ratios = logs(top, ofTotals);
+    double[] below = logs(bottom, ofTotals);
     Arrays.setAll(ratios, round -> ratios[round] - below[round]);
     NoiseModel noise = NoiseModel.of(List.of(arm, baseline));
     RoundsByDay byDay = byDay(bottom);
@@ -85,14 +121,16 @@ record RatioEvidence(
         true,
         common - top.size(),
         Arrays.stream(ratios).allMatch(ratio -> ratio == 0),
-        mean(bottom));
+        mean(top),
+        mean(bottom),
+        ofTotals);
   }
 
   /**
    * Compares two samples that share no rounds. Arms that ran at different times drift apart even on
    * one machine, so they get the noise of different machines.
    */
-  private static RatioEvidence unpaired(List<Value> arm, List<Value> baseline, Metric metric) {
+  private static RatioEvidence unpaired(List<Value> arm, List<Value> baseline, boolean ofTotals) {
     List<Value> top = arm.stream().filter(value -> value.amount > 0).toList();
     List<Value> bottom = baseline.stream().filter(value -> value.amount > 0).toList();
     int zeros = Math.max(arm.size() - top.size(), baseline.size() - bottom.size());
@@ -100,18 +138,20 @@ record RatioEvidence(
       return none(false, zeros);
     }
     return new RatioEvidence(
-        alone(top, metric).over(alone(bottom, metric)),
+        alone(top, ofTotals).over(alone(bottom, ofTotals)),
         byDay(top.size() < bottom.size() ? top : bottom),
         NoiseModel.DIFFERENT_MACHINES,
         false,
         zeros,
         Stream.concat(top.stream(), bottom.stream()).allMatch(v -> v.amount == top.get(0).amount),
-        mean(bottom));
+        mean(top),
+        mean(bottom),
+        ofTotals);
   }
 
-  private static LogRatio alone(List<Value> values, Metric metric) {
+  private static LogRatio alone(List<Value> values, boolean ofTotals) {
     return LogRatio.meanOf(
-        logs(values, metric),
+        logs(values, ofTotals),
         NoiseModel.DIFFERENT_MACHINES.floorSquared() / 2,
         NoiseModel.DIFFERENT_MACHINES.dailyVariance() / 2 * byDay(values).share());
   }
@@ -140,15 +180,15 @@ record RatioEvidence(
   }
 
   /**
-   * The values' logarithms. For cost, the logarithm's tangent at the mean takes its place (the
+   * The values' logarithms. For totals, the logarithm's tangent at the mean takes its place (the
    * delta method), so that the results average to the logarithm of the mean.
    */
-  private static double[] logs(List<Value> values, Metric metric) {
+  private static double[] logs(List<Value> values, boolean ofTotals) {
     double mean = mean(values);
     double[] logs = new double[values.size()];
     for (int i = 0; i < logs.length; i++) {
       double amount = values.get(i).amount;
-      logs[i] = metric.isCost() ? Math.log(mean) + amount / mean - 1 : Math.log(amount);
+      logs[i] = ofTotals ? Math.log(mean) + amount / mean - 1 : Math.log(amount);
     }
     return logs;
   }
@@ -167,6 +207,6 @@ record RatioEvidence(
 
   private static RatioEvidence none(boolean paired, int zeros) {
     return new RatioEvidence(
-        null, RoundsByDay.NONE, NoiseModel.DIFFERENT_MACHINES, paired, zeros, false, 0);
+        null, RoundsByDay.NONE, NoiseModel.DIFFERENT_MACHINES, paired, zeros, false, 0, 0, false);
   }
 }

@@ -16,6 +16,7 @@ public record Reliability(String arm, int attempts, int failures, List<CellName>
     for (JudgedCell cell : cells) {
       ArmMeasurements own = cell.measurements().arm(arm);
       if (!own.all().isEmpty()
+          && !cell.measurements().borrowsAttempts()
           && cell.measurements().arms().stream().anyMatch(any -> !any.passed().isEmpty())) {
         attempts += own.all().size();
         failures += own.failures();

@@ -24,14 +24,16 @@ record RoundsProjection(LogRatio estimate, RatioEvidence evidence, EvidenceThres
 
   /** Whether so many more rounds would give no finding, wherever the mean is likely to move. */
   boolean futile(int more) {
-    int rounds = evidence.rounds();
     double halfWidth = after(more).halfWidth(threshold);
-    double move =
-        (estimate.drift() > 0 ? LIKELY_MOVE : POSSIBLE_MOVE)
-            * Math.sqrt(estimate.variance() * more / (rounds + more));
+    double move = move(more);
     double highest = Math.min(estimate.mean() + move, Math.log1p(threshold.margin()) - halfWidth);
     double lowest = Math.max(estimate.mean() - move, Math.log1p(-threshold.margin()) + halfWidth);
     return Math.abs(estimate.mean()) + move <= halfWidth && lowest > highest;
+  }
+
+  /** Whether so many more rounds may show a slowdown beyond the margin. */
+  boolean mayBreach(int more) {
+    return after(more).movedBy(move(more)).beyondMargin(threshold);
   }
 
   /**
@@ -49,6 +51,11 @@ record RoundsProjection(LogRatio estimate, RatioEvidence evidence, EvidenceThres
       more += 1 + more / 8;
     }
     return more <= most ? more : null;
+  }
+
+  private double move(int more) {
+    return (estimate.drift() > 0 ? LIKELY_MOVE : POSSIBLE_MOVE)
+        * Math.sqrt(estimate.variance() * more / (evidence.rounds() + more));
   }
 
   private LogRatio after(int more) {

@@ -23,9 +23,10 @@ import java.util.stream.Collectors;
  *
  * <p>After each round from the fourth, every arm that is still running is judged against the
  * baseline. An arm is <em>closed</em> when it has a finding, or when {@link RoundsProjection}
- * expects none from the rounds that are left. The <em>leader</em> is the reliable arm with the
- * lowest ratio so far. A closed arm that is shown slower than the leader is dropped, and the cell
- * stops when no question is open. The baseline is never dropped, since every ratio needs it.
+ * expects none from the rounds that are left, and when those rounds would not make it fail a {@link
+ * Gate}. The <em>leader</em> is the reliable arm with the lowest ratio so far. A closed arm that is
+ * shown slower than the leader is dropped, and the cell stops when no question is open. The
+ * baseline is never dropped, since every ratio needs it.
  *
  * <p>For example, let A be the baseline, B look 10% faster and C take twice as long. After round 4,
  * C is shown slower than A and than the leader B, and is dropped. B's interval still holds 1, so A
@@ -51,14 +52,16 @@ public final class Stopping {
   private final CellMeasurements.Terms terms;
   private final int mostRounds;
   private final List<Results> earlier;
-  private final boolean gate;
+
+  /** How many workloads share the error rate of a gate on the results. */
+  private final int workloads;
 
   private Stopping(
-      CellMeasurements.Terms terms, int mostRounds, List<Results> earlier, boolean gate) {
+      CellMeasurements.Terms terms, int mostRounds, List<Results> earlier, int workloads) {
     this.terms = terms;
     this.mostRounds = mostRounds;
     this.earlier = earlier;
-    this.gate = gate;
+    this.workloads = workloads;
   }
 
   /** The rule of a batch that is pooled with no earlier one. */
@@ -73,15 +76,12 @@ public final class Stopping {
         new CellMeasurements.Terms(design.baseline(), false, metric, design.margin()),
         design.repeats(),
         earlier,
-        false);
+        1);
   }
 
-  /**
-   * The same rule, but for {@code --fail-if}: an arm also goes on until its interval lies on one
-   * side of the margin.
-   */
-  public Stopping forGate() {
-    return new Stopping(terms, mostRounds, earlier, true);
+  /** The same rule, for one of so many workloads of a batch. */
+  public Stopping among(int count) {
+    return new Stopping(terms, mostRounds, earlier, count);
   }
 
   /**
@@ -111,8 +111,11 @@ public final class Stopping {
 
   /** The recorded attempts that the rule would have paid for, taking the rounds in order. */
   static List<BatchMeasurement> replay(
-      List<BatchMeasurement> recorded, CellMeasurements.Terms terms, int mostRounds) {
-    Stopping rule = new Stopping(terms, mostRounds, List.of(), false);
+      List<BatchMeasurement> recorded,
+      CellMeasurements.Terms terms,
+      int mostRounds,
+      int workloads) {
+    Stopping rule = new Stopping(terms, mostRounds, List.of(), workloads);
     SortedMap<Long, List<BatchMeasurement>> rounds =
         recorded.stream()
             .collect(
@@ -168,7 +171,14 @@ public final class Stopping {
 
   private Set<String> goingOn(
       List<BatchMeasurement> measurements, Looks looks, Set<String> running, int left) {
-    CellMeasurements cell = CellMeasurements.of(measurements, terms, looks);
+    Set<String> next = new HashSet<>();
+    for (CellMeasurements cell : CellMeasurements.of(measurements, terms, looks)) {
+      next.addAll(goingOn(cell, running, left));
+    }
+    return next;
+  }
+
+  private Set<String> goingOn(CellMeasurements cell, Set<String> running, int left) {
     Metric metric = terms.onCost() ? Metric.COST : cell.judged();
     List<ArmMeasurements> arms =
         cell.challengers().stream().filter(arm -> running.contains(arm.name())).toList();
@@ -188,7 +198,7 @@ public final class Stopping {
     for (int i = 0; i < arms.size(); i++) {
       ArmMeasurements arm = arms.get(i);
       Judgement finding = findings.get(i);
-      if (!closed(finding, cell, left)) {
+      if (!closed(finding, cell, left) || isGateOpen(arm, finding, cell, left)) {
         open = true;
       } else if (finding.evidence().estimate() == null) {
         next.remove(arm.name());
@@ -205,14 +215,32 @@ public final class Stopping {
     return open ? next : Set.of();
   }
 
-  private boolean closed(Judgement judgement, CellMeasurements cell, int left) {
+  /**
+   * Whether more rounds may yet make the arm fail a gate. Any result file may be given to one
+   * later, so this holds whether or not the batch has a gate of its own.
+   */
+  private boolean isGateOpen(
+      ArmMeasurements arm, Judgement judgement, CellMeasurements cell, int left) {
+    EvidenceThreshold shared =
+        cell.threshold().sharedBy(cell.threshold().comparisons() * workloads);
+    FailureCounts failures = FailureCounts.of(arm, cell.base());
+    if (failures.armFailedMore()
+        && !failures.armIsInWorseClass()
+        && !failures.armIsShownWorse(shared)) {
+      return true;
+    }
+    LogRatio estimate = judgement.evidence().estimate();
+    return estimate != null
+        && judgement.sound()
+        && estimate.straddlesMargin(shared)
+        && new RoundsProjection(estimate, judgement.evidence(), shared).mayBreach(left);
+  }
+
+  private static boolean closed(Judgement judgement, CellMeasurements cell, int left) {
     LogRatio estimate = judgement.evidence().estimate();
     EvidenceThreshold threshold = cell.threshold();
     if (estimate != null && judgement.sound()) {
-      double limit = 1 + threshold.margin();
-      if (gate && estimate.low(threshold) <= limit && limit < estimate.high(threshold)) {
-        return false;
-      } else if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
+      if (judgement.finding() == Finding.EQUIVALENT && isCheap(cell)) {
         return estimate.insideMargin(threshold.withMargin(threshold.margin() / 2));
       } else if (judgement.finding().differs() && threshold.openEnded()) {
         return !mayBeLoad(estimate, judgement.evidence().rounds());

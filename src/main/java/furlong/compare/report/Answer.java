@@ -12,6 +12,7 @@ import furlong.compare.analysis.Reliability;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,16 @@ record Answer(String decision, String certainty, String next) {
     return new Answer(
         each(analysis, overview -> new Headline(analysis, overview).text())
             + (more > 0 ? " The tables have " + more + " more." : ""),
-        each(analysis, overview -> named(words, overview, certainty(overview, cost))),
-        each(analysis, overview -> named(words, overview, next(overview, cost))));
+        each(
+            analysis,
+            overview ->
+                named(
+                    words,
+                    overview,
+                    FigureAnswer.of(analysis, overview)
+                        .map(FigureAnswer::certainty)
+                        .orElseGet(() -> certainty(overview, cost)))),
+        each(analysis, overview -> named(words, overview, next(analysis, overview))));
   }
 
   /** What follows the decision, as one paragraph; it may be empty. */
@@ -65,7 +74,7 @@ record Answer(String decision, String certainty, String next) {
       sentences.add(
           quoted(pick.arm())
               + " is shown to be "
-              + Wording.comparative(cost, main.onMemory(), true)
+              + Wording.comparative(main.metric(), true)
               + " than every other arm");
     }
     sentences.add(
@@ -111,12 +120,17 @@ record Answer(String decision, String certainty, String next) {
             + (cost ? " times as much" : " times as long");
   }
 
-  private static String next(Overview overview, boolean cost) {
+  private static String next(Analysis analysis, Overview overview) {
+    boolean cost = analysis.onCost();
+    Optional<FigureAnswer> figures = FigureAnswer.of(analysis, overview);
     Decision decision = overview.decision(cost);
     Pick pick = decision.pick();
-    Comparison open = decision.open();
+    Comparison open = figures.isPresent() ? null : decision.open();
     List<String> steps = new ArrayList<>();
-    if (pick != null) {
+    if (pick != null
+        && figures
+            .map(each -> decision.hasWinner() && !each.losesAnywhere(pick.arm()))
+            .orElse(true)) {
       String choice = overview.choice(cost);
       boolean current = overview.times().stream().anyMatch(each -> each.baseline().equals(choice));
       Pick rival = overview.decision(!cost).pick();

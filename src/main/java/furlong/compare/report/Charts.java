@@ -2,7 +2,6 @@ package furlong.compare.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.ArmAverages;
 import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellResult;
@@ -26,11 +25,9 @@ import java.util.Optional;
 final class Charts {
   private static final int MOST_DOTS = 4000;
 
-  private final Analysis analysis;
   private final Wording words;
 
-  Charts(Analysis analysis, Wording words) {
-    this.analysis = analysis;
+  Charts(Wording words) {
     this.words = words;
   }
 
@@ -63,12 +60,14 @@ final class Charts {
       }
     }
     String baselines = Wording.list(cells.stream().map(CellResult::baseline).distinct().toList());
+    String metric = onCost ? "cost" : cells.get(0).judged().key();
+    boolean moreIsBetter = !onCost && cells.get(0).judged().moreIsBetter();
     String caption =
-        (onCost ? "Cost" : analysis.onMemory() ? "Memory" : "Time")
+        Wording.subject(metric)
             + " over that of "
             + baselines
             + ", with the 95% interval. Left of 1 is "
-            + Wording.comparative(onCost, analysis.onMemory(), true)
+            + Wording.comparative(metric, !moreIsBetter)
             + "; an interval that crosses 1 shows no difference.";
     return lanes.stream().allMatch(lane -> lane.marks().size() <= 1)
         ? Optional.empty()
@@ -129,7 +128,8 @@ final class Charts {
         : Optional.of(new Chart(caption, axis, lanes, phases.stream().map(Measure::key).toList()));
   }
 
-  Chart attempts(List<CellResult> cells) {
+  Chart attempts(List<CellResult> shown) {
+    List<CellResult> cells = shown.stream().filter(cell -> !cell.attempts().isEmpty()).toList();
     List<String> arms =
         cells.stream()
             .flatMap(cell -> cell.arms().stream())
@@ -151,7 +151,7 @@ final class Charts {
         dots.add(dot);
       }
       lanes.add(
-          new Lane(words.cell(cell.name()), "", Axis.seconds(cell.metric().key(), slowest), dots));
+          new Lane(words.workload(cell), "", Axis.seconds(cell.metric().key(), slowest), dots));
     }
     int drawn = lanes.stream().mapToInt(lane -> lane.marks().size()).sum();
     String caption =

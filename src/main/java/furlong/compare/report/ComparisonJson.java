@@ -101,7 +101,7 @@ record ComparisonJson(
                         c.name(),
                         c.part(),
                         c.baseline(),
-                        c.metric().key(),
+                        (c.isFigure() ? c.judged() : c.metric()).key(),
                         c.mostRounds(),
                         c.level(),
                         c.pick(),

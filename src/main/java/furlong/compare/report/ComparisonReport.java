@@ -1,7 +1,6 @@
 package furlong.compare.report;
 
 import furlong.compare.analysis.Analysis;
-import furlong.compare.analysis.Gate;
 import furlong.compare.analysis.Question;
 import furlong.model.Results;
 import furlong.output.Block;
@@ -9,7 +8,6 @@ import furlong.output.Document;
 import furlong.output.Projection;
 import furlong.output.Report;
 import furlong.output.Sheet;
-import furlong.output.Units;
 import furlong.support.input.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +21,6 @@ import java.util.List;
  */
 public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, boolean published)
     implements Report {
-  private static final int MOST_BREACHES = 20;
 
   /** The report that a batch prints at its end. */
   static ComparisonReport of(Results results) {
@@ -35,8 +32,8 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
   public Document document() {
     Answer answer = answer();
     List<Block> blocks = new ArrayList<>();
-    if (gated && !breaches().isEmpty()) {
-      blocks.add(new Block.Bullets(breaches()));
+    if (gated && !gateReasons().isEmpty()) {
+      blocks.add(new Block.Bullets(gateReasons()));
     }
     if (!answer.support().isEmpty()) {
       blocks.add(new Block.Paragraph(answer.support()));
@@ -48,9 +45,22 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
   /** The answer, led by the gate's verdict if there is a gate. */
   private Answer answer() {
     Answer answer = Answer.of(analysis);
-    return gated
-        ? new Answer(gateVerdict() + " " + answer.decision(), answer.certainty(), answer.next())
-        : answer;
+    if (!gated) {
+      return answer;
+    }
+    // An arm that looks best is not advised while it fails the gate.
+    boolean advisesBreach =
+        analysis.overviews().stream()
+            .map(each -> each.decision(analysis.onCost()).pick())
+            .anyMatch(
+                pick ->
+                    pick != null
+                        && analysis.gate().breaches().stream()
+                            .anyMatch(breach -> breach.arm().equals(pick.arm())));
+    return new Answer(
+        gateVerdict() + " " + answer.decision(),
+        answer.certainty(),
+        advisesBreach ? "find out why the gate failed." : answer.next());
   }
 
   @Override
@@ -66,48 +76,11 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
 
   /** What {@code --fail-if} decided, in a sentence. */
   public String gateVerdict() {
-    Gate gate = analysis.gate();
-    if (gate.breaches().size() == 1) {
-      return "The gate failed: " + sentence(gate.breaches().get(0));
-    } else if (!gate.breaches().isEmpty()) {
-      return "The gate failed, for " + Units.count(gate.breaches().size(), "reason") + ".";
-    }
-    return gate.compared() == 0
-        ? "The gate has no comparable data: it needs two arms that passed at least 3 rounds of the same cell."
-        : "The gate passed: no arm is shown to be more than "
-            + Units.percent(analysis.margin())
-            + " "
-            + worse()
-            + ", in "
-            + Units.count(gate.compared(), "comparison")
-            + ".";
+    return new GateWording(analysis).verdict();
   }
 
-  private String worse() {
-    return Wording.comparative(analysis.onCost(), analysis.onMemory(), false);
-  }
-
-  /**
-   * The first reasons why the gate failed, a sentence each. There are none for a single reason,
-   * which the verdict gives.
-   */
-  public List<String> breaches() {
-    List<Gate.Breach> all = analysis.gate().breaches();
-    return all.stream().limit(all.size() == 1 ? 0 : MOST_BREACHES).map(this::sentence).toList();
-  }
-
-  private String sentence(Gate.Breach breach) {
-    String baseline = Wording.quoted(breach.baseline());
-    return Wording.quoted(breach.arm())
-        + (breach.atLeast() == null
-            ? " fails where " + baseline + " passes"
-            : " is at least "
-                + Units.percent(breach.atLeast() - 1)
-                + " "
-                + worse()
-                + " than "
-                + baseline)
-        + (analysis.cells().size() == 1 ? "" : ", on " + new Wording(analysis).cell(breach.cell()))
-        + ".";
+  /** Why the gate did not pass, a sentence each, where its verdict does not say. */
+  public List<String> gateReasons() {
+    return new GateWording(analysis).reasons();
   }
 }

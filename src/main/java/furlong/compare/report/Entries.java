@@ -12,6 +12,7 @@ import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -76,16 +77,28 @@ final class Entries {
     return TableEntry.text(Wording.verdict(comparison) + unpaired).toned(tone);
   }
 
-  private static TableEntry ratio(Comparison comparison) {
+  static TableEntry ratio(Comparison comparison) {
     Double ratio = comparison.ratio();
     return ratio == null ? TableEntry.ABSENT : TableEntry.number(Units.ratio(ratio), ratio);
   }
 
-  private static TableEntry interval(Comparison comparison) {
+  static TableEntry interval(Comparison comparison) {
     Double low = comparison.low();
     return low == null
         ? TableEntry.ABSENT
         : TableEntry.number(requireNonNull(Wording.interval(comparison)), low);
+  }
+
+  static TableEntry range(ArmSummary arm) {
+    return range(TableEntry.seconds(arm.min()), TableEntry.seconds(arm.max()));
+  }
+
+  /** Such as {@code 20 to 600 ms}. A unit that both ends share stands once. */
+  static TableEntry range(TableEntry least, TableEntry most) {
+    Double size = most.number();
+    String unit = most.text().replaceFirst("^[\\d.]+", "");
+    String from = least.text().replaceFirst("^([\\d.]+)" + Pattern.quote(unit) + "$", "$1");
+    return size == null ? TableEntry.ABSENT : TableEntry.number(from + " to " + most.text(), size);
   }
 
   static TableEntry outcome(Measurement run) {

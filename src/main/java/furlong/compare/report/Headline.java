@@ -34,7 +34,16 @@ final class Headline {
 
   String text() {
     List<String> sentences = new ArrayList<>();
-    sentences.add(overview.times().isEmpty() ? alone(overview.arms()) : answer());
+    sentences.add(
+        overview.times().isEmpty()
+            ? alone(overview.arms())
+            : FigureAnswer.of(analysis, overview)
+                .map(FigureAnswer::decision)
+                .orElseGet(this::answer));
+    if (analysis.onLargestProcess()) {
+      sentences.add(
+          "That is of the largest process alone: Furlong could not add up those that ran at once");
+    }
     otherSide().ifPresent(sentences::add);
     if (!overview.times().isEmpty()) {
       overview.failing().stream().limit(MOST_FAILING).map(this::failure).forEach(sentences::add);
@@ -123,7 +132,7 @@ final class Headline {
     }
     String best =
         overview.arms().size() == 2
-            ? " " + Wording.comparative(!analysis.onCost(), false, true)
+            ? " " + Wording.comparative(analysis.onCost() ? "time" : "cost", true)
             : analysis.onCost() ? " the fastest" : " the cheapest";
     if (rival.arm().equals(pick.arm())) {
       Comparison main = other.main();
@@ -183,13 +192,13 @@ final class Headline {
     return quoted(arm.arm()) + " failed " + what + ", so it cannot win";
   }
 
-  private static String alone(List<ArmAverages> arms) {
+  private String alone(List<ArmAverages> arms) {
     if (arms.size() > 1) {
       return "No two arms ran the same work, so there is nothing to compare";
     }
     ArmAverages arm = arms.get(0);
     String time =
-        arm.seconds() == null
+        arm.seconds() == null || FigureAnswer.of(analysis, overview).isPresent()
             ? ""
             : " and took "
                 + (arm.cells() == 1 ? "a median of " : "")

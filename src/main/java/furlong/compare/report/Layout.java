@@ -11,7 +11,9 @@ import furlong.output.Table;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -66,16 +68,18 @@ final class Layout implements Document.Body {
 
   private void addCellByCell(List<Block> blocks) {
     CellResult first = analysis.cells().get(0);
-    if (analysis.cells().size() == 1 && first.arms().size() == 2 && first.name().isCommand()) {
+    if (analysis.cells().size() == 1 && first.arms().size() <= 2 && first.name().isCommand()) {
       // The answer above has the ratio and its interval already.
       Tables tables = new Tables(List.of(first), words);
       blocks.add(tables.brief(analysis.onCost()));
       return;
     }
     blocks.addAll(overall());
-    for (CellResult cell : analysis.cells().stream().filter(cell -> !cell.part()).toList()) {
+    blocks.addAll(findings(analysis.cells().stream().filter(CellResult::isFigure).toList()));
+    for (CellResult cell :
+        analysis.cells().stream().filter(cell -> !cell.part() && !cell.isFigure()).toList()) {
       Tables tables = new Tables(List.of(cell), words);
-      blocks.addAll(findings(tables));
+      blocks.addAll(findings(List.of(cell)));
       blocks.addAll(reasons(tables));
       tables.phases().ifPresent(blocks::add);
       tables.steps().ifPresent(blocks::add);
@@ -93,10 +97,13 @@ final class Layout implements Document.Body {
     List<CellResult> cells = shownCells(blocks);
     Tables tables = new Tables(cells, words);
     blocks.addAll(overall());
-    if (cells.stream().mapToInt(cell -> cell.arms().size()).sum() <= MOST_UNFOLDED) {
-      blocks.addAll(findings(tables));
+    if (cells.stream()
+            .mapToInt(cell -> cell.isFigure() ? cell.times().size() : cell.arms().size())
+            .sum()
+        <= MOST_UNFOLDED) {
+      blocks.addAll(findings(cells));
     } else {
-      fold(blocks, "Every cell", findings(tables));
+      fold(blocks, "Every cell", findings(cells));
     }
     fold(blocks, "What is undecided, and why", reasons(tables));
     fold(
@@ -116,12 +123,15 @@ final class Layout implements Document.Body {
   private void addIllustrated(List<Block> blocks) {
     List<CellResult> cells = shownCells(blocks);
     Tables tables = new Tables(cells, words);
-    Charts charts = new Charts(analysis, words);
+    Charts charts = new Charts(words);
     List<Overview> overviews = analysis.overviews().stream().limit(MOST_REPOSITORIES).toList();
+    // The time of a command that sizes its own loop says nothing, so it is not drawn.
+    List<Overview> timed =
+        overviews.stream().filter(each -> FigureAnswer.of(analysis, each).isEmpty()).toList();
     section(
         blocks,
         "Time against cost",
-        overviews.stream().flatMap(each -> new TimeAgainstCost(analysis, words).of(each).stream()));
+        timed.stream().flatMap(each -> new TimeAgainstCost(analysis, words).of(each).stream()));
     section(
         blocks,
         "Against the baseline",
@@ -131,7 +141,7 @@ final class Layout implements Document.Body {
         blocks,
         "Where the time goes",
         Stream.concat(
-            overviews.stream().flatMap(each -> charts.phases(each).stream()),
+            timed.stream().flatMap(each -> charts.phases(each).stream()),
             tables.steps().stream().map(Layout::foldedIfLong)));
     section(blocks, "Every attempt", Stream.of(charts.attempts(cells)));
     fold(
@@ -145,7 +155,7 @@ final class Layout implements Document.Body {
         blocks,
         "The attempts as a table",
         tables.attempts("Attempts", run -> true, MOST_ATTEMPTS).stream().toList());
-    section(blocks, "Figures", Stream.concat(overall().stream(), findings(tables).stream()));
+    section(blocks, "Figures", Stream.concat(overall().stream(), findings(cells).stream()));
     fold(blocks, "What is undecided, and why", reasons(tables));
     fold(blocks, "Phases of each cell", tables.phases().stream().toList());
     section(blocks, "Method", Method.of(analysis).stream());
@@ -177,9 +187,20 @@ final class Layout implements Document.Body {
         || cell.comparisons(analysis.onCost()).stream().anyMatch(Comparison::matters);
   }
 
-  private List<Block> findings(Tables tables) {
-    List<Block> found = new ArrayList<>(List.of(tables.times()));
-    tables.costs(analysis.onCost()).ifPresent(costs -> found.add(analysis.onCost() ? 0 : 1, costs));
+  private List<Block> findings(List<CellResult> cells) {
+    Map<Boolean, List<CellResult>> byKind =
+        cells.stream().collect(Collectors.groupingBy(CellResult::isFigure));
+    List<Block> found = new ArrayList<>();
+    if (byKind.containsKey(false)) {
+      Tables tables = new Tables(byKind.get(false), words);
+      found.add(tables.times());
+      tables
+          .costs(analysis.onCost())
+          .ifPresent(costs -> found.add(analysis.onCost() ? 0 : 1, costs));
+    }
+    if (byKind.containsKey(true)) {
+      found.add(FiguresTable.of(byKind.get(true), words));
+    }
     return found;
   }
 

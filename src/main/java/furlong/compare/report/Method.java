@@ -40,7 +40,7 @@ final class Method {
           "Between different machines or runners, an interval also allows for 7% of drift from one day to the next. Only more days narrow that part.");
     }
     lines.add(
-        "A cost ratio is one of sums, as on a bill. Each arm's typical time and cost are the baseline's, times its ratio.");
+        "A cost ratio is one of totals, as on a bill. So is any other ratio whose interval would leave the totals' out, as when an arm stalls now and then. Each arm's typical time and cost are the baseline's, times its ratio.");
     lines.add(
         "Medians and costs are of passed attempts. An arm that fails more than a tenth of its attempts never wins.");
     List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));

@@ -3,11 +3,13 @@ package furlong.compare.report;
 import furlong.compare.analysis.Analysis;
 import furlong.model.Cost;
 import furlong.model.Design;
+import furlong.model.Figure;
 import furlong.model.Hardware;
 import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.Results;
 import furlong.model.Span;
+import furlong.model.WarmUp;
 import furlong.output.Aliases;
 import java.util.Currency;
 import java.util.HashSet;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
  */
 public final class Publication {
   private static final String COMPARISON =
-      "arm baseline metric cells rounds days paired drifts ratio low high finding tooSmall reason moreRounds period.low period.high period.finding";
+      "arm baseline metric cells rounds days paired drifts ratio low high totalRatio ofTotals finding tooSmall reason moreRounds period.low period.high period.finding";
   private static final String PICK = "arm certain tiedWith";
   private static final String MEASURES =
       "queue setup checkout toolchain install test post first_step start verdict total cpu";
@@ -41,15 +43,19 @@ public final class Publication {
               keys("otherComparisons.", "repo fixture scenario " + COMPARISON),
               keys("overall.", "repo " + COMPARISON),
               keys("cells.", "repo fixture scenario part baseline metric mostRounds level"),
-              keys("cells.arms.", "arm attempts passed median p95 peakMemoryBytes"),
+              keys("cells.arms.", "arm attempts passed median p95 mean min max peakMemoryBytes"),
+              keys("cells.arms.figure.", "unit moreIsBetter median mean min max"),
               keys("cells.arms.failures.", "failure cancelled timed_out error"),
               keys("cells.arms.times.", MEASURES),
               keys("cells.arms.cost.", "currency each total doubt"),
               keys("cells.steps.", "arm step armSeconds baselineSeconds difference"),
               keys("arms.", "repo arm attempts passed cells seconds cost currency unbeaten"),
               keys("arms.phases.", MEASURES),
-              keys("gate.", "compared"),
-              keys("gate.breaches.", "arm baseline atLeast cell.repo cell.fixture cell.scenario"),
+              keys("gate.", "compared open"),
+              keys("gate.unjudged.", "arm reason cell.repo cell.fixture cell.scenario"),
+              keys(
+                  "gate.breaches.",
+                  "arm baseline atLeast failure cell.repo cell.fixture cell.scenario"),
               keys("method.", "batches attempts recorded firstDay lastDay"),
               keys(
                   "method.machines.",
@@ -105,11 +111,25 @@ public final class Publication {
                 design.metric(),
                 design.margin(),
                 0),
-        batch.notes().isEmpty()
-            ? List.of()
-            : List.of(
-                "The batch has notes of its own, which may limit these findings and are left out of a public report."),
-        runs);
+        batch.notes().stream()
+            .map(
+                note ->
+                    note.equals(Results.STOPPED)
+                        ? note
+                        : "The batch has notes of its own, which may limit these findings and are left out of a public report.")
+            .distinct()
+            .toList(),
+        runs,
+        batch.warmUps().stream()
+            .map(
+                each ->
+                    new WarmUp(
+                        arm(each.arm()),
+                        aliases.of("fixture", each.fixture()),
+                        aliases.of("scenario", each.scenario()),
+                        each.passed(),
+                        each.time()))
+            .toList());
   }
 
   private Measurement measurement(Measurement run, Results batch) {
@@ -131,6 +151,14 @@ public final class Publication {
     copy.host(host == null ? null : aliases.of("host", host));
     run.times().forEach(copy::addTimes);
     run.quantities().forEach(copy::addQuantities);
+    for (Figure figure : run.figures()) {
+      copy.addFigures(
+          new Figure(
+              aliases.of("figure", figure.name()),
+              figure.value(),
+              figure.unit().equals(Figure.NANOSECONDS) ? Figure.NANOSECONDS : "",
+              figure.moreIsBetter()));
+    }
     Cost cost = run.cost();
     if (cost != null) {
       copy.cost(

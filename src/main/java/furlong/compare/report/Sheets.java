@@ -13,6 +13,9 @@ import furlong.model.Measurement;
 import furlong.model.Quantity;
 import furlong.output.Sheet;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -63,14 +66,29 @@ final class Sheets {
         .column(
             "period_finding", row -> row.comparison().period(), period -> period.finding().key())
         .column("pick", row -> row.cell().pick(), Pick::arm)
+        .column("total_ratio", row -> row.comparison().totalRatio())
+        .column("figure", row -> figure(row, row.comparison().arm()), ArmSummary.Printed::mean)
+        .column(
+            "baseline_figure",
+            row -> figure(row, row.comparison().baseline()),
+            ArmSummary.Printed::mean)
         .build();
   }
 
   /** One row for each attempt that the analysis used. */
   static Sheet measurements(Analysis analysis) {
+    // Only the first of a command's figures holds its attempts, but each figure gets their rows.
+    Map<List<String>, List<CellResult.Timed>> ofCommand = new HashMap<>();
     Stream<Attempt> rows =
         analysis.cells().stream()
-            .flatMap(cell -> cell.attempts().stream().map(each -> new Attempt(cell, each.run())));
+            .flatMap(
+                cell ->
+                    (cell.isFigure()
+                            ? ofCommand.computeIfAbsent(
+                                List.of(cell.name().repo(), cell.name().fixture()),
+                                first -> cell.attempts())
+                            : cell.attempts())
+                        .stream().map(each -> new Attempt(cell, each.run())));
     Sheet.Builder<Attempt> sheet =
         named(rows, row -> row.cell().name())
             .column("arm", row -> row.run().arm())
@@ -91,7 +109,15 @@ final class Sheets {
     for (Quantity quantity : Quantity.values()) {
       sheet.column(quantity.key(), row -> row.run().quantity(quantity));
     }
-    return sheet.build();
+    return sheet
+        .column(
+            "figure",
+            row -> row.cell().isFigure() ? row.cell().judged().printedBy(row.run()) : null)
+        .build();
+  }
+
+  private static ArmSummary.@Nullable Printed figure(Compared row, String arm) {
+    return row.cell().arm(arm).map(ArmSummary::figure).orElse(null);
   }
 
   private static <R> Sheet.Builder<R> named(Stream<R> rows, Function<R, CellName> cell) {

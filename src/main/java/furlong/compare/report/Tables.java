@@ -41,6 +41,8 @@ final class Tables {
             : "Time" + (metrics.size() == 1 ? " (" + metrics.get(0) + ")" : "");
     return Entries.compared(byArm(), false)
         .seconds("Median", row -> row.arm().median())
+        .seconds("Mean", row -> row.arm().mean())
+        .number("Range", ArmRow::arm, Entries::range)
         .seconds("p95", row -> row.arm().p95())
         .seconds("CPU", row -> row.arm().times().get(Measure.CPU))
         .number("Peak memory", row -> row.arm().peakMemoryBytes(), Entries::memory)
@@ -59,11 +61,12 @@ final class Tables {
         .anyMatch(each -> cell.arms().stream().anyMatch(arm -> arm.attempts() != each.rounds()));
   }
 
-  /** The few figures of each arm that stand beside an answer about two commands. */
+  /** The few figures of each arm that stand beside an answer about one command or two. */
   Table brief(boolean onCost) {
     return byArm()
         .textEntry("Finding", row -> row.finding(onCost))
-        .seconds("Median", row -> row.arm().median())
+        .seconds("Mean", row -> row.arm().mean())
+        .number("Range", ArmRow::arm, Entries::range)
         .seconds("CPU", row -> row.arm().times().get(Measure.CPU))
         .number("Peak memory", row -> row.arm().peakMemoryBytes(), Entries::memory)
         .number("Cost", ArmRow::arm, Entries::costOfEach)
@@ -157,7 +160,7 @@ final class Tables {
               each ->
                   "%s of %s%s is undecided: %s."
                       .formatted(
-                          Wording.subject(each),
+                          Wording.subject(each.metric()),
                           Wording.name(each.arm()),
                           where,
                           Wording.reason(each)))
@@ -199,12 +202,12 @@ final class Tables {
       List<R> rows, Function<R, CellResult> cell, Function<R, String> arm) {
     Table.Builder<R> table = Table.of(rows);
     if (cells.size() != 1) {
-      table.text("Cell", row -> words.cell(cell.apply(row).name()));
+      table.text("Cell", row -> words.workload(cell.apply(row)));
     }
     return table.text("Arm", arm.andThen(Wording::name));
   }
 
   private String caption(String title) {
-    return cells.size() == 1 ? words.cell(cells.get(0).name()) + ": " + title : title;
+    return cells.size() == 1 ? words.workload(cells.get(0)) + ": " + title : title;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.CellName;
+import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Finding;
 import furlong.compare.analysis.Overview;
@@ -19,16 +20,30 @@ final class Wording {
   private static final int MOST_LISTED = 3;
 
   private final boolean severalRepositories;
+  private final boolean figuresOfOneCommand;
 
   Wording(Analysis analysis) {
     severalRepositories = analysis.overviews().size() > 1;
+    figuresOfOneCommand =
+        !severalRepositories
+            && analysis.cells().stream()
+                .allMatch(
+                    cell ->
+                        cell.isFigure()
+                            && cell.name()
+                                .fixture()
+                                .equals(analysis.cells().get(0).name().fixture()));
   }
 
   String cell(CellName name) {
     return (severalRepositories ? name(name.repo()) + ": " : "")
-        + name(name.fixture())
-        + " / "
+        + (figuresOfOneCommand ? "" : name(name.fixture()) + " / ")
         + name(name.scenario());
+  }
+
+  /** What a cell's attempts ran, which for a figure is the command that printed it. */
+  String workload(CellResult cell) {
+    return cell.isFigure() ? name(cell.name().fixture()) : cell(cell.name());
   }
 
   /** The end of a caption about one repository, where there are several. */
@@ -65,21 +80,27 @@ final class Wording {
 
   static String finding(Comparison comparison) {
     return comparison.finding().differs()
-        ? comparative(
-            comparison.onCost(), comparison.onMemory(), comparison.finding() == Finding.FASTER)
+        ? comparative(comparison.metric(), comparison.finding() == Finding.FASTER)
         : comparison.finding().key();
   }
 
-  static String comparative(boolean cost, boolean memory, boolean less) {
-    if (less) {
-      return cost ? "cheaper" : memory ? "lighter" : "faster";
-    }
-    return cost ? "dearer" : memory ? "heavier" : "slower";
+  static String comparative(String metric, boolean better) {
+    return switch (metric) {
+      case "cost" -> better ? "cheaper" : "dearer";
+      case "memory" -> better ? "lighter" : "heavier";
+      case "figure" -> better ? "better" : "worse";
+      default -> better ? "faster" : "slower";
+    };
   }
 
   /** What a comparison is of, to begin a sentence. */
-  static String subject(Comparison comparison) {
-    return comparison.onCost() ? "Cost" : comparison.onMemory() ? "Memory" : "Time";
+  static String subject(String metric) {
+    return switch (metric) {
+      case "cost" -> "Cost";
+      case "memory" -> "Memory";
+      case "figure" -> "Figure";
+      default -> "Time";
+    };
   }
 
   /** The finding where it stands alone, as in a table. */
@@ -99,7 +120,8 @@ final class Wording {
       case "cost" -> "costs " + change;
       case "memory" -> "uses " + change + " memory";
       case "cpu" -> "uses " + change + " CPU time";
-      default -> "takes " + change + " time";
+      case "figure" -> "gives " + change;
+      default -> "takes " + change + " time" + (comparison.ofTotals() ? " in all" : "");
     };
   }
 

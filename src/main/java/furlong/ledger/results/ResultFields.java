@@ -100,6 +100,22 @@ final class ResultFields {
     return value == null ? null : Long.valueOf(value.longValue());
   }
 
+  boolean flag(String name) {
+    return Boolean.TRUE.equals(bound(name, Boolean.class));
+  }
+
+  double figure(String name) {
+    JsonNode value =
+        checked(
+            name,
+            number ->
+                number.isNumber()
+                    && number.doubleValue() >= 0
+                    && Double.isFinite(number.doubleValue()),
+            "a number of 0 or more");
+    return value == null ? 0 : value.doubleValue();
+  }
+
   /** A time or a sum of money. */
   @Nullable BigDecimal amount(String name) {
     JsonNode value = checked(name, JsonNode::isNumber, "a number");

@@ -7,6 +7,7 @@ import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.model.Span;
+import furlong.model.WarmUp;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
 import java.io.IOException;
@@ -58,6 +59,7 @@ public final class ResultFile {
       json.writeObjectFieldStart(OURS);
       optional(json, "design", results.design());
       json.writeObjectField("notes", results.notes());
+      writeWarmUps(json, results.warmUps());
       json.writeEndObject();
       json.writeArrayFieldStart("runs");
       for (Measurement run : results.runs()) {
@@ -119,6 +121,7 @@ public final class ResultFile {
       optional(json, "price_note", cost.note());
     }
     optional(json, "quantities", run.quantitiesByKey());
+    optional(json, "figures", run.figures().isEmpty() ? null : run.figures());
     optional(json, "machine", run.hardware());
     writePhases(json, "steps", run.steps());
     Breakdown breakdown = run.breakdown();
@@ -127,6 +130,22 @@ public final class ResultFile {
       writePhases(json, "sync_phases", breakdown.syncPhases());
       json.writeBooleanField("sync_skipped", breakdown.syncSkipped());
       optional(json, "lease_id", breakdown.leaseId());
+    }
+  }
+
+  private static void writeWarmUps(JsonGenerator json, List<WarmUp> warmUps) throws IOException {
+    if (!warmUps.isEmpty()) {
+      json.writeArrayFieldStart("warm_ups");
+      for (WarmUp warmUp : warmUps) {
+        json.writeStartObject();
+        json.writeStringField("arm", warmUp.arm());
+        json.writeStringField("fixture", warmUp.fixture());
+        json.writeStringField("scenario", warmUp.scenario());
+        json.writeBooleanField("passed", warmUp.passed());
+        optional(json, "s", warmUp.time() == null ? null : seconds(warmUp.time()));
+        json.writeEndObject();
+      }
+      json.writeEndArray();
     }
   }
 

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.model.Breakdown;
 import furlong.model.Cost;
 import furlong.model.Design;
+import furlong.model.Figure;
 import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
@@ -19,6 +20,7 @@ import furlong.model.Outcome;
 import furlong.model.Quantity;
 import furlong.model.Results;
 import furlong.model.Span;
+import furlong.model.WarmUp;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Json;
 import furlong.support.input.JsonFault;
@@ -102,7 +104,8 @@ final class ResultReader {
                 source.text("base_commit")),
             design(ours),
             List.of(requireNonNullElse(ours.bound("notes", String[].class), new String[0])),
-            runs);
+            runs,
+            ours.objects("warm_ups").stream().map(ResultReader::warmUp).toList());
     problems.throwIfAny();
     return results;
   }
@@ -192,6 +195,7 @@ final class ResultReader {
             .startedAt(ours.bound("started_at", Instant.class))
             .exitCode(ours.whole("exit_code", Integer.MIN_VALUE))
             .hardware(ours.bound("machine", Hardware.class))
+            .figures(ours.objects("figures").stream().map(ResultReader::figure).toList())
             .steps(phases(ours, "steps"));
     ResultFields times = run.object("times_s");
     MEASURES.forEach(
@@ -203,12 +207,12 @@ final class ResultReader {
           .ifPresent(value -> builder.addQuantities(quantity, value));
     }
     if (ours.has("sync_skipped")) {
-      boolean skipped = Boolean.TRUE.equals(ours.bound("sync_skipped", Boolean.class));
+
       builder.breakdown(
           new Breakdown(
               phases(ours, "runner_phases"),
               phases(ours, "sync_phases"),
-              skipped,
+              ours.flag("sync_skipped"),
               ours.optionalText("lease_id")));
     }
     Measurement measurement = builder.build();
@@ -246,6 +250,23 @@ final class ResultReader {
             ours.optionalText("billing_rule"),
             ours.optionalText("price_source"),
             ours.optionalText("price_note"));
+  }
+
+  private static WarmUp warmUp(ResultFields fields) {
+    return new WarmUp(
+        fields.text("arm"),
+        fields.text("fixture"),
+        fields.text("scenario"),
+        fields.required("passed").flag("passed"),
+        fields.seconds("s"));
+  }
+
+  private static Figure figure(ResultFields fields) {
+    return new Figure(
+        fields.text("name"),
+        fields.required("value").figure("value"),
+        fields.text("unit"),
+        fields.flag("moreIsBetter"));
   }
 
   private static List<Span> phases(ResultFields owner, String name) {

@@ -200,7 +200,7 @@ final class AttemptThread {
       spoiltBy = "its output was closed";
     }
     if (!cancelled) {
-      disturbances.awaitStop(exit);
+      disturbances.awaitStop(exit, context.work().task());
     }
   }
 

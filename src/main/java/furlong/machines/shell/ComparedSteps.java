@@ -6,12 +6,14 @@ import furlong.batch.BatchContext;
 import furlong.batch.plan.ComparedCommands;
 import furlong.git.Checkout;
 import furlong.git.CheckoutFiles;
+import furlong.git.CheckoutPaths;
 import furlong.git.CommitCopy;
 import furlong.model.Arm;
 import furlong.model.Variant;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.Exit;
+import furlong.support.process.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -19,6 +21,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of commands that are compared. Each arm that has a commit runs in a copy of that
@@ -30,6 +34,7 @@ final class ComparedSteps implements Steps {
   private final ComparedCommands commands;
   private final Map<String, Checkout> copies = new HashMap<>();
   private String subdirectory = "";
+  private @Nullable CheckoutPaths checkoutPaths;
 
   ComparedSteps(BatchContext context, ComparedCommands commands) {
     this.context = context;
@@ -50,6 +55,13 @@ final class ComparedSteps implements Steps {
     Path directory = Path.of(commands.directory());
     Checkout source = CheckoutFiles.require(directory, context.environment());
     subdirectory = source.prefix(directory);
+    // Another machine gets none of the user's variables.
+    checkoutPaths =
+        arms.get(0).machine().isRemote()
+            ? null
+            : new CheckoutPaths(
+                source.root(),
+                LocalHost.surroundings(context.environment(), arms.get(0), directory));
     Path all = context.scratch().resolve("copies");
     Disk.remove(all);
     Disk.privateDirectory(all);
@@ -80,12 +92,22 @@ final class ComparedSteps implements Steps {
   public Exit run(Context running) throws IOException, InterruptedException {
     OutputStream output =
         commands.showsOutput() ? context.environment().err() : running.log().get();
-    return new ComparedAttempt(commands, running, output).run(this);
+    return new ComparedAttempt(commands, this, running, output).run();
   }
 
   /** The directory on the session's machine in which the arm's commands run. */
   String place(Arm arm, Session session) throws IOException, InterruptedException {
     Checkout copy = copies.get(arm.name());
     return copy == null ? commands.directory() : session.keep(copy) + "/" + subdirectory;
+  }
+
+  /** Bash that points the variables which lead into the user's checkout at the arm's copy. */
+  String pathsIntoCopy(Arm arm) {
+    Checkout copy = copies.get(arm.name());
+    return copy == null || checkoutPaths == null
+        ? ""
+        : checkoutPaths.variablesFor(copy.root()).entrySet().stream()
+            .map(each -> "export " + each.getKey() + "=" + Words.quote(each.getValue()) + "; ")
+            .collect(Collectors.joining());
   }
 }

@@ -1,5 +1,6 @@
 package furlong.machines.shell;
 
+import furlong.batch.Waiting;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
 import furlong.support.process.Program;
@@ -69,8 +70,8 @@ final class LocalMachine {
         .orFail("cannot look after " + environment.cacheDirectory());
   }
 
-  MachineLock awaitTurn(Runnable onWait) throws IOException, InterruptedException {
-    return MachineLock.take(lock(), onWait);
+  MachineLock awaitTurn(Waiting waiting) throws IOException, InterruptedException {
+    return MachineLock.take(lock(), "this machine", waiting);
   }
 
   /** Removes what the turn's last holder left, if it was killed. */

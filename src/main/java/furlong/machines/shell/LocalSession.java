@@ -56,16 +56,10 @@ final class LocalSession implements Session {
     timeline.untimed(
         () -> {
           facts = machine.facts();
-          // A single command at the user's terminal is compared with nothing, so it does not wait
-          // for
-          // the machine.
+          // A single command at the user's terminal is compared with nothing, so it does not
+          // wait for the machine.
           if (!context.work().task().withInput()) {
-            machineLock =
-                machine.awaitTurn(
-                    () ->
-                        context
-                            .say()
-                            .accept("waiting for another Furlong process on this machine"));
+            machineLock = machine.awaitTurn(context.waiting());
             machine.clearAbandoned(machineLock);
             machineLock.sign(attempt.key());
           }

@@ -2,11 +2,13 @@ package furlong.machines.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import furlong.batch.Waiting;
 import furlong.support.process.Disk;
 import furlong.support.process.FileMutex;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MachineLock implements AutoCloseable {
 
-  private static final long RETRY_MILLIS = 50;
+  private static final Duration RETRY = Duration.ofMillis(50);
 
   private final FileMutex mutex;
 
@@ -28,14 +30,12 @@ final class MachineLock implements AutoCloseable {
     this.file = file;
   }
 
-  /** Waits for the turn; {@code onWait} runs once if somebody else has it. */
-  static MachineLock take(Path lock, Runnable onWait) throws IOException, InterruptedException {
+  /** Waits for the turn on the machine of that name. */
+  static MachineLock take(Path lock, String machine, Waiting waiting)
+      throws IOException, InterruptedException {
     MachineLock machineLock = tryTake(lock);
-    if (machineLock == null) {
-      onWait.run();
-    }
     while (machineLock == null) {
-      Thread.sleep(RETRY_MILLIS);
+      waiting.pause(machine, RETRY);
       machineLock = tryTake(lock);
     }
     return machineLock;

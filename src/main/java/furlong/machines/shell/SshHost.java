@@ -226,9 +226,8 @@ final class SshHost implements Host {
 
     @Override
     public RemoteMachine obtain(Timeline timeline) throws IOException, InterruptedException {
-      Runnable onWait =
-          () -> context.say().accept("waiting for another Furlong process on " + hostName);
-      timeline.untimed(() -> machineLock = MachineLock.take(lock(), onWait));
+
+      timeline.untimed(() -> machineLock = MachineLock.take(lock(), hostName, context.waiting()));
       MachineLock held = requireNonNull(machineLock);
       RemoteMachine connected = timeline.measure(Timeline.CONNECT, SshHost.this::connect);
       timeline.untimed(() -> clearAbandoned(held, connected));

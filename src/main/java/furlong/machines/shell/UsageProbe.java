@@ -35,10 +35,44 @@ final class UsageProbe {
   private static final String CLOCKS =
       """
       exec 8>&2 9>>"$1"; shift
-      TIMEFORMAT='seconds %3R %3U %3S'
+      %s
+      TIMEFORMAT='seconds %%3R %%3U %%3S'
       { time "$@" 2>&8 8>&-; code=$? to=$EPOCHREALTIME; } 2>&9
       echo "to $to" >&9
       exit $code
+      """;
+
+  /**
+   * The script that adds up the memory of this shell's descendants every 10 ms, on Linux. A page
+   * that several of them share counts once. The loop starts no process, so a busy machine seldom
+   * delays it.
+   */
+  private static final String SAMPLER =
+      """
+      if [ -r /proc/self/smaps_rollup ] && ((BASH_VERSINFO >= 4)); then
+        echo "together 0" >&9
+        {
+          exec 7<> <(:)
+          most=0
+          while [ -d /proc/$$ ]; do
+            sum=0
+            for process in /proc/[0-9]*; do
+              pid=${process#/proc/}
+              if [ -z "${parent[pid]}" ] && read -r stat <$process/stat; then
+                stat=${stat##*) ? }
+                parent[pid]=${stat%% *}
+              fi
+              for ((up = pid; up > 1 && up != $$ && up != BASHPID; up = parent[up])); do :; done
+              if ((up == $$ && pid != $$)) && mapfile sizes <$process/smaps_rollup; then
+                [[ ${sizes[*]} =~ [[:space:]]Pss:\\ +([0-9]+) ]] && ((sum += BASH_REMATCH[1]))
+              fi
+            done
+            ((sum <= most)) || echo "together $((most = sum))" >&9
+            read -rt 0.01 <&7
+          done
+        } >/dev/null 2>&1 8>&- &
+        trap "kill $!" EXIT
+      fi
       """;
 
   private static final String START = "echo \"from $EPOCHREALTIME\" >&9; exec 9>&-; ";
@@ -56,16 +90,25 @@ final class UsageProbe {
   /**
    * The words that run the line, and write to that file.
    *
+   * @param preamble runs in the line's shell before the clock starts
+   * @param together whether to add up the memory of the line's processes, which takes CPU time from
+   *     them
    * @param limit holds a program to its CPUs
    */
-  static List<String> around(String line, String file, UnaryOperator<List<String>> limit) {
+  static List<String> around(
+      String preamble,
+      String line,
+      String file,
+      boolean together,
+      UnaryOperator<List<String>> limit) {
+    String clocks = CLOCKS.formatted(together ? SAMPLER : "");
     // -p keeps these two shells from reading the user's BASH_ENV, which is meant for the
     // measured line.
     List<String> words =
         new ArrayList<>(
             List.of(
-                "bash", "-pc", MEMORY, "furlong", file, "bash", "-pc", CLOCKS, "furlong", file));
-    words.addAll(limit.apply(List.of("bash", "-c", START + line)));
+                "bash", "-pc", MEMORY, "furlong", file, "bash", "-pc", clocks, "furlong", file));
+    words.addAll(limit.apply(List.of("bash", "-c", preamble + START + line)));
     return words;
   }
 
@@ -97,6 +140,20 @@ final class UsageProbe {
             () ->
                 find("^ *(\\d{1,18}) +maximum resident set size")
                     .map(size -> Long.valueOf(size.group(1))))
+        .filter(bytes -> bytes > 0);
+  }
+
+  /**
+   * The most bytes that the line's processes were seen to hold together. A peak may fall between
+   * two samples, so this is never taken to be less than the largest process.
+   */
+  Optional<Long> peakTreeMemory() {
+    return Pattern.compile("^together (\\d{1,15})$", Pattern.MULTILINE)
+        .matcher(report)
+        .results()
+        .map(size -> Long.parseLong(size.group(1)) * 1024)
+        .max(Long::compare)
+        .map(sampled -> Math.max(sampled, peakMemory().orElse(0L)))
         .filter(bytes -> bytes > 0);
   }
 

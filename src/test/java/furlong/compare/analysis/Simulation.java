@@ -92,18 +92,13 @@ public final class Simulation {
 
     /** What {@code compare} finds in a batch of so many cells. */
     public Analysis batch(int cells, Design design, Supplier<Rounds> each) {
+      Stopping rule = Stopping.of(design).among(cells);
       List<Measurement> runs =
           IntStream.range(0, cells)
               .boxed()
-              .flatMap(i -> cell("cell" + i, design, Stopping.of(design), 0, each.get()).stream())
+              .flatMap(i -> cell("cell" + i, design, rule, 0, each.get()).stream())
               .toList();
       return Analysis.of(List.of(results(0, design, runs)), Question.AS_DESIGNED);
-    }
-
-    /** What {@code compare} finds in a batch of one cell, under a rule of the caller's. */
-    public Analysis under(Stopping rule, Design design, Rounds rounds) {
-      return Analysis.of(
-          List.of(results(0, design, cell("cell", design, rule, 0, rounds))), Question.AS_DESIGNED);
     }
 
     /** So many batches of one cell each. */
@@ -165,10 +160,14 @@ public final class Simulation {
 
   /** The rounds of one day, on which each arm is slower or faster by a normal shift of its own. */
   public static Rounds drifting(Rounds steady, int arms, SplittableRandom random) {
+    return drifting(steady, arms, DAILY_SHIFT, random);
+  }
+
+  public static Rounds drifting(Rounds steady, int arms, double shift, SplittableRandom random) {
     return scaled(
         steady,
         IntStream.range(0, arms)
-            .mapToDouble(arm -> Math.exp(DAILY_SHIFT * random.nextGaussian()))
+            .mapToDouble(arm -> Math.exp(shift * random.nextGaussian()))
             .toArray());
   }
 

@@ -37,7 +37,7 @@ class StoppingTest {
   @Test
   void aRealDifferenceIsFoundEarlyAndCovered() {
     List<Comparison> found =
-        comparisons(ONE_RUNNER.batch(300, AUTO, () -> Simulation.differing(0.7, 0.1, random)));
+        comparisons(ONE_RUNNER.cells(300, AUTO, () -> Simulation.differing(0.7, 0.1, random)));
 
     assertThat(found).allMatch(each -> each.finding() == Finding.FASTER);
     assertThat(found.stream().mapToInt(Comparison::rounds).average().orElseThrow())
@@ -61,7 +61,7 @@ class StoppingTest {
   void armsThatDifferTwofoldStopAtTheFirstLook() {
     assertThat(
             comparisons(
-                ONE_RUNNER.batch(
+                ONE_RUNNER.cells(
                     50, Simulation.design(true, 8), () -> Simulation.differing(2, 0.05, random))))
         .allMatch(each -> each.finding() == Finding.SLOWER && each.rounds() == 4);
   }
@@ -160,9 +160,9 @@ class StoppingTest {
     Supplier<Rounds> longOnes =
         () -> Simulation.scaled(Noise.QUIET.equalArms(2, random), 0.02, 0.025);
 
-    assertThat(comparisons(ONE_MACHINE.batch(50, open, shortOnes)))
+    assertThat(comparisons(ONE_MACHINE.cells(50, open, shortOnes)))
         .allMatch(each -> each.finding() == Finding.SLOWER && each.rounds() < 80);
-    assertThat(comparisons(ONE_MACHINE.batch(50, open, longOnes)))
+    assertThat(comparisons(ONE_MACHINE.cells(50, open, longOnes)))
         .filteredOn(each -> each.finding() == Finding.SLOWER && each.rounds() == 4)
         .hasSizeGreaterThan(44);
   }
@@ -173,12 +173,15 @@ class StoppingTest {
       Design open = Simulation.design(true, 1000);
       Rounds rounds = Simulation.differing(1.15, 0.04, random);
 
-      assertThat(ONE_MACHINE.under(Stopping.of(open).forGate(), open, rounds).gate().breaches())
-          .hasSize(1);
+      assertThat(ONE_MACHINE.batch(1, open, () -> rounds).gate().breaches()).hasSize(1);
     }
   }
 
   private static List<Comparison> comparisons(Analysis analysis) {
-    return analysis.cells().stream().flatMap(cell -> cell.times().stream()).toList();
+    return comparisons(analysis.cells());
+  }
+
+  private static List<Comparison> comparisons(List<CellResult> cells) {
+    return cells.stream().flatMap(cell -> cell.times().stream()).toList();
   }
 }
