@@ -110,8 +110,91 @@ class PickTest {
             .arm("a", costing("0.02", "USD"), STEADY)
             .arm("b", costing("0.01", "USD"), times(1.01));
 
-    assertThat(json(batch).get("next").asText())
-        .startsWith("use b, which is cheaper, if you can risk its taking up to 1.16 times as long");
+    JsonNode json = json(batch);
+
+    assertThat(json.at("/pick/arm").asText()).isEqualTo("b");
+    assertThat(json.get("summary").asText())
+        .startsWith("b is the pick: it ties with a and costs 50% less.")
+        .contains("saves $0.01 a run");
+    assertThat(json.get("next").asText())
+        .startsWith("use b, if you can risk its taking up to 1.16 times as long as a");
+  }
+
+  @Test
+  void ofTwoFastArmsThatTieTheCheaperIsThePickEverywhere() {
+    String file =
+        new Recording()
+            .arm("a", costing("0.01", "USD"), STEADY)
+            .arm("large", costing("0.08", "USD"), times(0.4))
+            .arm("medium", costing("0.02", "USD"), times(0.42))
+            .save(user, "results.json");
+
+    JsonNode json = json(file);
+
+    assertThat(json.get("pick").toString())
+        .isEqualTo("{\"arm\":\"medium\",\"certain\":false,\"tiedWith\":[\"large\"]}");
+    assertThat(json.get("summary").asText())
+        .startsWith("medium is the pick")
+        .contains("saves $0.06 a run, at $0.02 against $0.08 for large");
+    assertThat(json.get("next").asText()).startsWith("use medium");
+    assertThat(user.run("compare", file, "--format", "html").out())
+        .contains("medium (the pick)")
+        .doesNotContain("large (the pick)");
+  }
+
+  @Test
+  void anArmThatRanOnlySomeCellsIsNoCertainPickAndAllFiguresAreOverThose() {
+    Recording batch =
+        new Recording()
+            .cell("app", "one")
+            .arm("a", STEADY)
+            .arm("medium", times(0.95))
+            .arm("large", times(0.5))
+            .cell("app", "two")
+            .arm("a", times(4))
+            .arm("medium", STEADY)
+            .arm("large", 1, 1);
+
+    JsonNode json = json(batch);
+
+    assertThat(json.at("/pick/certain").asBoolean()).isFalse();
+    assertThat(json.get("arms"))
+        .map(arm -> Math.round(arm.get("seconds").asDouble()))
+        .containsExactly(100L, 95L, 50L);
+    assertThat(json.get("overall").findValuesAsText("cells")).containsOnly("1");
+    assertThat(json.get("summary").asText())
+        .contains("only 1 of the 2 cells, as the others have too few passed rounds of large");
+    assertThat(json.get("next").asText()).startsWith("run large on every cell");
+  }
+
+  @Test
+  void theHeadlineNamesTheCellThatThePickKeepsFailing() {
+    Recording batch = new Recording();
+    for (int cell = 0; cell < 12; cell++) {
+      batch
+          .cell("app", "s" + cell)
+          .arm("a", STEADY)
+          .arm("b", cell == 7 ? new double[] {50, -1, -1, -1, -1, -1, -1, -1} : times(0.5));
+    }
+
+    assertThat(json(batch).get("summary").asText())
+        .startsWith("b is faster")
+        .contains("b failed 7 of 8 attempts of 'app / s7'");
+  }
+
+  @Test
+  void whereEveryArmIsFlakyThatIsTheReason() {
+    double[] flaky = {100, -1, 99, 102, 98, -1, 101, 99};
+    Recording batch =
+        new Recording()
+            .arm("a", flaky)
+            .arm("b", Arrays.stream(flaky).map(time -> time * 1.1).toArray())
+            .arm("c", Arrays.stream(flaky).map(time -> time / 2).toArray());
+
+    assertThat(json(batch).get("summary").asText())
+        .startsWith("No pick: every arm fails too often to win.")
+        .contains("c takes 50% less time")
+        .doesNotContain("within");
   }
 
   @Test
@@ -158,6 +241,12 @@ class PickTest {
     assertThat(json.at("/overall/1/ratio").asDouble()).isCloseTo(2.001 / 1.01, within(1e-9));
     assertThat(json.at("/overall/1/finding").asText()).isEqualTo("slower");
     assertThat(json.at("/pick/arm").asText()).isEqualTo("b");
+    assertThat(json.at("/pick/certain").asBoolean()).isFalse();
+    assertThat(json.get("summary").asText())
+        .contains(
+            "But on 'app / large', against a, b takes 50% more time",
+            "Over all cells together, against a, b takes 38% more time");
+    assertThat(json.get("next").asText()).isEqualTo("use b only for the cells that it wins.");
     assertThat(json.at("/arms/1/seconds").asDouble() / json.at("/arms/0/seconds").asDouble())
         .isCloseTo(Math.sqrt(0.2 * 1.5), within(1e-6));
   }
@@ -171,7 +260,8 @@ class PickTest {
     assertThat(json.get("summary").asText())
         .contains("too small to matter")
         .doesNotContain("faster");
-    assertThat(json.get("next").asText()).isEqualTo("keep a.");
+    assertThat(json.get("next").asText())
+        .isEqualTo("change nothing, as b shows no gain that matters.");
   }
 
   @Test

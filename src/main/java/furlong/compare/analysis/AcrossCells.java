@@ -12,11 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares arms over some cells of one repository. Time is the geometric mean of the cells' ratios.
- * Cost is the ratio of the sums over the cells: the bill for running each once.
+ * Compares arms over the cells that they share in one repository. Time is the geometric mean of the
+ * cells' ratios. Cost is the ratio of the sums over the cells: the bill for running each once.
  */
 final class AcrossCells {
-  private final List<JudgedCell> cells;
+  private final SharedCells cells;
   private final boolean cost;
   private final List<Pair> pairs;
 
@@ -33,11 +33,11 @@ final class AcrossCells {
     }
   }
 
-  AcrossCells(List<JudgedCell> cells, boolean cost) {
+  AcrossCells(SharedCells cells, boolean cost) {
     this.cells = cells;
     this.cost = cost;
     this.pairs =
-        cells.stream()
+        cells.all().stream()
             .flatMap(
                 cell ->
                     cell.on(cost).keySet().stream()
@@ -51,7 +51,7 @@ final class AcrossCells {
         .flatMap(
             pair ->
                 compare(
-                    cells.stream()
+                    cells.shared().stream()
                         .filter(c -> c.measurements().baseline().equals(pair.baseline))
                         .toList(),
                     pair)
@@ -59,9 +59,9 @@ final class AcrossCells {
         .toList();
   }
 
-  /** Compares any two arms, over the cells that both ran. */
+  /** Compares any two arms. */
   Optional<Comparison> between(String arm, String other) {
-    return compare(cells, new Pair(arm, other));
+    return compare(cells.shared(), new Pair(arm, other));
   }
 
   private Optional<Comparison> compare(List<JudgedCell> over, Pair pair) {
@@ -79,13 +79,20 @@ final class AcrossCells {
 
   private Comparison combine(Pair pair, List<Entry> entries) {
     List<Entry> used = entries.stream().filter(e -> e.evidence().estimate() != null).toList();
-    List<Entry> enough = used.stream().filter(e -> e.judgement.period() != null).toList();
+    List<Entry> judged = used.stream().filter(e -> e.judgement.period() != null).toList();
+    // Where all cells are thin, each arm would otherwise keep other cells than the next.
+    List<Entry> enough = cells.thin() && judged.size() < used.size() ? List.of() : judged;
     List<Entry> counted =
         !enough.isEmpty() ? enough : !used.isEmpty() ? used : entries.subList(0, 1);
     List<String> times = counted.stream().map(e -> e.cell.judged().key()).distinct().toList();
     String metric = cost ? Metric.COST.key() : times.size() == 1 ? times.get(0) : "time";
     Entry first = counted.get(0);
-    if (entries.size() == 1 || used.isEmpty()) {
+    if (!used.isEmpty() && cells.isMissedBy(pair.arm, counted.size())) {
+      Judgement none =
+          Judgement.withoutInterval(
+              RatioEvidence.NONE, pair.arm + " passed some cells too seldom", true);
+      return Comparison.of(pair.arm, pair.baseline, metric, 0, none, first.cell.threshold());
+    } else if (cells.all().size() == 1 || used.isEmpty()) {
       return Comparison.of(
           pair.arm, pair.baseline, metric, used.size(), first.judgement, first.cell.threshold());
     }
@@ -98,12 +105,18 @@ final class AcrossCells {
     LogRatio estimate = estimate(counted, threshold.sequential());
     RatioEvidence evidence = evidence(counted, estimate);
     Judgement judgement;
-    if (cost && currencies(counted) > 1) {
+    if (entries.size() == 1 && objection(first.judgement.finding(), entries, counted) == null) {
+      return Comparison.of(
+          pair.arm, pair.baseline, metric, 1, first.judgement, first.cell.threshold());
+    } else if (cost && currencies(counted) > 1) {
       String reason = "the cells' costs are in several currencies, which are never converted";
       judgement = Judgement.withoutInterval(RatioEvidence.NONE, reason, true);
     } else if (enough.isEmpty()) {
       String reason =
-          "no cell has the " + threshold.fewestRounds() + " rounds that a finding needs";
+          (judged.isEmpty() ? "no" : "not every")
+              + " cell has the "
+              + threshold.fewestRounds()
+              + " rounds that a finding needs";
       judgement = Judgement.withoutInterval(evidence, reason, false);
     } else {
       judgement =
@@ -149,6 +162,8 @@ final class AcrossCells {
     RatioEvidence least =
         parts.stream().min(Comparator.comparingInt(part -> part.byDay().days())).orElseThrow();
     int rounds = parts.stream().mapToInt(RatioEvidence::rounds).sum();
+    // Figures come in many units and sizes, so they have no total.
+    boolean figures = counted.stream().anyMatch(entry -> entry.cell.judged().figure() != null);
     return new RatioEvidence(
         estimate,
         least.byDay().plus(rounds - least.rounds()),
@@ -156,8 +171,8 @@ final class AcrossCells {
         parts.stream().allMatch(RatioEvidence::paired),
         0,
         false,
-        parts.stream().mapToDouble(RatioEvidence::armMean).sum(),
-        parts.stream().mapToDouble(RatioEvidence::baselineMean).sum(),
+        figures ? estimate.ratio() : parts.stream().mapToDouble(RatioEvidence::armMean).sum(),
+        figures ? 1 : parts.stream().mapToDouble(RatioEvidence::baselineMean).sum(),
         cost);
   }
 
@@ -184,7 +199,8 @@ final class AcrossCells {
     }
     Entry any = all.get(0);
     Reliability winner =
-        Reliability.of(finding == Finding.FASTER ? any.arm.name() : any.baseline.name(), cells);
+        Reliability.of(
+            finding == Finding.FASTER ? any.arm.name() : any.baseline.name(), cells.all());
     if (winner.failsOften()) {
       return Judgement.failedTooOften(winner.arm(), winner.failures(), winner.attempts());
     }

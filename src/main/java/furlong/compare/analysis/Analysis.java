@@ -79,7 +79,7 @@ public record Analysis(
         terms.metric(),
         terms.margin(),
         question.replay(),
-        overviews(judged, cells),
+        overviews(judged, cells, terms.onCost()),
         cells,
         Gate.of(judged, batches, terms.onCost()),
         setting,
@@ -158,7 +158,8 @@ public record Analysis(
     return cells;
   }
 
-  private static List<Overview> overviews(List<JudgedCell> judged, List<CellResult> cells) {
+  private static List<Overview> overviews(
+      List<JudgedCell> judged, List<CellResult> cells, boolean onCost) {
     Map<String, List<Integer>> byRepo =
         IntStream.range(0, cells.size())
             .filter(index -> !cells.get(index).part())
@@ -175,7 +176,8 @@ public record Analysis(
                 Overview.of(
                     repo,
                     indexes.stream().map(judged::get).toList(),
-                    indexes.stream().map(cells::get).toList())));
+                    indexes.stream().map(cells::get).toList(),
+                    onCost)));
     return overviews;
   }
 }

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One arm's figures across a repository's cells. They are means over the cells that every arm with
- * any success passed, so that all arms are measured on the same work.
+ * One arm's figures across a repository's cells. They are means over the {@link SharedCells}, so
+ * that all arms are measured on the same work. An arm that lacks one of those has none.
  *
  * @param seconds the baseline's mean of those cells' medians, times this arm's ratio, so that arms
  *     come in the order of their findings; without a ratio, the arm's own mean
@@ -103,13 +103,12 @@ public record ArmAverages(
     }
   }
 
-  static List<ArmAverages> of(List<CellResult> cells, Ranking time, Ranking money) {
+  static List<ArmAverages> of(
+      List<CellResult> cells, List<CellResult> sharedCells, Ranking time, Ranking money) {
     Map<String, List<ArmSummary>> everywhere = byArm(cells);
-    long passingArms = everywhere.values().stream().filter(arm -> !timed(arm).isEmpty()).count();
-    Map<String, List<ArmSummary>> shared =
-        byArm(cells.stream().filter(cell -> timed(cell.arms()).size() == passingArms).toList());
-    Function<String, Measured> measured =
-        arm -> new Measured(timed(shared.getOrDefault(arm, List.of())));
+    Map<String, List<ArmSummary>> shared = byArm(sharedCells);
+    shared.values().removeIf(arm -> timed(arm).size() < sharedCells.size());
+    Function<String, Measured> measured = arm -> new Measured(shared.getOrDefault(arm, List.of()));
     boolean onTime = cells.stream().allMatch(cell -> cell.judged().isTime());
     Map<String, List<ArmSummary>> counted =
         byArm(cells.stream().filter(cell -> !cell.attempts().isEmpty()).toList());
@@ -152,12 +151,12 @@ public record ArmAverages(
   private static Point scaled(
       String arm, Function<String, Measured> measured, @Nullable Ranking time, Ranking money) {
     Measured own = measured.apply(arm);
-    Double timeRatio = time == null ? null : time.ratio(arm);
+    Double timeRatio = time == null ? null : time.scale(arm);
     Double baseSeconds =
         time == null || timeRatio == null
             ? null
             : measured.apply(requireNonNull(time.reference())).seconds();
-    Double costRatio = own.currency() == null ? null : money.ratio(arm);
+    Double costRatio = own.currency() == null ? null : money.scale(arm);
     BigDecimal baseCost =
         costRatio == null ? null : measured.apply(requireNonNull(money.reference())).cost();
     return new Point(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param judged what {@code times} compare: that time, memory or a figure
  * @param mostRounds the limit of the stopping rule; absent if the number of rounds was fixed
  * @param level the two-sided level of each single t-interval
- * @param pick the best arm on the metric that was asked about
+ * @param pick the arm to take if this cell were the only one
  * @param arms each arm's figures, the baseline's first
  * @param costs empty if no arm has a price and cost was not asked for
  * @param attempts the attempts that were used, in time order where that is known. Of a command's
@@ -65,6 +65,7 @@ public record CellResult(
   static CellResult of(JudgedCell judged, boolean onCost) {
     CellMeasurements cell = judged.measurements();
     EvidenceThreshold threshold = cell.threshold();
+    SharedCells alone = SharedCells.of(List.of(judged));
     return new CellResult(
         judged.name(),
         judged.part(),
@@ -73,7 +74,7 @@ public record CellResult(
         cell.judged(),
         threshold.sequential() ? threshold.mostRounds() : null,
         threshold.level(cell.base().passed().size()),
-        Pick.of(new Ranking(List.of(judged), onCost)),
+        Pick.of(new Ranking(alone, onCost), new Ranking(alone, !onCost)),
         cell.arms().stream().map(arm -> ArmSummary.of(arm, cell)).toList(),
         comparisons(cell, judged.times(), cell.judged()),
         comparisons(cell, judged.costs(), Metric.COST),

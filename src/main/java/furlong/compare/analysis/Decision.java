@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param open the pick against the nearest arm that more evidence may yet tell apart from it
  */
 public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable Comparison open) {
-  static Decision of(Ranking ranking) {
-    Pick pick = Pick.of(ranking);
+  static Decision of(@Nullable Pick pick, Ranking ranking) {
     List<Comparison> all = ranking.againstBaselines();
     if (pick == null) {
       return new Decision(
@@ -42,6 +41,9 @@ public record Decision(@Nullable Pick pick, @Nullable Comparison main, @Nullable
 
   /** Whether the pick has a lead that matters, or is the only arm that passes. */
   public boolean hasWinner() {
-    return pick != null && (main == null || main.matters());
+    return pick != null
+        && (main == null
+            || (main.matters()
+                && main.arm().equals(pick.arm()) == (main.finding() == Finding.FASTER)));
   }
 }

@@ -1,81 +1,97 @@
 package furlong.compare.analysis;
 
-import static java.util.Objects.requireNonNull;
-
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One repository's cells taken together. Repositories are never pooled.
  *
  * @param cells those that count: a workflow's jobs do not, as the workflow holds them already
+ * @param sharedCells how many of them the figures are over; 0 if the arms have none in common
+ * @param lacking the arms that lack some cell which another has
  * @param times each arm's geometric mean ratio
  * @param costs each arm's bill over the baseline's
+ * @param decision the answer to the question that was asked, with the report's one pick
+ * @param time with {@code cost}, the best arm on that measure alone
  * @param failing the arms that fail too often to win
  */
 public record Overview(
     String repo,
     List<CellName> cells,
+    int sharedCells,
+    List<String> lacking,
     List<Comparison> times,
     List<Comparison> costs,
     List<ArmAverages> arms,
+    Decision decision,
     Decision time,
     Decision cost,
+    WeakSpots weakSpots,
     List<Reliability> failing) {
 
-  static Overview of(String repo, List<JudgedCell> judged, List<CellResult> cells) {
-    Ranking times = new Ranking(judged, false);
-    Ranking costs = new Ranking(judged, true);
-    List<ArmAverages> arms = ArmAverages.of(cells, times, costs);
+  static Overview of(String repo, List<JudgedCell> judged, List<CellResult> cells, boolean onCost) {
+    SharedCells shared = SharedCells.of(judged);
+    Ranking times = new Ranking(shared, false);
+    Ranking costs = new Ranking(shared, true);
+    Ranking asked = onCost ? costs : times;
+    Pick pick = Pick.of(asked, onCost ? times : costs);
+    Set<CellName> names =
+        shared.shared().stream().map(JudgedCell::name).collect(Collectors.toSet());
     boolean moreIsBetter = cells.stream().allMatch(cell -> cell.judged().moreIsBetter());
     return new Overview(
         repo,
         judged.stream().map(JudgedCell::name).toList(),
+        shared.inCommon() ? names.size() : 0,
+        shared.lacking(),
         times.againstBaselines().stream()
             .map(each -> moreIsBetter ? each.inverted() : each)
             .toList(),
         costs.againstBaselines(),
-        arms,
-        Decision.of(times),
-        Decision.of(costs),
+        ArmAverages.of(
+            cells,
+            cells.stream().filter(cell -> names.contains(cell.name())).toList(),
+            times,
+            costs),
+        Decision.of(pick, asked),
+        Decision.of(Pick.best(times), times),
+        Decision.of(Pick.best(costs), costs),
+        pick == null
+            ? WeakSpots.NONE
+            : WeakSpots.of(pick.arm(), judged, asked.contenders(), onCost),
         times.failing());
   }
 
-  public Decision decision(boolean onCost) {
+  /** The best arm on cost alone, or on time alone. */
+  public Decision best(boolean onCost) {
     return onCost ? cost : time;
   }
 
+  public boolean isBaseline(String arm) {
+    return times.stream().anyMatch(each -> each.baseline().equals(arm));
+  }
+
   /**
-   * The arm to recommend. That is the pick, unless an arm that ties with the pick is better on the
-   * other question, of cost or of time. If any arm shows a gain over the baseline, only such an arm
-   * is recommended. If no arm wins on either question, the baseline stays.
+   * The pick against the baseline on the question that was not asked, if it shows a gain that
+   * matters.
    */
-  public String choice(boolean onCost) {
-    Decision asked = decision(onCost);
-    Pick pick = requireNonNull(asked.pick());
-    Decision other = decision(!onCost);
-    Pick rival = other.pick();
-    // The pick may be too noisy to show a lead that another arm does show.
-    List<String> gaining =
-        (onCost ? costs : times)
-            .stream()
-                .filter(each -> each.finding() == Finding.FASTER && each.matters())
-                .sorted(Comparator.comparing(each -> requireNonNull(each.ratio())))
-                .map(Comparison::arm)
-                .toList();
-    if (rival != null
-        && (gaining.isEmpty() || gaining.contains(rival.arm()))
-        && !pick.beats(rival.arm())
-        && (rival.beats(pick.arm()) || (rival.arm().equals(pick.arm()) && other.hasWinner()))) {
-      return rival.arm();
-    } else if (asked.main() == null || asked.hasWinner()) {
-      return pick.arm();
-    }
-    return gaining.isEmpty() ? asked.main().baseline() : gaining.get(0);
+  public Optional<Comparison> otherGain(boolean onCost) {
+    Pick pick = decision.pick();
+    return (onCost ? times : costs)
+        .stream()
+            .filter(each -> pick != null && each.arm().equals(pick.arm()))
+            .filter(each -> each.finding() == Finding.FASTER && each.matters())
+            .findFirst();
+  }
+
+  /** Whether the evidence is a reason to take the pick: it wins on one question or the other. */
+  public boolean advisesPick(boolean onCost) {
+    return decision.hasWinner() || otherGain(onCost).isPresent();
   }
 
   /**

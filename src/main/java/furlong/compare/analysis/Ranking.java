@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * charts both read the ranking, so they cannot disagree.
  */
 final class Ranking {
+  private final SharedCells shared;
   private final AcrossCells across;
   private final List<Reliability> arms;
   private final Map<String, Double> ratios = new HashMap<>();
@@ -24,8 +25,10 @@ final class Ranking {
    * The reference is the baseline or, if the baseline compares with nothing, the first arm that
    * does.
    */
-  Ranking(List<JudgedCell> cells, boolean cost) {
-    across = new AcrossCells(cells, cost);
+  Ranking(SharedCells shared, boolean cost) {
+    this.shared = shared;
+    List<JudgedCell> cells = shared.all();
+    across = new AcrossCells(shared, cost);
     againstBaselines = across.againstBaselines();
     List<String> names =
         cells.stream()
@@ -65,6 +68,16 @@ final class Ranking {
     return across.between(arm, other);
   }
 
+  /** Whether these comparisons leave out no cell that some arm has. */
+  boolean areOverEveryCell(List<Comparison> comparisons) {
+    return shared.lacking().isEmpty()
+        && comparisons.stream().allMatch(each -> each.cells() == shared.shared().size());
+  }
+
+  double margin() {
+    return shared.all().get(0).measurements().threshold().margin();
+  }
+
   /** The arm whose ratio is 1; absent if no two arms compare. */
   @Nullable String reference() {
     return reference;
@@ -81,6 +94,13 @@ final class Ranking {
         .map(Reliability::arm)
         .sorted(Comparator.comparing(arm -> ratios.getOrDefault(arm, Double.POSITIVE_INFINITY)))
         .toList();
+  }
+
+  /**
+   * The arm's ratio, if all arms' ratios are over the same cells, so that it can scale a figure.
+   */
+  @Nullable Double scale(String arm) {
+    return shared.inCommon() ? ratio(arm) : null;
   }
 
   /** The contenders that have a ratio. */

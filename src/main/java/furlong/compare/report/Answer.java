@@ -1,6 +1,7 @@
 package furlong.compare.report;
 
 import static furlong.compare.report.Wording.quoted;
+import static java.util.Objects.requireNonNull;
 
 import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.ArmAverages;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** What every format leads with: the decision, how sure it is, and what to do next. */
 record Answer(String decision, String certainty, String next) {
@@ -27,7 +27,6 @@ record Answer(String decision, String certainty, String next) {
     }
     int more = analysis.overviews().size() - MOST_REPOSITORIES;
     Wording words = new Wording(analysis);
-    boolean cost = analysis.onCost();
     return new Answer(
         each(analysis, overview -> new Headline(analysis, overview).text())
             + (more > 0 ? " The tables have " + more + " more." : ""),
@@ -39,7 +38,7 @@ record Answer(String decision, String certainty, String next) {
                     overview,
                     FigureAnswer.of(analysis, overview)
                         .map(FigureAnswer::certainty)
-                        .orElseGet(() -> certainty(overview, cost)))),
+                        .orElseGet(() -> certainty(overview)))),
         each(analysis, overview -> named(words, overview, next(analysis, overview))));
   }
 
@@ -60,8 +59,8 @@ record Answer(String decision, String certainty, String next) {
     return text.isEmpty() ? "" : words.repository(overview) + text + ".";
   }
 
-  private static String certainty(Overview overview, boolean cost) {
-    Decision decision = overview.decision(cost);
+  private static String certainty(Overview overview) {
+    Decision decision = overview.decision();
     Pick pick = decision.pick();
     Comparison main = decision.main();
     if (pick == null || main == null || main.ratio() == null) {
@@ -106,24 +105,45 @@ record Answer(String decision, String certainty, String next) {
     return String.join(". ", sentences);
   }
 
-  /** Why an arm that won on the other measure is chosen, and how much worse it may yet be. */
-  private static String tradeOff(String choice, @Nullable Comparison open, boolean cost) {
-    String gain = ", which is " + (cost ? "faster" : "cheaper");
-    Double low = open == null || !open.baseline().equals(choice) ? null : open.low();
-    return low == null
-        ? gain + " and not shown to be " + (cost ? "dearer" : "slower")
-        : gain
-            + ", if you can risk its "
-            + (cost ? "costing" : "taking")
-            + " up to "
-            + Units.ratio(1 / low)
-            + (cost ? " times as much" : " times as long");
+  /** What to do with the pick. No other arm is ever advised. */
+  private static String advice(Analysis analysis, Overview overview, Pick pick) {
+    Decision decision = overview.decision();
+    String arm = quoted(pick.arm());
+    Comparison open = decision.open();
+    Comparison main = decision.main();
+    boolean cost = analysis.onCost();
+    if (overview.lacking().contains(pick.arm())) {
+      return "run " + arm + " on every cell before you rely on it";
+    } else if (overview.isBaseline(pick.arm())) {
+      return "keep " + arm + (open != null && !decision.hasWinner() ? " for now" : "");
+    } else if (!overview.advisesPick(cost) && main != null && main.arm().equals(pick.arm())) {
+      return "change nothing"
+          + (open == null ? "" : " yet")
+          + ", as "
+          + arm
+          + " shows no gain that matters";
+    } else if (Headline.losesInAll(overview)) {
+      return "use " + arm + " only for the cells that it wins";
+    }
+    Pick best = overview.best(cost).pick();
+    boolean byOther = !decision.hasWinner() || (best != null && !best.arm().equals(pick.arm()));
+    Double high = open == null ? null : open.high();
+    return "use "
+        + arm
+        + (byOther && high != null
+            ? ", if you can risk its "
+                + (cost ? "costing" : "taking")
+                + " up to "
+                + Units.ratio(high)
+                + (cost ? " times as much" : " times as long")
+                + " as "
+                + quoted(requireNonNull(open).baseline())
+            : "");
   }
 
   private static String next(Analysis analysis, Overview overview) {
-    boolean cost = analysis.onCost();
     Optional<FigureAnswer> figures = FigureAnswer.of(analysis, overview);
-    Decision decision = overview.decision(cost);
+    Decision decision = overview.decision();
     Pick pick = decision.pick();
     Comparison open = figures.isPresent() ? null : decision.open();
     List<String> steps = new ArrayList<>();
@@ -131,19 +151,7 @@ record Answer(String decision, String certainty, String next) {
         && figures
             .map(each -> decision.hasWinner() && !each.losesAnywhere(pick.arm()))
             .orElse(true)) {
-      String choice = overview.choice(cost);
-      boolean current = overview.times().stream().anyMatch(each -> each.baseline().equals(choice));
-      Pick rival = overview.decision(!cost).pick();
-      boolean byOther =
-          rival != null
-              && rival.arm().equals(choice)
-              && !choice.equals(pick.arm())
-              && rival.beats(pick.arm());
-      steps.add(
-          (current ? "keep " : "use ")
-              + quoted(choice)
-              + (open != null && current && !decision.hasWinner() ? " for now" : "")
-              + (byOther ? tradeOff(choice, open, cost) : ""));
+      steps.add(advice(analysis, overview, pick));
     }
     if (open != null && open.moreRounds() != null) {
       steps.add("about " + Units.count(open.moreRounds(), "more round") + " may settle it");

@@ -71,7 +71,7 @@ record ComparisonJson(
         answer.decision(),
         answer.certainty(),
         answer.next(),
-        overviews.size() == 1 ? overviews.get(0).decision(analysis.onCost()).pick() : null,
+        overviews.size() == 1 ? overviews.get(0).decision().pick() : null,
         overviews.stream()
             .map(
                 all ->

@@ -51,7 +51,7 @@ public record ComparisonReport(Analysis analysis, boolean gated, boolean raw, bo
     // An arm that looks best is not advised while it fails the gate.
     boolean advisesBreach =
         analysis.overviews().stream()
-            .map(each -> each.decision(analysis.onCost()).pick())
+            .map(each -> each.decision().pick())
             .anyMatch(
                 pick ->
                     pick != null

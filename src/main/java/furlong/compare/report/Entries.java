@@ -12,7 +12,6 @@ import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -96,9 +95,9 @@ final class Entries {
   /** Such as {@code 20 to 600 ms}. A unit that both ends share stands once. */
   static TableEntry range(TableEntry least, TableEntry most) {
     Double size = most.number();
-    String unit = most.text().replaceFirst("^[\\d.]+", "");
-    String from = least.text().replaceFirst("^([\\d.]+)" + Pattern.quote(unit) + "$", "$1");
-    return size == null ? TableEntry.ABSENT : TableEntry.number(from + " to " + most.text(), size);
+    String both =
+        (least.text() + " to " + most.text()).replaceFirst("^(\\S+) (\\S+)( to \\S+ \\2)$", "$1$3");
+    return size == null ? TableEntry.ABSENT : TableEntry.number(both, size);
   }
 
   static TableEntry outcome(Measurement run) {

@@ -1,6 +1,7 @@
 package furlong.compare.report;
 
 import static furlong.compare.report.Wording.quoted;
+import static java.util.Objects.requireNonNull;
 
 import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.ArmAverages;
@@ -10,11 +11,12 @@ import furlong.compare.analysis.Finding;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
+import furlong.compare.analysis.WeakSpots;
 import furlong.output.Units;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The decision for one repository: the pick, what it gains, what it costs, and who failed. */
 final class Headline {
@@ -28,7 +30,7 @@ final class Headline {
   Headline(Analysis analysis, Overview overview) {
     this.analysis = analysis;
     this.overview = overview;
-    this.decision = overview.decision(analysis.onCost());
+    this.decision = overview.decision();
     this.words = new Wording(analysis);
   }
 
@@ -44,8 +46,11 @@ final class Headline {
       sentences.add(
           "That is of the largest process alone: Furlong could not add up those that ran at once");
     }
-    otherSide().ifPresent(sentences::add);
     if (!overview.times().isEmpty()) {
+      if (FigureAnswer.of(analysis, overview).isEmpty()) {
+        sentences.addAll(new OtherSide(analysis, overview).sentences());
+        sentences.addAll(limits());
+      }
       overview.failing().stream().limit(MOST_FAILING).map(this::failure).forEach(sentences::add);
       if (overview.failing().size() > MOST_FAILING) {
         sentences.add(overview.failing().size() - MOST_FAILING + " more failed too often");
@@ -54,15 +59,29 @@ final class Headline {
     return words.repository(overview) + String.join(". ", sentences) + ".";
   }
 
+  /** Whether the pick wins on the mean of the cells' ratios, but not on their total. */
+  static boolean losesInAll(Overview overview) {
+    Comparison main = overview.decision().main();
+    return main != null
+        && overview.decision().hasWinner()
+        && (main.finding() == Finding.FASTER) != (requireNonNull(main.totalRatio()) < 1);
+  }
+
   private String answer() {
     Pick pick = decision.pick();
     Comparison main = decision.main();
     if (pick == null) {
-      return main == null ? "No pick" : "No pick: " + Wording.reason(main);
+      return noPick(main);
     } else if (main == null) {
       return quoted(pick.arm()) + " is the pick";
     } else if (main.matters()) {
       return winner(pick, main);
+    } else if (overview.otherGain(analysis.onCost()).isPresent()) {
+      return quoted(pick.arm())
+          + " is the pick: it ties with "
+          + quoted(main.baseline())
+          + " and "
+          + Wording.size(overview.otherGain(analysis.onCost()).get());
     }
     String pair = quoted(main.arm()) + " and " + quoted(main.baseline());
     String margin = Units.percent(analysis.margin());
@@ -78,6 +97,76 @@ final class Headline {
     return cause.startsWith("within")
         ? "No winner yet: " + pair + " are " + cause
         : "No winner yet between " + pair + ": " + cause;
+  }
+
+  /** Where every arm is flaky, that is the reason, however far apart their times are. */
+  private String noPick(@Nullable Comparison main) {
+    List<Comparison> measured =
+        (analysis.onCost() ? overview.costs() : overview.times())
+            .stream().filter(each -> each.ratio() != null).toList();
+    if (measured.isEmpty() || overview.failing().size() < overview.arms().size()) {
+      return main == null ? "No pick" : "No pick: " + Wording.reason(main);
+    }
+    return "No pick: every arm fails too often to win"
+        + measured.stream()
+            .filter(
+                each -> each.low() != null && (each.low() > 1 || requireNonNull(each.high()) < 1))
+            .min(Comparator.comparing(each -> requireNonNull(each.ratio())))
+            .map(
+                each ->
+                    ". In the rounds that passed, against "
+                        + quoted(each.baseline())
+                        + ", "
+                        + quoted(each.arm())
+                        + " "
+                        + Wording.size(each))
+            .orElse("");
+  }
+
+  /** What the figures leave out, and where the pick does worst. */
+  private List<String> limits() {
+    List<String> sentences = new ArrayList<>();
+    int cells = overview.cells().size();
+    if (cells > 1 && !overview.lacking().isEmpty()) {
+      sentences.add(
+          overview.sharedCells() == 0
+              ? "No cell has every arm, so each ratio is over cells of its own"
+              : "These figures are over only %d of the %d cells, as the others have too few passed rounds of %s"
+                  .formatted(overview.sharedCells(), cells, Wording.list(overview.lacking())));
+    }
+    WeakSpots.Loss loss = overview.weakSpots().loss();
+    if (loss != null) {
+      Comparison found = loss.comparison();
+      sentences.add(
+          "But %s, against %s, %s %s"
+              .formatted(
+                  cells == 1
+                      ? "in the rounds that passed"
+                      : "on " + quoted(words.cell(loss.cell())),
+                  quoted(found.baseline()),
+                  quoted(found.arm()),
+                  Wording.size(found)));
+    }
+    Comparison main = decision.main();
+    if (main != null && losesInAll(overview)) {
+      sentences.add(
+          "Over all cells together, against %s, %s %s"
+              .formatted(
+                  quoted(main.baseline()),
+                  quoted(main.arm()),
+                  Wording.size(main.withRatio(main.totalRatio()))));
+    }
+    WeakSpots.Flakiness flaky = overview.weakSpots().flakiness();
+    if (flaky != null) {
+      sentences.add(
+          "%s failed %d of %d attempts of %s"
+              .formatted(
+                  quoted(requireNonNull(decision.pick()).arm()),
+                  flaky.failures(),
+                  flaky.attempts(),
+                  quoted(words.cell(flaky.cell()))));
+    }
+    return sentences;
   }
 
   private String winner(Pick pick, Comparison main) {
@@ -117,68 +206,6 @@ final class Headline {
                         ? (c.finding() == main.finding() ? " and " : " but ") + Wording.size(c)
                         : ", with no clear difference in " + (c.onCost() ? "cost" : "time"))
             .orElse("");
-  }
-
-  /**
-   * A sentence on the question that was not asked. There is one if the fastest arm is not the
-   * cheapest, or if only that question has a winner.
-   */
-  private Optional<String> otherSide() {
-    Pick pick = decision.pick();
-    Decision other = overview.decision(!analysis.onCost());
-    Pick rival = other.pick();
-    if (pick == null || rival == null || analysis.onMemory()) {
-      return Optional.empty();
-    }
-    String best =
-        overview.arms().size() == 2
-            ? " " + Wording.comparative(analysis.onCost() ? "time" : "cost", true)
-            : analysis.onCost() ? " the fastest" : " the cheapest";
-    if (rival.arm().equals(pick.arm())) {
-      Comparison main = other.main();
-      return decision.hasWinner() || main == null || !main.matters()
-          ? Optional.empty()
-          : Optional.of(
-              "%s is%s, at %s a run against %s for %s"
-                  .formatted(
-                      quoted(rival.arm()),
-                      best,
-                      figure(rival.arm()),
-                      figure(main.other(rival.arm())),
-                      quoted(main.other(rival.arm()))));
-    } else if (!decision.hasWinner() && !rival.beats(pick.arm())) {
-      return Optional.empty();
-    }
-    Pick fastest = analysis.onCost() ? rival : pick;
-    Pick cheapest = analysis.onCost() ? pick : rival;
-    BigDecimal minute = overview.priceOfAMinute();
-    String currency = overview.arm(fastest.arm()).currency();
-    return Optional.of(
-        quoted(rival.arm())
-            + (rival.beats(pick.arm()) ? " is" : " measured")
-            + best
-            + ", at "
-            + figure(rival.arm())
-            + " a run against "
-            + figure(pick.arm())
-            + (minute == null || currency == null
-                ? " for " + quoted(pick.arm())
-                : ", so each minute that %s %s %s"
-                    .formatted(
-                        quoted(fastest.arm()),
-                        fastest.beats(cheapest.arm()) ? "saves costs" : "may save would cost",
-                        Units.money(minute, currency))));
-  }
-
-  /** An arm's figure on the question that was not asked. */
-  private String figure(String name) {
-    ArmAverages arm = overview.arm(name);
-    if (analysis.onCost()) {
-      return arm.seconds() == null ? "an unknown time" : Units.seconds(arm.seconds());
-    }
-    return arm.cost() == null || arm.currency() == null
-        ? "an unknown cost"
-        : Units.money(arm.cost(), arm.currency());
   }
 
   private String failure(Reliability arm) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.ArmAverages;
-import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.output.Axis;
@@ -118,9 +117,8 @@ final class TimeAgainstCost {
   }
 
   private String picked(Overview overview, ArmAverages arm) {
-    Decision decision = overview.decision(analysis.onCost());
-    Pick pick = decision.pick();
-    return pick != null && decision.hasWinner() && pick.arm().equals(arm.arm())
+    Pick pick = overview.decision().pick();
+    return pick != null && overview.advisesPick(analysis.onCost()) && pick.arm().equals(arm.arm())
         ? " (the pick)"
         : "";
   }
