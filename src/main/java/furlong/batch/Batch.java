@@ -238,7 +238,7 @@ public final class Batch implements Notes, AutoCloseable {
         plan().design(),
         notes,
         measurements(),
-        finishedWarmUps());
+        finishedWarmUps(), raceFacts());
   }
 
   private List<WarmUp> finishedWarmUps() {

@@ -8,12 +8,13 @@ import furlong.batch.plan.Work;
 import furlong.compare.GateOption;
 import furlong.compare.analysis.Analysis;
 import furlong.compare.analysis.Question;
+import furlong.compare.analysis.RacePool;
 import furlong.compare.analysis.Stopping;
 import furlong.compare.report.ComparisonReport;
-import furlong.ledger.results.PastRaces;
 import furlong.model.Arm;
 import furlong.model.Results;
 import furlong.output.ReportOptions;
+import furlong.output.Units;
 import furlong.suite.Suite;
 import furlong.suite.SuiteLocation;
 import furlong.support.command.Action;
@@ -223,12 +224,15 @@ public final class BatchRunner {
         progress.say("More rounds may settle what is open: furlong resume " + batch.id());
       }
     }
+    List<Results> pooled = RacePool.with(results, earlier);
+    if (pooled.size() < earlier.size() && !results.runs().isEmpty()) {
+      progress.say(
+          "Not pooled: "
+              + Units.count(earlier.size() - pooled.size(), "earlier race")
+              + " of this workflow, for being too old or unlike this one.");
+    }
     return new Ended(
-        plan,
-        results,
-        PastRaces.comparable(earlier, results),
-        batch.directory(),
-        whole && tidy && !batch.hasFailures() ? 0 : 1);
+        plan, results, pooled, batch.directory(), whole && tidy && !batch.hasFailures() ? 0 : 1);
   }
 
   private StoppingRule stoppingRule(Plan plan, List<Results> earlier) {
@@ -243,7 +247,7 @@ public final class BatchRunner {
           Stopping stopping =
               Stopping.of(
                   plan.design(),
-                  earlier.isEmpty() ? earlier : PastRaces.comparable(earlier, batch.results(true)));
+                  earlier.isEmpty() ? earlier : RacePool.with(batch.results(true), earlier));
           return stopping.among(cells).goingOn(cell);
         };
     return limit == null ? rule : rule.within(limit, batch.roundsRun(), waiting::workingTicks);

@@ -43,6 +43,11 @@ public interface Driver {
     return true;
   }
 
+  /** Whether the warm-up that has just finished on this arm must be made again before any round. */
+  default boolean needsAnotherWarmUp(Arm arm) {
+    return false;
+  }
+
   /** Whether the attempt, if it started now, would run on a machine that is leased already. */
   default boolean reusesLease(Attempt attempt) {
     return false;

@@ -1,6 +1,10 @@
 package furlong.batch;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import furlong.model.RaceFacts;
+import furlong.support.input.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.SortedMap;
 
@@ -21,6 +25,9 @@ public interface Notes {
    */
   String GIVEN_UP = "given-up/";
 
+  /** The note that holds a race's {@link furlong.model.RaceFacts} as JSON, for its results. */
+  String RACE = "race/facts";
+
   void put(String name, String value) throws IOException;
 
   void remove(String name) throws IOException;
@@ -29,4 +36,12 @@ public interface Notes {
   SortedMap<String, String> startingWith(String prefix);
 
   Optional<String> get(String name);
+
+  default RaceFacts raceFacts() {
+    try {
+      return Json.MAPPER.readValue(get(RACE).orElse("{}"), RaceFacts.class);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 }

@@ -304,7 +304,16 @@ final class Scheduler {
     if (budget != null) {
       budget.learn(attempt, own);
     }
-    rounds.finished(slot);
+    if (attempt.isWarmUp() && drivers.of(attempt.arm()).needsAnotherWarmUp(attempt.arm())) {
+      // The slot is retried like a lost one, so the budget is asked first. A resumed batch may
+      // not have opened the round yet, and then that starts it.
+      losses.putIfAbsent(slot, 0);
+      if (rounds.wasTaken(slot)) {
+        queued.add(slot);
+      }
+    } else {
+      rounds.finished(slot);
+    }
     listener.finished(attempt, result, rounds.skipped());
     record(attempt, own, false);
   }

@@ -163,7 +163,7 @@ final class ForecastData {
   static String words(Basis basis) {
     return switch (basis) {
       case KEPT -> "keeps its runner";
-      case FAILED_THERE -> "keeps its runner, having failed in a race";
+      case FAILED_THERE -> "keeps its runner, since a race could not move it";
       case SAME_SPEED_ASSUMED -> "same speed assumed";
       case MEASURED -> "measured";
     };

@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 
 /** Reads what a repository's settings demand of its branches. */
@@ -27,23 +29,30 @@ public final class BranchRules {
 
   private final Client client;
 
-  BranchRules(Client client) {
+  /** GitHub signs the commits that an App makes through the API, and none of a user's. */
+  private final boolean signsCommits;
+
+  BranchRules(Client client, boolean signsCommits) {
     this.client = client;
+    this.signsCommits = signsCommits;
   }
 
   /**
    * Refuses a branch that the token could not create and delete. The branch need not exist.
    *
    * @param pushedAgain whether it must take further commits too
+   * @param messages those of the commits that it will get
    */
-  public void check(String branch, boolean pushedAgain) throws IOException, InterruptedException {
+  public void check(String branch, boolean pushedAgain, String... messages)
+      throws IOException, InterruptedException {
     Map<Long, List<String>> forbidding =
         read("/rules/branches/" + Client.encode(branch) + "?per_page=100")
             .valueStream()
             .filter(
                 rule ->
                     AGAINST_MAKING.contains(type(rule))
-                        || (pushedAgain && AGAINST_PUSHING.contains(type(rule))))
+                        || (pushedAgain && AGAINST_PUSHING.contains(type(rule)))
+                        || refusesCommits(rule, branch, List.of(messages)))
             .collect(
                 Collectors.groupingBy(
                     rule -> rule.path("ruleset_id").asLong(),
@@ -63,6 +72,38 @@ public final class BranchRules {
                 + branch
                 + "; exclude bench/* from it under Settings > Rules, or use a token that may bypass it");
       }
+    }
+  }
+
+  /** Whether a branch that exists has classic protection, or a ruleset. */
+  public boolean isProtected(String branch) throws IOException, InterruptedException {
+    return read("/branches/" + Client.encode(branch)).path("protected").asBoolean();
+  }
+
+  private boolean refusesCommits(JsonNode rule, String branch, List<String> messages) {
+    return switch (type(rule)) {
+      case "required_signatures" -> !signsCommits;
+      case "branch_name_pattern" -> breaks(rule.path("parameters"), branch);
+      case "commit_message_pattern" ->
+          messages.stream().anyMatch(message -> breaks(rule.path("parameters"), message));
+      default -> false;
+    };
+  }
+
+  private static boolean breaks(JsonNode rule, String text) {
+    String pattern = rule.path("pattern").asText();
+    try {
+      boolean matches =
+          switch (rule.path("operator").asText()) {
+            case "starts_with" -> text.startsWith(pattern);
+            case "ends_with" -> text.strip().endsWith(pattern);
+            case "contains" -> text.contains(pattern);
+            default -> Pattern.compile(pattern).matcher(text).find();
+          };
+      return matches == rule.path("negate").asBoolean();
+    } catch (PatternSyntaxException otherDialect) {
+      // GitHub will judge the rule itself when the branch is made.
+      return false;
     }
   }
 

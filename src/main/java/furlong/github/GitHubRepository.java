@@ -90,7 +90,7 @@ public final class GitHubRepository {
   }
 
   public BranchRules rules() {
-    return new BranchRules(client);
+    return new BranchRules(client, access.isInstallationToken());
   }
 
   public Actions actions() {

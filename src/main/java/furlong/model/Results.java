@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param date the UTC day of the first run
  * @param design absent where another tool wrote the file
  * @param notes caveats that every report of these results must show
+ * @param race {@link RaceFacts#NONE} unless the batch raced a workflow
  */
 @RecordBuilder
 public record Results(
@@ -20,7 +21,8 @@ public record Results(
     @Nullable Design design,
     List<String> notes,
     List<Measurement> runs,
-    List<WarmUp> warmUps)
+List<WarmUp> warmUps,
+    RaceFacts race)
     implements ResultsBuilder.With {
   /** The note of a batch that Ctrl-C, an error or its limit on spending cut short. */
   public static final String STOPPED = "This batch was stopped before all its rounds had run.";
@@ -31,7 +33,7 @@ public record Results(
     warmUps = List.copyOf(warmUps);
   }
 
-  /** Results of which no warm-up is known. */
+  /** The results of a batch that is no race, and of which no warm-up is known. */
   public Results(
       LocalDate date,
       String label,
@@ -39,7 +41,7 @@ public record Results(
       @Nullable Design design,
       List<String> notes,
       List<Measurement> runs) {
-    this(date, label, source, design, notes, runs, List.of());
+    this(date, label, source, design, notes, runs, List.of(), RaceFacts.NONE);
   }
 
   /** Which tool measured which code. */

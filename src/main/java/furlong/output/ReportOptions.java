@@ -37,6 +37,11 @@ public final class ReportOptions {
     return out == null ? Format.TABLE : Format.ofFile(out);
   }
 
+  /** Whether the user named neither a format nor a file. */
+  public boolean isDefault() {
+    return format == null && out == null;
+  }
+
   /** These options with another format. */
   public ReportOptions as(Format other) {
     return new ReportOptions(other, out);

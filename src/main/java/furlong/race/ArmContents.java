@@ -12,20 +12,26 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** Compares what arms really run: one with another, and a race's with an earlier one's. */
 final class ArmContents {
-  /** A commit's id, as copies state the pull request's. One that pins an action follows an @. */
+  /**
+   * A commit's id, as the copies state for the pull request's base and head. An id after an @ pins
+   * an action, and counts.
+   */
   private static final Pattern COMMIT = Pattern.compile("(?<!@)\\b[0-9a-f]{40}\\b");
 
   private ArmContents() {}
 
-  /** Equal at any commit while the workflow file, the arms and what each of them runs are. */
-  static String fingerprint(String fileDigest, List<RaceArm> sides) {
+  /**
+   * A digest that stays the same from commit to commit, as long as the workflow file, the arms and
+   * their copies do.
+   */
+  static String fingerprint(String fileDigest, List<RaceArm> raceArms) {
     List<String> parts = new ArrayList<>(List.of(fileDigest));
-    for (RaceArm side : sides) {
-      parts.add(side.arm().name());
+    for (RaceArm raceArm : raceArms) {
+      parts.add(raceArm.name());
       // The commit's other workflows are deleted from the branch, whichever they are.
-      effect(side).stream()
+      effect(raceArm).stream()
           .filter(
-              file -> !Snapshot.isWorkflow(file.get(0)) || side.files().containsKey(file.get(0)))
+              file -> !Snapshot.isWorkflow(file.get(0)) || raceArm.files().containsKey(file.get(0)))
           .map(file -> COMMIT.matcher(file.toString()).replaceAll(""))
           .sorted()
           .forEach(parts::add);
@@ -34,20 +40,21 @@ final class ArmContents {
   }
 
   /**
-   * An edit may add and remove jobs, but a job that one side leaves out would flatter that side.
+   * An edit may add and remove jobs, but a job that only one arm leaves out would make that arm
+   * seem faster.
    */
   static void checkEdit(String path, RaceArm unchanged, RaceArm edited) {
     Problems problems = new Problems();
-    for (RaceArm side : List.of(unchanged, edited)) {
-      for (SurveyedJob job : (side.equals(edited) ? unchanged : edited).copies().raced()) {
-        String why = side.copies().leftOut().get(job.id());
+    for (RaceArm raceArm : List.of(unchanged, edited)) {
+      for (SurveyedJob job : (raceArm.equals(edited) ? unchanged : edited).copies().raced()) {
+        String why = raceArm.copies().leftOut().get(job.id());
         if (why != null) {
           problems.add(
               path,
               "job "
                   + job.id()
                   + " would be left out on arm "
-                  + side.arm().name()
+                  + raceArm.name()
                   + " alone, which would then seem faster, since there it "
                   + why
                   + "; name the jobs to race with --job");
@@ -62,18 +69,19 @@ final class ArmContents {
     problems.throwIfAny();
   }
 
-  /** All that is on a side's branch, less its names. */
-  private static Set<List<String>> effect(RaceArm side) {
-    return side.branch().changes().stream()
+  /** The files on an arm's branch, without the names that only that arm has. */
+  private static Set<List<String>> effect(RaceArm raceArm) {
+    return raceArm.branch().changes().stream()
         .map(
             change ->
                 List.of(
                     change.path(),
                     change.mode(),
-                    side.files()
+                    raceArm
+                        .files()
                         .getOrDefault(change.path(), String.valueOf(change.base64()))
-                        .replace(side.branch().name(), "")
-                        .replace(side.branch().workflowName(), "")))
+                        .replace(raceArm.branch().name(), "")
+                        .replace(raceArm.branch().workflowName(), "")))
         .collect(Collectors.toSet());
   }
 }

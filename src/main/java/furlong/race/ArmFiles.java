@@ -2,6 +2,8 @@ package furlong.race;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import furlong.batch.Attempt;
+import furlong.batch.BatchContext;
 import furlong.batch.plan.UserWorkflow;
 import furlong.git.Snapshot;
 import furlong.github.GitData;
@@ -9,31 +11,47 @@ import furlong.github.GitHubRepository;
 import furlong.machines.github.Connection;
 import furlong.model.Arm;
 import furlong.model.PatchedFile;
+import furlong.race.copy.ActionsLock;
+import furlong.race.copy.CacheSaving;
+import furlong.race.copy.KeptLegs;
 import furlong.suite.Tree;
 import furlong.support.input.BadInputException;
+import furlong.workflow.RacedJob;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The files that each arm's branch holds, as trees on GitHub. */
+/** The files that each arm's branch holds, as they are after what the first runs showed. */
 final class ArmFiles {
+  /** The words in brackets keep GitHub from starting a run when this commit opens a branch. */
+  static final String SUBJECT = "Furlong race [skip ci]";
+
+  /** Set once GitHub has refused a copy with {@code cache-mode}, as an older server does. */
+  private static final String NO_CACHE_MODE_NOTE = "race/no-cache-mode";
+
+  private final BatchContext context;
   private final UserWorkflow workflow;
   private final FirstRun firstRun;
-  private final Map<String, String> trees = new HashMap<>();
+  private final KeptJobs keptJobs;
+  private final Map<String, GitData.Commit> commits = new HashMap<>();
 
-  ArmFiles(UserWorkflow workflow, FirstRun firstRun) {
+  ArmFiles(BatchContext context, UserWorkflow workflow, FirstRun firstRun, KeptJobs keptJobs) {
+    this.context = context;
     this.workflow = workflow;
     this.firstRun = firstRun;
+    this.keptJobs = keptJobs;
   }
 
   /** The text of each workflow that was planned for an arm, by path. */
-  Map<String, String> copies(Arm arm) {
+  Map<String, String> planned(Arm arm) {
     Map<String, String> copies = new HashMap<>();
     for (PatchedFile change : workflow.branchOf(arm).changes()) {
       if (change.base64() != null && Snapshot.isWorkflow(change.path())) {
@@ -43,8 +61,8 @@ final class ArmFiles {
     return copies;
   }
 
-  GitData.Commit base(Connection to) throws IOException, InterruptedException {
-    GitHubRepository repository = to.repository();
+  GitData.Commit base(Connection github) throws IOException, InterruptedException {
+    GitHubRepository repository = github.repository();
     return repository
         .git()
         .commit(workflow.commit())
@@ -57,46 +75,91 @@ final class ArmFiles {
                         + "; push it to any branch, or choose another with --ref"));
   }
 
-  /** The id of the arm's files. The commit that is made to learn it is never pushed. */
-  String tree(Connection to, Arm arm, String branch) throws IOException, InterruptedException {
-    String name = branch + (firstRun.hasDropped() ? " pruned" : "");
-    String tree = trees.get(name);
-    if (tree == null) {
-      SortedMap<String, Tree.Entry> written = new TreeMap<>();
-      List<String> deleted = new ArrayList<>();
-      for (PatchedFile change : workflow.branchOf(arm).changes()) {
-        if (change.base64() == null) {
-          deleted.add(change.path());
-        } else {
-          Tree.Mode mode =
-              Stream.of(Tree.Mode.values())
-                  .filter(each -> each.git().equals(change.mode()))
-                  .findFirst()
-                  .orElse(Tree.Mode.FILE);
-          written.put(
-              change.path(), new Tree.Entry(mode, Base64.getDecoder().decode(change.base64())));
-        }
-      }
-      if (firstRun.hasDropped()) {
-        firstRun
-            .pruned(copies(arm))
-            .forEach(
-                (path, text) ->
-                    written.put(path, new Tree.Entry(Tree.Mode.FILE, text.getBytes(UTF_8))));
-      }
-      String sha =
-          to.branches().commit(name, base(to), new Tree.Changes(written, deleted), "Furlong race");
-      tree =
-          to.repository()
+  /**
+   * Makes later first runs do without {@code cache-mode}, and tells whether this one had it and so
+   * may have been refused for that.
+   */
+  boolean dropCacheMode(Attempt refused) throws IOException {
+    String note = NO_CACHE_MODE_NOTE + "/" + refused.arm().name();
+    if (hidingCaches(refused).isEmpty()) {
+      return context.notes().get(note).equals(Optional.of(refused.key()));
+    }
+    context.caveat(
+        "no-cache-mode",
+        "WARNING: GitHub refused cache-mode, so an action that hides its cache keys may restore the default branch's entries, and favour the runner that saved them.");
+    context.notes().put(note, refused.key());
+    return true;
+  }
+
+  /** A commit that holds an attempt's files, and starts no run. */
+  GitData.Commit commit(Connection github, Attempt attempt)
+      throws IOException, InterruptedException {
+    Arm arm = attempt.arm();
+    Set<String> kept = keptJobs.on(arm);
+    List<String> onlySaving = hidingCaches(attempt);
+    String name =
+        workflow.branchOf(arm).name()
+            + (firstRun.hasDropped() ? " pruned" : "")
+            + " keeping "
+            + kept.size()
+            + (onlySaving.isEmpty() ? "" : " only saving");
+    GitData.Commit commit = commits.get(name);
+    if (commit == null) {
+      Map<String, String> copies = planned(arm);
+      copies =
+          kept.isEmpty()
+              ? copies
+              : KeptLegs.onBaseline(copies, planned(context.work().arms().get(0)), kept);
+      copies = firstRun.hasDropped() ? firstRun.pruned(copies) : copies;
+      copies = onlySaving.isEmpty() ? copies : CacheSaving.onlySaving(copies, onlySaving);
+      String sha = github.branches().commit(name, base(github), changes(arm, copies), SUBJECT);
+      commit =
+          github
+              .repository()
               .git()
               .commit(sha)
               .orElseThrow(
                   () ->
                       new IOException(
-                          "GitHub cannot find commit " + sha + ", which it has just made"))
-              .tree();
-      trees.put(name, tree);
+                          "GitHub cannot find commit " + sha + ", which it has just made"));
+      commits.put(name, commit);
     }
-    return tree;
+    return commit;
+  }
+
+  /** The ids of the jobs that must restore no cache in this attempt. */
+  private List<String> hidingCaches(Attempt attempt) {
+    return attempt.isWarmUp()
+            && context.notes().get(NO_CACHE_MODE_NOTE + "/" + attempt.arm().name()).isEmpty()
+        ? workflow.racedJobs().stream().filter(RacedJob::hidesCaches).map(RacedJob::id).toList()
+        : List.of();
+  }
+
+  /** The planned changes to the raced commit, with these texts for the workflows. */
+  private Tree.Changes changes(Arm arm, Map<String, String> copies) {
+    SortedMap<String, Tree.Entry> written = new TreeMap<>();
+    List<String> deleted = new ArrayList<>();
+    for (PatchedFile change : workflow.branchOf(arm).changes()) {
+      if (change.base64() == null) {
+        deleted.add(change.path());
+        continue;
+      }
+      Tree.Mode mode =
+          Stream.of(Tree.Mode.values())
+              .filter(each -> each.git().equals(change.mode()))
+              .findFirst()
+              .orElse(Tree.Mode.FILE);
+      byte[] content = Base64.getDecoder().decode(change.base64());
+      written.put(
+          change.path(),
+          new Tree.Entry(
+              mode,
+              change.path().equals(ActionsLock.PATH)
+                  ? ActionsLock.covering(content, workflow.path(), copies.keySet()).getBytes(UTF_8)
+                  : content));
+    }
+    copies.forEach(
+        (path, text) -> written.put(path, new Tree.Entry(Tree.Mode.FILE, text.getBytes(UTF_8))));
+    return new Tree.Changes(written, deleted);
   }
 }

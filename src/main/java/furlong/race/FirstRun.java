@@ -27,12 +27,15 @@ import java.util.stream.Collectors;
  * that lack a secret. They are dropped from every arm, or the race stops if they are its main work.
  */
 final class FirstRun {
-  /** Written last. A first run that a resumed race repeats drops nothing more. */
+  /**
+   * Marks the first run as judged. It is written last, and a resumed race that finds it drops
+   * nothing more.
+   */
   private static final String JUDGED_NOTE = "race/first-run";
 
   private static final String JOB_NOTE = "race/dropped-job/";
 
-  /** A job that stays, since it failed only for those that were dropped. */
+  /** Marks a job that stays although it failed, since it failed only because a dropped job did. */
   private static final String EXCUSED_NOTE = "race/excused-job/";
 
   /** Its value is the names of the job's dropped legs, one a line. */
@@ -92,13 +95,13 @@ final class FirstRun {
             .flatMap(leg -> planned(leg.name()).stream())
             .map(RacedJob::id)
             .collect(Collectors.toSet());
-    // One that gathers results fails whenever another does, and will pass without that one.
+    // A job that gathers results fails whenever another does, and will pass once that one is gone.
     Set<String> following = Pruner.after(copies, ids(failed));
     failed.keySet().removeIf(job -> following.contains(job.id()));
     Set<String> failedIds = ids(failed);
     Map<String, String> dependents =
         new LinkedHashMap<>(Pruner.withoutFailed(copies, failedIds).dependents());
-    // After a leg that may fail, those that need it have run, and can stay.
+    // A leg with continue-on-error holds nothing up, so the jobs that passed after it can stay.
     dependents.keySet().removeAll(passed);
     Map<String, Set<String>> legs = new HashMap<>();
     failed.forEach(
@@ -188,14 +191,19 @@ final class FirstRun {
   /** Completes "the job failed". */
   private static String why(RacedJob job, RunJob leg) {
     List<String> secrets = job.withheldSecrets();
-    return leg.failedStep().map(step -> ", at the step \"" + step + "\"").orElse("")
-        + (leg.url() == null ? "" : " (" + leg.url() + ")")
+    return whereItFailed(leg)
         + "."
         + (secrets.isEmpty()
             ? ""
             : " It reads a secret that the copies leave empty; if it needs that, add --secret "
                 + String.join(" --secret ", secrets)
                 + ".");
+  }
+
+  /** A leg's failed step and its address, to follow "the job failed". */
+  static String whereItFailed(RunJob leg) {
+    return leg.failedStep().map(step -> ", at the step \"" + step + "\"").orElse("")
+        + (leg.url() == null ? "" : " (" + leg.url() + ")");
   }
 
   private static Set<String> ids(Map<RacedJob, ?> jobs) {

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 final class Race {
   private final RaceRequest request;
   private final RacedCommit raced;
-  private final List<RaceArm> sides;
+  private final List<RaceArm> raceArms;
   private final String fileDigest;
   private final Arms known;
   private final @Nullable OperatingSystem system;
@@ -52,29 +52,29 @@ final class Race {
   private Race(
       RaceRequest request,
       RacedCommit raced,
-      List<RaceArm> sides,
+      List<RaceArm> raceArms,
       Arms known,
       String fileDigest,
       boolean uncommitted) {
     this.fileDigest = fileDigest;
     this.request = request;
     this.raced = raced;
-    this.sides = sides;
+    this.raceArms = raceArms;
     this.known = known;
     this.system =
-        sides.stream()
+        raceArms.stream()
             .map(RaceArm::target)
             .filter(Objects::nonNull)
             .map(Target::system)
             .findFirst()
             .orElse(null);
-    this.description = new RaceDescription(request, raced.shortCommit(), sides, uncommitted);
+    this.description = new RaceDescription(request, raced.shortCommit(), raceArms, uncommitted);
   }
 
   /**
    * What one arm's branch holds.
    *
-   * @param workflows the text of each by path, and of each composite action that was changed
+   * @param workflows the text of each by path, and of each other file that the copies change
    * @param edited the other files that {@code --edit} wrote
    */
   record Copy(
@@ -99,15 +99,12 @@ final class Race {
     Map<String, byte[]> workflows = raced.snapshot().workflowFiles();
     String parent = raced.checkout().parent(raced.commit());
     String defaultBranch = raced.checkout().defaultBranch().orElse("main");
-    OperatingSystem system =
-        runners.stream()
-            .flatMap(arm -> RaceRunners.target(arm).stream())
-            .map(Target::system)
-            .findFirst()
-            .orElse(null);
+    List<Target> targets =
+        runners.stream().flatMap(arm -> RaceRunners.target(arm).stream()).toList();
+    OperatingSystem system = targets.stream().map(Target::system).findFirst().orElse(null);
     RemoteWorkflows remote = new RemoteWorkflows(environment, dryRun);
     RacedChange edit = request.change();
-    List<RaceArm> sides = new ArrayList<>();
+    List<RaceArm> raceArms = new ArrayList<>();
     for (int i = 0; i < (edit == null ? runners.size() : 2); i++) {
       Arm runner = runners.get(edit == null ? i : 0);
       Arm arm =
@@ -127,6 +124,8 @@ final class Race {
                   parent,
                   raced.commit()),
               RaceRunners.target(runner).orElse(null),
+              targets,
+              runners.contains(RaceRunners.TODAY),
               system,
               arm.variant().env(),
               request.jobs(),
@@ -135,7 +134,7 @@ final class Race {
               request.inputs(),
               remote);
       if (edit == null || i == 0) {
-        sides.add(
+        raceArms.add(
             RaceArm.of(
                 arm,
                 options,
@@ -145,7 +144,7 @@ final class Race {
       } else {
         try (EditedCopy copy = new EditedCopy(raced.checkout(), raced.commit())) {
           Snapshot edited = edit.maker().makeIn(copy);
-          sides.add(
+          raceArms.add(
               RaceArm.of(
                   arm,
                   options,
@@ -156,31 +155,34 @@ final class Race {
       }
     }
     if (edit != null) {
-      ArmContents.checkEdit(path, sides.get(0), sides.get(1));
+      ArmContents.checkEdit(path, raceArms.get(0), raceArms.get(1));
     }
     OtherWorkflows.check(
         workflows,
         "in commit " + raced.shortCommit(),
-        sides.stream().map(RaceArm::branch).toList());
+        raceArms.stream().map(RaceArm::branch).toList());
     return new Race(
         request,
         raced,
-        sides,
+        raceArms,
         known,
         DigestUtils.sha256Hex(raced.snapshot().read(path).orElseThrow()),
         request.ref().equals("HEAD") && raced.checkout().differs(path, raced.commit()));
   }
 
   /**
-   * The arms. One that leaves jobs where they are is their runner if they share one. It has the
-   * dearest of their prices, so that a spending limit holds; each job is billed by its own.
+   * The batch's arms. An arm that moves no job takes the jobs' runner as its machine, if they share
+   * one. Its price is the dearest of their runners', so that a spending limit holds, although each
+   * job is billed at its own.
    */
   List<Arm> arms() {
-    return sides.stream().map(side -> side.target() != null ? side.arm() : asToday(side)).toList();
+    return raceArms.stream()
+        .map(raceArm -> raceArm.target() != null ? raceArm.arm() : asToday(raceArm))
+        .toList();
   }
 
-  private Arm asToday(RaceArm side) {
-    List<RunsOn> runners = side.legs().stream().distinct().toList();
+  private Arm asToday(RaceArm raceArm) {
+    List<RunsOn> runners = raceArm.legs().stream().distinct().toList();
     List<Price> prices =
         runners.stream().flatMap(runner -> price(runner.labels()).stream()).toList();
     boolean priced =
@@ -188,17 +190,19 @@ final class Race {
             && prices.stream().map(Price::currency).distinct().count() == 1;
     List<String> labels = runners.size() == 1 ? runners.get(0).labels() : List.of();
     return new Arm(
-        side.arm().name(),
-        labels.isEmpty() ? side.arm().machine() : new Machine.GitHub(labels, null, null),
-        side.arm().variant(),
+        raceArm.name(),
+        labels.isEmpty() ? raceArm.arm().machine() : new Machine.GitHub(labels, null, null),
+        raceArm.arm().variant(),
         priced ? Collections.max(prices, Comparator.comparing(Price::perHour)) : null);
   }
 
-  UserWorkflow workload() {
-    WorkflowFile file = sides.get(0).copies().file();
+  UserWorkflow workload(RaceEstimator history) {
+    RacedChange change = request.change();
+    WorkflowFile file = raceArms.get(0).copies().file();
     Map<String, UserWorkflow.Branch> branches = new LinkedHashMap<>();
-    sides.forEach(side -> branches.put(side.arm().name(), side.branch()));
-    List<RunsOn> legs = sides.stream().flatMap(side -> side.legs().stream()).distinct().toList();
+    raceArms.forEach(raceArm -> branches.put(raceArm.name(), raceArm.branch()));
+    List<RunsOn> legs =
+        raceArms.stream().flatMap(raceArm -> raceArm.legs().stream()).distinct().toList();
     // Where only the run can tell a job's runner, it may be any that has a price.
     Stream<List<String>> others =
         legs.contains(new RunsOn(null))
@@ -214,12 +218,32 @@ final class Race {
             .flatMap(labels -> price(labels).stream())
             .distinct()
             .toList(),
-        sides.stream().mapToInt(side -> Math.max(1, side.legs().size())).max().orElseThrow(),
-        description.raced().stream().anyMatch(SurveyedJob::mayBeForeign),
-        request.change() != null,
+        raceArms.stream()
+            .mapToInt(raceArm -> Math.max(1, raceArm.legs().size()))
+            .max()
+            .orElseThrow(),
+        description.raced().stream().anyMatch(SurveyedJob::mayBeForeign) || keepsUnpricedJobs(),
+        change != null,
         request.appToken(),
         described(description.raced()),
-        ArmContents.fingerprint(fileDigest, sides));
+        ArmContents.fingerprint(fileDigest, raceArms),
+        change == null ? List.of() : change.actions(),
+        history.usualTimes());
+  }
+
+  /** Whether an arm keeps a job on a runner whose cost cannot be added to the arm's own. */
+  private boolean keepsUnpricedJobs() {
+    return raceArms.stream()
+        .anyMatch(
+            raceArm ->
+                raceArm.copies().keptRunners().stream()
+                    .anyMatch(
+                        runner ->
+                            !price(runner.labels())
+                                .map(Price::currency)
+                                .equals(
+                                    Optional.ofNullable(raceArm.arm().price())
+                                        .map(Price::currency))));
   }
 
   /** The main work is the tests, or else the build, or else whatever is no plumbing. */
@@ -236,18 +260,16 @@ final class Race {
                     job.secrets().stream()
                         .filter(secret -> !request.secrets().contains(secret))
                         .toList(),
-                    job.computed()))
+                    job.computed(),
+                    job.role() == JobRole.PLUMBING,
+                    !job.caches().hiddenIn().isEmpty()))
         .toList();
   }
 
-  /**
-   * Reads the history for the likely cost.
-   *
-   * @param rounds the most that will run, the unmeasured one included
-   */
-  RaceCost cost(Ledger history, long rounds) throws IOException, InterruptedException {
-    WorkflowFile file = sides.get(0).copies().file();
-    List<RacedJob> all = described(sides.get(0).copies().all());
+  /** Reads what the imported history says of the raced jobs. */
+  RaceEstimator history(Ledger ledger) throws IOException, InterruptedException {
+    WorkflowFile file = raceArms.get(0).copies().file();
+    List<RacedJob> all = described(raceArms.get(0).copies().all());
     Set<String> raced = Set.copyOf(jobs());
     RaceEstimator estimator =
         new RaceEstimator(
@@ -263,35 +285,46 @@ final class Race {
                         .isPresent()
                     && (system == null
                         || OperatingSystem.of(job.labels()).orElse(system) == system));
-    history.read(estimator);
+    ledger.read(estimator);
+    return estimator;
+  }
+
+  /**
+   * The likely cost.
+   *
+   * @param rounds the most that will run, the unmeasured one included
+   */
+  RaceCost cost(RaceEstimator history, long rounds) {
     return RaceCost.of(
-        estimator.finish(sides.stream().map(this::prices).toList()).orElse(null),
-        sides.stream()
-            .flatMap(side -> side.legs().stream().map(RunsOn::labels).map(prices(side)))
+        history.finish(raceArms.stream().map(this::prices).toList()).orElse(null),
+        raceArms.stream()
+            .flatMap(raceArm -> raceArm.legs().stream().map(RunsOn::labels).map(prices(raceArm)))
             .toList(),
         rounds);
   }
 
   /** What a job that has these labels today costs on an arm. */
-  private Function<List<String>, Optional<Price>> prices(RaceArm side) {
-    return side.target() == null ? this::price : labels -> Optional.ofNullable(side.arm().price());
+  private Function<List<String>, Optional<Price>> prices(RaceArm raceArm) {
+    return raceArm.target() == null
+        ? this::price
+        : labels -> Optional.ofNullable(raceArm.arm().price());
   }
 
   List<Copy> copies() {
-    return sides.stream()
+    return raceArms.stream()
         .map(
-            side -> {
+            raceArm -> {
               Map<Boolean, List<String>> others =
-                  side.branch().changes().stream()
-                      .filter(change -> !side.files().containsKey(change.path()))
+                  raceArm.branch().changes().stream()
+                      .filter(change -> !raceArm.files().containsKey(change.path()))
                       .collect(
                           Collectors.partitioningBy(
                               change -> change.base64() == null,
                               Collectors.mapping(PatchedFile::path, Collectors.toList())));
               return new Copy(
-                  side.arm().name(),
-                  side.branch().name(),
-                  side.files(),
+                  raceArm.name(),
+                  raceArm.branch().name(),
+                  raceArm.files(),
                   requireNonNull(others.get(false)),
                   requireNonNull(others.get(true)));
             })
@@ -305,7 +338,7 @@ final class Race {
 
   /** Why each of the others will not, by id. */
   Map<String, String> leftOut() {
-    return sides.get(0).copies().leftOut();
+    return raceArms.get(0).copies().leftOut();
   }
 
   RaceDescription description() {

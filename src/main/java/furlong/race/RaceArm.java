@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * One arm of a race, with its copies.
  *
  * @param target absent where jobs keep their runners
- * @param files the text of each workflow on its branch, and of each action that was changed, by
- *     path
+ * @param files the text of each workflow on its branch, and of each other file that the copies
+ *     change, by path
  */
 record RaceArm(
     Arm arm,
@@ -57,7 +57,7 @@ record RaceArm(
   static RaceArm of(Arm arm, CopyOptions options, String path, Source source, Set<String> inCommit)
       throws IOException, InterruptedException {
     String branch = options.change().branch();
-    String name = "furlong-" + branch.substring(branch.indexOf('/') + 1);
+
     byte[] bytes =
         source
             .files()
@@ -65,7 +65,7 @@ record RaceArm(
             .orElseThrow(
                 () -> new BadInputException("the edit removed " + path + "; change it in place"));
     Copies copies = new Copies(source.files(), WorkflowFile.workflow(path, bytes), options);
-    Map<String, String> files = copies.files(name);
+    Map<String, String> files = copies.files();
 
     List<PatchedFile> changes = new ArrayList<>(source.edits());
     changes.removeIf(
@@ -81,7 +81,15 @@ record RaceArm(
                     Tree.Mode.FILE.git(),
                     Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))));
     return new RaceArm(
-        arm, options.target(), copies, new UserWorkflow.Branch(branch, name, changes), files);
+        arm,
+        options.target(),
+        copies,
+        new UserWorkflow.Branch(branch, options.change().tag(), changes),
+        files);
+  }
+
+  String name() {
+    return arm.name();
   }
 
   /** The runner that each leg has today, for the jobs that will run. */

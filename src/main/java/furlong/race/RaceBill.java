@@ -15,11 +15,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the jobs of one arm's runs cost. */
-record RaceBill(UserWorkflow workflow, Arm arm) {
-  /** A cancelled job is billed until it has stopped. */
+record RaceBill(UserWorkflow workflow, Arm arm, Arm baseline) {
+  /** A cancelled job takes about this long to stop, and is billed until then. */
   private static final Duration TO_CANCEL = Duration.ofSeconds(15);
 
   Optional<Cost> cost(RunJob job) {
@@ -27,24 +28,31 @@ record RaceBill(UserWorkflow workflow, Arm arm) {
     return time == null ? Optional.empty() : price(job).map(price -> price.bill(time));
   }
 
-  /** The arm's, unless the job kept a runner of its own. */
+  /**
+   * The price of a job's runner, which is the arm's, the baseline's or the one that the job has
+   * today.
+   */
   Optional<Price> price(RunJob job) {
-    Machine.GitHub runner = arm.machine().runsOn().orElseThrow();
-    boolean moved =
-        workflow.system() != null
-            && job.labels().stream()
-                .allMatch(
-                    label ->
-                        label.equalsIgnoreCase(runner.group())
-                            || runner.labels().stream().anyMatch(label::equalsIgnoreCase));
-    return moved
-        ? Optional.ofNullable(arm.price())
+    Optional<Arm> owner = Stream.of(arm, baseline).filter(each -> isOn(each, job)).findFirst();
+    return owner.isPresent()
+        ? Optional.ofNullable(owner.get().price())
         : workflow.prices().stream()
             .filter(price -> price.label().equalsIgnoreCase(String.join(",", job.labels())))
             .findFirst();
   }
 
-  /** Unknown if any part is, or if they are in different currencies. */
+  /** Whether a job ran on the runner that an arm moves jobs to. */
+  boolean isOn(Arm owner, RunJob job) {
+    Machine.GitHub runner = owner.machine().runsOn().orElseThrow();
+    return workflow.system() != null
+        && job.labels().stream()
+            .allMatch(
+                label ->
+                    label.equalsIgnoreCase(runner.group())
+                        || runner.labels().stream().anyMatch(label::equalsIgnoreCase));
+  }
+
+  /** The cost of some jobs; absent if one of them has no price, or if their currencies differ. */
   @Nullable Cost sum(List<RunJob> jobs) {
     List<Optional<Cost>> parts = jobs.stream().map(this::cost).toList();
     List<Cost> costs = parts.stream().flatMap(Optional::stream).toList();
@@ -81,8 +89,8 @@ record RaceBill(UserWorkflow workflow, Arm arm) {
   }
 
   /**
-   * The most that a run can have cost if it is cancelled now. Each job that was queued or not yet
-   * listed may have started right after they were read.
+   * The most that a run can have cost if it is cancelled now. A job that was queued or not yet
+   * listed when the jobs were last read may have started right afterwards.
    *
    * @param mostJobs how many it can have in all
    */

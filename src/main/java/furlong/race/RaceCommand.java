@@ -1,5 +1,7 @@
 package furlong.race;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import furlong.batch.BatchOptions;
 import furlong.batch.BatchRunner;
 import furlong.batch.BatchSettings;
@@ -149,7 +151,13 @@ public final class RaceCommand implements Action {
         WorkflowRace.plan(
             request, known, settings, store.toRead(environment), results, environment);
     if (settings.dryRun()) {
-      environment.out().print(race.copies(report.format(), environment));
+      if (environment.streams().terminal().out() && report.isDefault()) {
+        environment
+            .err()
+            .println("To see the copies, add --out FILE, or pipe this command into a pager.");
+      } else {
+        report.write(race.copies(report.format(), environment).getBytes(UTF_8), environment);
+      }
       return 0;
     }
     return BatchRunner.conclude(race.run(environment), report, environment);

@@ -3,6 +3,7 @@ package furlong.race;
 import static java.util.Objects.requireNonNull;
 
 import furlong.batch.plan.Work;
+import furlong.output.Units;
 import furlong.race.copy.Copies;
 import furlong.race.copy.SurveyedJob;
 import furlong.race.copy.Target;
@@ -28,21 +29,21 @@ final class RaceDescription {
 
   private final RaceRequest request;
   private final String commit;
-  private final List<RaceArm> sides;
+  private final List<RaceArm> raceArms;
   private final boolean uncommitted;
 
-  RaceDescription(RaceRequest request, String commit, List<RaceArm> sides, boolean uncommitted) {
+  RaceDescription(RaceRequest request, String commit, List<RaceArm> raceArms, boolean uncommitted) {
     this.request = request;
     this.commit = commit;
-    this.sides = sides;
+    this.raceArms = raceArms;
     this.uncommitted = uncommitted;
   }
 
   /** The jobs that run on any arm. */
   List<SurveyedJob> raced() {
     Set<String> seen = new HashSet<>();
-    return sides.stream()
-        .flatMap(side -> side.copies().raced().stream())
+    return raceArms.stream()
+        .flatMap(raceArm -> raceArm.copies().raced().stream())
         .filter(job -> seen.add(job.id()))
         .toList();
   }
@@ -50,7 +51,7 @@ final class RaceDescription {
   /** What is raced and what is not, in three lines. */
   List<String> summary() {
     List<String> left = new ArrayList<>(copies().leftOut().keySet());
-    // A caller stands for all that it calls.
+    // A caller that is left out is named in place of all the jobs that it calls.
     left.removeIf(
         id ->
             id.contains("/")
@@ -76,7 +77,9 @@ final class RaceDescription {
             + (copies().actsAsPullRequest()
                 ? ", as a pull request runs it: "
                 : ", which has no pull request trigger: ")
-            + sides.stream().map(side -> side.arm().name()).collect(Collectors.joining(" against "))
+            + raceArms.stream()
+                .map(raceArm -> raceArm.name())
+                .collect(Collectors.joining(" against "))
             + ".",
         "Raced: "
             + list(byCaller(List.copyOf(legs.keySet()), id -> requireNonNull(legs.get(id))))
@@ -87,8 +90,8 @@ final class RaceDescription {
   /** What else the user must know before the first push, one thing a line. */
   List<String> details() {
     List<String> lines = new ArrayList<>();
-    if (sides.get(0).target() == null && !sides.get(0).legs().isEmpty()) {
-      lines.add("Today these jobs run on " + RunsOn.display(sides.get(0).legs()) + ".");
+    if (raceArms.get(0).target() == null && !raceArms.get(0).legs().isEmpty()) {
+      lines.add("Today these jobs run on " + RunsOn.display(raceArms.get(0).legs()) + ".");
     }
     lines.add(
         "The copies have read-only permissions, no environment and no secret but GITHUB_TOKEN"
@@ -131,7 +134,9 @@ final class RaceDescription {
     lines.addAll(notes());
     lines.add(
         "The race pushes to "
-            + sides.stream().map(side -> side.branch().name()).collect(Collectors.joining(" and "))
+            + raceArms.stream()
+                .map(raceArm -> raceArm.branch().name())
+                .collect(Collectors.joining(" and "))
             + ", and deletes them at the end. Installed apps, such as preview deployers, will see each push. So will webhooks and other CI services.");
     lines.add(
         "The runs share your account's runners and the repository's cache space with real ones.");
@@ -151,25 +156,34 @@ final class RaceDescription {
     notes.add(
         "This measures warm reruns of one commit, "
             + commit
-            + ", after an unmeasured first run on each arm. A commit that changes code may rebuild more, and a command that looks for changed files by itself may find none.");
+            + ", after an unmeasured first run has filled each arm's own caches. Known result caches are off. A commit that changes code may rebuild more.");
+    List<String> hiding =
+        raced().stream().flatMap(job -> job.caches().hiddenIn().stream()).distinct().toList();
+    if (!hiding.isEmpty()) {
+      notes.add(
+          "Furlong cannot see the cache keys of "
+              + Units.firstFew(hiding, MOST_EXPLAINED)
+              + ". In each arm's first run, the jobs that use them restore no cache (cache-mode: write-only), so that the arm saves its own.");
+    }
     if (request.change() != null) {
-      notes.addAll(request.change().notes());
+      notes.add(request.change().note());
     }
     if (uncommitted) {
       notes.add(
           copies().file().path() + " has changes that are not committed, and they are not raced.");
     }
-    for (RaceArm side : sides) {
-      notes.addAll(aboutLeftOut(side.copies().leftOut()));
-      side.copies().raced().forEach(job -> notes.addAll(aboutJob(side, job)));
-      notes.addAll(side.copies().notes());
-      Target target = side.target();
+    for (RaceArm raceArm : raceArms) {
+      notes.addAll(aboutLeftOut(raceArm.copies().leftOut()));
+      raceArm.copies().raced().forEach(job -> notes.addAll(aboutJob(raceArm, job)));
+      notes.addAll(raceArm.copies().notes());
+      Target target = raceArm.target();
       if (target != null
-          && sides.get(0).target() == null
-          && side.legs().stream().allMatch(leg -> leg.labels().equals(target.runner().labels()))) {
+          && raceArms.get(0).target() == null
+          && raceArm.legs().stream()
+              .allMatch(leg -> leg.labels().equals(target.runner().labels()))) {
         notes.add(
             "Every job is on "
-                + side.arm().name()
+                + raceArm.name()
                 + " today, so that arm and today are the same runner.");
       }
     }
@@ -185,15 +199,15 @@ final class RaceDescription {
                 notes.add(
                     "Arms "
                         + arms
-                        + " share Depot's cache, which ignores branches: they warm one another, and real runs on Depot see what they save."));
+                        + " share Depot's cache, which ignores branches. Where an action hides its keys, they warm one another, and share entries with real runs on Depot."));
     sharing("blacksmith")
         .ifPresent(
             arms ->
                 notes.add(
                     "Arms "
                         + arms
-                        + " share Blacksmith's cache. It ignores branches if your organization has switched branch isolation off, and then they warm one another."));
-    int legs = sides.stream().mapToInt(side -> side.legs().size()).sum();
+                        + " share Blacksmith's cache. It ignores branches if your organization has switched branch isolation off, and then they warm one another where an action hides its keys."));
+    int legs = raceArms.stream().mapToInt(raceArm -> raceArm.legs().size()).sum();
     if (legs > Work.DEFAULT_ACCOUNT_LIMIT) {
       notes.add(
           "A round has "
@@ -205,7 +219,7 @@ final class RaceDescription {
     return List.copyOf(notes);
   }
 
-  /** Many jobs with one reason share a line. */
+  /** A sentence for each job that is left out, or one for many jobs that have the same reason. */
   private static List<String> aboutLeftOut(Map<String, String> reasons) {
     Map<String, List<String>> byReason = new LinkedHashMap<>();
     reasons.forEach(
@@ -231,7 +245,7 @@ final class RaceDescription {
     return notes;
   }
 
-  private static List<String> aboutJob(RaceArm side, SurveyedJob job) {
+  private static List<String> aboutJob(RaceArm raceArm, SurveyedJob job) {
     List<String> notes = new ArrayList<>();
     if (!job.foreign().isEmpty()) {
       notes.add(
@@ -251,13 +265,13 @@ final class RaceDescription {
       notes.add(
           "Job " + job.id() + " runs without: " + String.join(", ", job.droppedSteps()) + ".");
     }
-    if (side.target() != null && job.runners().stream().distinct().count() > 1) {
+    if (raceArm.target() != null && job.runners().stream().distinct().count() > 1) {
       notes.add(
           "The legs of job "
               + job.id()
-              + " on "
+              + " are on "
               + RunsOn.display(job.runners())
-              + " all move to the arm's one runner.");
+              + " today. Those that move all take the arm's one runner.");
     }
     return notes;
   }
@@ -265,15 +279,15 @@ final class RaceDescription {
   /** The arms that use a vendor's runners, if there are several. */
   private Optional<String> sharing(String vendor) {
     List<String> arms =
-        sides.stream()
+        raceArms.stream()
             .filter(
-                side ->
-                    side.arm().provider().equalsIgnoreCase(vendor)
-                        || (side.target() != null
-                                ? side.target().runner().labels().stream()
-                                : side.legs().stream().flatMap(leg -> leg.labels().stream()))
+                raceArm ->
+                    raceArm.arm().provider().equalsIgnoreCase(vendor)
+                        || (raceArm.target() != null
+                                ? raceArm.target().runner().labels().stream()
+                                : raceArm.legs().stream().flatMap(leg -> leg.labels().stream()))
                             .anyMatch(label -> label.toLowerCase(Locale.ROOT).startsWith(vendor)))
-            .map(side -> side.arm().name())
+            .map(raceArm -> raceArm.name())
             .toList();
     return arms.size() > 1 ? Optional.of(String.join(" and ", arms)) : Optional.empty();
   }
@@ -284,7 +298,10 @@ final class RaceDescription {
         + (job.computed() ? " (the run makes its legs)" : legs > 1 ? " (" + legs + " legs)" : "");
   }
 
-  /** Where there are too many to list, the jobs of one call are counted instead. */
+  /**
+   * The jobs to list. Where there are too many, the jobs of one called workflow are counted
+   * instead.
+   */
   private static List<String> byCaller(List<String> ids, UnaryOperator<String> alone) {
     Map<String, List<String>> calls = new LinkedHashMap<>();
     ids.forEach(
@@ -304,15 +321,10 @@ final class RaceDescription {
   }
 
   private static String list(List<String> items) {
-    return items.size() <= MOST_LISTED
-        ? String.join(", ", items)
-        : String.join(", ", items.subList(0, MOST_LISTED - 1))
-            + " and "
-            + (items.size() - MOST_LISTED + 1)
-            + " more";
+    return Units.firstFew(items, MOST_LISTED);
   }
 
   private Copies copies() {
-    return sides.get(0).copies();
+    return raceArms.get(0).copies();
   }
 }

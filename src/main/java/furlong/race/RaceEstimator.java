@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
 import furlong.model.Price;
+import furlong.model.RaceFacts;
 import furlong.model.WorkflowRun;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +26,10 @@ import java.util.stream.Collectors;
  * Tells from a workflow's imported history how much of it a race covers, and what a round costs.
  */
 final class RaceEstimator implements Consumer<Measurement> {
-  /** Older runs are likely to be of another workflow file. */
+  /**
+   * Only this many runs count, since older ones are likely to be of another version of the
+   * workflow.
+   */
   private static final int MOST_RUNS = 50;
 
   private final Predicate<WorkflowRun> ofWorkflow;
@@ -55,7 +60,7 @@ final class RaceEstimator implements Consumer<Measurement> {
     this.isRaced = isRaced;
   }
 
-  /** A run that failed, or a second attempt, has only a part of the jobs. */
+  /** Takes the jobs of first attempts that passed. Any other run has only a part of the jobs. */
   @Override
   public void accept(Measurement record) {
     ImportedJob job = record.job();
@@ -76,15 +81,43 @@ final class RaceEstimator implements Consumer<Measurement> {
     }
   }
 
+  /** The usual time of each raced job, on each runner that it has had. */
+  List<RaceFacts.Control> usualTimes() {
+    return chosenRuns().stream()
+        .flatMap(List::stream)
+        .filter(timed -> isRaced.test(timed.job()))
+        .collect(
+            Collectors.groupingBy(
+                timed -> RaceFacts.Control.of(timed.job().name(), timed.job().labels()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .entrySet()
+        .stream()
+        .map(
+            job ->
+                job.getKey()
+                    .withHistory(
+                        job.getValue().stream().mapToLong(timed -> timed.time().toSeconds())))
+        .toList();
+  }
+
+  private boolean hasPullRequests() {
+    return !requireNonNull(runs.get(true)).isEmpty();
+  }
+
+  /** The runs of pull requests, which the race acts out, or else the others. */
+  private Collection<List<Timed>> chosenRuns() {
+    return requireNonNull(runs.get(hasPullRequests())).values();
+  }
+
   /**
-   * Nothing without a history of the raced jobs. A run in which a filter skipped them counts in the
-   * share, but not in the cost, since the race runs them all.
+   * The estimate, if the raced jobs have a history. A run in which a filter skipped them counts in
+   * the share, but not in the cost, since the race runs them all.
    *
    * @param arms for each, the price of a job that has these labels today
    */
   Optional<Estimate> finish(List<Function<List<String>, Optional<Price>>> arms) {
-    boolean pullRequests = !requireNonNull(runs.get(true)).isEmpty();
-    Collection<List<Timed>> chosen = requireNonNull(runs.get(pullRequests)).values();
+    Collection<List<Timed>> chosen = chosenRuns();
     List<Timed> all = chosen.stream().flatMap(List::stream).toList();
     Map<String, List<Timed>> byName =
         all.stream()
@@ -108,7 +141,7 @@ final class RaceEstimator implements Consumer<Measurement> {
     return Optional.of(
         new Estimate(
             chosen.size(),
-            pullRequests,
+            hasPullRequests(),
             (double) racedMillis / millis(all),
             time,
             cost(jobs, arms)));

@@ -14,21 +14,21 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A race's plan, and the copies that {@code race --dry-run} prints. */
-record RacePlanReport(Race race, Plan plan, RaceCost cost) {
-  /** Five lines by which to judge it, and then the details. */
+record RacePlanReport(Race race, UserWorkflow workflow, Plan plan, RaceCost cost) {
+  /** The plan: five lines by which to judge the race, and then the details. */
   String text() {
     List<String> lines = new ArrayList<>(race.description().summary());
     RaceEstimator.Estimate history = cost.history();
     lines.add(
         history == null
-            ? "Covers: unknown, with no history of these jobs; `furlong import` would tell, and give the likely cost."
+            ? "Covers: unknown, with no history of these jobs; `furlong import` would tell, give the likely cost, and show whether the rounds do a real commit's work."
             : "Covers: "
                 + Units.percent(history.share())
                 + " of the workflow's minutes, in its last "
                 + Units.count(
                     history.runs(), history.pullRequests() ? "green pull request run" : "green run")
                 + "; the raced jobs add up to "
-                + Units.seconds((double) history.racedTime().toSeconds())
+                + Units.briefSeconds((double) history.racedTime().toSeconds())
                 + " a run.");
     lines.add(
         costLine()
@@ -37,6 +37,10 @@ record RacePlanReport(Race race, Plan plan, RaceCost cost) {
                 : " The race stops before it passes " + plan.maxCost().describe() + "."));
     lines.add("");
     lines.addAll(race.description().details());
+    if (history == null) {
+      lines.add(
+          "Without a history, a job whose rounds take under a quarter of its first run gives no pick. Import first if its build is slow without caches.");
+    }
     return String.join("\n", lines);
   }
 
@@ -96,7 +100,7 @@ record RacePlanReport(Race race, Plan plan, RaceCost cost) {
   }
 
   String json() {
-    UserWorkflow workflow = race.workload();
+
     ObjectNode json =
         Json.MAPPER
             .createObjectNode()

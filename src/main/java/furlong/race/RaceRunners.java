@@ -20,7 +20,7 @@ final class RaceRunners {
   private RaceRunners() {}
 
   /**
-   * The runners of a race: with {@code --edit}, the one that both sides share, and otherwise at
+   * The runners of a race: with {@code --edit}, the one that both arms share, and otherwise at
    * least two.
    */
   static List<Arm> of(RaceRequest request, Arms known) {
@@ -37,14 +37,14 @@ final class RaceRunners {
     return arms.size() == 1 ? List.of(TODAY, arms.get(0)) : arms;
   }
 
-  /** None for today's arm, which moves no job. */
+  /** The runner that an arm moves jobs to; empty for today's arm, which moves none. */
   static Optional<Target> target(Arm arm) {
     return arm.equals(TODAY) ? Optional.empty() : Optional.of(Target.of(arm));
   }
 
   /**
-   * Known arms, and the labels of GitHub's and vendors' runners. Any other label must be declared,
-   * since a misspelt one would only wait in the queue.
+   * The arms of these names, which may be known arms or the labels of GitHub's and vendors'
+   * runners. Any other label must be declared, since a misspelt one would only wait in the queue.
    */
   private static List<Arm> named(List<String> names, Arms known) {
     List<String> choices =

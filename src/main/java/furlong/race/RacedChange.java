@@ -8,7 +8,6 @@ import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * A change to the commit's files that is raced against the commit.
  *
  * @param arm the name of the arm that has it
- * @param notes what the results say of it
+ * @param note what the results say of it
+ * @param actions the ids of the audit's actions that a patch came from
  */
-record RacedChange(String arm, List<String> notes, Maker maker) {
+record RacedChange(String arm, String note, List<String> actions, Maker maker) {
 
   /** How {@code audit --patch} names the actions above its diff, perhaps after a BOM. */
   private static final Pattern ACTION = Pattern.compile("(?m)^\\W*Furlong-Action: *(\\S+)");
@@ -40,7 +40,8 @@ record RacedChange(String arm, List<String> notes, Maker maker) {
       return Optional.of(
           new RacedChange(
               "edited",
-              List.of("Arm edited is the commit after: " + edit),
+              "Arm edited is the commit after: " + edit,
+              List.of(),
               copy -> copy.edit(edit)));
     }
     return patch == null ? Optional.empty() : Optional.of(ofPatch(patch, environment));
@@ -48,19 +49,10 @@ record RacedChange(String arm, List<String> notes, Maker maker) {
 
   private static RacedChange ofPatch(Path file, Environment environment) throws IOException {
     PatchFile patch = PatchFile.read(file, environment);
-    List<String> notes =
-        new ArrayList<>(
-            List.of(
-                "Arm "
-                    + RaceEvidence.PATCHED
-                    + " is the commit with the patch "
-                    + file.getFileName()
-                    + "."));
-    ACTION
-        .matcher(patch.text())
-        .results()
-        .forEach(action -> notes.add(RaceEvidence.note(action.group(1))));
-
-    return new RacedChange(RaceEvidence.PATCHED, notes, copy -> copy.patch(patch));
+    return new RacedChange(
+        RaceEvidence.PATCHED,
+        "Arm " + RaceEvidence.PATCHED + " is the commit with the patch " + file.getFileName() + ".",
+        ACTION.matcher(patch.text()).results().map(action -> action.group(1)).toList(),
+        copy -> copy.patch(patch));
   }
 }

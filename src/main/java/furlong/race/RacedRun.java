@@ -17,6 +17,7 @@ import furlong.model.MeasurementBuilder;
 import furlong.model.OperatingSystem;
 import furlong.model.Outcome;
 import furlong.model.Price;
+import furlong.output.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class RacedRun {
   /**
-   * The other measures go by the step names of Furlong's own workflows, which a user's may share by
-   * chance.
+   * The measures that any job has. The others are found by the step names of Furlong's own
+   * workflows, which a user's steps may share by chance.
    */
   private static final Set<Measure> MEASURES =
       Set.of(Measure.QUEUE, Measure.SETUP, Measure.POST, Measure.FIRST_STEP, Measure.TOTAL);
@@ -53,12 +54,12 @@ final class RacedRun {
   private final Set<String> ambiguous = new TreeSet<>();
 
   /** {@code excused} tells by its name whether a job may fail without failing the whole. */
-  RacedRun(UserWorkflow workflow, Attempt attempt, EndedRun ended, Predicate<String> excused) {
+  RacedRun(RaceBill bill, Attempt attempt, EndedRun ended, Predicate<String> excused) {
     this.excused = excused;
-    this.workflow = workflow;
+    this.workflow = bill.workflow();
     this.attempt = attempt;
     this.ended = ended;
-    this.bill = new RaceBill(workflow, attempt.arm());
+    this.bill = bill;
     this.compared =
         ended.jobs().stream()
             .filter(job -> !job.isSkipped() && !job.isCheckRun() && isOfRacedSystem(job))
@@ -67,10 +68,11 @@ final class RacedRun {
     compared.stream().map(RunJob::name).filter(name -> !seen.add(name)).forEach(ambiguous::add);
   }
 
-  Status.Finished finished() {
+  /** The measurements. The jobs that are {@code uncompared} count only in the whole. */
+  Status.Finished finished(List<RunJob> uncompared) {
     List<Measurement> measurements = new ArrayList<>(List.of(whole()));
     compared.stream()
-        .filter(job -> !ambiguous.contains(job.name()))
+        .filter(job -> !ambiguous.contains(job.name()) && !uncompared.contains(job))
         .map(this::measurement)
         .forEach(measurements::add);
     List<String> details =
@@ -85,9 +87,7 @@ final class RacedRun {
    * instead.
    */
   List<String> skipped() {
-    return outcome() != Outcome.SUCCESS
-        ? List.of()
-        : ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
+    return outcome() != Outcome.SUCCESS ? List.of() : notRun();
   }
 
   /** The names that cannot tell one job from another, or from the whole. */
@@ -125,13 +125,26 @@ final class RacedRun {
     return whole.cost(bill.sum(started)).build();
   }
 
-  /** A run succeeds although a job with {@code continue-on-error} fails, and so ends early. */
+  /**
+   * The run's outcome. GitHub calls a run a success although a job with {@code continue-on-error}
+   * failed, but such a run ended early.
+   */
   private Outcome outcome() {
     if (!failed().isEmpty()) {
       return ended.outcome() == Outcome.SUCCESS ? Outcome.FAILURE : ended.outcome();
     }
     boolean onlyExcusedFailed = passed().size() < compared.size();
     return onlyExcusedFailed ? Outcome.SUCCESS : ended.outcome();
+  }
+
+  /** The jobs that ran on the raced system. */
+  List<RunJob> jobs() {
+    return compared;
+  }
+
+  /** The names of the jobs that were skipped, for their {@code if} or for a failure before them. */
+  List<String> notRun() {
+    return ended.jobs().stream().filter(RunJob::isSkipped).map(RunJob::name).toList();
   }
 
   List<RunJob> failed() {
@@ -148,10 +161,7 @@ final class RacedRun {
     List<RunJob> failed = failed();
     return failed.isEmpty()
         ? null
-        : "job "
-            + failed.get(0).name()
-            + (failed.size() > 1 ? " and " + (failed.size() - 1) + " more" : "")
-            + " failed";
+        : "job " + Units.firstFew(failed.stream().map(RunJob::name).toList(), 1) + " failed";
   }
 
   private Measurement measurement(RunJob job) {
@@ -176,7 +186,10 @@ final class RacedRun {
         .build();
   }
 
-  /** What the arm's own description cannot tell of where jobs ran. */
+  /**
+   * Adds what only the run tells of its runners: their labels after an edit, and their size in a
+   * public repository.
+   */
   private void describeRunners(MeasurementBuilder measurement, List<RunJob> jobs) {
     if (workflow.edit()) {
       // The change may be to runs-on, and different runners drift apart.
@@ -191,14 +204,17 @@ final class RacedRun {
     }
   }
 
-  /** Such a runner is free there too, so its list price can show no saving. */
+  /**
+   * Whether a runner has more cores in a public repository. It is also free there, so its list
+   * price can show no saving.
+   */
   private static boolean isLargerInPublic(Price price) {
     return price.provider().equals("github") && price.vcpus() == PUBLIC_VCPUS / 2;
   }
 
   /**
-   * From the run's creation to the greatest of the times; no less than nothing, as GitHub's clocks
-   * differ by a second or two.
+   * The time from the run's creation to the last of the times in this order. It is never negative,
+   * although GitHub's clocks differ by a second or two.
    */
   private Optional<Duration> sinceCreation(Stream<Instant> times, Comparator<Instant> order) {
     Instant created = ended.run().createdAt();

@@ -17,7 +17,7 @@ final class RemoteWorkflows implements CalledWorkflows.Remote {
   private final boolean dryRun;
   private final Map<List<String>, Answer> answers = new HashMap<>();
 
-  /** Once a dry run has failed to reach GitHub, it waits for it no more. */
+  /** Set once a dry run has failed to reach GitHub, so that it does not try again. */
   private @Nullable Unasked unreachable;
 
   RemoteWorkflows(Environment environment, boolean dryRun) {

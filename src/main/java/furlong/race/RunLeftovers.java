@@ -18,12 +18,15 @@ import java.util.Optional;
  * caches, which would push out those of real runs.
  */
 final class RunLeftovers {
-  /** Present while an arm's branch and its caches are. */
+  /** This note is present for as long as an arm's branch and its caches exist. */
   private static final String WARM_NOTE = "race/warm/";
 
   private static final String ARTIFACTS_NOTE = "race/artifacts/";
 
-  /** A cancelled run can still upload, in its steps that run {@code always()}. */
+  /**
+   * How long to wait for a cancelled run, whose steps with {@code always()} can still upload
+   * artifacts.
+   */
   private static final Duration TO_STOP = Duration.ofMinutes(1);
 
   private final BatchContext context;
@@ -55,11 +58,11 @@ final class RunLeftovers {
     }
   }
 
-  void deleteArtifacts(Connection to) throws IOException, InterruptedException {
+  void deleteArtifacts(Connection github) throws IOException, InterruptedException {
     for (String note : notes.startingWith(ARTIFACTS_NOTE).keySet()) {
       long run = Long.parseLong(note.substring(ARTIFACTS_NOTE.length()));
       try {
-        to.repository().actions().deleteArtifacts(run);
+        github.repository().actions().deleteArtifacts(run);
       } catch (BadInputException refused) {
         warn("the artifacts of run " + run + " stay until they expire", refused);
       }
@@ -67,13 +70,13 @@ final class RunLeftovers {
     }
   }
 
-  void deleteAll(Connection to) throws IOException, InterruptedException {
-    Actions actions = to.repository().actions();
-    for (long run : to.watch().stopped()) {
+  void deleteAll(Connection github) throws IOException, InterruptedException {
+    Actions actions = github.repository().actions();
+    for (long run : github.watch().stopped()) {
       expectArtifacts(run);
     }
-    awaitEnd(actions, new ArrayList<>(to.watch().stopped()));
-    deleteArtifacts(to);
+    awaitEnd(actions, new ArrayList<>(github.watch().stopped()));
+    deleteArtifacts(github);
     for (String note : notes.startingWith(WARM_NOTE).keySet()) {
       String branch = note.substring(WARM_NOTE.length());
       try {

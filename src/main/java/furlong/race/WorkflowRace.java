@@ -40,21 +40,22 @@ final class WorkflowRace {
   /**
    * Makes the copies and shows the plan. It changes nothing.
    *
-   * @param history for the share of the minutes and the likely cost
+   * @param ledger the imported history
    * @param results the new result file; absent for one in the state directory
    */
   static WorkflowRace plan(
       RaceRequest asked,
       Arms known,
       BatchSettings settings,
-      Ledger history,
+      Ledger ledger,
       @Nullable Path results,
       Environment environment)
       throws IOException, InterruptedException {
     String id = Batch.newId(environment);
     RaceRequest request = asked.in(repository(asked, settings, environment));
     Race race = Race.prepare(id, request, known, settings.dryRun(), environment);
-    UserWorkflow workload = race.workload();
+    RaceEstimator history = race.history(ledger);
+    UserWorkflow workload = race.workload(history);
     Work work =
         new Work(
             race.arms(),
@@ -79,7 +80,7 @@ final class WorkflowRace {
                 .map(note -> Secrets.redact(note, environment))
                 .toList());
     RacePlanReport report =
-        new RacePlanReport(race, plan, race.cost(history, plan.attemptsPerArm()));
+        new RacePlanReport(race, workload, plan, race.cost(history, plan.attemptsPerArm()));
     try (Progress lines = new Progress(environment, "", 0, 0, false)) {
       lines.say(report.text());
     }

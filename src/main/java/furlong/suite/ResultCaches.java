@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * Turns off the caches from which build tools replay the results of tests and tasks. A measurement
@@ -32,6 +33,7 @@ public final class ResultCaches {
   /** Gradle's flag outranks its variable, and Bazel reads no variable for this. */
   private static final List<Rewrite> COMMANDS =
       List.of(
+          new Rewrite("-Dorg\\.gradle\\.caching=true\\b", "-Dorg.gradle.caching=false"),
           new Rewrite("(?<=\\s)--build-cache(?![\\w=-])", "--no-build-cache"),
           new Rewrite(
               "\\bbazel(isk)?( +--\\S+){0,20} +(test|coverage)(?= )(?! --nocache_test_results)",
@@ -61,6 +63,19 @@ public final class ResultCaches {
     String rewritten = script;
     for (Rewrite rewrite : COMMANDS) {
       rewritten = rewritten.replaceAll(rewrite.regex(), rewrite.replacement());
+    }
+    // A script that sets one of the variables replaces its value, so the option is put back.
+    for (Map.Entry<String, String> option : OPTIONS.entrySet()) {
+      String name = option.getKey();
+      String unless = "(?!" + Pattern.quote(option.getValue()) + ")";
+      rewritten =
+          rewritten
+              .replaceAll(
+                  "(\\b" + name + "=[\"']|[\"']" + name + "=(?![\"']))" + unless,
+                  "$1" + option.getValue() + " ")
+              .replaceAll(
+                  "(?<![\\w\"'])" + name + "=(?=[-$])" + unless,
+                  "$0" + option.getValue() + "\\\\ ");
     }
     return rewritten;
   }

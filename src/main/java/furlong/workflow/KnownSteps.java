@@ -23,14 +23,14 @@ public final class KnownSteps {
   private static final Map<StepKind, List<Pattern>> ACTIONS = patterns("actions", regex -> regex);
   private static final Map<StepKind, List<Pattern>> SCRIPTS = patterns("scripts", regex -> regex);
   private static final Map<StepKind, List<Pattern>> COMMANDS =
-      patterns(
-          "commands",
-          regex -> "(?<![^\\s/\"'])(?:" + regex.replace(" ... ", "(?: .*?)? ") + ")(?![^\\s\"')])");
+      patterns("commands", KnownSteps::wholeWords);
 
   /**
    * Each command is asked about for every arm and leg, and the patterns are most of a plan's time.
    */
   private static final Map<String, Match> RECOGNISED = new ConcurrentHashMap<>();
+
+  private static final Map<String, Pattern> LISTS = new ConcurrentHashMap<>();
 
   private static final Pattern SLIM_ACTIONS = anyOf(DATA.get("slim").get("actions"));
   private static final Pattern SLIM_COMMANDS = anyOf(DATA.get("slim").get("commands"));
@@ -106,6 +106,40 @@ public final class KnownSteps {
   /** The inputs that decide whether a cache is saved, each with the value that saves it. */
   public static Map<String, Yaml> saving() {
     return DATA.get("saving").entries();
+  }
+
+  /** A part of the file that is no list of actions or commands, such as {@code caches}. */
+  public static Yaml section(String name) {
+    return DATA.get(name);
+  }
+
+  /**
+   * The action, or the words of the first command, by which a step is in a list such as {@code
+   * elsewhere}.
+   */
+  public static Optional<String> find(String list, Yaml step) {
+    if (step.has("uses")) {
+      return Optional.of(action(step))
+          .filter(name -> DATA.get(list).get("actions").texts().stream().anyMatch(name::matches));
+    }
+    Pattern commands =
+        LISTS.computeIfAbsent(
+            list,
+            unseen ->
+                Pattern.compile(
+                    String.join(
+                        "|",
+                        DATA.get(list).get("commands").texts().stream()
+                            .map(KnownSteps::wholeWords)
+                            .toList())));
+    return Script.texts(step.get("run").text())
+        .filter(command -> ofCommand(command).kind() != StepKind.ROUTINE)
+        .flatMap(command -> commands.matcher(command).results().map(MatchResult::group))
+        .findFirst();
+  }
+
+  private static String wholeWords(String regex) {
+    return "(?<![^\\s/\"'])(?:" + regex.replace(" ... ", "(?: .*?)? ") + ")(?![^\\s\"')])";
   }
 
   /** The first action or command of a step that is not known to work on GitHub's slim runner. */

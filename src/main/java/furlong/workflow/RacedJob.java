@@ -13,13 +13,17 @@ import java.util.Optional;
  * @param main whether it is the work that the race is for: the tests, or else the build
  * @param withheldSecrets those that it reads, and finds empty
  * @param legsUnknown whether the run itself makes its matrix
+ * @param plumbing whether it only directs other jobs or gathers their results
+ * @param hidesCaches whether it may use a cache whose key the copies could not make their own
  */
 public record RacedJob(
     String id,
     List<String> names,
     boolean main,
     List<String> withheldSecrets,
-    boolean legsUnknown) {
+    boolean legsUnknown,
+    boolean plumbing,
+    boolean hidesCaches) {
 
   /** The job that a run lists under this name. Of several, it is the one that spells most of it. */
   public static Optional<RacedJob> named(List<RacedJob> jobs, String shown) {

@@ -2,7 +2,9 @@ package furlong.workflow;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import furlong.model.OperatingSystem;
+import furlong.workflow.expression.PartialValue;
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a leg needs and would not have: a tool, a file, an architecture, or another job's output.
@@ -19,7 +22,6 @@ public final class Requirements {
   private static final Pattern LOCAL_SCRIPT =
       Pattern.compile(
           "^(?:(?:ba)?sh |python3? |node )?\\./([\\w./-]+\\.(?:sh|py|[cm]?js))(?:\\s|$)");
-  private static final Pattern ARM = Pattern.compile("(?i)(?<![a-z])(arm|arm64|aarch64)(?![a-z])");
 
   /**
    * Where an action's cache looks for the list of dependencies, by the value of its {@code cache}.
@@ -57,6 +59,7 @@ public final class Requirements {
       check.files(step, leg.steps().subList(0, at));
       check.cache(
           step, leg.steps().subList(0, at), leg.steps().subList(at + 1, leg.steps().size()));
+      check.upload(step);
       check.artifact(step);
     }
     return check.unmet;
@@ -86,12 +89,54 @@ public final class Requirements {
                         new Unmet(
                             step.where(),
                             "uses " + tool + ", which is not known to work on " + RunsOn.SLIM)));
-      } else if (ARM.matcher(leg.runsOn().display()).find()) {
-        KnownSteps.tieToX64(step.yaml(), leg.scope())
-            .ifPresent(
-                words -> unmet.add(new Unmet(step.where(), "needs an x64 runner, for " + words)));
       }
     }
+    if (leg.runsOn().isArm()) {
+      unmet.addAll(tiesToX64(leg));
+    }
+  }
+
+  /**
+   * What a leg would lack on an Arm runner, by its steps, its actions, and its job's and its
+   * workflow's keys.
+   */
+  public static List<Unmet> tiesToX64(Leg leg) {
+    Job job = leg.job();
+    List<Unmet> ties = new ArrayList<>();
+    Yaml settings =
+        Yaml.of("workflow", job.file().root().get("env"))
+            .with("env", job.yaml().get("env"))
+            .with("container", job.yaml().get("container"));
+    tieToX64(settings, leg.scope(), job.where()).ifPresent(ties::add);
+    leg.steps().forEach(step -> addTiesToX64(step, leg.scope(), job.graph().workflows(), 0, ties));
+    return ties;
+  }
+
+  private static void addTiesToX64(
+      Step step, Scope scope, Workflows workflows, int level, List<Unmet> ties) {
+    tieToX64(step.yaml(), scope, step.where()).ifPresent(ties::add);
+    workflows
+        .actionOf(step.yaml())
+        .ifPresent(
+            action -> {
+              JsonNode inputs =
+                  WorkflowInputs.ofCall(action.declared("inputs"), step.yaml().get("with"), scope);
+              Scope inside = scope.with("inputs", PartialValue.of(inputs));
+              Step.all(action, action.root().get("runs").get("steps"), inside, workflows, level + 1)
+                  .forEach(inner -> addTiesToX64(inner, inside, workflows, level + 1, ties));
+            });
+  }
+
+  private static Optional<Unmet> tieToX64(Yaml owner, Scope scope, String where) {
+    return KnownSteps.tieToX64(owner, scope)
+        .map(
+            words ->
+                new Unmet(
+                    where,
+                    "needs an x64 runner, for "
+                        + words
+                            .replaceFirst("^(run: |&& )", "")
+                            .replaceFirst("^(\\S+) .{30,}[ /](\\S+)$", "$1 ... $2")));
   }
 
   /** GitHub hands a job the outputs of only those that it names in {@code needs}. */
@@ -179,7 +224,23 @@ public final class Requirements {
     }
   }
 
-  private void artifact(Step step) {
+  /** The artifacts that a leg downloads, and that no job which it waits for uploads. */
+  public static List<Unmet> missingArtifacts(Leg leg) {
+    Requirements check = new Requirements(leg);
+    leg.steps().forEach(check::artifact);
+    return check.unmet;
+  }
+
+  /** The legs that may upload what a leg downloads. */
+  public static List<Leg> suppliersOf(Leg leg) {
+    return leg.steps().stream()
+        .filter(Requirements::downloads)
+        .flatMap(step -> uploaders(leg, step))
+        .distinct()
+        .toList();
+  }
+
+  private void upload(Step step) {
     Yaml with = step.yaml().get("with");
     if (step.yaml().get("uses").text().matches("actions/upload-artifact@(?!v[123]\\b).*")
         && !with.has("overwrite")
@@ -191,35 +252,11 @@ public final class Requirements {
                     other != leg && artifactName(other, step).equals(artifactName(leg, step)))) {
       unmet.add(new Unmet(step.where(), "uploads an artifact under the same name as another leg"));
     }
-    if (!step.downloadsArtifacts() || with.has("run-id")) {
-      return;
-    }
-    String wanted = artifactName(leg, step);
-    boolean uploaded =
-        leg.job()
-            .graph()
-            .legs()
-            .filter(other -> other == leg || leg.job().waitsFor(other.job()))
-            .anyMatch(
-                other ->
-                    other.steps().stream()
-                        .filter(
-                            each ->
-                                each.content().contains("upload")
-                                    || (each.yaml().has("uses")
-                                        && WorkflowFile.ownPath(each.content()).isPresent()))
-                        .map(
-                            each ->
-                                each.content().endsWith("upload-artifact")
-                                    ? artifactName(other, each)
-                                    : "")
-                        .anyMatch(
-                            name ->
-                                name.isEmpty()
-                                    || wanted.isEmpty()
-                                    || JobName.fit(name, wanted) >= 0
-                                    || JobName.fit(wanted, name) >= 0));
-    if (!uploaded) {
+  }
+
+  private void artifact(Step step) {
+    if (downloads(step) && uploaders(leg, step).findAny().isEmpty()) {
+      String wanted = artifactName(leg, step);
       unmet.add(
           new Unmet(
               step.where(),
@@ -247,6 +284,37 @@ public final class Requirements {
                         .filter(step -> step.content().endsWith("upload-artifact"))
                         .map(step -> artifactName(other, step)))
             .collect(toSet());
+  }
+
+  private static boolean downloads(Step step) {
+    return step.downloadsArtifacts() && !step.yaml().get("with").has("run-id");
+  }
+
+  private static Stream<Leg> uploaders(Leg leg, Step download) {
+    String wanted = artifactName(leg, download);
+    return leg.job()
+        .graph()
+        .legs()
+        .filter(other -> other == leg || leg.job().waitsFor(other.job()))
+        .filter(
+            other ->
+                other.steps().stream()
+                    .filter(
+                        each ->
+                            each.content().contains("upload")
+                                || (each.yaml().has("uses")
+                                    && WorkflowFile.ownPath(each.content()).isPresent()))
+                    .map(
+                        each ->
+                            each.content().endsWith("upload-artifact")
+                                ? artifactName(other, each)
+                                : "")
+                    .anyMatch(
+                        name ->
+                            name.isEmpty()
+                                || wanted.isEmpty()
+                                || JobName.fit(name, wanted) >= 0
+                                || JobName.fit(wanted, name) >= 0));
   }
 
   private static String artifactName(Leg owner, Step step) {

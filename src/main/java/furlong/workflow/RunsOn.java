@@ -23,6 +23,8 @@ public record RunsOn(@Nullable JsonNode json) {
           "(?i)(ubuntu|windows|macos)-(latest|slim|\\d[\\d.]*)(-(arm|arm64|intel|x?large|xl|vs\\d+|\\d+-?cores?)){0,4}"
               + "|(blacksmith|buildjet|depot|namespace-profile|nscloud|ubicloud|warp)(-[\\w.-]+)?");
 
+  private static final Pattern ARM = Pattern.compile("(?i)(?<![a-z])(arm|arm64|aarch64)(?![a-z])");
+
   /** GitHub's runner of one CPU, which is a container with few tools. */
   public static final String SLIM = "ubuntu-slim";
 
@@ -64,6 +66,15 @@ public record RunsOn(@Nullable JsonNode json) {
     return json == null
         ? "a runner chosen at run time"
         : (group + String.join(",", labels())).strip();
+  }
+
+  /** Whether its labels name the Arm architecture. */
+  public boolean isArm() {
+    return namesArm(display());
+  }
+
+  public static boolean namesArm(String text) {
+    return ARM.matcher(text).find();
   }
 
   public boolean isSlim() {

@@ -148,6 +148,88 @@ x64:
   - GOARCH[:=] ?amd64
   - (linux[-_.](amd64|x64|x86_64)|(amd64|x86_64)[-_.](unknown-)?linux)(?=\S*\.(tar|tgz|zip|deb|gz|xz|sh)\b)
   - android-emulator-runner|browser-actions/setup-chrome|google-chrome|playwright install.* chrome\b
+  - GOARCH[:=] ?386\b
+  - (curl|wget) .*(linux[-_.](amd64|x64|x86_64))\b
+  - cargo (test|build|run|nextest run) .*--target[ =](x86_64|i686)-unknown-linux
+  - '(?m)(^|run: |&& )cross (test|build|run)\b|tool: (\S+,)?cross\b|use-cross: true'
+  - '(?m)platforms?[:= ] ?linux/amd64(?![,\w/])'
+  - qemu-system-x86|/dev/kvm|vmactions/\w+-vm|gcc-multilib|\bwine(boot|64)\b
 
 # GitHub's own labels that no runner takes any more.
 retired: [ubuntu-(16|18|20)\.04, 'windows-201[69]', 'macos-(10\.15|1[123])(-x?large)?']
+
+# How a race gives an action's cache a key of its own. Each entry is chosen by the action's name.
+caches:
+  # The inputs that are a part of the key. Each line of one gets a prefix, and the first is set if it is missing.
+  keyed:
+    '[^/]+/(cache(/save|/restore)?|stickydisk)': [key, restore-keys]
+    '[^/]+/rust-cache': [prefix-key]
+    astral-sh/setup-uv: [cache-suffix]
+    ruby/setup-ruby: [cache-version]
+  # These hash the files of cache-dependency-path, where the input cache is set, or by default in these versions.
+  hashed: '[^/]+/setup-(go|node|python|java)'
+  by-default: '[^/]+/setup-(go@(?!v[1-3]\b)|node@(?!v[1-4]\b)).*'
+  # The files that they hash if none is named, by the value of cache or else by the action.
+  lists:
+    go: [go.mod, go.sum]
+    node: [package-lock.json, npm-shrinkwrap.json, yarn.lock, pnpm-lock.yaml]
+    pip: ['**/requirements.txt', '**/pyproject.toml']
+    pipenv: ['**/Pipfile.lock']
+    poetry: ['**/poetry.lock']
+    maven: ['**/pom.xml']
+    gradle: ['**/*.gradle*']
+    sbt: ['**/*.sbt']
+  # The variable that these put before their keys.
+  variables:
+    gradle/(actions/setup-gradle|gradle-build-action): GRADLE_BUILD_ACTION_CACHE_KEY_PREFIX
+  # These cache the results of their work, unless this input is true.
+  results:
+    golangci/golangci-lint-action: skip-cache
+  # These have a key that is the same on every architecture.
+  same-key: '[^/]+/setup-(go@v4|(node|python|java)@v[23])\b.*|graalvm/setup-graalvm.*'
+  # These cache nothing, or only a tool that they download. Any other action may hide a cache.
+  none:
+    - actions/(checkout|(up|down)load-artifact|github-script)|docker://.*|docker/.*|dtolnay/.*
+    - (taiki-e/install-action|pnpm/action-setup|oven-sh/setup-bun|denoland/setup-deno|re-actors/alls-green|step-security/harden-runner)
+
+# Commands that choose their work by the files that changed, each with the edits that make it do all of its work.
+# VALUE stands for one argument, and RANGE for a filter of commits such as '...[origin/main]'.
+affected:
+  '\bnx\b.* (--)?affected':
+    ' affected:(test|build|lint|e2e)\b': ' run-many -t $1'
+    ' affected(?![\w:])': ' run-many'
+    ' --(affected|(base|head|files)[= ]VALUE)': ''
+  '\bturbo\b':
+    ' (--affected|(--filter|-F)[= ]RANGE)': ''
+    '(--filter[= ][^\s\[]+?)(\.\.\.)?\[[^\]\n]*\]': '$1'
+  '\bpnpm\b':
+    ' (--filter|-F)[= ]RANGE': ' --recursive'
+  '\blerna\b.* (run|exec) ':
+    ' --since([= ](?!-)VALUE)?': ''
+  '\bworkspaces foreach\b':
+    ' --since(=VALUE)?': ' --all'
+  '\bvitest\b':
+    ' --changed([= ](?!-)VALUE)?(?![\w-])': ''
+  ' --(changedSince|onlyChanged|lastCommit|only-changed)\b':
+    ' --(changedSince[= ]VALUE|onlyChanged|lastCommit|only-changed(=VALUE)?)': ''
+
+# These choose their work in the same way, and no edit of the command changes that.
+only-changed:
+  commands:
+    - (npm|pnpm|yarn|bun|make|just|task)( run)?( -\S+)* \S*affected\S*
+    - (moon ci|--changed-since\S*|--testmon)
+
+# These hand the work to another service's machines, so the runner only waits.
+elsewhere:
+  actions:
+    - (depot/(build-push|bake)-action|aws-actions/aws-codebuild-run-build|namespacelabs/nscloud-setup-buildx-action)
+    - (saucelabs/saucectl-run-action|mobile-dev-inc/action-maestro-cloud|browserstack/github-actions.*)
+  commands:
+    - (start-ci-run(?!.*--no-distribution)|--remote_executor[= ]\S+|depot (build|bake))
+    - (gcloud ... (builds submit|firebase test)|aws codebuild start-build\S*|az acr build|saucectl run|maestro cloud|eas build(?!.*--local))
+    - ^ssh(?!.*(localhost|127\.0\.0\.1|git@)) ... \S*[@$]\S*
+
+# These ask a registry whether it has an image.
+image-lookup:
+  commands:
+    - ((docker|podman) (manifest inspect|pull|buildx imagetools inspect)|skopeo inspect|crane (manifest|digest))

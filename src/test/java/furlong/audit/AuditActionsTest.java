@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.audit.example.MadeUpRun;
-import furlong.history.analysis.RaceEvidence;
 import furlong.testing.MadeUpRace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -172,8 +171,7 @@ class AuditActionsTest {
     assertThat(ci.action("rounding-ci").path("monthlySaving").decimalValue())
         .isEqualByComparingTo("0.4");
     assertThat(ci.audit("--patch", "rounding-ci").out()).contains("+    runs-on: ubuntu-slim");
-    new MadeUpRace("test", "unchanged", "patched", 100, FAILURE)
-        .save(ci.user, "1", RaceEvidence.note("rounding-ci"));
+    new MadeUpRace("test", "unchanged", "patched", 100, FAILURE).save(ci.user, "1", "rounding-ci");
     assertThat(ci.ids()).isEmpty();
   }
 
@@ -202,12 +200,12 @@ class AuditActionsTest {
         .endsWith("furlong race ci.yml --patch uncached-ci-test.patch");
     assertThat(ci.json().path("monthlySaving").decimalValue()).isZero();
 
-    String note = RaceEvidence.note("uncached-ci-test");
-    new MadeUpRace("test", "unchanged", "patched", 65, SUCCESS).save(ci.user, "1", note);
+    String action = "uncached-ci-test";
+    new MadeUpRace("test", "unchanged", "patched", 65, SUCCESS).save(ci.user, "1", action);
     assertThat(ci.action("uncached-ci-test").path("basis").asText()).isEqualTo("raced");
     assertThat(ci.json().path("monthlySaving").decimalValue()).isEqualByComparingTo("0.54");
 
-    new MadeUpRace("test", "unchanged", "patched", 100, SUCCESS).save(ci.user, "2", note);
+    new MadeUpRace("test", "unchanged", "patched", 100, SUCCESS).save(ci.user, "2", action);
     assertThat(ci.ids()).isEmpty();
   }
 

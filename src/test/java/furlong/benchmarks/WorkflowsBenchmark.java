@@ -137,7 +137,10 @@ public final class WorkflowsBenchmark {
         raced,
         Math.round(RACED_SHARE * rows.size()));
     card.atMost("signs that a copy can publish", powers.size(), 0);
-    card.atMost("actionlint findings that the original lacks", findings.size(), 0);
+    card.atMost(
+        "findings of actionlint and of GitHub's parser that the original lacks",
+        findings.size(),
+        0);
     Cli user = new Cli(home).in(clones.resolve(largest.repository()));
     String[] plan =
         Stream.concat(Stream.of(Stopwatch.FURLONG), Stream.of(largest.dryRun()))
@@ -179,13 +182,20 @@ public final class WorkflowsBenchmark {
 
   /** The messages, less the places and the lists of known keys that they quote. */
   private static Set<String> lint(Cli branch) {
-    return branch
-        .exec("actionlint", "-format", "{{json .}}")
-        .json()
-        .valueStream()
-        .map(
-            finding ->
-                finding.path("message").asText().replaceAll("\\{.*\\}|line:\\d+,col:\\d+", ""))
+    Stream<String> linter =
+        branch
+            .exec("actionlint", "-format", "{{json .}}")
+            .json()
+            .valueStream()
+            .map(finding -> finding.path("message").asText());
+    Stream<String> parser =
+        branch
+            .exec("sh", "-c", "check-workflows $(ls .github/workflows/*.y*ml)")
+            .out()
+            .lines()
+            .map(finding -> finding.replaceFirst("^.*?\\(Line: \\d+, Col: \\d+\\): ", ""));
+    return Stream.concat(linter, parser)
+        .map(message -> message.replaceAll("\\{.*\\}|line:\\d+,col:\\d+", ""))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 }

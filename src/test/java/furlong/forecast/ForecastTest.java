@@ -285,13 +285,13 @@ class ForecastTest {
     HistoryJob.record(cli, IntStream.range(0, 15).mapToObj(day -> job.apply(24 * day)));
   }
 
-  /** The job {@code test} takes 100 s on today's runner, after 10 s in the queue. */
-  private void race(String id, String arm, int seconds, Outcome outcome, int rounds)
+  /** The job {@code test} takes ten minutes on today's runner, after a minute in the queue. */
+  private void race(String id, String arm, int percent, Outcome outcome, int rounds)
       throws IOException {
     List<Measurement> runs = new ArrayList<>();
     for (int round = 1; round <= rounds; round++) {
       runs.add(raced("ubuntu-latest", round, 100, Outcome.SUCCESS));
-      runs.add(raced(arm, round, seconds, outcome));
+      runs.add(raced(arm, round, percent, outcome));
     }
     Results results =
         new Results(
@@ -307,11 +307,11 @@ class ForecastTest {
         out -> ResultFile.write(results, out));
   }
 
-  private static Measurement raced(String arm, int round, int seconds, Outcome outcome) {
+  private static Measurement raced(String arm, int round, int percent, Outcome outcome) {
     return Measurement.builder(arm, "CI", "test", round)
         .outcome(outcome)
-        .addTimes(Measure.QUEUE, Duration.ofSeconds(10))
-        .addTimes(Measure.TOTAL, Duration.ofSeconds(10 + seconds))
+        .addTimes(Measure.QUEUE, Duration.ofSeconds(60))
+        .addTimes(Measure.TOTAL, Duration.ofSeconds(60 + 6L * percent))
         .build();
   }
 

@@ -16,7 +16,10 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The copies, before the tools that know GitHub's rules: actionlint, and act on this machine. */
+/**
+ * The copies, before the tools that know GitHub's rules: actionlint, GitHub's parser, and act on
+ * this machine.
+ */
 class CopiesIT {
   private static final String LABELS =
       "self-hosted-runner:\n  labels: [depot-*, cluster-pool, ours]\n";
@@ -24,7 +27,7 @@ class CopiesIT {
   @TempDir private Path home;
 
   @Test
-  void everyCopyPassesActionlint() throws IOException {
+  void everyCopyPassesActionlintAndGitHubsParser() throws IOException {
     Shop shop = Shop.withSamples(home);
     Path arms = home.resolve("config/furlong/arms.toml");
     Files.createDirectories(arms.getParent());
@@ -46,6 +49,31 @@ class CopiesIT {
         lint(branch(shop, copy));
       }
     }
+  }
+
+  @Test
+  void gitHubsParserTakesWhatIsLeftOfEveryPermissionAndALegThatStays() throws IOException {
+    Shop shop =
+        new Shop(home)
+            .workflow(
+                "ci",
+                """
+    on: pull_request
+    permissions: {copilot-requests: write, id-token: write, models: read, contents: write}
+    jobs:
+      test:
+        runs-on: [self-hosted, linux]
+        strategy: {matrix: {arch: [amd64, arm64], go: [1.25, '1.26']}}
+        steps:
+          - {uses: actions/setup-go@v6, with: {go-version: "${{ matrix.go }}"}}
+          - {run: go test, env: {GOARCH: "${{ matrix.arch }}"}}
+    """)
+            .commit();
+
+    JsonNode plan = shop.dryRun("ci", "--arms", "ubuntu-24.04-arm").succeeds().json();
+
+    assertThat(Shop.copy(plan).at("/jobs/test/runs-on").asText()).contains("matrix.arch");
+    parse(branch(shop, plan.at("/copies/1")));
   }
 
   @Test
@@ -133,5 +161,10 @@ class CopiesIT {
   private static void lint(Cli user) {
     user.write(".github/actionlint.yaml", LABELS);
     user.exec("actionlint", "-shellcheck=", "-pyflakes=").succeeds();
+    parse(user);
+  }
+
+  private static void parse(Cli user) {
+    user.exec("sh", "-c", "check-workflows .github/workflows/*.yml").succeeds();
   }
 }

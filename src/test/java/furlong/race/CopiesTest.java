@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import furlong.support.process.Streams;
 import furlong.testing.Cli;
 import furlong.workflow.WorkflowFile;
 import java.io.IOException;
@@ -61,10 +62,13 @@ class CopiesTest {
   }
 
   @Test
-  void aJobThatNeedsNoSettlingChangesOnlyItsRunner() throws IOException {
-    ObjectNode original = (ObjectNode) Shop.parse(Shop.sample("node")).at("/jobs/test");
+  void aJobThatNeedsNoSettlingChangesOnlyItsRunnerAndItsCacheKey() throws IOException {
+    ObjectNode original =
+        (ObjectNode)
+            Shop.parse(Shop.sample("node").replace("key: ", "key: TAG-${{ runner.arch }}-"))
+                .at("/jobs/test");
 
-    assertThat(copy(shop.dryRun("node").succeeds().json()).at("/jobs/test"))
+    assertThat(Shop.untagged(shop.dryRun("node").succeeds().json()).at("/jobs/test"))
         .isEqualTo(original.put("runs-on", OTHER));
   }
 
@@ -218,6 +222,19 @@ class CopiesTest {
     assertThat(result.out())
         .contains("# Arm " + OTHER, "runs-on: " + OTHER, "GO_VERSION: 1.20\n")
         .doesNotContain("secrets.");
+  }
+
+  @Test
+  void aTerminalGetsThePlanAndAFileGetsTheCopies() {
+    shop.user.terminal(new Streams.Terminal(true, true, true, 100));
+    Cli.Result shown = shop.race("node", "--arms", OTHER, "--dry-run");
+    Cli.Result saved = shop.race("node", "--arms", OTHER, "--dry-run", "--out", "../copies.yml");
+    shop.user.terminal(Streams.Terminal.NONE);
+
+    assertThat(shown.succeeds().out()).isEmpty();
+    assertThat(shown.err()).contains("Raced: test.", "--out FILE");
+    assertThat(saved.succeeds().out()).isEmpty();
+    assertThat(shop.user.read("../copies.yml")).contains("runs-on: " + OTHER);
   }
 
   @Test

@@ -1,20 +1,28 @@
 package furlong.race;
 
 import static furlong.race.Shop.OTHER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Request;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
 import furlong.model.Measurement;
+import furlong.model.RaceFacts;
 import furlong.testing.Cli;
+import furlong.workflow.JobGraph;
+import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -44,7 +52,7 @@ class FirstRunIT extends RaceTrack {
           steps: [{run: npm run lint}]
       """;
 
-  /** Changes how a job goes, given whether it is on the baseline. */
+  /** Changes how a job goes, given whether it is on the baseline's runner. */
   private BiFunction<JobPlan, Boolean, JobPlan> course = (job, onBaseline) -> job;
 
   @BeforeEach
@@ -108,13 +116,145 @@ class FirstRunIT extends RaceTrack {
   }
 
   @Test
-  void aJobThatFailsOnlyOnAnotherArmCountsAgainstIt() throws IOException {
-    course = (job, onBaseline) -> onBaseline ? job : failing(job, "assets");
+  void whatFailsOnlyOnAnotherArmKeepsItsRunnerAndTheRestIsRaced() throws IOException {
+    course = FirstRunIT::failingAway;
 
-    assertThat(race().exits(1).out()).doesNotContain("is left out", "faster");
+    Cli.Result result = race("--format", "json").succeeds();
 
-    assertThat(find(results(), OTHER, "workflow").note()).isEqualTo("job assets failed");
-    assertThat(find(results(), "today", "workflow").succeeded()).isTrue();
+    assertThat(result.json().path("next").asText())
+        .contains("use", OTHER, "leave", "assets", "test (nightly)");
+    assertThat(result.json().path("comparisons"))
+        .map(each -> each.path("scenario").asText())
+        .containsExactlyInAnyOrder("workflow", "test (22)", "test (24)", "size");
+    assertThat(result.err()).contains("Job assets keeps the baseline's runner");
+    assertThat(results().runs()).allMatch(Measurement::succeeded);
+    assertThat(results().race().kept())
+        .map(RaceFacts.Kept::job)
+        .containsExactlyInAnyOrder("assets", "test (nightly)");
+    assertThat(github.runs().all())
+        .as("the other arm makes its first run twice")
+        .hasSize(3 + 2 * 3);
+    // Two jobs of 202 s at GitHub's whole minutes, and three of 42 s at Depot's minimum or by the
+    // second.
+    assertThat(find(results(), OTHER, "workflow").cost().amount())
+        .isEqualByComparingTo(
+            find(results(), "today", "assets")
+                .cost()
+                .amount()
+                .multiply(BigDecimal.valueOf(2))
+                .add(
+                    find(results(), OTHER, "size")
+                        .cost()
+                        .amount()
+                        .multiply(BigDecimal.valueOf(3))));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4})
+  void whatWasKeptStaysKeptAfterACrash(int runsBeforeKill) throws IOException {
+    course = FirstRunIT::failingAway;
+    stopAfter(runsBeforeKill, true);
+    assertThatThrownBy(this::race).isInstanceOf(Killed.class);
+
+    shop.user.pacer(clock).run("resume").succeeds();
+
+    assertThat(results().runs()).isNotEmpty().allMatch(Measurement::succeeded);
+    assertThat(github.runs().all()).hasSize(3 + 2 * 3);
+  }
+
+  @Test
+  void whenNothingCanMoveNoRoundIsPaidForAndTheForecastKnows() throws Exception {
+    course = (job, onBaseline) -> onBaseline ? job : failing(failing(job, "test"), "assets");
+    github.push(shop.workflow("ci", CI.replaceFirst("(?s)  size:.*", "")).commit().user);
+
+    Cli.Result result =
+        shop.user
+            .run("race", "ci", "--repo", GitHubStandIn.REPO, "--arms", OTHER, "--yes")
+            .exits(1);
+
+    assertThat(result.err()).contains("none of the work can move");
+    assertThat(github.runs().all()).hasSize(2);
+    for (int day = 1; day < 5; day++) {
+      github
+          .runs()
+          .seed(
+              clock.now().minus(Duration.ofDays(day)),
+              new RunPlan(
+                  "CI", Shop.WORKFLOWS + "ci.yml", List.of(job("assets", Shop.TODAY, 0, 200))),
+              new Trigger("pull_request", "topic", "c0ffee" + day, "Change", Map.of()));
+    }
+    shop.user.run("import", "--repo", GitHubStandIn.REPO).succeeds();
+    assertThat(shop.user.run("forecast", "--arms", OTHER, "--format", "json").succeeds().out())
+        .contains("a race could not move it");
+  }
+
+  @Test
+  void aJobThatFailsAtHomeWithAMovedJobsArtifactTakesThatJobHomeToo() throws IOException {
+    github.push(
+        shop.workflow(
+                "ci",
+                CI.replace(
+                        "[{run: npm run lint}]",
+                        "[{uses: actions/download-artifact@v4}, {run: npm run lint}]")
+                    .replace(
+                        "[{run: npm run build,",
+                        "[{uses: actions/upload-artifact@v4}, {run: npm run build,"))
+            .commit()
+            .user);
+    github.runs().onPush =
+        push -> {
+          boolean builtAway = copy(push).at("/jobs/assets/runs-on").asText().equals(OTHER);
+          course = (job, onBaseline) -> builtAway ? failing(job, "size") : job;
+          return start(push);
+        };
+
+    race().succeeds();
+
+    assertThat(results().race().kept()).map(RaceFacts.Kept::job).containsExactly("size", "assets");
+  }
+
+  @Test
+  void aLegThatIsOnTheArmsRunnerAlreadyIsNotComparedWithItself() throws IOException {
+    github.push(
+        shop.workflow(
+                "ci", CI.replace("needs: assets\n    runs-on: ubuntu-latest", "runs-on: " + OTHER))
+            .commit()
+            .user);
+
+    assertThat(race().succeeds().err())
+        .contains("Not compared, for being on " + OTHER + " today: size.");
+
+    assertThat(results().runs())
+        .filteredOn(run -> run.scenario().equals("size"))
+        .map(Measurement::arm)
+        .containsOnly("today");
+    assertThat(results().race().kept()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aJobWithAnUnknownActionRestoresNoCacheInItsFirstRun(boolean serverKnowsTheKey) {
+    github.push(
+        shop.workflow(
+                "ci", CI.replace("[{run: npm test}]", "[{uses: acme/prepare@v1}, {run: npm test}]"))
+            .commit()
+            .user);
+    List<String> modes = new ArrayList<>();
+    github.runs().onPush =
+        push -> {
+          modes.add(
+              copy(push).at("/jobs/test/cache-mode").asText()
+                  + copy(push).at("/jobs/assets/cache-mode").asText());
+          return serverKnowsTheKey || copy(push).findValue("cache-mode") == null
+              ? start(push)
+              : List.of(new RunPlan("copy", WorkflowFile.RACE_COPY, List.of()));
+        };
+
+    Cli.Result result = race().succeeds();
+
+    assertThat(modes).hasSize(serverKnowsTheKey ? 8 : 10).startsWith("write-only", "write-only");
+    assertThat(modes.subList(2, modes.size())).containsOnly("");
+    assertThat(result.out().contains("refused cache-mode")).isEqualTo(!serverKnowsTheKey);
   }
 
   @Test
@@ -229,7 +369,7 @@ class FirstRunIT extends RaceTrack {
     return shop.race(
         "ci",
         Stream.concat(
-                Stream.of("--arms", OTHER, "--repeats", "2", "--yes", "--results", "../out.json"),
+                Stream.of("--arms", OTHER, "--repeats", "3", "--yes", "--results", "../out.json"),
                 Stream.of(more))
             .toArray(String[]::new));
   }
@@ -242,6 +382,12 @@ class FirstRunIT extends RaceTrack {
         .toList();
   }
 
+  private static JobPlan failingAway(JobPlan job, boolean onBaseline) {
+    return onBaseline
+        ? job
+        : job.name().matches("assets|.*nightly.*") ? job.ending("failure") : job;
+  }
+
   private static JobPlan failing(JobPlan job, String name) {
     boolean needsIt = name.equals("assets") && job.name().equals("size");
     return needsIt
@@ -251,22 +397,22 @@ class FirstRunIT extends RaceTrack {
 
   /** The baseline is the slower, so that the other arm's first run ends before it. */
   private List<RunPlan> start(Trigger push) {
-    boolean onBaseline = push.branch().endsWith("today");
+    JobGraph graph =
+        new JobGraph(
+            Workflows.NONE,
+            WorkflowFile.workflow("copy", copy(push).toString().getBytes(UTF_8)),
+            Scope.EMPTY);
     List<JobPlan> jobs =
-        copy(push)
-            .path("jobs")
-            .propertyStream()
-            .flatMap(FirstRunIT::names)
-            .map(name -> course.apply(job(name, label(push), 0, onBaseline ? 200 : 40), onBaseline))
+        graph
+            .legs()
+            .map(
+                leg -> {
+                  String label = leg.runsOn().display();
+                  boolean onBaseline = label.equals(Shop.TODAY);
+                  return course.apply(job(leg.name(), label, 0, onBaseline ? 200 : 40), onBaseline);
+                })
             .toList();
     return List.of(new RunPlan("copy", WorkflowFile.RACE_COPY, jobs));
-  }
-
-  private static Stream<String> names(Map.Entry<String, JsonNode> job) {
-    JsonNode legs = job.getValue().at("/strategy/matrix/node");
-    return legs.isMissingNode()
-        ? Stream.of(job.getKey())
-        : legs.valueStream().map(leg -> job.getKey() + " (" + leg.asText() + ")");
   }
 
   private String label(Trigger push) {

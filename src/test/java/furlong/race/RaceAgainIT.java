@@ -3,6 +3,7 @@ package furlong.race;
 import static furlong.race.Shop.OTHER;
 import static furlong.race.Shop.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.standin.GitHubStandIn;
@@ -12,12 +13,15 @@ import furlong.github.standin.Trigger;
 import furlong.testing.Cli;
 import furlong.workflow.WorkflowFile;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a race's results: in the next race, the forecast and the audit. */
@@ -38,20 +42,30 @@ class RaceAgainIT extends RaceTrack {
             - run: npm test -- --since ${{ github.event.pull_request.base.sha }}
       """;
 
+  /** Whether a cache that Furlong does not know of spares all but a branch's first run its work. */
+  private boolean replays;
+
+  private final Set<String> branches = new HashSet<>();
+
   @BeforeEach
   void pushTheWorkflow() {
     shop.user.write("package-lock.json", "{}");
     github.push(shop.workflow("ci", CI).commit().user);
     github.runs().onPush =
         push -> {
+          boolean replayed = replays && !branches.add(push.branch());
           String copy =
               github.git().texts(push.sha(), WorkflowFile.RACE_COPY).get(WorkflowFile.RACE_COPY);
+          String label = Shop.parse(copy).findPath("runs-on").asText();
           boolean quick = copy.contains(OTHER + "\n    steps") || copy.contains("cache:");
           return List.of(
               new RunPlan(
                   "copy",
                   WorkflowFile.RACE_COPY,
-                  List.of(test(Shop.parse(copy).findPath("runs-on").asText(), quick ? 20 : 400))));
+                  List.of(
+                      replayed
+                          ? job("test", label, 0, quick ? 10 : 40)
+                          : test(label, quick ? 20 : 400))));
         };
   }
 
@@ -90,6 +104,54 @@ class RaceAgainIT extends RaceTrack {
     assertThat(shop.user.run("forecast", "--format", "json").succeeds().json().findValues("rounds"))
         .isNotEmpty()
         .allMatch(rounds -> rounds.asInt() == 6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, in its imported history", "false, in its first run"})
+  void roundsThatDidLessThanARealCommitGiveNoPickAnywhere(boolean importedFirst, String control) {
+    replays = true;
+    if (importedFirst) {
+      importHistory();
+    }
+
+    JsonNode report = race("--arms", OTHER, "--results", "../out.json").json();
+
+    assertThat(report.path("summary").asText()).startsWith("No pick");
+    assertThat(report.path("caveats").toString())
+        .contains("Job test gives no pick", "42 s", control);
+    assertThat(report.findValuesAsText("finding")).containsOnly("undecided");
+    assertThat(shop.user.run("compare", "../out.json", "--public").succeeds().out())
+        .contains("No pick");
+    importHistory();
+    assertThat(shop.user.run("forecast", "--format", "json").succeeds().json().findValues("rounds"))
+        .isEmpty();
+    assertThat(
+            shop.user.run("audit", "--format", "json").succeeds().json().findValuesAsText("kind"))
+        .doesNotContain("runner");
+  }
+
+  @Test
+  void aRaceIsFoundByItsFileAfterTheWorkflowGetsANewName() {
+    github.push(shop.workflow("ci", CI.replace("name: CI", "name: Old name")).commit().user);
+    race("--arms", OTHER);
+    shop.workflow("ci", CI).commit();
+    importHistory();
+
+    assertThat(
+            shop.user.run("audit", "--format", "json").succeeds().json().findValuesAsText("kind"))
+        .contains("runner");
+  }
+
+  @Test
+  void aCorrectedPriceHoldsForTheEarlierRoundsToo() {
+    race("--arms", "ours", "--price", "ours=0.1");
+    clock.advance(Duration.ofDays(1));
+
+    JsonNode cost =
+        race("--arms", "ours", "--price", "ours=0.003").json().at("/otherComparisons/0");
+
+    assertThat(cost.path("rounds").asInt()).isEqualTo(6);
+    assertThat(cost.path("ratio").asDouble()).isCloseTo(0.5, within(0.01));
   }
 
   @Test

@@ -26,9 +26,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole races, against the stand-in and in virtual time. */
@@ -161,20 +163,28 @@ class RaceIT extends RaceTrack {
               new RunPlan(
                   "copy",
                   WorkflowFile.RACE_COPY,
-                  List.of(push.branch().endsWith(TODAY) ? build : failing)));
+                  List.of(push.branch().endsWith("unchanged") ? build : failing)));
         };
 
     Cli.Result result =
-        shop.race("deploy", "--arms", ARMS, "--repeats", "3", "--yes", "--results", "../out.json")
+        shop.race(
+                "deploy",
+                "--edit",
+                "touch flags",
+                "--repeats",
+                "3",
+                "--yes",
+                "--results",
+                "../out.json")
             .exits(1);
 
-    assertThat(find(results(), OTHER, "workflow").outcome()).isEqualTo(Outcome.FAILURE);
-    assertThat(find(results(), OTHER, "workflow").note()).isEqualTo("job build failed");
+    assertThat(find(results(), "edited", "workflow").outcome()).isEqualTo(Outcome.FAILURE);
+    assertThat(find(results(), "edited", "workflow").note()).isEqualTo("job build failed");
     assertThat(result.out()).doesNotContain("faster");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"deletion", "creation", "update"})
+  @ValueSource(strings = {"deletion", "creation", "update", "required_signatures"})
   void aRulesetAgainstTheBranchesIsFoundBeforeTheFirstPush(String rule) {
     github.ruleset().rules.add(rule);
     github.ruleset().branches = "bench/.*-race-2-.*";
@@ -184,6 +194,41 @@ class RaceIT extends RaceTrack {
 
     github.ruleset().mayBypass = true;
     shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes").succeeds();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "branch_name_pattern, regex, ^(feature|fix)/, false, true",
+    "branch_name_pattern, starts_with, bench/, false, false",
+    "branch_name_pattern, contains, race, true, true",
+    "commit_message_pattern, regex, '^(feat|fix): ', false, true",
+    "commit_message_pattern, contains, WIP, true, false"
+  })
+  void aPatternForNamesOrMessagesIsHeldAgainstTheRacesOwn(
+      String rule, String operator, String pattern, boolean negate, boolean refused) {
+    github.ruleset().rules.add(rule);
+    github
+        .ruleset()
+        .parameters
+        .putAll(Map.of("operator", operator, "pattern", pattern, "negate", negate));
+
+    Cli.Result result = shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes");
+
+    assertThat(result.exits(refused ? 2 : 0).err().contains(rule)).isEqualTo(refused);
+    assertThat(github.runs().all().isEmpty()).isEqualTo(refused);
+  }
+
+  @Test
+  void classicProtectionThatKeepsTheBranchesIsFoundBeforeAnyRun() {
+    github.ruleset().classicBranches = "bench/.*";
+    github.ruleset().classicAllowsDeletion = true;
+    shop.race("deploy", "--arms", ARMS, "--repeats", "1", "--yes").succeeds();
+    assertThat(github.runs().all()).hasSize(4);
+
+    github.ruleset().classicAllowsDeletion = false;
+    shop.race("deploy", "--arms", ARMS, "--yes")
+        .refuses("branch protection rule", "no run was started");
+    assertThat(github.runs().all()).hasSize(4);
   }
 
   @Test

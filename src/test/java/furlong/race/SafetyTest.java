@@ -119,8 +119,8 @@ class SafetyTest {
     Cli.Result plain = shop.dryRun("node").succeeds();
 
     assertThat(plain.err()).contains("changes that are not committed");
-    assertThat(Shop.copy(shop.dryRun("saved").succeeds().json()).path("jobs"))
-        .isEqualTo(Shop.copy(plain.json()).path("jobs"));
+    assertThat(Shop.untagged(shop.dryRun("saved").succeeds().json()).path("jobs"))
+        .isEqualTo(Shop.untagged(plain.json()).path("jobs"));
     shop.dryRun(Shop.WORKFLOWS + "new.yml").refuses("is not in commit");
     shop.user.write("node.yml", "another: file");
     shop.user.git("add", "node.yml");

@@ -314,7 +314,7 @@ class SettlingTest {
   @Test
   void cachesThatOnlyTheDefaultBranchSavesAreSaved() {
     JsonNode copy =
-        copy(
+        Shop.untagged(
             plan(
                 """
                 on: pull_request
@@ -326,7 +326,7 @@ class SettlingTest {
                       - uses: gradle/actions/setup-gradle@v4
                       - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: "${{ github.ref == 'refs/heads/main' }}"}}
                       - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: false}}
-                      - {uses: actions/cache/save@v4, if: "github.ref_name == 'main' && !cancelled()"}
+                      - {uses: actions/cache/save@v4, if: "github.ref_name == 'main' && !cancelled()", with: {key: a}}
                       - {uses: docker/build-push-action@v6, with: {cache-to: "${{ github.event_name == 'push' && 'type=gha' || '' }}"}}
                       - {uses: docker/build-push-action@v6, with: {cache-to: "type=registry,ref=shop:cache"}}
                 """));
@@ -336,11 +336,11 @@ class SettlingTest {
         .isEqualTo(
             parse(
                 """
-                - {uses: gradle/actions/setup-gradle@v4, with: {cache-read-only: false}}
-                - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: true}}
-                - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: false}}
-                - {uses: actions/cache/save@v4, if: "${{ !cancelled() }}"}
-                - {uses: docker/build-push-action@v6, with: {cache-to: type=gha}}
+                - {uses: gradle/actions/setup-gradle@v4, with: {cache-read-only: false}, env: {GRADLE_BUILD_ACTION_CACHE_KEY_PREFIX: "TAG-${{ runner.arch }}-"}}
+                - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: true, prefix-key: TAG}}
+                - {uses: Swatinem/rust-cache@v2, with: {shared-key: a, save-if: false, prefix-key: TAG}}
+                - {uses: actions/cache/save@v4, if: "${{ !cancelled() }}", with: {key: "TAG-${{ runner.arch }}-a"}}
+                - {uses: docker/build-push-action@v6, with: {cache-to: "type=gha,scope=TAG"}}
                 - {uses: docker/build-push-action@v6}
                 """));
   }

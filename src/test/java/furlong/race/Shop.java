@@ -109,6 +109,11 @@ final class Shop {
     return copy(plan, WorkflowFile.RACE_COPY);
   }
 
+  /** The last arm's copy, with {@code TAG} for the word that only that arm of that batch has. */
+  static JsonNode untagged(JsonNode plan) {
+    return parse(copy(plan).toString().replace(copy(plan).path("name").asText(), "TAG"));
+  }
+
   /** By the library's own loader, so that Furlong's reader does not check itself. */
   static JsonNode parse(String yaml) {
     return Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(yaml));

@@ -25,6 +25,9 @@ class ResultCachesTest {
   @CsvSource({
     "./gradlew test --build-cache, ./gradlew test --no-build-cache",
     "bazel --batch test //..., bazel --batch test --nocache_test_results //...",
+    "GOFLAGS=-race make, GOFLAGS=-count=1\\ -race make",
+    "export GOFLAGS=\"-a -v\", export GOFLAGS=\"-count=1 -a -v\"",
+    "echo \"GOFLAGS=-v\" >> env, echo \"GOFLAGS=-count=1 -v\" >> env",
     "bazel build //test, bazel build //test",
     "tool --build-cache-dir x, tool --build-cache-dir x"
   })

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A race showed a cheaper or faster runner. */
+/** Proposes to move jobs to a runner that a race showed to be cheaper or faster. */
 final class RacedRunners implements ActionFinder {
   /**
    * The legs of one job that a race has timed on another runner.
@@ -61,7 +61,10 @@ final class RacedRunners implements ActionFinder {
         .map(moves -> propose(moves, scope));
   }
 
-  /** The cheapest that is surely cheaper, else the fastest that is surely faster. */
+  /**
+   * A job's best move: the cheapest that is surely cheaper, or else the fastest that is surely
+   * faster.
+   */
   private static Optional<Move> best(JobFamily family, AuditScope scope) {
     return family.series().stream()
         .flatMap(series -> scope.races().arms(series).stream())

@@ -76,7 +76,7 @@ final class RepeatedSteps implements ActionFinder {
         setting(timed),
         leg.job().yaml().get("services").content(),
         leg.steps().stream()
-            .takeWhile(earlier -> earlier.index() < step.index())
+            .limit(leg.steps().indexOf(step))
             .map(
                 earlier ->
                     List.of(

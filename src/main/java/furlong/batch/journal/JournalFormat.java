@@ -33,6 +33,7 @@ import furlong.model.Hardware;
 import furlong.model.Machine;
 import furlong.model.Measurement;
 import furlong.model.Quantity;
+import furlong.model.RaceFacts;
 import furlong.model.Span;
 import furlong.model.Subject;
 import furlong.model.Variant;
@@ -182,6 +183,12 @@ final class JournalFormat {
     /** Version 0.1.0 did not store the jobs. */
     @JsonSetter(nulls = Nulls.AS_EMPTY)
     List<RacedJob> racedJobs();
+
+    @JsonSetter(nulls = Nulls.AS_EMPTY)
+    List<String> actions();
+
+    @JsonSetter(nulls = Nulls.AS_EMPTY)
+    List<RaceFacts.Control> history();
   }
 
   /** Only an adversarial case has a claim, and no batch runs such a case. */

@@ -7,6 +7,7 @@ import furlong.model.Arm;
 import furlong.model.OperatingSystem;
 import furlong.model.PatchedFile;
 import furlong.model.Price;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import furlong.support.process.Environment;
 import furlong.workflow.RacedJob;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * @param appToken the user's word that an installation token is not an Actions {@code GITHUB_TOKEN}
  * @param racedJobs the jobs of the copies; a journal of 0.1.0 has none
  * @param fingerprint equal for races that may be pooled; absent in a journal of 0.1.0
+ * @param actions the ids of the audit's actions whose patch is raced
+ * @param history the usual time of each job on each runner in the imported history
  */
 public record UserWorkflow(
     String path,
@@ -46,7 +49,9 @@ public record UserWorkflow(
     boolean edit,
     boolean appToken,
     List<RacedJob> racedJobs,
-    @Nullable String fingerprint)
+    @Nullable String fingerprint,
+    List<String> actions,
+    List<RaceFacts.Control> history)
     implements Task, Workload {
   /** The scenario under which a whole run is measured. Each job is measured under its own name. */
   public static final String WHOLE = "workflow";
@@ -58,6 +63,8 @@ public record UserWorkflow(
     branches = Collections.unmodifiableMap(new LinkedHashMap<>(branches));
     prices = List.copyOf(prices);
     racedJobs = List.copyOf(racedJobs);
+    actions = List.copyOf(actions);
+    history = List.copyOf(history);
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import furlong.compare.analysis.EvidenceThreshold.Looks;
 import furlong.model.Design;
 import furlong.model.Measurement;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param metric what the question was about; absent for the usual time
  * @param margin within which arms count as equivalent: 0.05 is 5%
  * @param overviews one for each repository
+ * @param kept the jobs of a raced workflow that could not move to an arm
  */
 public record Analysis(
     @Nullable Metric metric,
@@ -33,6 +35,7 @@ public record Analysis(
     List<CellResult> cells,
     Gate gate,
     Setting setting,
+    List<RaceFacts.Kept> kept,
     List<String> caveats) {
   public static final double USUAL_MARGIN = 0.05;
   public static final int USUAL_MOST_ROUNDS = 20;
@@ -48,7 +51,8 @@ public record Analysis(
     CellMeasurements.Terms terms = terms(batches, question);
     Map<CellName, List<BatchMeasurement>> recorded = byCell(batches);
     List<JudgedCell> judged = new ArrayList<>();
-    Set<String> caveats = new LinkedHashSet<>();
+    Map<CellName, String> doubts = RaceControl.doubts(batches);
+    Set<String> caveats = new LinkedHashSet<>(RaceControl.caveats(doubts));
     recorded.forEach(
         (name, measurements) -> {
           Looks looks = Looks.of(measurements, batches, 0);
@@ -65,7 +69,7 @@ public record Analysis(
           for (CellMeasurements cell : CellMeasurements.of(used, terms, looks)) {
             judged.add(
                 JudgedCell.of(
-                    cell.name(name), part, used, measurements.size(), cell, terms.onCost()));
+                    cell.name(name), part, used, measurements.size(), cell.doubted(doubts.get(name)), terms.onCost()));
           }
         });
     List<CellResult> cells =
@@ -83,6 +87,7 @@ public record Analysis(
         cells,
         Gate.of(judged, batches, terms.onCost()),
         setting,
+        batches.stream().flatMap(batch -> batch.race().kept().stream()).distinct().toList(),
         List.copyOf(caveats));
   }
 

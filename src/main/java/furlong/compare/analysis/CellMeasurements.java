@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param judged what it is judged on besides cost: that time, memory or a figure
  * @param borrowsAttempts whether an earlier cell counts these attempts, as the first of a command's
  *     figures does for the others
+ * @param doubt why the cell gives no finding, whatever its times are
  */
 record CellMeasurements(
     List<ArmMeasurements> arms,
@@ -25,7 +26,8 @@ record CellMeasurements(
     Metric time,
     Metric judged,
     EvidenceThreshold threshold,
-    boolean borrowsAttempts) {
+boolean borrowsAttempts,
+    @Nullable String doubt) {
   /**
    * What the cells of an analysis have in common.
    *
@@ -67,7 +69,7 @@ record CellMeasurements(
     String baseline = terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name();
     List<CellMeasurements> cells = new ArrayList<>();
     for (Metric metric : judged) {
-      cells.add(new CellMeasurements(arms, baseline, time, metric, threshold, !cells.isEmpty()));
+      cells.add(new CellMeasurements(arms, baseline, time, metric, threshold, !cells.isEmpty(), null));
     }
     return cells;
   }
@@ -83,6 +85,10 @@ record CellMeasurements(
   /** The memory of all processes together if every attempt has it, or else of the largest. */
   Metric memory() {
     return memory(arms);
+}
+
+  CellMeasurements doubted(@Nullable String reason) {
+ return new CellMeasurements(arms, baseline, time, judged, threshold, borrowsAttempts, reason);
   }
 
   /** The attempts of the named arm, which are none if the arm did not run this cell. */
@@ -104,7 +110,9 @@ record CellMeasurements(
   }
 
   Judgement judge(ArmMeasurements arm, ArmMeasurements other, Metric metric) {
-    return Judgement.of(arm, other, metric, threshold);
+    return doubt == null
+        ? Judgement.of(arm, other, metric, threshold)
+        : Judgement.withoutInterval(RatioEvidence.NONE, doubt, true);
   }
 
   /**

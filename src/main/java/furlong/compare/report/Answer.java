@@ -10,6 +10,7 @@ import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
+import furlong.model.RaceFacts;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
 /** What every format leads with: the decision, how sure it is, and what to do next. */
 record Answer(String decision, String certainty, String next) {
   private static final int MOST_REPOSITORIES = 3;
+  private static final int MOST_KEPT_JOBS = 5;
 
   static Answer of(Analysis analysis) {
     if (analysis.overviews().isEmpty()) {
@@ -152,6 +154,10 @@ record Answer(String decision, String certainty, String next) {
             .map(each -> decision.hasWinner() && !each.losesAnywhere(pick.arm()))
             .orElse(true)) {
       steps.add(advice(analysis, overview, pick));
+List<String> staying = analysis.kept().stream().filter(job -> job.arm().equals(pick.arm())).map(job -> quoted(job.job())).toList();
+      if (!staying.isEmpty()) {
+        steps.add("leave " + Units.firstFew(staying, MOST_KEPT_JOBS) + " on the baseline's runner");
+      }
     }
     if (open != null && open.moreRounds() != null) {
       steps.add("about " + Units.count(open.moreRounds(), "more round") + " may settle it");

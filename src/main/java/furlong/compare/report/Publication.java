@@ -7,6 +7,7 @@ import furlong.model.Figure;
 import furlong.model.Hardware;
 import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.model.WarmUp;
@@ -129,7 +130,25 @@ public final class Publication {
                         aliases.of("scenario", each.scenario()),
                         each.passed(),
                         each.time()))
-            .toList());
+            .toList(),
+race(batch.race()));
+  }
+
+  /** The controls come along, since they decide which jobs give a finding. */
+  private RaceFacts race(RaceFacts race) {
+    return RaceFacts.NONE
+        .withControls(
+            race.controls().stream()
+                .map(
+                    control ->
+                        control
+                            .withJob(aliases.of("scenario", control.job()))
+                            .withLabels(List.of()))
+                .toList())
+        .withKept(
+            race.kept().stream()
+                .map(job -> new RaceFacts.Kept(arm(job.arm()), aliases.of("scenario", job.job())))
+                .toList());
   }
 
   private Measurement measurement(Measurement run, Results batch) {

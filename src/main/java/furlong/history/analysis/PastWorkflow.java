@@ -3,6 +3,7 @@ package furlong.history.analysis;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import furlong.model.Results;
 import furlong.workflow.JobGraph;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.Workflows;
@@ -108,9 +109,18 @@ public final class PastWorkflow {
     series.forEach(each -> each.rename(alias));
   }
 
-  /** Its repository and its name as GitHub has them, for finding its races. */
-  List<String> realNames() {
-    return List.of(repository, name);
+  /**
+   * Whether a race was of this workflow. A workflow can change its name, so its file decides,
+   * unless the race or the history knows only the name.
+   *
+   * @param racedName the workflow's name when it was raced
+   */
+  boolean wasRacedIn(Results race, String racedName) {
+    String racedFile = race.race().workflow();
+    return race.source().repo().equalsIgnoreCase(repository)
+        && (racedFile == null || path().isEmpty()
+            ? racedName.equals(name) || (!inferred && racedName.equals(graph().file().name()))
+            : racedFile.equals(path()) || racedFile.equals(path));
   }
 
   public String repository() {

@@ -2,7 +2,7 @@ package furlong.history.analysis;
 
 import java.time.LocalDate;
 
-/** What the newest telling race says of a change to one job. */
+/** What the newest race that has an answer says of a change to one job. */
 public sealed interface RaceVerdict {
   /** A point of a 95% interval. */
   enum End {
@@ -30,6 +30,8 @@ public sealed interface RaceVerdict {
    */
   record Timed(Ratio running, Ratio waiting, int rounds, LocalDate date) implements RaceVerdict {}
 
-  /** The job failed after the change, and not before it. */
+  /**
+   * The job failed after the change and not before it, or cannot run on the other runner at all.
+   */
   record Failed() implements RaceVerdict {}
 }

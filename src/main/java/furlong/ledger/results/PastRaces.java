@@ -2,7 +2,6 @@ package furlong.ledger.results;
 
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.model.Measurement;
 import furlong.model.Results;
 import furlong.support.process.Disk;
 import furlong.support.process.Environment;
@@ -13,8 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +36,8 @@ public final class PastRaces {
       batches.addAll(requireNonNullElse(pools.remove(race), List.of()));
       pools.put(race, batches);
     }
-    List<List<Results>> races = new ArrayList<>();
-    pools.values().forEach(batches -> races.add(comparable(batches, batches.get(0))));
+    List<List<Results>> races = new ArrayList<>(pools.values());
+
     for (Path file : named) {
       races.add(List.of(ResultFile.read(environment.resolve(file), file.toString())));
     }
@@ -51,7 +48,8 @@ public final class PastRaces {
   public static void keep(
       String batch, @Nullable String fingerprint, Results results, Environment environment)
       throws IOException {
-    if (!results.runs().isEmpty()) {
+    // A race that stopped because no job could move has no runs, and still has an answer.
+    if (!results.runs().isEmpty() || !results.race().kept().isEmpty()) {
       Path file =
           Disk.privateDirectory(directory(environment)).resolve(batch + suffix(fingerprint));
       Disk.write(file, true, out -> ResultFile.write(results, out));
@@ -69,21 +67,6 @@ public final class PastRaces {
       }
     }
     return earlier;
-  }
-
-  /**
-   * The earlier batches that can be pooled with today's results. A batch whose first run dropped
-   * other jobs cannot be, because its whole workflow is not the same work.
-   */
-  public static List<Results> comparable(List<Results> earlier, Results today) {
-    return earlier.stream()
-        .filter(race -> race.source().repo().equalsIgnoreCase(today.source().repo()))
-        .filter(race -> jobs(race).equals(jobs(today)))
-        .toList();
-  }
-
-  private static Set<String> jobs(Results race) {
-    return race.runs().stream().map(Measurement::scenario).collect(Collectors.toSet());
   }
 
   /**

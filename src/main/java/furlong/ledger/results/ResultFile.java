@@ -5,6 +5,7 @@ import furlong.model.Breakdown;
 import furlong.model.Cost;
 import furlong.model.Measure;
 import furlong.model.Measurement;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.model.WarmUp;
@@ -60,6 +61,7 @@ public final class ResultFile {
       optional(json, "design", results.design());
       json.writeObjectField("notes", results.notes());
       writeWarmUps(json, results.warmUps());
+      optional(json, "race", results.race().equals(RaceFacts.NONE) ? null : results.race());
       json.writeEndObject();
       json.writeArrayFieldStart("runs");
       for (Measurement run : results.runs()) {

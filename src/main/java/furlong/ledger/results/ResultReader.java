@@ -18,6 +18,7 @@ import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.Outcome;
 import furlong.model.Quantity;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.model.WarmUp;
@@ -41,6 +42,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,9 @@ final class ResultReader {
               Collectors.toMap(Outcome::key, outcome -> outcome, (a, b) -> a, LinkedHashMap::new));
   private static final Map<String, Measure> MEASURES =
       Arrays.stream(Measure.values()).collect(Collectors.toMap(Measure::key, measure -> measure));
+
+  /** Version 0.2.0 named the action of a raced patch only in this note. */
+  private static final Pattern ACTION_NOTE = Pattern.compile("Raced the audit action (\\S+)\\.");
 
   private final String file;
   private final Problems problems = new Problems();
@@ -92,6 +98,8 @@ final class ResultReader {
     ResultFields fields = new ResultFields(top, file + ":1", problems, texts);
     ResultFields source = fields.required("source").object("source");
     ResultFields ours = fields.object(ResultFile.OURS);
+    List<String> notes =
+        List.of(requireNonNullElse(ours.bound("notes", String[].class), new String[0]));
     Results results =
         new Results(
             requireNonNullElse(
@@ -103,9 +111,7 @@ final class ResultReader {
                 source.text("repo"),
                 source.text("base_commit")),
             design(ours),
-            List.of(requireNonNullElse(ours.bound("notes", String[].class), new String[0])),
-            runs,
-            ours.objects("warm_ups").stream().map(ResultReader::warmUp).toList());
+notes, runs, ours.objects("warm_ups").stream().map(ResultReader::warmUp).toList(), race(ours, notes));
     problems.throwIfAny();
     return results;
   }
@@ -168,6 +174,18 @@ final class ResultReader {
           "\"design\" needs \"repeats\" of 1 or more, a \"margin\" of 0 or more and a \"baseline\"");
     }
     return design;
+  }
+
+  private static RaceFacts race(ResultFields ours, List<String> notes) {
+    RaceFacts race = requireNonNullElse(ours.bound("race", RaceFacts.class), RaceFacts.NONE);
+    return race.actions().isEmpty()
+        ? race.withActions(
+            notes.stream()
+                .map(ACTION_NOTE::matcher)
+                .filter(Matcher::matches)
+                .map(note -> note.group(1))
+                .toList())
+        : race;
   }
 
   private void readRun(ResultFields run, int line) {

@@ -63,9 +63,13 @@ public final class Branches {
     if (known.isPresent()) {
       return known.get();
     }
-    String sha = git.createCommit(parent, changes, subject + "\n\n" + TRAILER + batch + "\n");
+    String sha = git.createCommit(parent, changes, message(subject, batch));
     notes.put(COMMIT_NOTE + name, sha);
     return sha;
+  }
+
+  public static String message(String subject, String batch) {
+    return subject + "\n\n" + TRAILER + batch + "\n";
   }
 
   /** Makes the branch unless it is there. To GitHub this is a push. */
@@ -83,7 +87,7 @@ public final class Branches {
   }
 
   /** Deletes the branch if this batch may have made it. */
-  void delete(String branch) throws IOException, InterruptedException {
+  public void delete(String branch) throws IOException, InterruptedException {
     if (notes.get(BRANCH_NOTE + branch).isPresent()) {
       made.remove(branch);
       git.deleteBranch(branch);

@@ -62,6 +62,11 @@ public final class GitHubDriver implements Driver {
   }
 
   @Override
+  public boolean needsAnotherWarmUp(Arm arm) {
+    return trigger.needsAnotherWarmUp(arm);
+  }
+
+  @Override
   public Duration readyIn(List<Attempt> round) {
     if (trigger.holdsBack(round)) {
       return WHILE_HELD_BACK;

@@ -19,6 +19,11 @@ public interface RunTrigger {
 
   boolean staysWarm(Arm arm);
 
+  /** See {@link Driver#needsAnotherWarmUp}. */
+  default boolean needsAnotherWarmUp(Arm arm) {
+    return false;
+  }
+
   /** Whether the round must wait for a run that is in flight. */
   default boolean holdsBack(List<Attempt> round) {
     return false;

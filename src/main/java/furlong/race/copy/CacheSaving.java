@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 
 /**
  * Lets the copies save their caches. Many workflows save only on the default branch, which would
- * leave today's runner warm and every other arm cold for good.
+ * leave every arm cold in every round.
  */
-final class CacheSaving {
+public final class CacheSaving {
   private static final String RESTORE = "actions/cache/restore";
 
   private final List<Yaml> steps;
@@ -43,7 +43,7 @@ final class CacheSaving {
                   .map(kept -> kept.has("if") ? kept.get("if") : Yaml.of("success()"))
                   .orElse(step.get("if")));
     } else if (action.equals(RESTORE)
-        && steps.stream().noneMatch(CacheSaving::saves)
+        && steps.stream().noneMatch(other -> saves(other) && hasSamePaths(other, original))
         && !step.get("with").has("lookup-only")
         && !readsKeys(step)) {
       step = step.with("uses", Yaml.of(step.get("uses").text().replaceFirst("(?i)/restore@", "@")));
@@ -71,25 +71,59 @@ final class CacheSaving {
     return with.entries().isEmpty() ? step.without("with") : step.with("with", with);
   }
 
-  /** A job's or a workflow's {@code cache-mode}. A branch's cache is its own, so it may write. */
+  /** A job or a workflow that may save caches. What a branch saves reaches no other branch. */
   static Yaml.Mapping writable(Yaml.Mapping owner) {
     return owner.get("cache-mode").text().equals("read")
         ? owner.with("cache-mode", Yaml.of("write"))
         : owner;
   }
 
+  /**
+   * Copies in which these jobs save caches and restore none. That is how an arm's first run fills
+   * its branch with entries of its own where their keys cannot be changed; later runs find those
+   * before the default branch's. A job that has, or inherits, a narrower mode keeps it.
+   */
+  public static Map<String, String> onlySaving(Map<String, String> copies, List<String> ids) {
+    JobTree tree = JobTree.read(WorkflowFile.RACE_COPY, copies);
+    for (String id : ids) {
+      if (mayUseCaches(tree, id)) {
+        tree = tree.withJob(id, job -> job.with("cache-mode", Yaml.of("write-only")));
+      }
+    }
+    return tree.write();
+  }
+
+  private static boolean mayUseCaches(JobTree tree, String id) {
+    String[] keys = id.split("/", 2);
+    JobTree inner = tree.called().get(keys[0]);
+    return Stream.of(tree.root(), tree.root().get("jobs").get(keys[0]))
+            .allMatch(owner -> owner.get("cache-mode").text().matches("|write"))
+        && (inner == null || mayUseCaches(inner, keys[1]));
+  }
+
+  private static boolean hasSamePaths(Yaml step, Yaml other) {
+    return step.get("with")
+        .get("path")
+        .text()
+        .strip()
+        .equals(other.get("with").get("path").text().strip());
+  }
+
   private static boolean saves(Yaml step) {
     return KnownSteps.action(step).matches("[^/]+/cache(/save)?|swatinem/rust-cache");
   }
 
-  /** Only the restoring action has these outputs. */
+  /** Whether a step reads the key outputs, which the action that also saves does not have. */
   private boolean readsKeys(Yaml step) {
     return step.has("id")
         && WorkflowFile.pathsRead(new Yaml.Sequence(steps, 0), "steps").stream()
             .anyMatch(path -> path.endsWith("-key"));
   }
 
-  /** A step that only ever reads another job's entry would, by saving first, take its place. */
+  /**
+   * Whether a step only reads an entry that another job saves. If it saved too, it could finish
+   * first and take that entry's place.
+   */
   private boolean isSavedElsewhere(Yaml step, Map.Entry<String, Yaml> input) {
     Yaml with = step.get("with");
     String never = with.get(input.getKey()).text();

@@ -7,10 +7,12 @@ import furlong.workflow.yaml.Yaml;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the reusable workflows that jobs call, in the commit or in other repositories. */
@@ -20,7 +22,7 @@ public final class CalledWorkflows {
 
   /** Reads files of other repositories. */
   public interface Remote {
-    /** What came of asking for one. */
+    /** What came of asking for a file. */
     sealed interface Answer {}
 
     record Found(ByteBuffer bytes) implements Answer {}
@@ -65,6 +67,11 @@ public final class CalledWorkflows {
     return lookup;
   }
 
+  /** The workflows that have been found so far. */
+  List<WorkflowFile> found() {
+    return read.values().stream().flatMap(lookup -> Stream.ofNullable(lookup.file())).toList();
+  }
+
   /** Where a workflow's copy goes. That of a remote one is named after its repository too. */
   static String copyPath(WorkflowFile file) {
     Matcher remote = REMOTE.matcher(file.path());
@@ -101,8 +108,8 @@ public final class CalledWorkflows {
   }
 
   /**
-   * What a remote workflow names in its own repository is spelt out, since its copy lives in
-   * another. A step's {@code ./} is the workspace, and stays.
+   * A remote workflow with full names for the actions and workflows of its own repository, since
+   * its copy lives in another. A step's {@code ./} is the workspace, and stays.
    */
   private static WorkflowFile anchored(WorkflowFile file, String repository, String ref) {
     return new WorkflowFile(

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class ChangeFilters {
   private ChangeFilters() {}
 
-  /** The scope with those that a job reads. A list of changed files is left to the run. */
+  /**
+   * A scope with the filters' outputs that a job reads. A list of changed files is left to the run.
+   */
   static Scope settle(Yaml job, Scope before) {
     Scope scope = before;
     for (Yaml step : job.get("steps").items()) {
@@ -35,8 +37,8 @@ final class ChangeFilters {
   }
 
   /**
-   * A settled job without the filters that nothing reads any more. On a push they would need a
-   * checkout and a history, which a pull request spares them.
+   * A settled job without the filters that nothing reads any more. On a push a filter needs a
+   * checkout with history, which it does not on a pull request, so it could fail.
    */
   static Yaml.Mapping withoutUnread(Yaml.Mapping job) {
     if (job.get("steps").items().stream().noneMatch(ChangeFilters::isFilter)) {
@@ -81,7 +83,9 @@ final class ChangeFilters {
     return output.endsWith("_count") ? "1" : output.matches(".*(_files|\\*)") ? null : "true";
   }
 
-  /** None where the filters are in a file, or are computed. */
+  /**
+   * The names of a step's filters. There are none if the filters are in a file, or are computed.
+   */
   private static List<String> filterNames(Yaml step) {
     return Pattern.compile("(?m)^[\"']?([\\w./@-]+)[\"']?\\s*:")
         .matcher(step.get("with").get("filters").text())

@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Writes what a scope has settled into a workflow, and removes the steps that then never run. */
 final class Constants {
-  /** GitHub takes no empty value for these, so they fall back to their defaults. */
+  /** GitHub takes no empty value for these keys, so one that is settled as empty is removed. */
   private static final Set<String> NEVER_EMPTY =
       Set.of(
           "name",
@@ -42,7 +42,7 @@ final class Constants {
    * @param after knows which of them are gone
    */
   record Steps(List<Yaml> kept, Scope after) {
-    /** A job or an action must have a step. */
+    /** The steps, or one that does nothing, since a job or an action must have a step. */
     Yaml orPlaceholder() {
       return new Yaml.Sequence(
           kept.isEmpty()
@@ -79,7 +79,7 @@ final class Constants {
     return new Steps(kept, scope);
   }
 
-  /** A step may wait for, or cancel, others that run in the background. */
+  /** A step that no longer waits for, or cancels, background steps that were dropped. */
   private static Optional<Yaml.Mapping> withoutWaitsFor(Set<String> dropped, Yaml.Mapping step) {
     String key = step.has("wait") ? "wait" : "cancel";
     List<String> ids = new ArrayList<>(step.get(key).texts());
@@ -88,7 +88,7 @@ final class Constants {
         : Optional.of(step);
   }
 
-  /** A whole job; nothing if its {@code if} is false. */
+  /** A settled job; empty if its {@code if} is false. */
   static Optional<Yaml.Mapping> inJob(Yaml job, Scope scope, StepRule rule) {
     if (!job.has("steps")) {
       return inOwner(job, scope);
@@ -98,7 +98,7 @@ final class Constants {
         .map(settled -> settled.with("steps", steps.orPlaceholder()));
   }
 
-  /** A step, or a job apart from its steps; nothing if its {@code if} is false. */
+  /** A settled step, or a settled job apart from its steps; empty if its {@code if} is false. */
   static Optional<Yaml.Mapping> inOwner(Yaml owner, Scope scope) {
     if (!scope.condition(owner).mayBeTrue()) {
       return Optional.empty();
@@ -114,7 +114,8 @@ final class Constants {
   }
 
   /**
-   * Inputs or outputs. A description is not evaluated, and may show an expression as an example.
+   * Settles declared inputs or outputs, apart from their descriptions, which may show an expression
+   * as an example.
    */
   static Yaml inDeclarations(Yaml declared, Scope scope) {
     Map<String, Yaml> settled = new LinkedHashMap<>(declared.entries());
@@ -139,7 +140,7 @@ final class Constants {
       return new Yaml.Sequence(
           value.items().stream().map(item -> in(item, scope)).toList(), value.line());
     }
-    // The keys of these are the user's own, and mean nothing to GitHub.
+    // Under these keys the user chooses the names, so a name such as "if" has no special meaning.
     boolean free = Set.of("with", "env", "outputs", "secrets", "matrix").contains(key);
     Map<String, Yaml> entries = new LinkedHashMap<>();
     value

@@ -6,12 +6,16 @@ import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
+import furlong.workflow.JobGraph;
 import furlong.workflow.JobRole;
+import furlong.workflow.RunsOn;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import furlong.workflow.yaml.Yaml;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,7 +35,9 @@ public final class Copies {
   private final Survey survey;
   private final Map<String, Yaml> originals;
   private final Set<String> unasked = new HashSet<>();
+  private final List<RunsOn> keptRunners = new ArrayList<>();
   private final JobTree tree;
+  private final Optional<byte[]> lock;
 
   /** Refuses if a job that is named cannot be raced, or if none of the workflow's work is left. */
   public Copies(Snapshot snapshot, WorkflowFile file, CopyOptions options)
@@ -52,25 +58,61 @@ public final class Copies {
     JobTree whole = WorkflowSettler.settle(survey, file, start).tree();
     this.originals = whole.all();
     Set<String> named = named(options);
-    this.tree = narrowed(new Pruner(survey.leftOut).prune(whole, ""), named);
-    check(named);
+    Workflows actions = survey.actions.asRepository();
+    Scope event = survey.event.scopes().get(0);
+    JobTree pruned = new Pruner(survey.leftOut).prune(whole, "");
+    JobTree supplied =
+        LostArtifacts.without(
+            pruned,
+            pruned.graph(actions, event),
+            () -> new JobGraph(actions.with(survey.calls.found()), file, Scope.EMPTY),
+            survey);
+    JobTree today = narrowed(new Pruner(survey.leftOut).prune(supplied, ""), named);
+    check(today, named);
+    Target target = options.target();
+    this.tree =
+        target == null
+            ? today
+            : moved(today, new Move(survey, target, today.graph(actions, event)), target);
+    this.lock = snapshot.read(ActionsLock.PATH);
+  }
+
+  private JobTree moved(JobTree today, Move move, Target target) {
+    JobTree moved = move.apply(today);
+    keptRunners.addAll(move.keptRunners());
+    if (move.isFutile()) {
+      Problems problems = new Problems();
+      problems.add(
+          file.path(),
+          "none of its work can move to "
+              + target.display()
+              + "; race runners of the architecture that it has today:");
+      move.reasons().forEach(reason -> problems.add("  " + reason));
+      problems.throwIfAny();
+    }
+    return moved;
   }
 
   public WorkflowFile file() {
     return file;
   }
 
-  /** Otherwise the workflow has no such trigger, and its own event is acted out. */
+  /**
+   * Whether the copies act out a pull request. A workflow without that trigger has its own event
+   * acted out.
+   */
   public boolean actsAsPullRequest() {
     return survey.event.isPullRequest();
   }
 
   /**
-   * The text of each file by path: the workflows, then the composite actions that had to change.
+   * The text of each file by path: the workflows, then the other files that had to be changed or
+   * added.
    */
-  public Map<String, String> files(String name) {
+  public Map<String, String> files() {
+    String tag = survey.options.change().tag();
     Yaml.Mapping root =
-        Yaml.of("name", Yaml.of(name))
+        Yaml.of("name", Yaml.of(tag))
             .with(
                 "on",
                 Yaml.of(
@@ -82,7 +124,13 @@ public final class Copies {
       root = root.with(entry.getKey(), entry.getValue());
     }
     Map<String, String> files = new JobTree(WorkflowFile.RACE_COPY, root, tree.called()).write();
+    lock.ifPresent(
+        text ->
+            files.put(ActionsLock.PATH, ActionsLock.covering(text, file.path(), files.keySet())));
     files.putAll(survey.actions.changed());
+    if (files.values().stream().anyMatch(text -> text.contains(CacheKeys.KEY_FILE))) {
+      files.put(CacheKeys.KEY_FILE, "key: " + tag + "\n");
+    }
     return files;
   }
 
@@ -91,7 +139,7 @@ public final class Copies {
     return surveyed(tree.all().keySet());
   }
 
-  /** Those, and the ones that are left out. */
+  /** The jobs that run, and those that are left out. */
   public List<SurveyedJob> all() {
     return surveyed(originals.keySet());
   }
@@ -105,6 +153,11 @@ public final class Copies {
       }
     }
     return reasons;
+  }
+
+  /** The runners of the legs that cannot move to the arm's. */
+  public List<RunsOn> keptRunners() {
+    return keptRunners;
   }
 
   public List<String> notes() {
@@ -138,7 +191,7 @@ public final class Copies {
     return named;
   }
 
-  /** Only the named jobs, with all that they call and need. */
+  /** The tree with only the named jobs, and all that they call and need. */
   private JobTree narrowed(JobTree pruned, Set<String> named) {
 
     if (named.isEmpty()) {
@@ -180,14 +233,15 @@ public final class Copies {
     return wanted;
   }
 
-  private void check(Set<String> named) {
-    Set<String> kept = tree.all().keySet();
+  private void check(JobTree left, Set<String> named) {
+    Set<String> kept = left.all().keySet();
+    List<SurveyedJob> raced = surveyed(kept);
     List<String> lost = named.stream().filter(id -> !kept.contains(id)).toList();
     Predicate<SurveyedJob> isMain = job -> job.role().compareTo(JobRole.BUILDS) <= 0;
     boolean workLost =
-        raced().stream().allMatch(job -> job.role() == JobRole.PLUMBING)
-            || (raced().stream().noneMatch(isMain)
-                && all().stream().filter(isMain).anyMatch(job -> !job.ships()));
+        raced.stream().allMatch(job -> job.role() == JobRole.PLUMBING)
+            || (raced.stream().noneMatch(isMain)
+                && all().stream().filter(isMain).anyMatch(job -> !job.publishes()));
     if (named.isEmpty() ? !workLost : lost.isEmpty()) {
       return;
     }
@@ -202,10 +256,10 @@ public final class Copies {
       problems.add(
           "  " + id + " " + why.reason() + (why.remedy().isEmpty() ? "" : "; " + why.remedy()));
     }
-    if (named.isEmpty() && !raced().isEmpty()) {
+    if (named.isEmpty() && !raced.isEmpty()) {
       problems.add(
           "To race what is left all the same, name it: --job "
-              + raced().stream().map(SurveyedJob::id).collect(Collectors.joining(",")));
+              + raced.stream().map(SurveyedJob::id).collect(Collectors.joining(",")));
     }
     problems.throwIfAny();
   }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * How one arm's copies are to be made.
  *
  * @param target absent to leave every job on its runner
+ * @param targets those of all the race's arms that move jobs
+ * @param racesToday whether another arm leaves every job on its runner
  * @param system jobs and legs for any other are removed; absent to keep them all
  * @param variables the arm's own
  * @param jobs the values of {@code --job}
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public record CopyOptions(
     ProposedChange change,
     @Nullable Target target,
+    List<Target> targets,
+    boolean racesToday,
     @Nullable OperatingSystem system,
     Map<String, String> variables,
     List<String> jobs,

@@ -6,7 +6,6 @@ import furlong.workflow.Matrix;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,21 +25,9 @@ public final class FailedLegs {
     return without(JobTree.read(WorkflowFile.RACE_COPY, copies), id, shown).map(JobTree::write);
   }
 
-  private static Optional<JobTree> without(JobTree tree, String id, Set<String> shown) {
-    String[] keys = id.split("/", 2);
-    String key = keys[0];
-    JobTree inner = tree.called().get(key);
-    if (keys.length > 1 && inner != null) {
-      Map<String, JobTree> called = new HashMap<>(tree.called());
-      return without(inner, keys[1], shown)
-          .map(
-              smaller -> {
-                called.put(key, smaller);
-                return new JobTree(tree.path(), tree.root(), called);
-              });
-    }
-    Yaml.Mapping jobs = Yaml.Mapping.from(tree.root().get("jobs"));
-    Yaml.Mapping job = Yaml.Mapping.from(jobs.get(key));
+  static Optional<JobTree> without(JobTree tree, String id, Set<String> shown) {
+    String key = id.substring(id.lastIndexOf('/') + 1);
+    Yaml job = tree.all().getOrDefault(id, Yaml.Mapping.EMPTY);
     Legs legs = Legs.of(job, Scope.EMPTY, tree.path());
     List<JsonNode> kept =
         legs.all().stream()
@@ -53,10 +40,8 @@ public final class FailedLegs {
         || kept.size() + shown.size() != legs.all().size()) {
       return Optional.empty();
     }
-    Yaml smaller =
-        new Legs(legs.matrix(), legs.all(), kept, List.of()).writeInto(job, false, tree.path());
-    return Optional.of(
-        new JobTree(tree.path(), tree.root().with("jobs", jobs.with(key, smaller)), tree.called()));
+    Legs fewer = new Legs(legs.matrix(), legs.all(), kept, List.of());
+    return Optional.of(tree.withJob(id, body -> fewer.writeInto(body, false, tree.path())));
   }
 
   /** The job may be in a called workflow, whose caller's name then comes first. */

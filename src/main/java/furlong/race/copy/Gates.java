@@ -30,8 +30,11 @@ final class Gates {
   private static final Pattern ABOUT_CHANGES =
       Pattern.compile("chang|filter|skip|should|affected|modified");
 
-  /** Such an output says that it is time to ship, which on a pull request it is not. */
-  private static final Pattern ABOUT_SHIPPING =
+  /**
+   * An output with such a name says that it is time to publish, so it gets the value that runs the
+   * least.
+   */
+  private static final Pattern ABOUT_PUBLISHING =
       Pattern.compile("^(?!.*(skip|no[-_t])).*(release|deploy|publish|push)");
 
   /** A job's or a step's {@code if}, with how much work hangs on it. */
@@ -74,7 +77,7 @@ final class Gates {
   }
 
   /**
-   * The value that says "run"; none if the output is more than a gate.
+   * The value of an output that lets the most work run; empty if steps use the output as data too.
    *
    * @param source the expression that the job gives it
    * @param scopes one for each way in which the event can happen
@@ -92,14 +95,17 @@ final class Gates {
         || !(all.stream().anyMatch(Reader::isJob) || ABOUT_CHANGES.matcher(path).find())) {
       return Optional.empty();
     }
-    int sign = ABOUT_SHIPPING.matcher(output).find() ? -1 : 1;
+    int sign = ABOUT_PUBLISHING.matcher(output).find() ? -1 : 1;
     Map<String, Long> scores = new LinkedHashMap<>();
     candidates(conditions)
         .forEach(value -> scores.put(value, sign * score(all, "needs." + path, value, scopes)));
     return scores.keySet().stream().max(Comparator.comparing(scores::get));
   }
 
-  /** Plain answers first, then a list and an object that hold whatever the conditions look for. */
+  /**
+   * The values to try: plain answers, then a list and an object that hold whatever the conditions
+   * look for.
+   */
   private static List<String> candidates(String conditions) {
     List<String> literals =
         LITERAL
@@ -120,7 +126,7 @@ final class Gates {
     return values;
   }
 
-  /** What is certain to run counts double, and what may run once. */
+  /** How much work a value lets run. Work that is certain to run counts double. */
   private static long score(List<Reader> readers, String path, String value, List<Scope> scopes) {
     List<Scope> tried = scopes.stream().map(scope -> scope.settling(path, value)).toList();
     return readers.stream()

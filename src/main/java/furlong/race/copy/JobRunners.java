@@ -10,12 +10,14 @@ import furlong.workflow.expression.PartialValue;
 import furlong.workflow.expression.Template;
 import furlong.workflow.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's legs run today, and on the arm.
+ * Where a job's legs run today.
  *
  * @param job settled, apart from its steps
  * @param called the workflow that it calls, if it does
@@ -54,7 +56,9 @@ record JobRunners(
     return found;
   }
 
-  /** Where the labels do not tell, the expression or the job's id may. */
+  /**
+   * Whether a leg is for another system, by its labels or else by its expression and its job's id.
+   */
   private boolean isForeign(Scope leg) {
     OperatingSystem raced = options.system();
     RunsOn runner = today(leg);
@@ -67,17 +71,38 @@ record JobRunners(
     return !raced.isNamedIn(hints) && OperatingSystem.of(hints).isPresent();
   }
 
-  /** The job on the arm's runner. */
-  Yaml.Mapping move(Yaml.Mapping body, List<RunsOn> runners) {
-    Target target = options.target();
-    if (target == null) {
-      return body;
+  /**
+   * A job whose runner is settled as the team's own pull requests have it. The rest of a job is
+   * settled as a fork's, but many workflows give forks a smaller runner than the team pays for.
+   */
+  static Yaml.Mapping withTeamsRunner(Yaml.Mapping job, Scope team) {
+    Yaml.Mapping settled = job;
+    for (String key : List.of("runs-on", "strategy", "with", "outputs")) {
+      if (job.has(key)) {
+        settled =
+            settled.with(
+                key,
+                key.equals("runs-on")
+                    ? Constants.in(job.get(key), team)
+                    : settleRunners(job.get(key), team));
+      }
     }
-    return body.with(
-        "runs-on",
-        mayBeForeign(runners) && body.get("runs-on").items().get(0) instanceof Yaml.Scalar today
-            ? target.runsOnUnlessForeign(today)
-            : target.runsOn());
+    return settled;
+  }
+
+  private static Yaml settleRunners(Yaml value, Scope team) {
+    if (value instanceof Yaml.Scalar) {
+      boolean namesRunner =
+          Stream.of(value.text().split("[^\\w.-]+", -1))
+              .anyMatch(word -> RunsOn.isHosted(word) || word.equals("self-hosted"));
+      return namesRunner ? Constants.in(value, team) : value;
+    } else if (value instanceof Yaml.Sequence) {
+      return new Yaml.Sequence(
+          value.items().stream().map(item -> settleRunners(item, team)).toList(), value.line());
+    }
+    Map<String, Yaml> entries = new LinkedHashMap<>(value.entries());
+    entries.replaceAll((key, inner) -> settleRunners(inner, team));
+    return new Yaml.Mapping(entries, value.line());
   }
 
   /**

@@ -13,6 +13,7 @@ import furlong.workflow.expression.PartialValue;
 import furlong.workflow.yaml.Yaml;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +48,7 @@ final class JobSettler {
           "cache-mode",
           "snapshot");
 
-  /** GitHub's own limit. */
+  /** GitHub lets workflows call each other this deep. */
   private static final int MOST_LEVELS = 10;
 
   private final Survey survey;
@@ -66,7 +67,11 @@ final class JobSettler {
     this.call = call;
     this.key = key;
     this.id = call.prefix() + key;
-    this.original = Yaml.Mapping.from(file.root().get("jobs").get(key));
+    Yaml.Mapping written = Yaml.Mapping.from(file.root().get("jobs").get(key));
+    this.original =
+        call.teamsFor(written)
+            .map(team -> JobRunners.withTeamsRunner(written, team))
+            .orElse(written);
     this.where = file.where(original);
     this.named = survey.options.keepPermissions() && survey.options.names(id, original);
     this.trusted = call.trusted() || named;
@@ -85,7 +90,7 @@ final class JobSettler {
    * @param said the outputs of earlier jobs that are settled
    */
   Settled settle(Scope said) throws IOException, InterruptedException {
-    List<Scope> events = call.eventsFor(original, said, survey);
+    List<Scope> events = call.eventsFor(original, said, survey, choosesRunners());
     if (events.isEmpty()) {
       return skipped();
     }
@@ -128,7 +133,10 @@ final class JobSettler {
     boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
     Yaml.Mapping body =
         legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where);
-    body = Privileges.removedFrom(Yaml.Mapping.from(survey.event.withoutFork(body)));
+    body =
+        FullWork.inJob(
+            Privileges.removedFrom(
+                Yaml.Mapping.from(survey.event.withoutFork(survey.event.withoutPullRefs(body)))));
     if (original.has("uses")) {
       Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
       body =
@@ -149,9 +157,16 @@ final class JobSettler {
             : new PublishingCheck(file, key, id, body, steps)
                 .objection(named, !trusted && hadPower())
                 .or(() -> selfHosted(runners));
-    objection.ifPresent(why -> survey.leftOut.put(id, why));
     JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
-    boolean ships =
+    objection.or(() -> unmeasurable(steps, role)).ifPresent(why -> survey.leftOut.put(id, why));
+    steps
+        .unfiltered()
+        .forEach(
+            place ->
+                survey.note(
+                    id,
+                    "The command at " + place + " does all of its work, whichever files changed."));
+    boolean publishes =
         JobRole.isNamedForPublishing(key, original)
             || (objection.isPresent() && !steps.dropped().isEmpty() && role != JobRole.TESTS);
     survey.jobs.put(
@@ -169,10 +184,42 @@ final class JobSettler {
                     steps.dropped().keySet().stream(),
                     PublishingCheck.snapshot(file, original).stream())
                 .toList(),
-            ships));
-    body = original.has("uses") ? body : placing.move(body, runners);
+            publishes,
+            caches(steps.keys())));
     return new Settled(
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
+  }
+
+  private boolean choosesRunners() {
+    return file.jobs().values().stream()
+        .anyMatch(
+            job ->
+                WorkflowFile.keysRead(job.get("runs-on"), "needs")
+                    .contains(key.toLowerCase(Locale.ROOT)));
+  }
+
+  /**
+   * A job whose time would say nothing of its runner is left out, unless {@code --job} names it.
+   */
+  private Optional<LeftOut> unmeasurable(StepSettler steps, JobRole role) {
+    Optional<String> obstacle =
+        steps.obstacles().stream().findFirst().filter(why -> role != JobRole.PLUMBING);
+    obstacle.ifPresent(
+        why ->
+            survey.note(
+                id,
+                "WARNING: job " + id + " " + why + ", so its time may say little of its runner."));
+    return obstacle
+        .filter(why -> !survey.options.names(id, original))
+        .map(
+            why ->
+                new LeftOut(LeftOut.Kind.BYPASSED, why, "--job " + id + " races it all the same"));
+  }
+
+  private SurveyedJob.Caches caches(CacheKeys keys) {
+    boolean takesOver = keys.restoresByKey() && (original.has("needs") || !call.prefix().isEmpty());
+    return new SurveyedJob.Caches(
+        List.copyOf(keys.withoutArchitecture()), takesOver ? List.of() : keys.unknownActions());
   }
 
   private Set<String> secretsRead(StepSettler steps) {
@@ -211,17 +258,21 @@ final class JobSettler {
             false,
             Set.of(),
             List.of(),
-            JobRole.isNamedForPublishing(key, original)));
+            JobRole.isNamedForPublishing(key, original),
+            SurveyedJob.Caches.NONE));
     return new Settled(original, null, Map.of());
   }
 
-  /** Those that the job has today; none where the repository's default holds. */
+  /** The permissions that the job has today; absent where the repository's default holds. */
   private @Nullable Yaml permissions() {
     Yaml owner = original.has("permissions") ? original : file.root();
     return owner.has("permissions") ? owner.get("permissions") : call.granted();
   }
 
-  /** A job can have no more than its caller, so the callers of a trusted job keep theirs too. */
+  /**
+   * A job can have no more permissions than its caller, so the callers of a trusted job keep theirs
+   * too.
+   */
   private Yaml.Mapping withKeptPermissions(Yaml.Mapping body) {
     if (trusted) {
       survey.trusted.add(id);
@@ -325,7 +376,7 @@ final class JobSettler {
                     "a pull_request trigger brings it in"));
   }
 
-  /** GitHub may add a leg's values to its name. */
+  /** The patterns of the names that GitHub may give the job's legs. */
   private List<String> names(List<Scope> each) {
 
     List<String> own =

@@ -11,15 +11,23 @@ record LeftOut(Kind kind, String reason, String remedy) {
     this(kind, reason, "");
   }
 
-  /** What it means for the jobs that need it. The later, the more of them go too. */
+  /**
+   * What a job's absence means for the jobs that need it. Each kind takes more of them along than
+   * the one before.
+   */
   enum Kind {
-    /** The event would skip it, and so they are as GitHub would have them. */
+    /**
+     * The event would skip the job, so those that need it run only if GitHub would still run them.
+     */
     SKIPPED,
-    /** It is of no use to the race. They go on, unless they use what it makes. */
+    /**
+     * The job is of no use to the race. Those that need it run, unless they use its outputs or
+     * artifacts.
+     */
     BYPASSED,
-    /** It must not run, and so neither do they. */
+    /** The job must not run, and neither must those that need it. */
     BLOCKED,
-    /** It failed, which counts against a whole workflow that holds it. */
+    /** The job failed its first run, which also fails the call of the workflow that it is in. */
     FAILED
   }
 }

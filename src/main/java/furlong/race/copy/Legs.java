@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * @param foreign the runners of the others
  */
 record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsOn> foreign) {
-  /** Before any is removed. */
+  /** All of a job's legs, before any is removed. */
   static Legs of(Yaml job, Scope scope, String where) {
     JsonNode matrix = Matrix.of(job, scope);
     List<JsonNode> all = Matrix.legs(matrix, where);
@@ -51,7 +51,7 @@ record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsO
             .toList());
   }
 
-  /** What each leg that stays knows, under each of the calls of its workflow. */
+  /** The scope of each remaining leg, in each call of its workflow. */
   List<Scope> scopes(List<Scope> calls) {
     return calls.stream().flatMap(call -> kept.stream().map(leg -> in(call, leg))).toList();
   }
@@ -60,7 +60,10 @@ record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsO
     return scope.with("matrix", PartialValue.of(leg));
   }
 
-  /** The keys that only removed legs had are settled as empty, since they are no longer defined. */
+  /**
+   * A scope in which the matrix keys that only removed legs had are empty, since they are no longer
+   * defined.
+   */
   Scope vanished(Yaml job, Scope before) {
     Scope scope = before;
     for (String path :
@@ -78,8 +81,8 @@ record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsO
   }
 
   /**
-   * The settled job with only the legs that stay. One that fails cancels no other, so that the
-   * first run shows which did.
+   * The settled job with only the legs that stay. A leg that fails cancels no other, so that the
+   * first run shows which legs fail.
    *
    * @param rewrite whether to write the matrix anew although no leg is removed
    */

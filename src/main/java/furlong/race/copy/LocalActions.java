@@ -4,6 +4,7 @@ import furlong.git.Snapshot;
 import furlong.support.input.BadInputException;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
+import furlong.workflow.Workflows;
 import furlong.workflow.yaml.Yaml;
 import furlong.workflow.yaml.YamlWriter;
 import java.io.IOException;
@@ -27,6 +28,7 @@ final class LocalActions {
   private final RacedEvent event;
   private final Map<String, Optional<StepSettler>> byDirectory = new HashMap<>();
   private final Map<String, String> changed = new TreeMap<>();
+  private final Map<String, byte[]> originals = new HashMap<>();
 
   LocalActions(Snapshot snapshot, RacedEvent event) {
     this.snapshot = snapshot;
@@ -36,6 +38,12 @@ final class LocalActions {
   /** The text of each action that had to change, by path. */
   Map<String, String> changed() {
     return changed;
+  }
+
+  /** A repository that has the actions which have been read, and no workflow. */
+  Workflows asRepository() {
+    return Workflows.read(
+        Map.of(), path -> Optional.ofNullable(originals.get(path)), (path, problem) -> {});
   }
 
   /** What the composite action of a step was found to do, once it has been read. */
@@ -69,6 +77,7 @@ final class LocalActions {
     for (String path : WorkflowFile.actionPaths(directory)) {
       Optional<byte[]> bytes = snapshot.read(path);
       if (bytes.isPresent()) {
+        originals.put(path, bytes.get());
         WorkflowFile action = WorkflowFile.action(path, bytes.get());
         return action.root().get("runs").has("steps")
             ? Optional.of(settle(action, level))
@@ -101,14 +110,19 @@ final class LocalActions {
               ? copy.with(key, Constants.inDeclarations(root.get(key), settled.after()))
               : copy;
     }
-    String text = YamlWriter.write(event.withoutFork(copy));
+    String text =
+        YamlWriter.write(
+            event.withoutFork(copy.with("runs", event.withoutPullRefs(copy.get("runs")))));
     if (!text.equals(YamlWriter.write(root))) {
       changed.put(action.path(), text);
     }
     return settler;
   }
 
-  /** From the root, and empty or ending in a slash. */
+  /**
+   * The directory of a step's own action, from the repository's root. It is empty or ends in a
+   * slash.
+   */
   private static Optional<String> directory(Yaml step) {
     return WorkflowFile.ownPath(step.get("uses").text())
         .map(

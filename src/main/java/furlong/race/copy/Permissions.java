@@ -3,14 +3,18 @@ package furlong.race.copy;
 import furlong.workflow.yaml.Yaml;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** The {@code permissions} of a workflow or a job. */
 final class Permissions {
   private static final String READ_ALL = "read-all";
 
+  /** GitHub takes only {@code write} or {@code none} for these. */
+  private static final Set<String> NEVER_READ = Set.of("id-token", "copilot-requests");
+
   private Permissions() {}
 
-  /** Whether they are, or may be, more than reading. */
+  /** Whether some permissions allow, or may allow, more than reading. */
   static boolean write(Yaml permissions) {
     return permissions instanceof Yaml.Mapping
         ? permissions.entries().values().stream().anyMatch(level -> !isReadOnly(level))
@@ -33,15 +37,16 @@ final class Permissions {
       return Yaml.of(READ_ALL);
     }
     Map<String, Yaml> levels = new LinkedHashMap<>(permissions.entries());
-    // An identity token is a credential, and cannot be merely read.
+
     levels.replaceAll(
         (scope, level) ->
-            isReadOnly(level) ? level : Yaml.of(scope.equals("id-token") ? "none" : "read"));
+            isReadOnly(level) ? level : Yaml.of(NEVER_READ.contains(scope) ? "none" : "read"));
     return new Yaml.Mapping(levels, permissions.line());
   }
 
   /**
-   * For a workflow that states none, and so has the repository's default, which may be to write.
+   * The permissions for a workflow that states none, since the repository's default may be to
+   * write.
    */
   static Yaml unstated() {
     return Yaml.of(READ_ALL);

@@ -19,7 +19,10 @@ final class Privileges {
         : job;
   }
 
-  /** GitHub refuses empty credentials, and a public image needs none. */
+  /**
+   * A container without credentials whose secret was emptied. GitHub refuses those, and a public
+   * image needs none.
+   */
   private static Yaml withoutEmptyLogin(Yaml container) {
     return container.get("credentials").entries().values().stream()
             .anyMatch(value -> value.text().isEmpty())

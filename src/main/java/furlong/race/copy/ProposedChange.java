@@ -13,4 +13,12 @@ public record ProposedChange(
     String defaultBranch,
     String branch,
     String parent,
-    String commit) {}
+    String commit) {
+  /**
+   * A word that only this arm of this batch has. It names the copy, and is a part of its cache
+   * keys.
+   */
+  public String tag() {
+    return "furlong-" + branch.substring(branch.indexOf('/') + 1);
+  }
+}

@@ -85,7 +85,7 @@ public final class Pruner {
     WorkflowFile file = new WorkflowFile(tree.path(), tree.root());
     Map<String, Yaml> jobs = new LinkedHashMap<>(tree.jobs());
     Map<String, JobTree> called = new HashMap<>();
-    // What each job waits for, where one that is gone stands for those that it waited for.
+    // The jobs that each job waits for. A job that is gone is replaced by those that it waited for.
     Map<String, Set<String>> waits = new HashMap<>();
     Scope gone = Scope.EMPTY;
     for (String key : file.order()) {
@@ -171,9 +171,7 @@ public final class Pruner {
         : mended.get().with("needs", Yaml.of(List.copyOf(remaining)));
   }
 
-  /**
-   * How a job is lost to those that need it: by being left out, or by a failure in what it calls.
-   */
+  /** Why a job is missing for those that need it: it is left out, or a job that it calls failed. */
   private Optional<LeftOut.Kind> loss(String id) {
     return Optional.ofNullable(leftOut.get(id))
         .map(LeftOut::kind)

@@ -7,6 +7,7 @@ import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Judges whether a job is there to deploy, publish or report.
@@ -15,6 +16,8 @@ import java.util.Optional;
  * @param steps what was found in its steps
  */
 record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, StepSettler steps) {
+  private static final Pattern IMAGE_PUSH =
+      Pattern.compile("^(docker|podman|buildah|nerdctl|crane|skopeo)\\b");
   private static final String SPLIT_IT =
       "a race never publishes, so give its build or tests a job of their own";
 
@@ -22,12 +25,13 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
    * Why it must be left out, if it must.
    *
    * @param keepsEnvironment whether the user said that it may
-   * @param disarmed whether it has lost a secret or a write permission
+   * @param lostPower whether it has lost a secret or a write permission
    */
-  Optional<LeftOut> objection(boolean keepsEnvironment, boolean disarmed) {
+  Optional<LeftOut> objection(boolean keepsEnvironment, boolean lostPower) {
     Yaml original = file.root().get("jobs").get(key);
     if (!keepsEnvironment && isEnvironment(body.get("environment"))) {
-      // An approval holds back strangers, and the race is the owner's own.
+      // A job that only waits for approval is there to hold back strangers, and a race is the
+      // owner's own.
       boolean approves = key.matches("(?i).*(authori[sz]|approv).*") && !doesWork();
       return Optional.of(
           new LeftOut(
@@ -44,9 +48,19 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
             .or(() -> dropped(StepKind.CLUSTER))
             .or(() -> snapshot(file, original));
     if (publishes.isPresent() && !hasOwnWork) {
+      boolean forTests = IMAGE_PUSH.matcher(publishes.get()).find() && isNeededByTests();
+      if (forTests && steps.looksUpImage()) {
+        // It pushes the tests' image only if that is missing, which on most commits it is not.
+        return Optional.empty();
+      }
+      // Where another job's output decides whether it pushes, the tests are written to run without
+      // it.
+      boolean optional = forTests && original.get("if").text().contains(".outputs.");
       return Optional.of(
           new LeftOut(
-              LeftOut.Kind.BLOCKED, "is there to publish, with " + publishes.get(), SPLIT_IT));
+              optional ? LeftOut.Kind.SKIPPED : LeftOut.Kind.BLOCKED,
+              "is there to publish, with " + publishes.get(),
+              SPLIT_IT));
     }
     boolean mergesReports =
         original.has("needs")
@@ -60,7 +74,7 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
               "is there to report, with " + dropped(StepKind.REPORT).get(),
               SPLIT_IT));
     }
-    return namedForPublishing && disarmed && !namedForWork && !tests
+    return namedForPublishing && lostPower && !namedForWork && !tests
         ? Optional.of(
             new LeftOut(
                 LeftOut.Kind.BLOCKED,
@@ -82,11 +96,19 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
     return !(environment.text() + environment.get("name").text()).isEmpty();
   }
 
+  private boolean isNeededByTests() {
+    return file.jobs().entrySet().stream()
+        .anyMatch(
+            job ->
+                file.needs(job.getValue()).contains(key)
+                    && JobRole.guess(job.getKey(), job.getValue()).compareTo(JobRole.BUILDS) <= 0);
+  }
+
   private boolean doesWork() {
     return steps.kept().stream().anyMatch(StepKind::isWork);
   }
 
-  /** Whether a script of its own is left, however plain. */
+  /** Whether a job that needs no other still has a script, even one of only routine commands. */
   private boolean hasScript() {
     return !body.has("needs")
         && steps.kept().contains(StepKind.ROUTINE)

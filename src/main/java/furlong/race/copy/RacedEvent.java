@@ -13,12 +13,27 @@ import furlong.workflow.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The event that the copies act out: a pull request where the workflow has such a trigger, and
  * otherwise its own event, away from the default branch.
+ *
+ * <p>A push really starts the copies, so each expression that reads the event is replaced by what a
+ * pull request would give. For a ready pull request into {@code main}:
+ *
+ * <pre>
+ * if: github.event_name == 'pull_request'          the condition is removed
+ * if: github.ref == 'refs/heads/main'              the job or step is removed
+ * if: github.event.pull_request.draft || vars.X    if: ${{ vars.X }}
+ * BASE: ${{ github.base_ref }}                     BASE: main
+ * </pre>
+ *
+ * <p>A pull request can come from a fork or from a branch, and {@link #scopes} has both. A job is
+ * raced if either would run it.
  */
 public final class RacedEvent {
   /**
@@ -26,9 +41,20 @@ public final class RacedEvent {
    */
   private static final int NUMBER = 999_999;
 
+  private static final Pattern FETCH = Pattern.compile("\\bgit .*\\b(fetch|pull) ");
+
+  /** The pull request's ref, with its number as a constant, in braces or in a shell variable. */
+  private static final Pattern PULL_REF =
+      Pattern.compile(
+          "(refs/)?pull/("
+              + NUMBER
+              + "|\\$\\{\\{ *'?"
+              + NUMBER
+              + "'? *\\}\\}|\\$\\{\\{ *env\\.\\w+ *\\}\\}|\\$\\{?\\w+\\}?)/(head|merge)\\b");
+
   private static final String ACTOR = "furlong-race";
 
-  /** The fork exists only to be compared with. Where its name is used, the repository's is. */
+  /** The owner of the made-up fork. Conditions may compare its name, but no step is handed it. */
   private static final String FORK_OWNER = "furlong-stranger";
 
   /** The first of these that a workflow has is the one that is acted out. */
@@ -42,7 +68,7 @@ public final class RacedEvent {
           "schedule",
           "workflow_dispatch");
 
-  /** The keys of one event's payload, which the others' lack. */
+  /** The keys that only some events' payloads have. Each is null unless the acted event sets it. */
   private static final List<String> PAYLOAD =
       List.of(
           "action",
@@ -93,7 +119,7 @@ public final class RacedEvent {
     this.inputs = WorkflowInputs.atStart(file, trigger, given);
   }
 
-  /** Whether the workflow is known to run for strangers. */
+  /** Whether pull requests start the workflow, so that it is meant to run strangers' code. */
   public boolean isPullRequest() {
     return trigger.startsWith("pull_request");
   }
@@ -143,7 +169,35 @@ public final class RacedEvent {
         || ref.contains("pull/" + NUMBER + "/");
   }
 
-  /** The same, with the repository where the fork's name came to be written. */
+  static boolean isFork(Scope event) {
+    return BooleanNode.TRUE.equals(
+        event.lookUp("github", List.of("event", "pull_request", "head", "repo", "fork")).json());
+  }
+
+  String tag() {
+    return change.tag();
+  }
+
+  /**
+   * A settled job that fetches the arm's branch where it would fetch the pull request, which does
+   * not exist.
+   */
+  Yaml withoutPullRefs(Yaml job) {
+    boolean fetches =
+        job.get("steps").items().stream()
+            .anyMatch(step -> FETCH.matcher(step.get("run").text()).find());
+    String branch = Matcher.quoteReplacement("refs/heads/" + change.branch());
+    return fetches
+        ? job.map(
+            "",
+            (key, scalar) ->
+                key.equals("if")
+                    ? scalar
+                    : scalar.with(PULL_REF.matcher(scalar.text()).replaceAll(branch)))
+        : job;
+  }
+
+  /** A settled value with the repository's name wherever the made-up fork's was written into it. */
   public Yaml withoutFork(Yaml settled) {
     String name = change.repository() == null ? "${{ github.repository }}" : change.repository();
     return settled.map(
@@ -262,7 +316,7 @@ public final class RacedEvent {
         + requireNonNullElse(change.repository(), "fork").replaceFirst(".*/", "");
   }
 
-  /** The default branch, unless the trigger is kept to others. */
+  /** The pull request's base: the default branch, unless the trigger names only other branches. */
   private String base() {
     List<String> branches = filters.get("branches").texts();
     return branches.isEmpty()

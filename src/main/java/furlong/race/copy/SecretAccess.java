@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 record SecretAccess(Set<String> present, Function<String, Set<String>> sources) {
   private static final String OWN_TOKEN = "GITHUB_TOKEN";
 
-  /** For the workflow that the race starts. */
+  /** The access of the workflow that the race starts. */
   static SecretAccess passing(Set<String> names) {
     return new SecretAccess(names, Set::of);
   }
 
-  /** Every other secret is settled as empty. */
+  /** A scope in which every secret that is not present is empty. */
   Scope scope() {
     Scope scope =
         Scope.EMPTY
@@ -61,7 +61,9 @@ record SecretAccess(Set<String> present, Function<String, Set<String>> sources) 
     return new Yaml.Mapping(passed, 0);
   }
 
-  /** Inside a called workflow, given the call's {@code secrets} before and after. */
+  /**
+   * The access inside a called workflow, given the call's {@code secrets} as written and as passed.
+   */
   SecretAccess inCall(Yaml original, Yaml passed) {
     return new SecretAccess(
         passed.entries().keySet().stream()

@@ -11,6 +11,7 @@ import furlong.workflow.StepEffects;
 import furlong.workflow.StepKind;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.yaml.Yaml;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -23,7 +24,8 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
- * Settles the steps of one job or composite action, drops those that reach out, and keeps count.
+ * Settles the steps of one job or composite action, drops those that publish or report, and records
+ * what it found.
  */
 final class StepSettler implements Constants.StepRule {
 
@@ -38,16 +40,21 @@ final class StepSettler implements Constants.StepRule {
   private final LocalActions actions;
   private final List<Scope> legs;
   private final CacheSaving caches;
+  private final CacheKeys keys;
   private final boolean ownCluster;
 
   private final Set<StepKind> kept = EnumSet.noneOf(StepKind.class);
   private final Map<String, StepKind> dropped = new LinkedHashMap<>();
   private final Set<String> secretsRead = new TreeSet<>();
+  private final List<String> obstacles = new ArrayList<>();
+  private final List<String> unfiltered = new ArrayList<>();
+  private boolean looksUpImage;
 
   /**
    * For one list of steps.
    *
-   * @param legs what each knows, by which a command that a matrix gives is recognised
+   * @param legs the scope of each leg, so that a command which comes from the matrix is recognised
+   *     too
    */
   StepSettler(
       WorkflowFile file,
@@ -62,6 +69,7 @@ final class StepSettler implements Constants.StepRule {
     this.actions = actions;
     this.legs = legs;
     this.caches = new CacheSaving(file, event.merge());
+    this.keys = new CacheKeys(file, event.tag());
     this.ownCluster = StepEffects.startOwnCluster(steps);
   }
 
@@ -78,6 +86,28 @@ final class StepSettler implements Constants.StepRule {
   /** The repository's secrets that the steps that are left read. */
   Set<String> secretsRead() {
     return secretsRead;
+  }
+
+  CacheKeys keys() {
+    return keys;
+  }
+
+  /** Why a race could not time the steps' work, each completing "the job ...". */
+  List<String> obstacles() {
+    return obstacles;
+  }
+
+  /** The places of the commands that were made to do all of their work, whichever files changed. */
+  List<String> unfiltered() {
+    return unfiltered;
+  }
+
+  /**
+   * Whether a step asks a registry for an image, or is a push that hangs on an earlier step's
+   * answer.
+   */
+  boolean looksUpImage() {
+    return looksUpImage;
   }
 
   @Override
@@ -100,7 +130,43 @@ final class StepSettler implements Constants.StepRule {
             && KnownSteps.ofAction(KnownSteps.action(original)) == StepKind.LOGIN)) {
       secretsRead.addAll(secrets.readBy(original));
     }
-    return step;
+    looksUpImage |=
+        settled
+            .filter(
+                each ->
+                    KnownSteps.find("image-lookup", each).isPresent()
+                        || (step.isEmpty()
+                            && !WorkflowFile.pathsRead(Yaml.of("if", each.get("if")), "steps")
+                                .isEmpty()))
+            .isPresent();
+    return step.map(this::measurable);
+  }
+
+  /** A step that stays, changed so that every round of every arm does the same, whole work. */
+  private Yaml.Mapping measurable(Yaml.Mapping step) {
+    String script = step.get("run").text();
+    if (!FullWork.unfiltered(script).equals(script)) {
+      unfiltered.add(file.where(step));
+    }
+    Yaml.Mapping whole = FullWork.inStep(step);
+    KnownSteps.find("elsewhere", whole)
+        .ifPresent(
+            words ->
+                obstacles.add("hands its work to other machines, with " + placed(words, step)));
+    KnownSteps.find("only-changed", whole)
+        .ifPresent(
+            words ->
+                obstacles.add(
+                    "works only on changed files, of which a round has none, with "
+                        + placed(words, step)));
+    return keys.own(whole);
+  }
+
+  private String placed(String words, Yaml step) {
+    return words.replaceFirst("^(\\S+) .{30,} (\\S+)$", "$1 ... $2")
+        + " ("
+        + file.where(step)
+        + ")";
   }
 
   private static Yaml withEventVariables(Yaml step) {
@@ -133,7 +199,9 @@ final class StepSettler implements Constants.StepRule {
     List<StepKind> left =
         StepEffects.ofScript(rest, legs).stream().map(KnownSteps.Match::kind).toList();
     if (!Collections.disjoint(left, unwanted)
-        || !(left.contains(StepKind.TEST) || left.contains(StepKind.BUILD))) {
+        || !(left.contains(StepKind.TEST)
+            || left.contains(StepKind.BUILD)
+            || KnownSteps.find("image-lookup", step).isPresent())) {
       return Optional.empty();
     }
     kept.addAll(left);
@@ -146,6 +214,10 @@ final class StepSettler implements Constants.StepRule {
     if (composite.isPresent()) {
       kept.addAll(composite.get().kept);
       dropped.putAll(composite.get().dropped);
+      obstacles.addAll(composite.get().obstacles);
+      unfiltered.addAll(composite.get().unfiltered);
+      keys.include(composite.get().keys);
+      looksUpImage |= composite.get().looksUpImage;
       return Optional.of(switchedOff(step));
     } else if (name.endsWith("/checkout")) {
       kept.add(StepKind.SETUP);
@@ -175,7 +247,10 @@ final class StepSettler implements Constants.StepRule {
     return inputs.isEmpty() ? user : user.with("with", new Yaml.Mapping(inputs, 0));
   }
 
-  /** The change is on the arm's branch, and the workflow's own token can read it. */
+  /**
+   * A checkout of the arm's branch in place of the pull request's head, and without an emptied
+   * token.
+   */
   private Yaml.Mapping checkout(Yaml original, Yaml.Mapping step) {
     Yaml.Mapping with = Yaml.Mapping.from(step.get("with"));
     for (String key : step.get("with").entries().keySet()) {
@@ -189,18 +264,11 @@ final class StepSettler implements Constants.StepRule {
     return with.entries().isEmpty() ? step.without("with") : step.with("with", with);
   }
 
-  /** Records the first that is unwanted, and tells whether there is one. */
+  /** Records the first of a step's effects that is unwanted, and tells whether there is one. */
   private boolean drop(Yaml step, List<KnownSteps.Match> does, Set<StepKind> unwanted) {
     Optional<KnownSteps.Match> found =
         does.stream().filter(each -> unwanted.contains(each.kind())).findFirst();
-    found.ifPresent(
-        each ->
-            dropped.put(
-                each.words().replaceFirst("^(\\S+) .{30,} (\\S+)$", "$1 ... $2")
-                    + " ("
-                    + file.where(step)
-                    + ")",
-                each.kind()));
+    found.ifPresent(each -> dropped.put(placed(each.words(), step), each.kind()));
     return found.isPresent();
   }
 }

@@ -10,13 +10,13 @@ import java.util.Set;
  *
  * @param id unique in the race: {@code caller/job} for a job of a called workflow
  * @param names as {@link furlong.workflow.RacedJob} has them
- * @param runners today's, one for each leg that stays
- * @param foreign those of its legs for another operating system
+ * @param runners the runner that each of its remaining legs has today
+ * @param foreign the runners of its legs for another operating system
  * @param computed whether only the run can tell how many legs it has
  * @param mayBeForeign whether legs for another system could not be removed, and so may run
- * @param secrets the repository's that it reads, passed or not
+ * @param secrets the repository's secrets that it reads, passed or not
  * @param droppedSteps each in words, with its place
- * @param ships whether it is there to publish or deploy
+ * @param publishes whether it is there to publish or deploy
  */
 public record SurveyedJob(
     String id,
@@ -28,4 +28,17 @@ public record SurveyedJob(
     boolean mayBeForeign,
     Set<String> secrets,
     List<String> droppedSteps,
-    boolean ships) {}
+    boolean publishes,
+    Caches caches) {
+  /**
+   * What is known of a job's caches.
+   *
+   * @param withoutArchitecture the places of the keys that x64 and Arm runners would share
+   * @param hiddenIn the remote actions whose caches, if they have any, keep their keys. There are
+   *     none for a job that takes files over from another through a cache, since its first run must
+   *     restore.
+   */
+  public record Caches(List<String> withoutArchitecture, List<String> hiddenIn) {
+    static final Caches NONE = new Caches(List.of(), List.of());
+  }
+}

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,16 @@ record WorkflowCall(
     @Nullable Yaml granted,
     boolean trusted) {
 
-  /** One for each way in which the event can happen. */
+  /** What the team's own pull request knows, if one runs this job. */
+  Optional<Scope> teamsFor(Yaml job) {
+    return events.stream()
+        .filter(event -> !RacedEvent.isFork(event))
+        .map(this::scope)
+        .filter(scope -> scope.condition(job).mayBeTrue())
+        .findFirst();
+  }
+
+  /** A scope for each way in which the event can happen. */
   List<Scope> scopes() {
     return events.stream().map(this::scope).toList();
   }
@@ -43,16 +53,19 @@ record WorkflowCall(
   }
 
   /**
-   * The ways in which the event runs a job, the best first. That is a fork's, which has no secrets
-   * either, unless the job is given one, or a fork would wait for approval or skip the tests.
+   * The ways in which the event runs a job, with the one to act out first. That is a fork's pull
+   * request, which has no secrets, as the copies have none. The team's own comes first if the job
+   * is passed a secret, or if a fork's would wait for approval or skip the tests.
    *
    * @param said the outputs of earlier jobs that are settled
+   * @param choosesRunners whether the job's outputs name other jobs' runners, which must be the
+   *     team's
    */
-  List<Scope> eventsFor(Yaml job, Scope said, Survey survey) {
+  List<Scope> eventsFor(Yaml job, Scope said, Survey survey, boolean choosesRunners) {
     UnaryOperator<Scope> whole = event -> scope(event).with(said);
     Predicate<Scope> runs = event -> whole.apply(event).condition(job).mayBeTrue();
     List<Scope> found = new ArrayList<>(events.stream().filter(runs).toList());
-    if (!Collections.disjoint(secrets.readBy(job), survey.options.secrets())) {
+    if (choosesRunners || !Collections.disjoint(secrets.readBy(job), survey.options.secrets())) {
       Collections.reverse(found);
     }
     Comparator<Scope> byApproval =

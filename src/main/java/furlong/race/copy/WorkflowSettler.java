@@ -20,7 +20,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Settles one workflow job by job, so that each knows what those before it will have said. */
+/**
+ * Settles one workflow job by job, so that each job knows the settled outputs of those before it.
+ */
 final class WorkflowSettler {
   private static final Set<String> KEYS =
       Set.of(
@@ -98,7 +100,7 @@ final class WorkflowSettler {
         values);
   }
 
-  /** All but the jobs. The only trigger is the call. */
+  /** A workflow's keys apart from its jobs, with {@code workflow_call} as its only trigger. */
   private static Yaml.Mapping root(
       Survey survey, WorkflowFile file, WorkflowCall call, Yaml outputs) {
     Scope scope = call.scopes().get(0);
@@ -128,7 +130,15 @@ final class WorkflowSettler {
             file,
             root.with("on", Yaml.of("workflow_call", new Yaml.Mapping(trigger, 0))),
             survey.options.variables());
-    return Yaml.Mapping.from(survey.event.withoutFork(Permissions.harmless(root)));
+    if (!root.get("env").text().isEmpty()) {
+      survey.note(
+          "",
+          "WARNING: env is an expression ("
+              + file.where(root.get("env"))
+              + "), so the variables that turn result caches off cannot join it.");
+    }
+    return Yaml.Mapping.from(
+        survey.event.withoutFork(FullWork.inWorkflow(Permissions.harmless(root))));
   }
 
   private static Yaml.Mapping withVariables(

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.support.input.Json;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The repository's one ruleset. Change it only while no request is being served. */
 public final class Ruleset {
@@ -25,6 +27,14 @@ public final class Ruleset {
   public final List<String> protectedBranches = new ArrayList<>();
 
   public final List<String> classicChecks = new ArrayList<>();
+
+  /** Further branches with classic protection, as a regular expression. */
+  public String classicBranches = "";
+
+  public boolean classicAllowsDeletion;
+
+  /** The parameters of each of the {@link #rules}. */
+  public final Map<String, Object> parameters = new HashMap<>();
 
   Ruleset(Router router) {
     router.add("GET", "/branches/(.+)", (request, path) -> Reply.of(200, branch(path.group(1))));
@@ -51,6 +61,9 @@ public final class Ruleset {
   }
 
   void enforce(String rule, String branch) {
+    if (rule.equals("deletion") && branch.matches(classicBranches) && !classicAllowsDeletion) {
+      throw new BareRepository.RefusedException("Cannot delete this protected branch");
+    }
     if (!mayBypass && rules.contains(rule) && branch.matches(branches)) {
       throw new BareRepository.RefusedException("Repository rule violations found: " + rule);
     }
@@ -59,7 +72,12 @@ public final class Ruleset {
   private Reply rulesFor(String branch) {
     ArrayNode found = Json.MAPPER.createArrayNode();
     if (branch.matches(branches)) {
-      rules.forEach(rule -> found.addObject().put("type", rule).put("ruleset_id", ID));
+      for (String rule : rules) {
+        ObjectNode entry = found.addObject().put("type", rule).put("ruleset_id", ID);
+        if (!parameters.isEmpty()) {
+          entry.set("parameters", Json.MAPPER.valueToTree(parameters));
+        }
+      }
       requiredChecks.forEach(
           check ->
               found
@@ -77,7 +95,9 @@ public final class Ruleset {
 
   private ObjectNode branch(String name) {
     ObjectNode branch =
-        Reply.object().put("name", name).put("protected", protectedBranches.contains(name));
+        Reply.object()
+            .put("name", name)
+            .put("protected", protectedBranches.contains(name) || name.matches(classicBranches));
     ArrayNode contexts =
         branch
             .putObject("protection")

@@ -11,6 +11,7 @@ import furlong.model.Hardware;
 import furlong.model.Measure;
 import furlong.model.Measurement;
 import furlong.model.Outcome;
+import furlong.model.RaceFacts;
 import furlong.model.Results;
 import furlong.model.Span;
 import furlong.support.input.BadInputException;
@@ -138,5 +139,21 @@ class ResultFileTest {
   void deepNestingIsRefused() {
     assertThatThrownBy(() -> read(FOREIGN.replace("[1]", "[".repeat(100_000))))
         .hasMessageContaining("past the limits");
+  }
+
+  @Test
+  void theActionOfARacedPatchIsReadFromTheNoteThatVersion020Wrote(@TempDir Path folder)
+      throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("race.json"),
+            """
+        {"schema": "ci-bench/1", "date": "2026-10-15", "source": {"tool": "furlong", "version": "0.2.0", "repo": "a/b", "base_commit": "c"},
+         "furlong": {"notes": ["Arm edited is the commit after: echo Raced the audit action other.", "Raced the audit action uncached-ci-test."]},
+         "runs": []}
+        """);
+
+    assertThat(ResultFile.read(file, "race.json").race())
+        .isEqualTo(RaceFacts.NONE.withActions(List.of("uncached-ci-test")));
   }
 }
