@@ -40,7 +40,10 @@ final class SummaryOptions {
    */
   record Summarized(LedgerSummary summary, String storePath, Instant at) {}
 
-  /** Reads the ledger, and sums up the records that the filters choose. */
+  /**
+   * Reads the ledger, and sums up the records that the filters choose. For a gate, each repository
+   * is apart.
+   */
   Summarized summarize(boolean forCheck, Environment environment)
       throws IOException, InterruptedException {
     Instant now = environment.pacer().now();
@@ -51,7 +54,7 @@ final class SummaryOptions {
     Summarizer summarizer =
         new Summarizer(
             filter, forCheck, now, publication == null ? record -> record : publication::of);
-    ledger.read(summarizer);
+    ledger.readTimings(filter, forCheck, summarizer);
     LedgerSummary summary = summarizer.finish();
     return publication == null
         ? new Summarized(summary, ledger.path().toString(), now)

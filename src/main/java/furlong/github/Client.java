@@ -1,71 +1,26 @@
 package furlong.github;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import furlong.support.input.BadInputException;
-import furlong.support.process.Environment;
-import furlong.support.time.Backoff;
-import furlong.support.time.Pacer;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sends the requests about one repository. The client paces them, waits out rate limits, and
- * retries them where that is safe.
- */
+/** Sends the requests about one repository, or one organisation. */
 final class Client {
   static final String VERSION = "2022-11-28";
 
   /** The version of the API to ask for once a server has retired {@link #VERSION}. */
   static final String NEXT_VERSION = "2026-03-10";
 
-  /** How long a request is tried again, to outlast an outage. */
-  private static final Duration PATIENCE = Duration.ofMinutes(7);
-
-  /**
-   * How long a request is tried again on a server that has never answered, as at a wrong address,
-   * or that Furlong has given up on.
-   */
-  private static final Duration FIRST_PATIENCE = Duration.ofSeconds(7);
-
-  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-
-  private static final int MOST_LIMIT_WAITS = 12;
-  private static final Duration BETWEEN_WRITES = Duration.ofSeconds(1);
-
-  /**
-   * The pause between reads. GitHub's secondary limit is 900 points a minute, of which writes can
-   * take 300.
-   */
-  private static final Duration BETWEEN_READS = Duration.ofMillis(105);
-
-  private final Access access;
-
-  private final Pacer pacer;
-  private final Consumer<String> say;
-  private final RateLimits limits;
-  private final WriteBudget budget;
-  private final Transport transport;
-  private final Map<Boolean, Duration> lastSent = new HashMap<>();
-  private String repository;
-  private String version = VERSION;
-  private boolean reached;
-  private long writesSent;
+  private final Sender sender;
+  private final String collection;
+  private String name;
 
   /** What a request does, which decides how it is paced and whether it may be repeated. */
   enum Effect {
@@ -80,8 +35,8 @@ final class Client {
     STOPS("POST", false),
     DELETES("DELETE", false);
 
-    private final String method;
-    private final boolean budgeted;
+    final String method;
+    final boolean budgeted;
 
     Effect(String method, boolean budgeted) {
       this.method = method;
@@ -98,17 +53,11 @@ final class Client {
     }
   }
 
-  Client(Environment environment, Access access, String repository, Consumer<String> say) {
-    this.access = access;
-    this.repository = repository;
-    this.pacer = environment.pacer();
-    this.say = say;
-    this.limits = new RateLimits(pacer);
-    this.budget =
-        new WriteBudget(
-            environment.stateDirectory().resolve("github-writes").resolve(access.api().getHost()),
-            pacer);
-    this.transport = new Transport(access, limits);
+  /** The collection is {@code repos} or {@code orgs}. */
+  Client(Sender sender, String collection, String name) {
+    this.sender = sender;
+    this.collection = collection;
+    this.name = name;
   }
 
   /** Text as part of a path or a query. Slashes stay, as branch names need. */
@@ -118,33 +67,33 @@ final class Client {
 
   /** The address of a path such as {@code /git/refs} under the repository. */
   URI address(String path) {
-    return URI.create(access.api() + "/repos/" + repository + path);
+    return URI.create(sender.access().api() + "/" + collection + "/" + name + path);
   }
 
   String repository() {
-    return repository;
+    return name;
   }
 
   /** Uses the repository's current name from now on, which saves each later request a redirect. */
   void rename(String current) {
-    repository = current;
+    name = current;
   }
 
   Instant now() {
-    return limits.now();
+    return sender.now();
   }
 
   String version() {
-    return version;
+    return sender.version();
   }
 
   /** How many content-creating requests have gone out. */
   long writesSent() {
-    return writesSent;
+    return sender.writesSent();
   }
 
   Duration readyIn(int writes) throws IOException {
-    return Collections.max(List.of(budget.roomIn(writes), limits.quotaIn(writes)));
+    return sender.readyIn(writes);
   }
 
   /** The body of a read that must succeed. */
@@ -160,19 +109,7 @@ final class Client {
 
   /** The answer if it is a success; otherwise an error that says what to put right. */
   ApiResponse require(ApiResponse answer, Permission needed) {
-    if (answer.succeeded()) {
-      return answer;
-    }
-    String remedy =
-        switch (answer.status()) {
-          case 401 -> "; the token is wrong or has expired: set GH_TOKEN, or run: gh auth login";
-          case 403 -> "; " + needed.remedy();
-          // GitHub hides what a token may not see or change.
-          case 404 -> "; either that does not exist, or " + needed.remedy();
-          default -> "";
-        };
-    throw new BadInputException(
-        "GitHub refused " + answer.address().getPath() + " (" + describe(answer) + ")" + remedy);
+    return sender.require(answer, needed);
   }
 
   /**
@@ -180,104 +117,12 @@ final class Client {
    */
   ApiResponse send(Effect effect, URI address, @Nullable JsonNode body)
       throws IOException, InterruptedException {
-    try {
-      return send(effect, address, body, reached ? PATIENCE : FIRST_PATIENCE);
-    } catch (UnansweredException e) {
-      // The clean-up that follows must not sit out the same outage for each of its requests.
-      reached = reached && effect == Effect.STARTS;
-      throw e;
-    }
+    return sender.send(effect, address, body);
   }
 
   /** Sends a request, and keeps trying for only the given time. */
   ApiResponse send(Effect effect, URI address, @Nullable JsonNode body, Duration patience)
       throws IOException, InterruptedException {
-    List<UnansweredException> failures = new ArrayList<>();
-    return new Backoff(pacer, patience, FIRST_PAUSE, LONGEST_PAUSE)
-        .until(
-            () -> {
-              try {
-                return Optional.of(sendWithinLimits(effect, address, body));
-              } catch (UnansweredException e) {
-                if (effect == Effect.STARTS && !(e.getCause() instanceof ConnectException)) {
-                  throw e;
-                }
-                failures.add(e);
-                if (failures.size() == 3) {
-                  say.accept(
-                      e.getMessage() + "; trying again for up to " + RateLimits.inWords(patience));
-                }
-                return Optional.empty();
-              }
-            })
-        .orElseThrow(() -> failures.get(failures.size() - 1));
-  }
-
-  private ApiResponse sendWithinLimits(Effect effect, URI address, @Nullable JsonNode body)
-      throws IOException, InterruptedException {
-    for (int waits = 0; waits <= MOST_LIMIT_WAITS; waits++) {
-      pace(effect);
-      ApiResponse answer = sendOnce(effect, address, body);
-      Optional<Duration> wait = limits.waitAfter(answer, waits);
-      if (wait.isPresent()) {
-        waitFor(wait.get());
-      } else if (isRetired(answer)) {
-        version = NEXT_VERSION;
-      } else if (answer.status() != 401 || !access.renew()) {
-        return answer;
-      }
-    }
-    throw new IOException("GitHub's rate limit does not lift; see what else uses this token");
-  }
-
-  private boolean isRetired(ApiResponse answer) {
-    return answer.status() == 410 && version.equals(VERSION);
-  }
-
-  private ApiResponse sendOnce(Effect effect, URI address, @Nullable JsonNode body)
-      throws IOException, InterruptedException {
-    ApiResponse answer;
-    try {
-      answer = transport.send(effect.method, address, body, version);
-    } catch (IOException e) {
-      String why = access.redact(requireNonNullElse(e.getMessage(), "cannot connect"));
-      throw new UnansweredException(
-          "no answer from " + access.api() + " (" + why + "); check the network and GITHUB_API_URL",
-          e);
-    }
-    if (answer.status() >= 500) {
-      throw new UnansweredException(access.api() + " is failing (" + describe(answer) + ")", null);
-    }
-    reached = true;
-    return answer;
-  }
-
-  private void pace(Effect effect) throws IOException, InterruptedException {
-    waitFor(effect.budgeted ? readyIn(1) : limits.quotaIn(1));
-    boolean read = effect == Effect.READS;
-    Duration last = lastSent.get(read);
-    if (last != null) {
-      Duration rest = last.plus(read ? BETWEEN_READS : BETWEEN_WRITES).minus(pacer.ticks());
-      if (!rest.isNegative()) {
-        pacer.sleep(rest);
-      }
-    }
-    lastSent.put(read, pacer.ticks());
-    if (effect.budgeted) {
-      budget.spend();
-      writesSent++;
-    }
-  }
-
-  private void waitFor(Duration wait) throws InterruptedException {
-    if (!wait.isZero()) {
-      say.accept("Waiting " + RateLimits.inWords(wait) + " for GitHub's rate limit");
-      pacer.sleep(wait);
-    }
-  }
-
-  private String describe(ApiResponse answer) {
-    String message = access.redact(answer.message()).replaceAll("\\p{Cntrl}+", " ");
-    return answer.status() + (message.isEmpty() ? "" : ": " + message);
+    return sender.send(effect, address, body, patience);
   }
 }

@@ -26,15 +26,18 @@ public final class GitHubRepository {
   private final Client client;
   private final Actions actions;
 
-  private GitHubRepository(Access access, Client client) {
-
-    this.access = access;
-    this.client = client;
+  GitHubRepository(Sender sender, String name) {
+    this.access = sender.access();
+    this.client = new Client(sender, "repos", name);
     this.actions = new Actions(client);
   }
 
-  /** What GitHub says of the repository. */
-  public record Facts(String defaultBranch, boolean isPrivate) {}
+  /**
+   * What GitHub says of the repository.
+   *
+   * @param id its number, which a rename leaves alone
+   */
+  public record Facts(long id, String defaultBranch, boolean isPrivate) {}
 
   /**
    * Finds the token, and sends nothing yet.
@@ -43,11 +46,15 @@ public final class GitHubRepository {
    */
   public static GitHubRepository open(Environment environment, String name, Consumer<String> say)
       throws IOException, InterruptedException {
+    String checked = checked(name);
+    return new GitHubRepository(new Sender(environment, Access.of(environment), say), checked);
+  }
+
+  static String checked(String name) {
     if (!NAME.matcher(name).matches()) {
       throw new BadInputException("--repo takes a repository as OWNER/NAME, such as octo/bench");
     }
-    Access access = Access.of(environment);
-    return new GitHubRepository(access, new Client(environment, access, name, say));
+    return name;
   }
 
   /** The {@code owner/name} of the checkout's remote on GitHub, preferring {@code origin}. */
@@ -137,6 +144,29 @@ public final class GitHubRepository {
         : Optional.of(GitData.content(client.require(answer, Permission.READ_CONTENTS).body()));
   }
 
+  /**
+   * The paths of the files in a directory of the default branch; none if there is no such
+   * directory.
+   */
+  public List<String> filesIn(String directory) throws IOException, InterruptedException {
+    return client.find("/contents/" + Client.encode(directory), Permission.READ_CONTENTS).stream()
+        .flatMap(JsonNode::valueStream)
+        .map(entry -> entry.path("path").asText())
+        .toList();
+  }
+
+  /** How long GitHub keeps its runs; empty unless the token may read its settings. */
+  public Optional<Duration> retention() throws IOException, InterruptedException {
+    ApiResponse answer =
+        client.send(
+            Client.Effect.READS,
+            client.address("/actions/permissions/artifact-and-log-retention"),
+            null);
+    return Optional.of(answer.body().path("days").asInt())
+        .filter(days -> answer.succeeded() && days > 0)
+        .map(Duration::ofDays);
+  }
+
   /** Checks that the token can see the repository. */
   public Facts read() throws IOException, InterruptedException {
     return facts(describe().body());
@@ -191,8 +221,10 @@ public final class GitHubRepository {
     return answer;
   }
 
-  private static Facts facts(JsonNode repository) {
+  static Facts facts(JsonNode repository) {
     return new Facts(
-        repository.path("default_branch").asText(), repository.path("private").asBoolean());
+        repository.path("id").asLong(),
+        repository.path("default_branch").asText(),
+        repository.path("private").asBoolean());
   }
 }

@@ -13,11 +13,15 @@ public final class RateLimits {
   private static final Duration FIRST_SECONDARY_WAIT = Duration.ofMinutes(1);
   private static final Duration LONGEST_SECONDARY_WAIT = Duration.ofMinutes(15);
 
+  /** An Actions token has this many requests an hour. */
+  private static final long SMALLEST_QUOTA = 1000;
+
   private final Pacer pacer;
 
   /** GitHub's time when the pacer's ticks were zero. The local calendar may be hours out. */
   private Instant origin;
 
+  private long quota = SMALLEST_QUOTA;
   private long remaining = Long.MAX_VALUE;
   private Instant reset = Instant.EPOCH;
 
@@ -32,8 +36,14 @@ public final class RateLimits {
 
   void learnFrom(ApiResponse answer) {
     answer.date().ifPresent(date -> origin = date.minus(pacer.ticks()));
+    answer.number("x-ratelimit-limit").ifPresent(limit -> quota = limit);
     answer.number("x-ratelimit-remaining").ifPresent(left -> remaining = left);
     answer.number("x-ratelimit-reset").ifPresent(second -> reset = Instant.ofEpochSecond(second));
+  }
+
+  /** How many requests are left before only this share of the hourly quota is. */
+  long leftAbove(double share) {
+    return (now().isAfter(reset) ? Math.max(remaining, quota) : remaining) - (long) (share * quota);
   }
 
   /** How long until the hourly quota has room for this many requests. */

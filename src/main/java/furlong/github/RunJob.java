@@ -6,6 +6,7 @@ import furlong.model.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +55,19 @@ public record RunJob(JsonNode json) {
 
   /**
    * When a runner took the job. This is absent if none did, although GitHub reports a start for
-   * such a job too.
+   * such a job too. An answer that was cut down may not name the runner at all. There, only a job
+   * that was cancelled with its creation as its start had none.
    */
   public @Nullable Instant startedAt() {
     boolean taken =
         !json.path("steps").isEmpty()
             || !json.path("runner_name").asText("").isEmpty()
-            || outcome() == Outcome.SUCCESS;
+            || outcome() == Outcome.SUCCESS
+            || (isCompleted()
+                && !isSkipped()
+                && !json.has("runner_name")
+                && !(outcome() == Outcome.CANCELLED
+                    && Objects.equals(reportedStart(), createdAt())));
     return taken ? reportedStart() : null;
   }
 

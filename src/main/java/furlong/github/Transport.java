@@ -26,8 +26,10 @@ final class Transport {
   private final Map<URI, ApiResponse> cached = new LinkedHashMap<>(MOST_CACHED, 0.75f, true);
   private final Access access;
   private final RateLimits limits;
+  private final Allowance allowance;
 
-  Transport(Access access, RateLimits limits) {
+  Transport(Access access, RateLimits limits, Allowance allowance) {
+    this.allowance = allowance;
     this.access = access;
     this.limits = limits;
   }
@@ -61,6 +63,7 @@ final class Transport {
     if (known != null) {
       request.header("If-None-Match", known.header("etag").orElseThrow());
     }
+    allowance.spend();
     HttpResponse<byte[]> response = http.send(method, request, body);
     ApiResponse answer =
         new ApiResponse(address, response.statusCode(), response.headers(), parse(response.body()));

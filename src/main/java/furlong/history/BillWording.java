@@ -1,9 +1,13 @@
 package furlong.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastWorkflow;
+import furlong.history.analysis.Sample;
 import furlong.history.analysis.Spend;
+import furlong.model.Price;
 import furlong.output.Units;
 import furlong.support.process.Words;
 import java.math.BigDecimal;
@@ -11,17 +15,23 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What any report of a history must say about its bill.
  *
- * @param month today's
+ * @param month the bill for a month on today's runners
  */
 public record BillWording(History history, Spend month) {
-  /** A month that is scaled from less has missed a weekend, or is one. */
+  /**
+   * A history that is shorter than a week has missed a weekend, or is one, so a month scaled from
+   * it may be far off.
+   */
   private static final Duration WEEK = Duration.ofDays(7);
 
   private static final int MOST_NAMED = 3;
+  private static final double WORTH_A_MENTION = 0.005;
 
   public String money(BigDecimal amount) {
     return Units.money(amount, history.billing().currency());
@@ -51,7 +61,7 @@ public record BillWording(History history, Spend month) {
 
   /** What is not billed and why, what has no price, and what the prices leave out. */
   public List<String> caveats() {
-    List<String> caveats = new ArrayList<>();
+    List<String> caveats = sample();
     month
         .waived()
         .forEach(
@@ -73,6 +83,7 @@ public record BillWording(History history, Spend month) {
               + Words.quote(unpriced.get(0) + "=USD_PER_MINUTE")
               + ".");
     }
+    caveats.addAll(ownPrices());
     long free = history.billing().freeMinutes();
     if (month.cost().signum() > 0) {
       caveats.add(
@@ -94,8 +105,73 @@ public record BillWording(History history, Spend month) {
     return caveats;
   }
 
-  /** Those that jobs use today, the busiest job's first. */
-  List<String> unpricedRunners() {
+  /** Why a price that the user gave is in no amount. */
+  private List<String> ownPrices() {
+    Set<List<String>> labels =
+        history
+            .series()
+            .flatMap(series -> Stream.of(series.labels(), series.labelsToday()))
+            .collect(toSet());
+    List<String> caveats = new ArrayList<>();
+    for (Price price : history.billing().ownPricesToCome(labels)) {
+      caveats.add(
+          "Your price for "
+              + history.showRunner(price.label())
+              + " is dated "
+              + price.asOf()
+              + ", and does not apply before that day in UTC.");
+    }
+    List<String> unused = history.billing().ownPricesUnused(labels);
+    if (!unused.isEmpty() && !labels.isEmpty()) {
+      caveats.add(
+          "No job ran on "
+              + Units.firstFew(unused.stream().map(history::showRunner).toList(), MOST_NAMED)
+              + ", for which you gave a price. The jobs' labels are "
+              + Units.firstFew(
+                  labels.stream()
+                      .map(each -> history.showRunner(String.join(",", each)))
+                      .distinct()
+                      .sorted()
+                      .toList(),
+                  2 * MOST_NAMED)
+              + ".");
+    }
+    return caveats;
+  }
+
+  /** What the amounts rest on, where runs that exist were not read. */
+  private List<String> sample() {
+    Sample sample = history.sample();
+    List<String> caveats = new ArrayList<>();
+    if (sample.isPartial()) {
+      caveats.add(
+          "This is an estimate from the jobs of "
+              + Units.count(sample.runsRead())
+              + " of the "
+              + Units.count(
+                  sample.runsRead() + sample.runsEstimated() + sample.runsLeftOut(), "run")
+              + " that were not skipped. The month's runner time is good to "
+              + Units.percent(month.errors().seconds().margin() / Math.max(1, month.seconds()))
+              + ", with 95% confidence. Counts of runs and jobs include those that were estimated. `furlong import` reads more.");
+    }
+    if (sample.leftOutShare() > WORTH_A_MENTION) {
+      caveats.add(
+          Units.count(sample.runsLeftOut(), "run")
+              + " of workflows of which none was read are in no figure. They may add "
+              + Units.percent(sample.leftOutShare())
+              + ".");
+    }
+    if (sample.savedWithoutJobs() > 0) {
+      caveats.add(
+          "The saved lists have "
+              + Units.count(sample.savedWithoutJobs(), "successful run")
+              + " whose jobs were not imported, and are in no figure. Import their jobs too.");
+    }
+    return caveats;
+  }
+
+  /** The runners without a price that jobs use today, the busiest job's first. */
+  private List<String> unpricedRunners() {
     return history
         .series()
         .filter(series -> series.current() == series && series.today().price() == null)

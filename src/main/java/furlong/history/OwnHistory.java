@@ -50,7 +50,7 @@ public record OwnHistory(History history, int otherRepositories) {
   public static OwnHistory read(Request request, Environment environment)
       throws IOException, InterruptedException {
     HistoryCollector collector = new HistoryCollector(request.filter());
-    request.ledger().read(collector);
+    collector.complete(request.ledger().read(collector));
     Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
     Set<String> repositories = collector.repositories();
     String here =

@@ -10,10 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A record's {@code furlong.job}. It holds the job's run too, since a line of its own would count
- * as a timing in crabbox.
- */
+/** A record's {@code furlong.job}. It holds the job's run too, so that a query needs no join. */
 final class JobCodec {
 
   private final WorkflowRunBuilder run = WorkflowRun.builder();
@@ -31,38 +28,44 @@ final class JobCodec {
 
   static JobCodec read(Cursor in) throws IOException {
     JobCodec job = new JobCodec();
-    WorkflowRunBuilder run = job.run;
     while (in.nextKey()) {
       switch (in.key()) {
         case "id" -> job.id = in.integer();
-        case "runId" -> run.id(in.integer());
-        case "attempt" -> run.attempt(in.count());
-        case "repository" -> run.repository(in.text());
-        case "workflow" -> run.workflow(in.text());
-        case "workflowPath" -> run.workflowPath(in.text());
         case "name" -> job.name = in.text();
-        case "branch" -> run.branch(in.text());
-        case "defaultBranch" -> run.defaultBranch(in.optionalFlag());
         case "labels" -> job.labels = in.texts();
-        case "runConclusion" -> run.conclusion(in.text());
         case "neverStarted" -> job.neverStarted = in.flag();
         case "failedStep" -> job.failedStep = in.optionalText();
-        case "event" -> run.event(in.optionalText());
-        case "runCreatedAt" -> run.createdAt(in.time());
-        case "runStartedAt" -> run.startedAt(in.time());
-        case "runCompletedAt" -> run.completedAt(in.time());
-        case "pullRequest" -> run.pullRequest(in.isNull() ? null : in.count());
-        case "headRepository" -> run.headRepository(in.optionalText());
-        case "public" -> run.isPublic(in.optionalFlag());
         case "coveredFrom" -> job.coveredFrom = in.time();
         case "coveredTo" -> job.coveredTo = in.time();
-        case "importedAlone" -> run.importedAlone(in.flag());
+        case "importedAlone" -> job.run.importedAlone(in.flag());
         case "requiredChecks" -> job.requiredChecks = in.texts();
         case "protectedBranches" -> job.protectedBranches = in.texts();
-        default -> in.pass();
+        default -> readOfRun(in, job.run);
       }
     }
     return job;
+  }
+
+  /** Reads the value of a key that a job has in common with a listed run, and passes any other. */
+  static void readOfRun(Cursor in, WorkflowRunBuilder run) throws IOException {
+    switch (in.key()) {
+      case "runId" -> run.id(in.integer());
+      case "attempt" -> run.attempt(in.count());
+      case "repository" -> run.repository(in.text());
+      case "workflow" -> run.workflow(in.text());
+      case "workflowPath" -> run.workflowPath(in.text());
+      case "branch" -> run.branch(in.text());
+      case "defaultBranch" -> run.defaultBranch(in.optionalFlag());
+      case "runConclusion" -> run.conclusion(in.text());
+      case "event" -> run.event(in.optionalText());
+      case "runCreatedAt" -> run.createdAt(in.time());
+      case "runStartedAt" -> run.startedAt(in.time());
+      case "runCompletedAt" -> run.completedAt(in.time());
+      case "pullRequest" -> run.pullRequest(in.isNull() ? null : in.count());
+      case "headRepository" -> run.headRepository(in.optionalText());
+      case "public" -> run.isPublic(in.optionalFlag());
+      default -> in.pass();
+    }
   }
 
   /**
@@ -88,25 +91,11 @@ final class JobCodec {
     WorkflowRun run = job.run();
     out.json.writeObjectFieldStart("job");
     out.number("id", job.id());
-    out.number("runId", run.id());
-    out.number("attempt", run.attempt());
-    out.text("repository", run.repository());
-    out.text("workflow", run.workflow());
-    out.text("workflowPath", run.workflowPath());
     out.text("name", job.name());
-    out.text("branch", run.branch());
-    out.flag("defaultBranch", run.defaultBranch());
     texts("labels", job.labels(), out);
-    out.text("runConclusion", run.conclusion());
     out.flagIfSet("neverStarted", job.neverStarted());
     out.text("failedStep", job.failedStep());
-    out.text("event", run.event());
-    out.text("runCreatedAt", run.createdAt());
-    out.text("runStartedAt", run.startedAt());
-    out.text("runCompletedAt", run.completedAt());
-    out.number("pullRequest", run.pullRequest());
-    out.text("headRepository", run.headRepository());
-    out.flag("public", run.isPublic());
+    writeRun(run, out);
     if (run.covered() != null) {
       out.text("coveredFrom", run.covered().from());
       out.text("coveredTo", run.covered().to());
@@ -119,7 +108,25 @@ final class JobCodec {
     out.json.writeEndObject();
   }
 
-  private static void texts(String key, List<String> texts, LineWriter out) throws IOException {
+  static void writeRun(WorkflowRun run, LineWriter out) throws IOException {
+    out.number("runId", run.id());
+    out.number("attempt", run.attempt());
+    out.text("repository", run.repository());
+    out.text("workflow", run.workflow());
+    out.text("workflowPath", run.workflowPath());
+    out.text("branch", run.branch());
+    out.flag("defaultBranch", run.defaultBranch());
+    out.text("runConclusion", run.conclusion());
+    out.text("event", run.event());
+    out.text("runCreatedAt", run.createdAt());
+    out.text("runStartedAt", run.startedAt());
+    out.text("runCompletedAt", run.completedAt());
+    out.number("pullRequest", run.pullRequest());
+    out.text("headRepository", run.headRepository());
+    out.flag("public", run.isPublic());
+  }
+
+  static void texts(String key, List<String> texts, LineWriter out) throws IOException {
     out.json.writeFieldName(key);
     out.json.writeArray(texts.toArray(String[]::new), 0, texts.size());
   }

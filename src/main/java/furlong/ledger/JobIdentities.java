@@ -2,6 +2,7 @@ package furlong.ledger;
 
 import furlong.model.CommandId;
 import furlong.model.ImportedJob;
+import furlong.model.ListedRuns;
 import furlong.model.Measurement;
 import furlong.model.RepositoryId;
 import furlong.model.Subject;
@@ -16,8 +17,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each run of one job the same workflow and runner, so that the runs make one series. This is
- * done as the ledger is read, so it also applies to jobs that were imported long ago.
+ * Gives each run of one job the same repository, workflow and runner, so that the runs make one
+ * series. This is done as the ledger is read, so it also applies to jobs that were imported long
+ * ago.
  */
 final class JobIdentities {
   /**
@@ -32,7 +34,7 @@ final class JobIdentities {
    */
   private static final long LEAST_RUN_ID = 1000;
 
-  private final Map<Long, WorkflowRun> describedLater;
+  private final ListedRuns listed;
   private final Map<List<String>, String> namesOfFiles = new HashMap<>();
   private final Set<List<String>> takenNames = new HashSet<>();
   private final Map<List<String>, CommandId> commands = new HashMap<>();
@@ -41,9 +43,8 @@ final class JobIdentities {
   private String lastId = "";
   private @Nullable Pattern lastIdPattern;
 
-  /** {@code describedLater} has the runs that became known only after their jobs were stored. */
-  JobIdentities(Map<Long, WorkflowRun> describedLater) {
-    this.describedLater = describedLater;
+  JobIdentities(ListedRuns listed) {
+    this.listed = listed;
   }
 
   Measurement settle(Measurement record) {
@@ -53,6 +54,7 @@ final class JobIdentities {
     }
     if (lastSettled == null || !stored.run().equals(lastStored)) {
       lastStored = stored.run();
+      listed.noteJobOf(stored.run().id());
       lastSettled = named(described(stored.run()));
       lastId = Long.toString(stored.run().id());
       lastIdPattern = null;
@@ -79,17 +81,32 @@ final class JobIdentities {
         .build();
   }
 
+  /**
+   * Adds what a listing knows of a run and its job's record does not. A job may be imported before
+   * its run.
+   */
   private WorkflowRun described(WorkflowRun stored) {
-    WorkflowRun later = stored.event() == null ? describedLater.get(stored.id()) : null;
-    if (later == null) {
-      return stored;
+    WorkflowRun known = listed.find(stored).orElse(null);
+    if (known == null) {
+      return stored.withRepository(listed.currentName(stored.repository()));
     }
-    WorkflowRunBuilder run = later.forAttempt(stored.attempt()).with();
-    run.repository(stored.repository().isEmpty() ? run.repository() : stored.repository());
-    run.commit(stored.commit());
-    run.url(stored.url().isEmpty() ? run.url() : stored.url());
-    run.conclusion(stored.conclusion().isEmpty() ? run.conclusion() : stored.conclusion());
-    run.defaultBranch(run.defaultBranch() == null ? stored.defaultBranch() : run.defaultBranch());
+    WorkflowRunBuilder run = stored.with();
+    if (stored.event() == null && known.event() != null) {
+      run = known.forAttempt(stored.attempt()).with();
+      run.workflow(known.workflow().isEmpty() ? stored.workflow() : known.workflow());
+      run.commit(stored.commit());
+      run.url(stored.url().isEmpty() ? known.url() : stored.url());
+      run.conclusion(stored.conclusion().isEmpty() ? run.conclusion() : stored.conclusion());
+    }
+    run.repository(
+        known.repository().isEmpty()
+            ? listed.currentName(stored.repository())
+            : known.repository());
+    run.defaultBranch(
+        known.defaultBranch() == null ? stored.defaultBranch() : known.defaultBranch());
+    run.isPublic(known.isPublic() == null ? stored.isPublic() : known.isPublic());
+    // What 0.2.0 took an import to cover was a guess, which a listing replaces.
+    run.covered(listed.isFromApi(stored.id()) ? null : run.covered());
     return run.build();
   }
 

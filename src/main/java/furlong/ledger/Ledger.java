@@ -1,6 +1,15 @@
 package furlong.ledger;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import furlong.model.Filter;
+import furlong.model.ListedRun;
+import furlong.model.ListedRuns;
 import furlong.model.Measurement;
+import furlong.model.RunListing;
 import furlong.model.WorkflowRun;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
@@ -10,8 +19,19 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.TeeInputStream;
 
 /** A store of timing records: one JSON object a line, only ever added to. */
 public final class Ledger {
@@ -19,6 +39,9 @@ public final class Ledger {
   static final String DEFAULT = "default";
 
   private static final String FILE = "timings.jsonl";
+
+  /** GitHub fails to list the jobs of a few runs, which leaves a median as it is. */
+  private static final double TOLERABLY_UNREAD = 0.05;
 
   private final Path path;
   private final Consumer<String> warn;
@@ -74,34 +97,143 @@ public final class Ledger {
    * thread. A missing file is empty. A record that was cut short is skipped with a warning; any
    * other invalid line is bad input. Stores may have been joined, so an attempt or a job is handed
    * over only the first time.
+   *
+   * @return the runs that imports have listed
    */
-  public void read(Consumer<Measurement> each) throws IOException, InterruptedException {
+  public ListedRuns read(Consumer<Measurement> each) throws IOException, InterruptedException {
     if (OtherFiles.isResultFile(path)) {
       throw new BadInputException(OtherFiles.problem(path).orElseThrow());
+    } else if (Files.isRegularFile(path) || !Files.exists(path)) {
+      return read(path, each);
     }
-    SeenKeys seen = new SeenKeys();
-    JobIdentities jobs = new JobIdentities(new LateRuns(path, warn).byId());
-    readAsStored(
-        record -> {
-          if (seen.add(record)) {
-            each.accept(jobs.settle(record));
-          }
-        });
+    // A pipe cannot be read twice. It is checked as it is copied, so that an endless one fills no
+    // disk.
+    Path copy = Files.createTempFile("furlong-store", ".jsonl");
+    try {
+      scan(
+          new TeeInputStream(Files.newInputStream(path), Files.newOutputStream(copy), true),
+          path,
+          warning -> {},
+          record -> {});
+      return read(copy, each);
+    } finally {
+      Files.delete(copy);
+    }
   }
 
   /**
-   * Keeps what has become known of runs whose jobs are stored already, and gives the number of runs
-   * for which that was new.
+   * Reads the records for a command that sums up their times. A partial import has read the long
+   * runs first, so its jobs' times are not the usual ones.
+   *
+   * @param filter chooses the records that the command uses
+   * @param gate whether such jobs are refused, and not only warned of
    */
-  public int describe(List<WorkflowRun> runs) throws IOException, InterruptedException {
-    return runs.isEmpty() ? 0 : new LateRuns(path, warn).add(runs);
+  public void readTimings(Filter filter, boolean gate, Consumer<Measurement> each)
+      throws IOException, InterruptedException {
+    Map<String, Set<String>> used = new HashMap<>();
+    ListedRuns listed =
+        read(
+            record -> {
+              if (record.job() != null && filter.accepts(record)) {
+                used.computeIfAbsent(record.job().run().repository(), unseen -> new HashSet<>())
+                    .add(record.job().run().workflowKey());
+              }
+              each.accept(record);
+            });
+    Instant since = requireNonNullElse(filter.sinceTime(), Instant.MIN);
+    for (List<WorkflowRun> runs :
+        listed.toRead().stream()
+            .map(ListedRun::run)
+            .filter(
+                run ->
+                    used.getOrDefault(run.repository(), Set.of()).contains(run.workflowKey())
+                        && !requireNonNull(run.createdAt()).isBefore(since))
+            .collect(
+                groupingBy(
+                    run -> run.repository() + " " + run.workflowKey(), TreeMap::new, toList()))
+            .values()) {
+      List<Instant> unread =
+          runs.stream()
+              .filter(run -> !listed.isRead(run))
+              .map(run -> requireNonNull(run.createdAt()))
+              .sorted()
+              .toList();
+      if (unread.size() > Math.max(1, TOLERABLY_UNREAD * runs.size())) {
+        String problem =
+            path
+                + " has only a sample of the runs of "
+                + runs.get(0).repository()
+                + ", in which the long ones come first; read the rest with `furlong import --repo "
+                + runs.get(0).repository()
+                + " --since "
+                + LocalDate.ofInstant(unread.get(0), ZoneOffset.UTC)
+                + "`, or leave them out with --since";
+        if (gate) {
+          throw new BadInputException(problem);
+        }
+        warn.accept(problem);
+        return;
+      }
+    }
   }
 
-  void readAsStored(Consumer<Measurement> each) throws IOException, InterruptedException {
-    try (InputStream in = Files.newInputStream(path)) {
-      new Scan(path, each, warn).run(new Blocks(in, Blocks.USUAL_SIZE));
+  /** The listings of runs that the store itself holds. */
+  public List<RunListing> listings() throws IOException {
+    return StoredListings.in(path);
+  }
+
+  /**
+   * The runs that 0.2.0 kept beside the store, each as the record of an empty job, where they had
+   * come after their jobs.
+   */
+  public List<RunListing> lateRuns() throws IOException, InterruptedException {
+    Map<String, List<WorkflowRun>> runs = new TreeMap<>();
+    Path beside = path.resolveSibling(path.getFileName() + ".late-runs");
+    if (Files.exists(beside)) {
+      scan(
+          Files.newInputStream(beside),
+          beside,
+          warn,
+          record -> {
+            if (record.job() != null) {
+              WorkflowRun run = record.job().run();
+              runs.computeIfAbsent(run.repository(), unseen -> new ArrayList<>()).add(run);
+            }
+          });
+    }
+    return runs.entrySet().stream()
+        .map(each -> RunListing.of(each.getKey()).withRuns(each.getValue()))
+        .toList();
+  }
+
+  private ListedRuns read(Path file, Consumer<Measurement> each)
+      throws IOException, InterruptedException {
+    ListedRuns listed =
+        new ListedRuns(
+            Stream.concat(lateRuns().stream(), StoredListings.in(file).stream()).toList());
+    SeenKeys seen = new SeenKeys();
+    JobIdentities jobs = new JobIdentities(listed);
+    try {
+      scan(
+          Files.newInputStream(file),
+          path,
+          warn,
+          record -> {
+            if (seen.add(record)) {
+              each.accept(jobs.settle(record));
+            }
+          });
     } catch (NoSuchFileException e) {
       // Nothing has been recorded yet.
+    }
+    return listed;
+  }
+
+  private static void scan(
+      InputStream in, Path name, Consumer<String> warn, Consumer<Measurement> each)
+      throws IOException, InterruptedException {
+    try (in) {
+      new Scan(name, each, warn).run(new Blocks(in, Blocks.USUAL_SIZE));
     }
   }
 

@@ -50,6 +50,11 @@ final class LineBuffer {
     length = filled;
   }
 
+  /** What the buffer holds, with a character for each byte. */
+  String text() {
+    return new String(bytes, 0, length, ISO_8859_1);
+  }
+
   Parsed parse() {
     List<Measurement> records = new ArrayList<>();
     List<Torn> torn = new ArrayList<>();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import furlong.model.Measurement;
+import furlong.model.RunListing;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Disk;
 import furlong.support.process.FileMutex;
@@ -95,9 +96,19 @@ public final class LockedLedger implements Closeable {
    * Adds records in one write, which is on the disk when this returns. If it fails, it adds none.
    */
   public void append(List<Measurement> records) throws IOException {
+    append(records, List.of());
+  }
+
+  /** The same, with listings of runs. */
+  public void append(List<Measurement> records, List<RunListing> listings) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
-    for (Measurement record : records) {
-      lines.write(RecordCodec.line(record, null));
+    List<List<RunListing>> riding = ListingCodec.inLines(listings);
+    for (int i = 0; i < Math.max(records.size(), riding.size()); i++) {
+      lines.write(
+          RecordCodec.line(
+              i < records.size() ? records.get(i) : null,
+              null,
+              i < riding.size() ? riding.get(i) : List.of()));
     }
     write(lines.toByteArray());
   }

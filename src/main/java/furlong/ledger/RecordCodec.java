@@ -8,11 +8,13 @@ import furlong.model.Measurement;
 import furlong.model.MeasurementBuilder;
 import furlong.model.ProviderClass;
 import furlong.model.RepositoryId;
+import furlong.model.RunListing;
 import furlong.model.Subject;
 import furlong.support.input.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,9 +85,16 @@ final class RecordCodec {
    * @param verbatim JSON to stand for the record's timing, where another tool wrote that
    */
   static byte[] line(Measurement run, @Nullable String verbatim) throws IOException {
+    return line(run, verbatim, List.of());
+  }
+
+  /** The line of listings, and of the measurement that they ride on if there is one. */
+  static byte[] line(
+      @Nullable Measurement run, @Nullable String verbatim, List<RunListing> listings)
+      throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream(1024);
     try (JsonGenerator json = Cursor.FACTORY.createGenerator(line)) {
-      write(run, verbatim, new LineWriter(json));
+      write(run, verbatim, listings, new LineWriter(json));
     }
     if (line.size() > Blocks.LONGEST_LINE) {
       throw new BadInputException(
@@ -95,30 +104,46 @@ final class RecordCodec {
     return line.toByteArray();
   }
 
-  private static void write(Measurement run, @Nullable String verbatim, LineWriter out)
+  private static void write(
+      @Nullable Measurement run,
+      @Nullable String verbatim,
+      List<RunListing> listings,
+      LineWriter out)
       throws IOException {
     out.json.writeStartObject();
     out.number("schemaVersion", SCHEMA_VERSION);
-    out.text("recordedAt", run.endedAt());
-    out.text("source", run.subject().source());
-    writeBenchmark(run.subject(), out);
-    out.json.writeFieldName("timing");
-    if (verbatim == null) {
-      TimingCodec.write(run, out);
+    if (run == null) {
+      out.text("source", ListingCodec.OWN_SOURCE);
     } else {
-      out.json.writeRawValue(verbatim);
+      out.text("recordedAt", run.endedAt());
+      out.text("source", run.subject().source());
+      writeBenchmark(run.subject(), out);
+      out.json.writeFieldName("timing");
+      if (verbatim == null) {
+        TimingCodec.write(run, out);
+      } else {
+        out.json.writeRawValue(verbatim);
+      }
     }
-    if (run.attempt() != null || run.job() != null) {
+    if (run == null || run.attempt() != null || run.job() != null || !listings.isEmpty()) {
       out.json.writeObjectFieldStart("furlong");
-      if (run.attempt() != null) {
+      if (run != null && run.attempt() != null) {
         AttemptCodec.write(run, run.attempt(), out);
       }
-      if (run.job() != null) {
+      if (run != null && run.job() != null) {
         JobCodec.write(run.job(), out);
+      }
+      if (!listings.isEmpty()) {
+        ListingCodec.write(listings, out);
       }
       out.json.writeEndObject();
     }
     out.json.writeEndObject();
+  }
+
+  /** Whether a record is a timing, and not a line that holds only listings. */
+  static boolean isTiming(Measurement record) {
+    return !record.subject().source().equals(ListingCodec.OWN_SOURCE);
   }
 
   private Measurement measurement(Cursor in) {
@@ -198,6 +223,8 @@ final class RecordCodec {
       switch (in.key()) {
         case "attempt" -> attempt = in.isObject() ? AttemptCodec.read(in) : null;
         case "job" -> job = in.isObject() ? JobCodec.read(in) : null;
+        // Listings are only checked here. StoredListings has read them already.
+        case ListingCodec.KEY -> ListingCodec.read(in);
         default -> in.pass();
       }
     }

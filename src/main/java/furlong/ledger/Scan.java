@@ -117,7 +117,7 @@ final class Scan {
               + lines
               + ", which must hold one record");
     }
-    block.records().forEach(each);
+    block.records().stream().filter(RecordCodec::isTiming).forEach(each);
     turn++;
     notifyAll();
     return true;

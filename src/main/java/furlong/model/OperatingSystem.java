@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** What a runner's labels say that it runs. */
 public enum OperatingSystem {
   WINDOWS("Windows", "windows|win"),
-  MACOS("macOS", "macos|osx|mac|darwin"),
+  MACOS("macOS", "macos|osx|mac|darwin|xcode"),
   LINUX("Linux", "linux|ubuntu|debian|ubicloud");
 
   private final String display;

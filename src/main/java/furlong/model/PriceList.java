@@ -37,6 +37,12 @@ public record PriceList(List<Row> rows, @Nullable PriceList beneath) {
     public Row(Price price, boolean runner, boolean byDefault) {
       this(price, runner, byDefault, false, null);
     }
+
+    /** Whether a label is its own, or one that it matches. */
+    public boolean isFor(String label) {
+      return price.label().equalsIgnoreCase(label)
+          || (matches != null && matches.matcher(label).matches());
+    }
   }
 
   /** This list with a user's own rows, which win whatever their date. */
@@ -74,6 +80,18 @@ public record PriceList(List<Row> rows, @Nullable PriceList beneath) {
   /** The label of every runner in any table. */
   public List<String> runnerLabels() {
     return runners().map(row -> row.price().label()).distinct().toList();
+  }
+
+  /** The rows for runners that a user has laid over the bundled ones. */
+  public List<Row> ownRunners() {
+    return beneath == null
+        ? List.of()
+        : Stream.concat(rows.stream().filter(Row::runner), beneath.ownRunners().stream()).toList();
+  }
+
+  /** The list without a user's own rows. */
+  public PriceList bundled() {
+    return beneath == null ? this : beneath.bundled();
   }
 
   /** The default runners of the newest table that has any runner. A user's own rows add none. */

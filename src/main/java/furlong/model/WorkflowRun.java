@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param pullRequest the pull request's number, which GitHub does not tell for a fork's
  * @param headRepository the fork that the code came from; absent for the repository's own
  * @param isPublic whether the repository is public
- * @param covered the stretch of time whose every run the import had read when it found this one
+ * @param covered the time whose every run the import had read when it found this one, which only
+ *     0.2.0 recorded here; a {@link RunListing} has it now
  * @param importedAlone whether that import read no other workflow
  */
 @RecordBuilder
@@ -87,5 +88,22 @@ public record WorkflowRun(
         .startedAt(number == 1 ? createdAt : null)
         .completedAt(null)
         .build();
+  }
+
+  /**
+   * What tells its workflow from the repository's others: its file, or its name where that is
+   * unknown.
+   */
+  public String workflowKey() {
+    return workflowPath.isEmpty() ? workflow : workflowPath;
+  }
+
+  public boolean isOver() {
+    return completedAt != null || !conclusion.isEmpty();
+  }
+
+  /** Whether conditions skipped all its jobs, so that it used no runner. */
+  public boolean wasSkipped() {
+    return conclusion.equals("skipped");
   }
 }

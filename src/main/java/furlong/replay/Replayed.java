@@ -141,12 +141,7 @@ public final class Replayed {
         double seconds = 0;
         for (ReplayedJob job : run.jobs) {
           seconds += job.runs ? job.parts * job.seconds : 0;
-          gain -=
-              job.runs
-                  ? add(
-                      job,
-                      run.source == null ? setting.event().first.workflow() : run.source.workflow())
-                  : 0;
+          gain -= job.runs ? add(job, run.source == null ? setting.event().first : run.source) : 0;
         }
         ReplayedJob last = run.last();
         if (edited && last != null) {
@@ -168,6 +163,7 @@ public final class Replayed {
     gain = Math.abs(gain);
     if (gain > 0
         && !setting.runs().isEmpty()
+        && setting.runs().get(0).isRead()
         && (gains.size() < MOST_EVIDENCE || gain >= gains.get(MOST_EVIDENCE - 1).seconds())) {
       gains.add(new Gain(setting.runs().get(0), gain));
       gains.sort(LARGEST_FIRST);
@@ -176,12 +172,12 @@ public final class Replayed {
   }
 
   /** Bills a job, and gives the time from its creation to its end. */
-  private double add(ReplayedJob job, PastWorkflow workflow) {
+  private double add(ReplayedJob job, PastRun source) {
     JobSeries series = job.series;
     PastJob past = job.past;
     JobUsage usage =
         series == null
-            ? withoutHistory.computeIfAbsent(workflow, JobUsage::new)
+            ? withoutHistory.computeIfAbsent(source.workflow(), JobUsage::new)
             : after.computeIfAbsent(series, unseen -> new JobUsage(series.workflow()));
     Tariff ranOn =
         job.movedTo != null
@@ -190,10 +186,11 @@ public final class Replayed {
     Tariff today = job.movedTo == null && series != null ? series.today() : ranOn;
     double secondsToday = job.seconds * (series == null ? 1 : series.timeFactorToday());
     for (int part = 0; job.billed && part < job.parts; part++) {
-      usage.all.add(ranOn, job.seconds, today, secondsToday);
+      usage.all.add(past == null ? source : past.run(), ranOn, job.seconds, today, secondsToday);
       if (job.outcome != Outcome.SUCCESS
           || (past != null && past.run().endedBadly(past.attempt()))) {
-        usage.fruitless.add(ranOn, job.seconds, today, secondsToday);
+        usage.fruitless.add(
+            past == null ? source : past.run(), ranOn, job.seconds, today, secondsToday);
       }
     }
     usage.waitingSeconds += job.queue + secondsToday;

@@ -62,6 +62,11 @@ public final class Arms {
     return arms;
   }
 
+  /** The list prices, whatever the user's own files say. */
+  public static PriceList bundledPrices() throws IOException {
+    return PricingFile.read(SuiteLocation.ofBundled().read(OwnPrices.FILE, new Problems()));
+  }
+
   static Arms read(SuiteLocation suite, Environment environment, Problems problems)
       throws IOException {
     return read(

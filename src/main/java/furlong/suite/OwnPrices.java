@@ -59,8 +59,11 @@ final class OwnPrices {
    * project sells.
    */
   private static boolean pricesRunners(Path file) throws IOException {
-    return Files.isRegularFile(file)
-        && new String(Files.readAllBytes(file), UTF_8).contains("table.runner");
+    String text = Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
+    // TOML has several spellings of a list of tables, and the file may have a mistake that is to be
+    // reported.
+    return text.contains("table.runner")
+        || (text.contains("runner") && (text.contains("as_of") || text.contains("usd_per_minute")));
   }
 
   /**

@@ -89,7 +89,7 @@ public final class TrendCommand implements Action {
             inRuns ? null : Since.parse("--recent", recent, now));
     report.check(environment);
     TrendFinder finder = new TrendFinder(question);
-    store.toRead(environment).read(finder);
+    store.toRead(environment).readTimings(question.filter(), failIf != null, finder);
     Trends trends = finder.finish();
     report.write(new TrendReport(trends, failIf != null), environment);
     return failIf == null || trends.passesGate() ? 0 : FAILED;

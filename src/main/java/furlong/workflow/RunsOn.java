@@ -20,7 +20,7 @@ public record RunsOn(@Nullable JsonNode json) {
    */
   private static final Pattern HOSTED =
       Pattern.compile(
-          "(?i)(ubuntu|windows|macos)-(latest|slim|\\d[\\d.]*)(-(arm|arm64|intel|x?large|xl|vs\\d+|\\d+-?cores?)){0,4}"
+          "(?i)(ubuntu|windows|macos|xcode)-(latest|slim|\\d[\\d.]*)(-(arm|arm64|intel|x?large|xl|vs\\d+|\\d+-?cores?)){0,4}"
               + "|(blacksmith|buildjet|depot|namespace-profile|nscloud|ubicloud|warp)(-[\\w.-]+)?");
 
   private static final Pattern ARM = Pattern.compile("(?i)(?<![a-z])(arm|arm64|aarch64)(?![a-z])");

@@ -63,6 +63,23 @@ class OldStoreTest {
   }
 
   @Test
+  void anyImportMovesThemIntoTheStore(@TempDir Path home) throws IOException {
+    Cli user = new Cli(home);
+    for (String name : List.of("timings.jsonl", "timings.jsonl.late-runs")) {
+      Files.copy(Path.of("src/test/resources/stored/0.2.0", name), user.path(name));
+    }
+    String[] forecast = {
+      "forecast", "--store", "timings.jsonl", "--by", "event", "--format", "json"
+    };
+    String before = user.run(forecast).succeeds().out();
+
+    user.stdin("{\"jobs\": []}").run("import", "-", "--store", "timings.jsonl").succeeds();
+    Files.delete(user.path("timings.jsonl.late-runs"));
+
+    assertThat(user.run(forecast).succeeds().out()).isEqualTo(before).doesNotContain("\"unknown\"");
+  }
+
+  @Test
   void whatFurlongWroteSurvivesReadingAndWriting() throws Exception {
     for (String line : Files.readAllLines(STORE)) {
       Measurement record =

@@ -44,7 +44,11 @@ final class Slowdowns implements ActionFinder {
     List<PastJob> jobs =
         series.jobs().stream()
             .filter(
-                job -> job.succeeded() && job.seconds() > 0 && scope.isOnDefaultBranch(job.run()))
+                job ->
+                    job.succeeded()
+                        && job.seconds() > 0
+                        && job.run().isRead()
+                        && scope.isOnDefaultBranch(job.run()))
             .sorted(Comparator.comparingLong(job -> job.run().created()))
             .toList();
     List<PastRun> runs = series.workflow().runs();

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,9 @@ public final class Billing {
   private final Map<List<String>, Arm> armsByLabels = new LinkedHashMap<>();
   private final Map<List<@Nullable Object>, Tariff> tariffs = new HashMap<>();
 
-  /** In dollars. Of the arms, those of kind github name runners and can have prices. */
+  /**
+   * The terms begin in dollars. Of the arms, those of kind github name runners and can have prices.
+   */
   public Billing(PriceList prices, List<Arm> arms, LocalDate today, long freeMinutes) {
     this(prices, arms, today, freeMinutes, Cost.USD);
   }
@@ -127,6 +130,37 @@ public final class Billing {
             .map(price -> price.amountFor(Duration.ofMinutes(freeMinutes)))
             .orElse(BigDecimal.ZERO);
     return month.cost().subtract(free.min(month.standard()));
+  }
+
+  /** The user's own prices for these jobs that are dated after today, and so do not apply yet. */
+  public List<Price> ownPricesToCome(Set<List<String>> labelsOfJobs) {
+    return prices.ownRunners().stream()
+        .filter(row -> row.price().asOf().isAfter(today) && isUsed(row, labelsOfJobs))
+        .map(PriceList.Row::price)
+        .toList();
+  }
+
+  /** The labels that only the user has priced, and that none of these jobs has. */
+  public List<String> ownPricesUnused(Set<List<String>> labelsOfJobs) {
+    List<String> listed = prices.bundled().runnerLabels();
+    return prices.ownRunners().stream()
+        .filter(row -> !listed.contains(row.price().label()) && !isUsed(row, labelsOfJobs))
+        .map(row -> row.price().label())
+        .distinct()
+        .toList();
+  }
+
+  private boolean isUsed(PriceList.Row row, Set<List<String>> labelsOfJobs) {
+    return labelsOfJobs.stream()
+        .map(Filter::names)
+        .anyMatch(
+            labels ->
+                labels.stream().anyMatch(row::isFor)
+                    || labels.containsAll(Filter.names(List.of(row.price().label())))
+                    || price(labels).filter(price -> row.isFor(price.label())).isPresent()
+                    || Optional.ofNullable(armsByLabels.get(labels))
+                        .filter(arm -> row.isFor(arm.name()))
+                        .isPresent());
   }
 
   private Optional<Price> price(List<String> labels) {

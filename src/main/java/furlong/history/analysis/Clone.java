@@ -2,6 +2,7 @@ package furlong.history.analysis;
 
 import furlong.model.PushedCommit;
 import furlong.workflow.Workflows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,12 +15,14 @@ import java.util.function.Function;
  * @param defaultBranch empty if the checkout does not tell
  * @param changedFiles gives the files of each push whose commits the checkout has
  */
+@RecordBuilder
 public record Clone(
     String repository,
     Workflows workflows,
     String defaultBranch,
     Set<String> tags,
-    Function<Set<PushedCommit>, Map<PushedCommit, List<String>>> changedFiles) {
+    Function<Set<PushedCommit>, Map<PushedCommit, List<String>>> changedFiles)
+    implements CloneBuilder.With {
   public static final Clone NONE = of("", Workflows.NONE);
 
   /** Workflow files without git's history. */

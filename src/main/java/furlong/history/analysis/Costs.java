@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 public record Costs(Spend history, Spend month, Spend monthRounding) {
   public static final Costs NONE = new Costs(Spend.NONE, Spend.NONE, Spend.NONE);
 
-  /** Adds up jobs of one workflow, each rounded by its own tariff. */
+  /**
+   * Adds up jobs of one workflow, each rounded by its own tariff. This is the one place where a
+   * sample's weights and its error enter a bill or a saving.
+   */
   public static final class Sum {
     private final PastWorkflow workflow;
     private final Usage asRan = new Usage();
@@ -24,16 +27,19 @@ public record Costs(Spend history, Spend month, Spend monthRounding) {
       this.workflow = workflow;
     }
 
-    /** A job as it ran, and as it would on the runner that it has now. */
-    public void add(Tariff ranOn, double seconds, Tariff runsOn, double secondsToday) {
-      asRan.add(ranOn, seconds);
-      today.add(runsOn, secondsToday);
+    /** A job of some run as it ran, and as it would on the runner that it has now. */
+    public void add(PastRun run, Tariff ranOn, double seconds, Tariff runsOn, double secondsToday) {
+      PastRun.Draw draw = run.draw();
+      double weight = draw == null ? 1 : draw.weight();
+      asRan.add(ranOn, weight * seconds, null);
+      today.add(runsOn, weight * secondsToday, draw);
     }
 
     public void add(PastJob job) {
       JobSeries series = job.series();
       if (job.ran()) {
         add(
+            job.run(),
             series.tariff(),
             job.seconds(),
             series.today(),

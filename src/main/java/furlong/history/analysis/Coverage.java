@@ -1,33 +1,34 @@
 package furlong.history.analysis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import furlong.model.Filter;
-import furlong.model.Measurement;
+import furlong.model.RunListing;
 import furlong.model.Stretch;
-import furlong.model.WorkflowRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time that a ledger's imported jobs stand for, from which a month is scaled. An import from
- * the API records what it covered. Files and 0.1.0 do not, so there it is the days from the first
- * job to the last, less any silence that is far longer than the repository's usual ones.
+ * The time that one repository's imported runs stand for, from which a month is scaled.
+ *
+ * <p>A listing from the API says what it covered. Saved answers do not, so there it is the days
+ * from the first run to the last, less any silence that is far longer than the repository's usual
+ * ones. A run counts at its creation, whenever it was re-run.
  */
-public final class Coverage {
+final class Coverage {
   /** A long weekend is no hole, however busy the repository. */
   private static final Duration SHORTEST_HOLE = Duration.ofDays(6);
 
@@ -37,77 +38,101 @@ public final class Coverage {
   /** Of runs that come at random, one silence in a thousand is this many times the median. */
   private static final int UNUSUAL = 10;
 
+  /**
+   * A schedule starts late by up to this part of its period, which must not make a history a day
+   * shorter.
+   */
+  private static final int LATENESS = 12;
+
   private static final long DAY_SECONDS = 86_400;
+  private static final long MARGIN_SECONDS = 600;
 
-  private final @Nullable Instant since;
-  private final Map<String, Known> repositories = new HashMap<>();
+  private final List<RunListing> listings;
+  private final Instant since;
+  private final List<Stretch> inferred;
+  private final long newestRun;
 
-  private static final class Known {
-    final Set<Stretch> forAll = new HashSet<>();
-    final Map<String, Set<Stretch>> forWorkflow = new HashMap<>();
-    final SortedMap<Long, LongSummaryStatistics> endsByDay = new TreeMap<>();
+  /** The listings are the repository's, and time before {@code since} is left out. */
+  Coverage(List<RunListing> listings, Collection<PastWorkflow> workflows, @Nullable Instant since) {
+    this.listings = listings.stream().filter(listing -> listing.covered() != null).toList();
+    this.since = requireNonNullElse(since, Instant.MIN);
+    SortedMap<Long, LongSummaryStatistics> byDay = new TreeMap<>();
+    for (PastWorkflow workflow : workflows) {
+      List<Stretch> asked = Stretch.union(listed(workflow, true));
+      times(workflow)
+          .filter(time -> !isNear(asked, time))
+          .forEach(
+              time ->
+                  byDay
+                      .computeIfAbsent(time / DAY_SECONDS, unseen -> new LongSummaryStatistics())
+                      .accept(time));
+    }
+    this.inferred = inferred(List.copyOf(byDay.values()));
+    this.newestRun = workflows.stream().flatMapToLong(Coverage::times).max().orElse(0);
   }
 
-  /** For the records that pass this filter. */
-  public Coverage(Filter filter) {
-    this.since = filter.sinceTime();
-  }
-
-  /** Takes a record that passed the filter. One that is no dated job tells nothing. */
-  public void add(Measurement record) {
-    if (record.job() == null || record.endedAt() == null) {
-      return;
-    }
-    WorkflowRun run = record.job().run();
-    Known known = repositories.computeIfAbsent(run.repository(), unseen -> new Known());
-    if (run.covered() == null) {
-      long end = record.endedAt().getEpochSecond();
-      known
-          .endsByDay
-          .computeIfAbsent(end / DAY_SECONDS, unseen -> new LongSummaryStatistics())
-          .accept(end);
-    } else if (run.importedAlone()) {
-      known
-          .forWorkflow
-          .computeIfAbsent(run.workflow(), unseen -> new HashSet<>())
-          .add(run.covered());
-    } else {
-      known.forAll.add(run.covered());
-    }
+  /** How long a workflow was watched, which is never 0. */
+  Duration of(PastWorkflow workflow) {
+    List<Stretch> watched = Stretch.union(Stream.concat(inferred.stream(), listed(workflow, true)));
+    Duration whole = new Stretch(since, Instant.MAX).overlapOf(watched);
+    return whole.isZero() ? Duration.ofDays(1) : ownList(workflow, watched, whole).orElse(whole);
   }
 
   /**
-   * How long a workflow was watched, which is never 0 for one whose job was taken. Workflows differ
-   * only after {@code import --workflow}.
+   * Where workflows were saved in lists of their own, such as each one's last 100 runs, a busy
+   * workflow's list begins later than the others. It is then scaled from its own first run.
    */
-  public Duration of(String repository, String workflow) {
-    Duration sum =
-        stretches(repository, workflow).stream()
-            .map(Stretch::length)
-            .reduce(Duration.ZERO, Duration::plus);
-    return sum.isZero() ? Duration.ofDays(1) : sum;
+  private Optional<Duration> ownList(PastWorkflow workflow, List<Stretch> watched, Duration whole) {
+    if (listings.stream()
+        .noneMatch(
+            listing -> listing.listedAt() == null && listing.workflow().equals(workflow.key()))) {
+      return Optional.empty();
+    }
+    long[] times = times(workflow).sorted().toArray();
+    List<Stretch> known =
+        Stretch.union(
+            Stream.of(
+                    listed(workflow, true),
+                    listed(workflow, false),
+                    Stream.of(
+                        new Stretch(
+                            Instant.ofEpochSecond(times[0]), Instant.ofEpochSecond(newestRun))))
+                .flatMap(each -> each));
+    Instant first = Collections.max(List.of(since, known.get(0).from()));
+    long span = new Stretch(first, known.get(known.size() - 1).to()).overlapOf(watched).toSeconds();
+    // The list stands for the time up to the run before its first too. That may be a night, but no
+    // more than its longest silence.
+    long longestSilence =
+        IntStream.range(1, times.length)
+            .mapToLong(i -> times[i] - times[i - 1])
+            .max()
+            .orElse(DAY_SECONDS);
+    Duration own =
+        Duration.ofSeconds(
+            Math.max(1, span + Math.min(longestSilence, DAY_SECONDS - span % DAY_SECONDS)));
+    return Optional.of(own).filter(part -> Bunching.isBeyondChance(times, part, whole));
   }
 
-  /** When it was watched, in order, with holes between. */
-  List<Stretch> stretches(String repository, String workflow) {
-    Known known = repositories.getOrDefault(repository, new Known());
-    List<Stretch> all = inferred(List.copyOf(known.endsByDay.values()));
-    all.addAll(known.forAll);
-    all.addAll(known.forWorkflow.getOrDefault(workflow, Set.of()));
-    all.sort(Comparator.comparing(Stretch::from));
-    List<Stretch> joined = new ArrayList<>();
-    Instant reached = requireNonNullElse(since, Instant.MIN);
-    for (Stretch next : all) {
-      if (next.to().isAfter(reached)) {
-        Instant from =
-            next.from().isAfter(reached)
-                ? next.from()
-                : joined.isEmpty() ? reached : joined.remove(joined.size() - 1).from();
-        joined.add(new Stretch(from, next.to()));
-        reached = next.to();
+  private Stream<Stretch> listed(PastWorkflow workflow, boolean fromApi) {
+    return listings.stream()
+        .filter(
+            listing -> (listing.listedAt() != null) == fromApi && listing.isOfAllOr(workflow.key()))
+        .map(listing -> requireNonNull(listing.covered()));
+  }
+
+  /** A run can begin while its listing is being read, and GitHub's clocks differ a little. */
+  private static boolean isNear(List<Stretch> stretches, long time) {
+    for (Stretch stretch : stretches) {
+      if (time >= stretch.from().getEpochSecond() - MARGIN_SECONDS
+          && time <= stretch.to().getEpochSecond() + MARGIN_SECONDS) {
+        return true;
       }
     }
-    return joined;
+    return false;
+  }
+
+  private static LongStream times(PastWorkflow workflow) {
+    return workflow.runs().stream().mapToLong(PastRun::created);
   }
 
   private static List<Stretch> inferred(List<LongSummaryStatistics> days) {
@@ -127,8 +152,11 @@ public final class Coverage {
     for (int first = 0, last = 0; last < days.size(); last++) {
       if (last == silences.length || silences[last] > hole) {
         Instant from = Instant.ofEpochSecond(days.get(first).getMin());
-        long wholeDays = (days.get(last).getMax() - from.getEpochSecond()) / DAY_SECONDS + 1;
-        stretches.add(new Stretch(from, from.plus(Duration.ofDays(wholeDays))));
+        long span =
+            days.get(last).getMax()
+                - from.getEpochSecond()
+                + Math.min(usual, DAY_SECONDS) / LATENESS;
+        stretches.add(new Stretch(from, from.plus(Duration.ofDays(span / DAY_SECONDS + 1))));
         first = last + 1;
       }
     }

@@ -5,10 +5,17 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import furlong.model.RepositoryRules;
+import furlong.workflow.JobGraph;
+import furlong.workflow.Scope;
+import furlong.workflow.WorkflowFile;
 import furlong.workflow.Workflows;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
@@ -27,7 +34,9 @@ import org.jspecify.annotations.Nullable;
  * @param knowsVisibility whether the records say of each repository if it is public
  * @param otherRecords how many of the records that were read are not imported jobs
  * @param alias gives the name to show for a user's name of some kind, such as a runner's
+ * @param amongOthers whether it is one repository of a report on several
  */
+@RecordBuilder
 public record History(
     Billing billing,
     List<PastWorkflow> workflows,
@@ -37,7 +46,60 @@ public record History(
     @Nullable RepositoryRules rules,
     boolean knowsVisibility,
     long otherRecords,
-    BinaryOperator<String> alias) {
+    BinaryOperator<String> alias,
+    Sample sample,
+    boolean amongOthers)
+    implements HistoryBuilder.With {
+
+  /** Joins workflows to their files, prices them, and gives them the names to show. */
+  static History join(
+      List<PastWorkflow> unjoined, Billing billing, Clone checkout, BinaryOperator<String> alias) {
+    List<PastWorkflow> workflows =
+        unjoined.stream()
+            .sorted(
+                Comparator.comparing(PastWorkflow::repository)
+                    .thenComparing(PastWorkflow::name)
+                    .thenComparing(PastWorkflow::path))
+            .toList();
+    Map<PastWorkflow, WorkflowFile> files = new LinkedHashMap<>();
+    workflows.forEach(workflow -> files.put(workflow, workflow.findFile(checkout, files.size())));
+    Workflows all =
+        checkout
+            .workflows()
+            .with(
+                files.entrySet().stream()
+                    .filter(each -> each.getKey().isInferred())
+                    .map(Map.Entry::getValue)
+                    .toList());
+    files.forEach(
+        (workflow, file) -> workflow.finish(billing, new JobGraph(all, file, Scope.EMPTY)));
+    List<JobFamily> families =
+        JobFamily.of(workflows.stream().flatMap(workflow -> workflow.series().stream()), alias);
+    workflows.forEach(workflow -> workflow.rename(alias));
+    return new History(
+        billing, workflows, families, checkout, all, null, true, 0, alias, Sample.NONE, false);
+  }
+
+  /**
+   * Some of the checkout's runs, under their real names, and joined to the files that it had at
+   * their time.
+   */
+  public History part(List<PastRun> runs, Workflows then) {
+    LongSummaryStatistics times = runs.stream().mapToLong(PastRun::created).summaryStatistics();
+    Duration covered =
+        Duration.ofDays(
+            runs.isEmpty() ? 1 : Duration.ofSeconds(times.getMax() - times.getMin()).toDays() + 1);
+    List<PastWorkflow> parts =
+        runs.stream()
+            .collect(groupingBy(PastRun::workflow, LinkedHashMap::new, toList()))
+            .entrySet()
+            .stream()
+            .map(each -> each.getKey().part(each.getValue(), covered))
+            .toList();
+    return join(parts, billing, checkout.withWorkflows(then), (kind, name) -> name)
+        .withRules(rules);
+  }
+
   public Stream<JobSeries> series() {
     return workflows.stream().flatMap(workflow -> workflow.series().stream());
   }
@@ -50,13 +112,18 @@ public record History(
     return series().flatMap(series -> series.jobs().stream());
   }
 
+  /** How many jobs were read, without those of the runs that are estimated. */
   public long jobCount() {
-    return series().mapToLong(series -> series.jobs().size()).sum();
+    return runs().filter(PastRun::isRead).mapToLong(run -> run.jobs().size()).sum();
   }
 
   public boolean hasSeveralRepositories() {
-    return !workflows.isEmpty()
-        && !workflows.get(0).repository().equals(workflows.get(workflows.size() - 1).repository());
+    return amongOthers
+        || (!workflows.isEmpty()
+            && !workflows
+                .get(0)
+                .repository()
+                .equals(workflows.get(workflows.size() - 1).repository()));
   }
 
   public List<String> repositories() {

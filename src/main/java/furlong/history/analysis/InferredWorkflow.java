@@ -26,13 +26,19 @@ final class InferredWorkflow {
   /** GitHub's clocks differ by this much. */
   private static final int SKEW_SECONDS = 2;
 
-  /** In this many runs, jobs that are independent will have overlapped. */
+  /**
+   * Only the newest runs are read. Jobs that are independent will have overlapped in one of this
+   * many.
+   */
   private static final int MOST_RUNS_READ = 200;
 
   /** A large matrix has fewer of its runs read, so that the pairs of its jobs stay below this. */
   private static final long MOST_PAIRS_READ = 2_000_000;
 
-  /** Names that change with every run would make a job each. The rarest are left out. */
+  /**
+   * A name that changes with every run would make a job each time, so only the commonest names get
+   * one.
+   */
   private static final int MOST_JOBS = 2000;
 
   private InferredWorkflow() {}
@@ -48,7 +54,7 @@ final class InferredWorkflow {
                 Comparator.comparingDouble(
                     series -> offsets.computeIfAbsent(series, InferredWorkflow::usualOffset)))
             .toList();
-    List<BitSet> needs = needs(workflow.runs(), jobs);
+    List<BitSet> needs = needs(workflow.runs().stream().filter(PastRun::isRead).toList(), jobs);
     Map<String, Yaml> entries = new LinkedHashMap<>();
     for (int i = 0; i < jobs.size(); i++) {
       JobSeries series = jobs.get(i);

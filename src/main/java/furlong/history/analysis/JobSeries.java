@@ -1,6 +1,7 @@
 package furlong.history.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import furlong.model.Span;
 import furlong.workflow.JobGraph;
@@ -13,8 +14,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
@@ -22,8 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Every run of one job of one workflow on one set of labels. It is equal only to itself. */
 public final class JobSeries {
-  /** Names that change with every run must not fill the memory. */
+  /**
+   * A series keeps no more steps than this, so that names which change with every run do not fill
+   * the memory.
+   */
   private static final int MOST_STEPS = 200;
+
+  /** One run on another runner may be a mistake that was undone. */
+  private static final int FEWEST_RUNS_AFTER_A_MOVE = 2;
 
   private static final String AFTER_STEP = "Post ";
 
@@ -39,8 +48,7 @@ public final class JobSeries {
   private long successSeconds;
   private long queueSeconds;
   private int leastQueueSeconds = Integer.MAX_VALUE;
-  private long first = Long.MAX_VALUE;
-  private long last = Long.MIN_VALUE;
+
   private String shownName;
   private @Nullable String inferredId;
   private JobGraph.@Nullable Place place;
@@ -74,7 +82,7 @@ public final class JobSeries {
   }
 
   /** Takes note of one run's steps, and gives the seconds of each by its index. */
-  char[] addSteps(List<Span> spans, boolean succeeded) {
+  char[] addSteps(List<Span> spans) {
     int[] indexes = new int[spans.size()];
     Arrays.setAll(indexes, i -> stepIndex(spans.get(i).name()));
     char[] seconds = new char[spans.isEmpty() ? 0 : steps.size()];
@@ -82,10 +90,9 @@ public final class JobSeries {
       if (indexes[i] >= 0) {
         long time = Math.max(0, spans.get(i).time().toSeconds());
         seconds[indexes[i]] = (char) Math.min(Character.MAX_VALUE, seconds[indexes[i]] + time);
-        steps.get(indexes[i]).secondsInSuccesses += succeeded ? time : 0;
       }
     }
-    successesWithSteps += succeeded && !spans.isEmpty() ? 1 : 0;
+
     return seconds;
   }
 
@@ -101,12 +108,22 @@ public final class JobSeries {
 
   void add(PastJob job) {
     jobs.add(job);
-    first = Math.min(first, job.run().created());
-    last = Math.max(last, job.run().created());
+    char[] stepSeconds = job.stepSeconds();
+    if (job.succeeded() && stepSeconds.length > 0) {
+      successesWithSteps++;
+      for (int step = 0; step < stepSeconds.length; step++) {
+        steps.get(step).secondsInSuccesses += stepSeconds[step];
+      }
+    }
     queueSeconds += job.queueSeconds();
     leastQueueSeconds = Math.min(leastQueueSeconds, job.queueSeconds());
     successes += job.succeeded() ? 1 : 0;
     successSeconds += job.succeeded() ? job.seconds() : 0;
+  }
+
+  /** Gives another series this one's steps, at the same indexes. */
+  void copyStepsTo(JobSeries other) {
+    steps.forEach(step -> other.stepIndex(step.name));
   }
 
   void inferredAs(String id) {
@@ -119,8 +136,8 @@ public final class JobSeries {
   }
 
   /**
-   * Finds the runner that its job has now. The file tells that where it names one. Otherwise the
-   * job has moved only if another runner took over for good, which a trial on a branch does not.
+   * Finds the runner that its job has now. The file tells that where it names one, and otherwise
+   * the runs of the default branch do.
    */
   void findToday(Billing billing, Collection<JobSeries> sameName) {
     RunsOn stated =
@@ -133,10 +150,12 @@ public final class JobSeries {
             .map(Leg::runsOn)
             .filter(runner -> !runner.labels().isEmpty())
             .orElse(null);
-    for (JobSeries other : sameName) {
-      boolean newer = other.last > current.last;
+    for (JobSeries other :
+        sameName.stream()
+            .sorted(Comparator.comparingLong(JobSeries::lastOnDefaultBranch))
+            .toList()) {
       if (stated == null
-          ? newer && other.replaces(this)
+          ? other.replaces(current)
           : stated.isAmong(other.labels) && !stated.isAmong(current.labels)) {
         current = other;
       }
@@ -155,20 +174,38 @@ public final class JobSeries {
   }
 
   /**
-   * Whether this series began later, and has run alone for longer than the old one usually paused.
+   * Whether the default branch has moved the job from the old series' runner to this one. It has if
+   * one kind of event ran it there before and here since, and never the other way round. So neither
+   * a trial on a branch is a move, nor a schedule that has a runner of its own.
    */
   private boolean replaces(JobSeries old) {
-    boolean onDefault = old.jobs.stream().anyMatch(JobSeries::isOnDefaultBranch);
-    long since =
-        jobs.stream()
-            .filter(job -> job.run().created() > old.last && (!onDefault || isOnDefaultBranch(job)))
-            .count();
-    long meanGap = (old.last - old.first) / Math.max(1, old.jobs.size() - 1);
-    return first > old.first && since >= 2 && last - old.last > meanGap;
+    long moved = old.lastOnDefaultBranch();
+    Set<String> events =
+        old.onDefaultBranch().map(run -> String.valueOf(run.event())).collect(toSet());
+    LongSummaryStatistics here =
+        onDefaultBranch()
+            .filter(run -> events.contains(String.valueOf(run.event())))
+            .mapToLong(PastRun::created)
+            .summaryStatistics();
+    return here.getCount() >= FEWEST_RUNS_AFTER_A_MOVE && here.getMin() > moved;
   }
 
-  private static boolean isOnDefaultBranch(PastJob job) {
-    return Boolean.TRUE.equals(job.run().onDefaultBranch());
+  private long lastOnDefaultBranch() {
+    return onDefaultBranch().mapToLong(PastRun::created).max().orElse(Long.MIN_VALUE);
+  }
+
+  /**
+   * The runs that show what the default branch's file said. A dispatch shows nothing, since its
+   * inputs may choose the runner.
+   */
+  private Stream<PastRun> onDefaultBranch() {
+    return jobs.stream()
+        .map(PastJob::run)
+        .filter(
+            run ->
+                run.isRead()
+                    && Boolean.TRUE.equals(run.onDefaultBranch())
+                    && !run.isOn("workflow_dispatch"));
   }
 
   public PastWorkflow workflow() {
@@ -241,7 +278,7 @@ public final class JobSeries {
     return leg().filter(leg -> !workflow.isInferred());
   }
 
-  /** 0 if it never succeeded. */
+  /** The mean time of its successes; 0 if it has none. */
   public double meanSuccessSeconds() {
     return (double) successSeconds / Math.max(1, successes);
   }
@@ -312,7 +349,7 @@ public final class JobSeries {
     return steps.get(stepIndex).shownName;
   }
 
-  /** GitHub drops the steps of old runs. */
+  /** Whether any of its successes has steps. GitHub drops those of old runs. */
   public boolean hasSteps() {
     return successesWithSteps > 0;
   }

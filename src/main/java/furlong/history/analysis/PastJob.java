@@ -4,6 +4,7 @@ import furlong.model.Outcome;
 import furlong.workflow.Job;
 import furlong.workflow.Leg;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,32 @@ public final class PastJob {
     this.failedStep = failedStep;
   }
 
+  /**
+   * The same job in another run, with every time since that run's creation multiplied by a factor
+   * of at most 1.
+   */
+  PastJob copy(JobSeries in, PastRun of, double factor) {
+    LongUnaryOperator moved =
+        moment -> of.created() + Math.round((moment - run.created()) * factor);
+    long start = moved.applyAsLong(started);
+    char[] steps = factor == 1 ? stepSeconds : new char[stepSeconds.length];
+    for (int i = 0; factor != 1 && i < steps.length; i++) {
+      steps[i] = (char) Math.round(stepSeconds[i] * factor);
+    }
+    Times times =
+        new Times(
+            start,
+            (int) (start - moved.applyAsLong(created())),
+            (int) (moved.applyAsLong(completed()) - start),
+            ran);
+    return new PastJob(in, of, attempt, times, outcome, steps, failedStep);
+  }
+
+  /** The seconds of each step of its series, by the step's index; none if its steps are unknown. */
+  char[] stepSeconds() {
+    return stepSeconds;
+  }
+
   public JobSeries series() {
     return series;
   }
@@ -66,7 +93,7 @@ public final class PastJob {
     return attempt;
   }
 
-  /** In seconds since the epoch, as are its other moments. */
+  /** This and the job's other moments are in seconds since the epoch. */
   public long created() {
     return started - queueSeconds;
   }
@@ -83,7 +110,7 @@ public final class PastJob {
     return queueSeconds;
   }
 
-  /** On its runner. */
+  /** The time that it spent on its runner. */
   public int seconds() {
     return seconds;
   }

@@ -1,5 +1,7 @@
 package furlong.history.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import furlong.model.WorkflowRun;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,13 +38,27 @@ public final class PastRun {
   private boolean failed;
   private int pullRequest;
 
-  /** A bit for each attempt. GitHub allows 51. */
+  /** This has a bit for each attempt that failed or was cancelled. GitHub allows 51 attempts. */
   private long badAttempts;
 
   private long created = Long.MAX_VALUE;
 
-  /** Its address less its id, which all of a repository's runs share. */
+  /** The run's address less its id, so that all of a repository's runs share one text. */
   private final String urlPrefix;
+
+  private @Nullable Draw draw;
+
+  /**
+   * A run's part in a sample, which {@link Estimates} explains.
+   *
+   * @param model the run whose jobs it has a copy of; absent if it was read itself
+   * @param weight what the time of its jobs is multiplied by in a sum
+   * @param standsFor the size of a read run and of its copies together, over its own
+   * @param place with {@code contrast}, where and by what factor its jobs count in a {@link
+   *     SampleError}
+   */
+  record Draw(
+      @Nullable PastRun model, double weight, double standsFor, int place, double contrast) {}
 
   PastRun(PastWorkflow workflow, WorkflowRun run, UnaryOperator<String> shared) {
     this.workflow = workflow;
@@ -53,9 +69,36 @@ public final class PastRun {
     this.urlPrefix = runs < 0 ? "" : shared.apply(run.url().substring(0, runs + "/runs/".length()));
   }
 
-  /** One of its jobs may know what another does not, having been imported later. */
-  void add(PastJob job, WorkflowRun run, UnaryOperator<String> shared) {
+  /** The same run in another history, as yet without jobs. */
+  PastRun(PastWorkflow workflow, PastRun other) {
+    this.workflow = workflow;
+    this.id = other.id;
+    this.commit = other.commit;
+    this.branch = other.branch;
+    this.urlPrefix = other.urlPrefix;
+    this.event = other.event;
+    this.fork = other.fork;
+    this.onDefaultBranch = other.onDefaultBranch;
+    this.passed = other.passed;
+    this.concluded = other.concluded;
+    this.failed = other.failed;
+    this.pullRequest = other.pullRequest;
+    this.badAttempts = other.badAttempts;
+    this.created = other.created;
+    this.draw = other.draw;
+  }
+
+  void add(PastJob job) {
     jobs.add(job);
+    created = Math.min(created, job.created());
+    job.series().add(job);
+  }
+
+  /**
+   * Takes what one job's record says of the run. A job that was imported later may know more than
+   * the others.
+   */
+  void describe(WorkflowRun run, UnaryOperator<String> shared) {
     badAttempts |= BAD_ENDS.contains(run.conclusion()) ? 1L << run.attempt() : 0;
     if (event == null && run.event() != null) {
       event = shared.apply(run.event());
@@ -69,8 +112,36 @@ public final class PastRun {
       failed = BAD_ENDS.contains(run.conclusion()) && !run.conclusion().equals("cancelled");
     }
     Instant at = run.createdAt();
-    created =
-        Math.min(created, Math.min(job.created(), at == null ? created : at.getEpochSecond()));
+    created = at == null ? created : Math.min(created, at.getEpochSecond());
+  }
+
+  void drawn(Draw part) {
+    draw = part;
+  }
+
+  /** Absent if every listed run of its workflow was read. */
+  @Nullable Draw draw() {
+    return draw;
+  }
+
+  /**
+   * Whether its jobs are its own. If not, they are a copy of a like run's, and show nothing about
+   * this run or its time.
+   */
+  public boolean isRead() {
+    return draw == null || draw.model() == null;
+  }
+
+  /** The run whose jobs it has: itself, if it was read. */
+  public PastRun model() {
+    return draw == null ? this : requireNonNullElse(draw.model(), this);
+  }
+
+  /**
+   * How many runs like it a run that was read stands for, itself included; 0 for one that was not.
+   */
+  public double standsFor() {
+    return draw == null ? 1 : draw.standsFor();
   }
 
   void finish() {
@@ -86,7 +157,7 @@ public final class PastRun {
     return id;
   }
 
-  /** Empty if unknown, as is its branch. */
+  /** The commit and the branch are empty if they are unknown. */
   public String commit() {
     return commit;
   }
@@ -216,9 +287,11 @@ public final class PastRun {
     return unfinished;
   }
 
-  /** Empty if unknown. */
+  /**
+   * The address at which its jobs can be seen; empty if that is unknown, or if they were not read.
+   */
   public String url() {
-    return urlPrefix.isEmpty() ? "" : urlPrefix + id;
+    return urlPrefix.isEmpty() || !isRead() ? "" : urlPrefix + id;
   }
 
   public boolean isFromFork() {

@@ -24,7 +24,10 @@ public final class PastWorkflow {
 
   private static final Duration MONTH = Duration.ofDays(30);
 
-  /** Beyond this, a job's labels change with every run, and none is the one that it has now. */
+  /**
+   * A job with more runners than this has labels that change with every run, so none of them is the
+   * one that it has now.
+   */
   private static final int MOST_RUNNERS_OF_A_JOB = 16;
 
   private final String repository;
@@ -92,13 +95,47 @@ public final class PastWorkflow {
     return file.orElseGet(() -> InferredWorkflow.of(this, INFERRED + number));
   }
 
-  void finish(Billing billing, @Nullable Boolean isPublic, JobGraph jobs, Duration watched) {
-    graph = jobs;
-    covered = watched;
+  /** Takes what its repository's history tells of it. */
+  void watched(Duration time, @Nullable Boolean isPublic) {
+    covered = time;
     waiver = Waiver.of(name, path, isPublic);
+  }
+
+  /** Some of its runs, as a workflow that is yet to be joined to a file. */
+  PastWorkflow part(List<PastRun> chosen, Duration time) {
+    PastWorkflow part = new PastWorkflow(repository, name, path);
+    part.covered = time;
+    part.waiver = waiver;
+    Map<JobSeries, JobSeries> copies = new HashMap<>();
+    for (PastRun run : chosen) {
+      PastRun copy = new PastRun(part, run);
+      for (PastJob job : run.jobs()) {
+        JobSeries in =
+            copies.computeIfAbsent(
+                job.series(),
+                old -> {
+                  JobSeries added = part.seriesOf(old.realName(), old.labels());
+                  old.copyStepsTo(added);
+                  return added;
+                });
+        copy.add(job.copy(in, copy, 1));
+      }
+      part.add(copy);
+    }
+    return part;
+  }
+
+  /** Its {@link WorkflowRun#workflowKey}. */
+  String key() {
+    return path.isEmpty() ? name : path;
+  }
+
+  void finish(Billing billing, JobGraph jobs) {
+    graph = jobs;
     series.forEach(each -> each.bind(billing));
     for (List<JobSeries> sameName : series.stream().collect(groupingBy(JobSeries::name)).values()) {
-      List<JobSeries> rivals = sameName.size() > MOST_RUNNERS_OF_A_JOB ? List.of() : sameName;
+      List<JobSeries> rivals =
+          sameName.size() == 1 || sameName.size() > MOST_RUNNERS_OF_A_JOB ? List.of() : sameName;
       sameName.forEach(each -> each.findToday(billing, rivals));
     }
   }
@@ -131,17 +168,17 @@ public final class PastWorkflow {
     return shownName;
   }
 
-  /** Of its file; empty if unknown. */
+  /** The path of its file; empty if unknown. */
   public String path() {
     return graph == null || inferred ? path : graph.file().path();
   }
 
-  /** Oldest first. */
+  /** Its runs, oldest first. */
   public List<PastRun> runs() {
     return runs;
   }
 
-  /** By name. */
+  /** Its series, in the order of their names. */
   public List<JobSeries> series() {
     return series;
   }

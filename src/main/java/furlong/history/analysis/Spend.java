@@ -22,11 +22,34 @@ public record Spend(
     BigDecimal standard,
     Map<Waiver, BigDecimal> waived,
     double seconds,
-    double unpricedSeconds) {
+    double unpricedSeconds,
+    Errors errors) {
 
-  public static final Spend NONE = new Spend(BigDecimal.ZERO, BigDecimal.ZERO, Map.of(), 0, 0);
+  public static final Spend NONE =
+      new Spend(
+          BigDecimal.ZERO,
+          BigDecimal.ZERO,
+          Map.of(),
+          0,
+          0,
+          new Errors(SampleError.NONE, SampleError.NONE, SampleError.NONE));
 
-  /** Where nothing is billed, by list value and then by time. */
+  /** How far three of its figures may be off, where only a sample of the runs was read. */
+  public record Errors(SampleError cost, SampleError listValue, SampleError seconds) {
+    Errors plus(Errors other) {
+      return new Errors(
+          cost.plus(other.cost), listValue.plus(other.listValue), seconds.plus(other.seconds));
+    }
+
+    Errors times(double factor) {
+      return new Errors(cost.times(factor), listValue.times(factor), seconds.times(factor));
+    }
+  }
+
+  /**
+   * Spends of equal cost, as where nothing is billed, go by their list value and then by their
+   * time.
+   */
   public static final Comparator<Spend> DEAREST_FIRST =
       Comparator.comparing(Spend::cost)
           .thenComparing(Spend::listValue)
@@ -63,15 +86,19 @@ public record Spend(
         standard.add(other.standard),
         Collections.unmodifiableMap(both),
         seconds + other.seconds,
-        unpricedSeconds + other.unpricedSeconds);
+        unpricedSeconds + other.unpricedSeconds,
+        errors.plus(other.errors));
   }
 
   public Spend minus(Spend other) {
     return plus(other.map(BigDecimal::negate, -1));
   }
 
-  /** Scaled, as to a month. An extrapolation has no use for more than millionths. */
-  Spend times(double factor) {
+  /**
+   * The spend scaled, as to a month. Amounts are rounded to millionths, which is more than an
+   * extrapolation knows.
+   */
+  public Spend times(double factor) {
     BigDecimal exact = BigDecimal.valueOf(factor);
     return map(amount -> amount.multiply(exact).setScale(6, RoundingMode.HALF_EVEN), factor);
   }
@@ -84,6 +111,7 @@ public record Spend(
         money.apply(standard),
         Collections.unmodifiableMap(mapped),
         seconds * time,
-        unpricedSeconds * time);
+        unpricedSeconds * time,
+        errors.times(time));
   }
 }

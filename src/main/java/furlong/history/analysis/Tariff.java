@@ -5,6 +5,7 @@ import furlong.model.Price;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +32,19 @@ public record Tariff(
     return listed == 2 && standard && waiver == Waiver.PUBLIC_REPOSITORY ? 2 * listed : listed;
   }
 
-  /** Whether the operating system, architecture and size are known to be the same. */
+  /** Whether the operating system, architecture, size and GPU are known to be the same. */
   public boolean isLike(Tariff other) {
     return price != null
         && other.price != null
         && vcpus() > 0
         && price.arch().equals(other.price.arch())
         && vcpus() == other.vcpus()
-        && system == other.system;
+        && system == other.system
+        && hasGpu() == other.hasGpu();
+  }
+
+  private boolean hasGpu() {
+    return runner.toLowerCase(Locale.ROOT).contains("gpu");
   }
 
   /** The seconds that one job of this length pays for, and does not use. */
@@ -53,15 +59,37 @@ public record Tariff(
         : price.billed(Duration.ofMillis(Math.round(seconds * 1000))).toSeconds();
   }
 
-  Spend spend(double usedSeconds, long billedSeconds) {
+  /**
+   * What some seconds cost, given the errors of those that were used and of those that are billed.
+   */
+  Spend spend(double usedSeconds, long billedSeconds, SampleError used, SampleError billed) {
     BigDecimal none = BigDecimal.ZERO;
     if (price == null) {
-      return new Spend(none, none, Map.of(), usedSeconds, usedSeconds);
+      return new Spend(
+          none,
+          none,
+          Map.of(),
+          usedSeconds,
+          usedSeconds,
+          new Spend.Errors(SampleError.NONE, SampleError.NONE, used));
     }
     BigDecimal list = price.amountFor(Duration.ofSeconds(billedSeconds));
+    SampleError error = billed.times(price.perHour().doubleValue() / 3600);
     return waiver == null
-        ? new Spend(list, standard ? list : none, Map.of(), usedSeconds, 0)
-        : new Spend(none, none, Map.of(waiver, list), usedSeconds, 0);
+        ? new Spend(
+            list,
+            standard ? list : none,
+            Map.of(),
+            usedSeconds,
+            0,
+            new Spend.Errors(error, error, used))
+        : new Spend(
+            none,
+            none,
+            Map.of(waiver, list),
+            usedSeconds,
+            0,
+            new Spend.Errors(SampleError.NONE, error, used));
   }
 
   /** Price tables are for Linux, unless a label says otherwise. */

@@ -1,225 +1,206 @@
 package furlong.history.importing;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import furlong.github.Allowance;
 import furlong.github.GitHubRepository;
-import furlong.github.Run;
-import furlong.github.RunJob;
-import furlong.ledger.Ledger;
+import furlong.github.GitHubServer;
+import furlong.model.ListedRun;
+import furlong.model.ListedRuns;
+import furlong.model.RunListing;
 import furlong.model.Stretch;
+import furlong.model.WorkflowRun;
 import furlong.support.input.BadInputException;
-import furlong.support.process.Environment;
-import furlong.support.process.Progress;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Imports from the API: one request for each 100 runs, and one for each run that the ledger lacks.
- * It goes newest first, and each record says how far back all runs had been read, so that what a
- * stopped import leaves can be used.
+ * Imports from the API. It lists the runs first, at one request for each 100, and then has the
+ * {@link JobReader} ask for the jobs of each run that the ledger lacks.
  */
 final class ApiImport {
-  /** A kill loses no more requests than this. */
-  private static final int RUNS_PER_WRITE = 50;
+  /** Listing stops at this share of the requests, since a list with no jobs gives no bill. */
+  private static final double MOST_FOR_LISTING = 2.0 / 3;
 
-  /** A run can be listed as over before its jobs are; after this long, they stay as they are. */
-  private static final Duration SETTLING = Duration.ofHours(1);
+  /**
+   * Runs that are listed already are listed again, to find re-runs, only if that takes less than
+   * this share.
+   */
+  private static final double MOST_FOR_RELISTING = 0.25;
 
-  /** GitHub keeps runs for at least this long, unless it is told otherwise. */
-  private static final Duration RETENTION = Duration.ofDays(90);
+  /** A repository's rules and its retention are asked for only if this many requests are left. */
+  private static final int ENOUGH_FOR_DETAILS = 20;
 
-  private final Tally tally = new Tally();
-  private final Environment environment;
-  private final GitHubRepository repository;
-  private final Workflows workflows;
+  private static final double RUNS_A_PAGE = 100;
+
+  private final GitHubServer server;
   private final Importer importer;
-  private final RunIndex index;
-  private final List<FoundJob> found = new ArrayList<>();
-  private Progress progress;
-  private int unwrittenRuns;
+  private final Tally tally;
+  private final ImportProgress progress;
+  private final List<RepositoryListing> sources = new ArrayList<>();
+  private final Set<String> chosenWorkflows = new HashSet<>();
 
-  /** Every run from here on has been read. */
-  private Instant reached = Instant.MAX;
-
-  /** Finds the token and reads the ledger; it sends nothing yet. */
-  ApiImport(String name, Ledger ledger, Environment environment)
-      throws IOException, InterruptedException {
-    this.environment = environment;
-    this.progress = new Progress(environment, "", 0, 0, false);
-    this.repository = GitHubRepository.open(environment, name, this::say);
-    this.workflows = new Workflows(repository);
-    this.importer = new Importer(ledger, tally);
-    this.index = new RunIndex(ledger.path());
+  ApiImport(GitHubServer server, Importer importer, Tally tally, ImportProgress progress) {
+    this.server = server;
+    this.importer = importer;
+    this.tally = tally;
+    this.progress = progress;
   }
 
-  /** Imports the runs that began at or after a moment, of one workflow or of all. */
-  Tally run(Instant since, @Nullable String workflow) throws IOException, InterruptedException {
-    Stretch window =
-        new Stretch(
-            since.isBefore(Instant.EPOCH) ? Instant.EPOCH : since, environment.pacer().now());
-    GitHubRepository.Facts facts = repository.read();
-    repository.rules().of(facts.defaultBranch()).ifPresent(importer::describe);
+  void add(String name) throws IOException, InterruptedException {
+    GitHubRepository repository = server.repository(name);
+    sources.add(new RepositoryListing(repository, repository.read(), name, tally));
+  }
+
+  void add(GitHubServer.Member member) {
+    sources.add(
+        new RepositoryListing(
+            member.repository(), member.facts(), member.repository().name(), tally));
+  }
+
+  /**
+   * Imports the runs of the repositories that were added, of one workflow or of all, until the
+   * requests run out.
+   */
+  void run(Stretch window, @Nullable String workflow) throws IOException, InterruptedException {
+    JobReader reader = new JobReader(importer, tally, progress);
     try {
-      for (String id :
-          workflow == null
-              ? Collections.<String>singletonList(null)
-              : workflows.resolve(workflow)) {
-        read(window, id, facts);
+      try {
+        list(window, workflow);
+      } catch (Allowance.SpentException e) {
+        // What has been listed is kept, and the report says what has not.
+      } finally {
+        importer.list(
+            sources.stream().flatMap(source -> source.listings(window.to()).stream()).toList());
       }
-    } catch (IOException | InterruptedException | BadInputException e) {
-      environment
-          .err()
-          .println(
-              "The "
-                  + tally.imported
-                  + " jobs imported so far are in the ledger, and can be used; the same command goes on from there.");
-      throw e;
-    }
-    return tally;
-  }
-
-  private void read(Stretch window, @Nullable String workflow, GitHubRepository.Facts facts)
-      throws IOException, InterruptedException {
-    RunListing listing = new RunListing(window.from(), workflow, repository.actions(), this::say);
-    reached = window.to();
-    try (Progress bar = new Progress(environment, "Importing", 1)) {
-      progress = bar;
-      while (listing.hasNext()) {
-        List<Run> page = listing.next();
-        bar.total(Math.max(1, (listing.expected() + RUNS_PER_WRITE - 1) / RUNS_PER_WRITE));
-        for (Run listed : page) {
-          // Before the next run and not after the last, so that the last records can tell of the
-          // whole window.
-          if (unwrittenRuns == RUNS_PER_WRITE && isWanted(RunFacts.of(listed))) {
-            write(window.to(), workflow);
-          }
-          take(RunFacts.of(listed), facts);
-          reached =
-              Collections.min(List.of(reached, requireNonNullElse(listed.createdAt(), reached)));
-          if (++tally.runs % RUNS_PER_WRITE == 0) {
-            bar.step(tally.runs + " runs, back to " + reached, false);
-          }
-        }
+      sources.stream()
+          .filter(RepositoryListing::hasNext)
+          .forEach(
+              source ->
+                  (source.hasBegun() ? tally.partlyListed : tally.unlisted)
+                      .add(source.repository.name()));
+      List<ListedRun> runs = wanted(window);
+      if (sources.size() == 1 && hasSpare() && runs.stream().anyMatch(reader::lacks)) {
+        RepositoryListing only = sources.get(0);
+        only.repository
+            .rules()
+            .of(only.facts.defaultBranch())
+            .ifPresent(rules -> importer.describe(nameOf(only), rules));
       }
-      if (!found.isEmpty()) {
-        reached = beginning(window);
-      }
+      reader.read(
+          runs,
+          sources.stream()
+              .collect(
+                  Collectors.toMap(this::nameOf, source -> source.repository, (one, same) -> one)),
+          server.allowance().left());
     } finally {
-      write(window.to(), workflow);
+      reader.write();
     }
   }
 
   /**
-   * The time before the oldest run was quiet only if there were workflows then, and GitHub still
-   * has their runs.
+   * The repositories take turns, so that each has its newest runs listed if the requests run out.
    */
-  private Instant beginning(Stretch window) throws IOException, InterruptedException {
-    Instant knowable =
-        Collections.max(
-            List.of(
-                window.from(),
-                window.to().minus(RETENTION),
-                workflows.firstCreated().orElse(Instant.EPOCH)));
-    return knowable.isBefore(reached) ? knowable : reached;
-  }
-
-  private boolean isWanted(RunFacts run) {
-    return !run.isRace()
-        && run.completed()
-        && !index.isComplete(run, importer.count(run.run().id()));
-  }
-
-  private void take(RunFacts listed, GitHubRepository.Facts facts)
+  private void list(Stretch window, @Nullable String workflow)
       throws IOException, InterruptedException {
-    long id = listed.run().id();
-    boolean wanted = isWanted(listed);
-    if (listed.isRace() || !listed.completed()) {
-      tally.leaveOut(listed.isRace() ? Omission.RACE_RUN : Omission.UNFINISHED_RUN);
-    } else if (!wanted) {
-      tally.known += importer.count(id);
+    Allowance allowance = server.allowance();
+    ListedRuns known = importer.listed();
+    Set<String> names = sources.stream().map(this::nameOf).collect(toSet());
+    long listedBefore =
+        known
+            .all()
+            .filter(
+                run ->
+                    names.contains(run.repository())
+                        && run.createdAt() != null
+                        && window.contains(run.createdAt()))
+            .count();
+    boolean again = listedBefore / RUNS_A_PAGE <= MOST_FOR_RELISTING * allowance.left();
+    for (RepositoryListing source : sources) {
+      chosenWorkflows.addAll(source.plan(window, workflow, again ? null : known, progress::say));
     }
-    if (wanted || importer.lacksRun(id)) {
-      RunFacts run =
-          listed
-              .named(
-                  listed.run().repository().isEmpty() ? repository.name() : "",
-                  workflows.nameOf(listed.run().workflowPath()))
-              .in(facts.defaultBranch(), !facts.isPrivate());
-      importer.describe(run.run());
-      if (wanted) {
-        fetch(run);
+    // An import that could not reach every repository goes on with those that it missed.
+    Deque<RepositoryListing> turns =
+        sources.stream()
+            .filter(RepositoryListing::hasNext)
+            .sorted(Comparator.comparing(this::lastListed))
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    long first = allowance.sent();
+    double most = MOST_FOR_LISTING * allowance.left();
+    while (!turns.isEmpty() && allowance.sent() - first < most) {
+      RepositoryListing source = turns.remove();
+      try {
+        source.next(sources.size() == 1 && hasSpare());
+      } catch (BadInputException refused) {
+        if (sources.size() == 1) {
+          throw refused;
+        }
+        progress.say("warning: " + refused.getMessage());
+        continue;
+      }
+      progress.listed(tally.runs);
+      if (source.hasNext()) {
+        turns.add(source);
       }
     }
   }
 
-  private void fetch(RunFacts run) throws IOException, InterruptedException {
-    Optional<List<RunJob>> listing = jobsOf(run);
-    if (listing.isEmpty()) {
-      tally.leaveOut(Omission.UNREADABLE_RUN);
-      say(
-          "warning: GitHub fails to list the jobs of run "
-              + run.run().id()
-              + "; the next import tries it again");
-      return;
-    }
-    List<FoundJob> jobs = listing.get().stream().map(job -> new FoundJob(job, run.run())).toList();
-    found.addAll(jobs);
-    unwrittenRuns++;
-    if (jobs.isEmpty()) {
-      tally.leaveOut(Omission.JOBLESS_RUN);
-    }
-    if (isSettled(run, jobs)) {
-      index.put(
-          run,
-          (int)
-              jobs.stream()
-                  .filter(job -> job.omission().isEmpty())
-                  .map(job -> job.job().id() + "/" + job.job().attempt())
-                  .distinct()
-                  .count());
-    }
+  /** What the ledger calls the repository. */
+  private String nameOf(RepositoryListing source) {
+    return importer.listed().currentName(source.repository.name());
   }
 
-  private void write(Instant began, @Nullable String workflow)
-      throws IOException, InterruptedException {
-    Stretch covered =
-        new Stretch(reached.truncatedTo(ChronoUnit.SECONDS), began.truncatedTo(ChronoUnit.SECONDS));
-    List<FoundJob> jobs = found.stream().map(job -> job.within(covered, workflow != null)).toList();
-    found.clear();
-    unwrittenRuns = 0;
-    importer.add(jobs);
-    index.save();
+  private Instant lastListed(RepositoryListing source) {
+    return importer.listed().listingsOf(nameOf(source)).stream()
+        .map(RunListing::listedAt)
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.MIN);
   }
 
-  private Optional<List<RunJob>> jobsOf(RunFacts run) throws IOException, InterruptedException {
-    try {
-      return repository.actions().jobs(run.run().id());
-    } catch (BadInputException refused) {
-      // A long import can outlive a run that somebody deletes.
-      if (repository.actions().run(run.run().id()).isPresent()) {
-        throw refused;
-      }
-      repository.read();
-      return Optional.of(List.of());
+  /**
+   * The runs of the window that this import or an earlier one has listed, less those that GitHub
+   * has deleted since.
+   */
+  private List<ListedRun> wanted(Stretch window) {
+    Map<String, List<Stretch>> finished = new HashMap<>();
+    Set<Long> fresh = new HashSet<>();
+    for (RepositoryListing source : sources) {
+      finished.put(nameOf(source), source.finished().toList());
+      source
+          .listings(window.to())
+          .forEach(listing -> listing.runs().forEach(run -> fresh.add(run.id())));
     }
+    return importer.listed().toRead().stream()
+        .filter(
+            listed -> {
+              WorkflowRun run = listed.run();
+              Instant created = requireNonNull(run.createdAt());
+              List<Stretch> relisted = finished.get(run.repository());
+              return relisted != null
+                  && (fresh.contains(run.id())
+                      || (window.contains(created)
+                          && relisted.stream().noneMatch(stretch -> stretch.contains(created))
+                          && (chosenWorkflows.isEmpty()
+                              || chosenWorkflows.contains(run.workflowPath()))));
+            })
+        .toList();
   }
 
-  private boolean isSettled(RunFacts run, List<FoundJob> jobs) {
-    Instant updated = run.run().completedAt();
-    return (updated != null && updated.plus(SETTLING).isBefore(repository.now()))
-        || (jobs.isEmpty()
-            ? !run.run().conclusion().equals("success")
-            : jobs.stream().allMatch(job -> job.job().isCompleted()));
-  }
-
-  private void say(String line) {
-    progress.say(line);
+  private boolean hasSpare() {
+    return server.allowance().left() >= ENOUGH_FOR_DETAILS;
   }
 }

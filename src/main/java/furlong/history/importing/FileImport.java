@@ -56,7 +56,7 @@ final class FileImport {
       List<Input> inputs = inputs(files, problems, environment);
       read(inputs, saved, problems);
       Importer importer = new Importer(ledger, tally);
-      saved.latest().forEach(run -> importer.describe(run.run()));
+      importer.list(saved.listings(repository, this::isWanted));
       read(inputs, (job, event) -> take(job, event, importer), problems);
       importer.add(found);
       countRuns(importer);
@@ -79,7 +79,7 @@ final class FileImport {
 
   private void take(RunJob job, JsonNode event, Importer importer)
       throws IOException, InterruptedException {
-    RunFacts run = saved.runOf(job).in(event);
+    RunFacts run = saved.runOf(job, importer.listed()).in(event);
     withJobs.add(job.runId());
     if (run.isRace()) {
       races.add(job.runId());
@@ -101,9 +101,18 @@ final class FileImport {
   private boolean isWanted(RunJob job, WorkflowRun run) {
     Instant completed = job.completedAt();
     return (since == null || completed == null || !completed.isBefore(since))
-        && (workflow == null
-            || Workflows.isMeant(workflow, run.workflow(), run.workflowPath())
-            || workflow.equalsIgnoreCase(job.json().path("workflow_name").asText()));
+        && (isOfWorkflow(run)
+            || job.json().path("workflow_name").asText().equalsIgnoreCase(workflow));
+  }
+
+  private boolean isWanted(WorkflowRun run) {
+    return isOfWorkflow(run)
+        && (since == null || run.completedAt() == null || !run.completedAt().isBefore(since));
+  }
+
+  private boolean isOfWorkflow(WorkflowRun run) {
+    return workflow == null
+        || ListedWorkflows.isMeant(workflow, run.workflow(), run.workflowPath());
   }
 
   private void countRuns(Importer importer) {
@@ -113,7 +122,10 @@ final class FileImport {
         .filter(run -> withJobs.add(run.run().id()) && importer.count(run.run().id()) == 0)
         .forEach(
             run ->
-                tally.leaveOut(run.completed() ? Omission.JOBLESS_RUN : Omission.UNFINISHED_RUN));
+                tally.leaveOut(
+                    !run.completed()
+                        ? Omission.UNFINISHED_RUN
+                        : run.run().wasSkipped() ? Omission.SKIPPED_RUN : Omission.JOBLESS_RUN));
     tally.runs = withJobs.size();
     tally.shortLists.addAll(saved.shortLists());
   }

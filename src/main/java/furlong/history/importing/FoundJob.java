@@ -6,7 +6,6 @@ import furlong.github.RunJob;
 import furlong.model.ImportedJob;
 import furlong.model.Measurement;
 import furlong.model.Span;
-import furlong.model.Stretch;
 import furlong.model.WorkflowRun;
 import furlong.model.WorkflowRunBuilder;
 import java.time.Duration;
@@ -71,10 +70,5 @@ record FoundJob(RunJob job, WorkflowRun run) {
     return "skipped".equals(step.conclusion())
         ? Optional.of(Span.skippedStep(step.name()))
         : Optional.ofNullable(step.time()).map(time -> new Span(step.name(), time));
-  }
-
-  /** As found by an import that has read every run of this time. */
-  FoundJob within(Stretch covered, boolean alone) {
-    return new FoundJob(job, run.withCovered(covered).withImportedAlone(alone));
   }
 }

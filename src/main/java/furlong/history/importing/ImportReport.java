@@ -23,12 +23,12 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
   public Document document() {
     String headline =
         "Imported "
-            + Units.count(tally.imported(), "job")
+            + Units.count(tally.imported, "job")
             + " from "
-            + Units.count(tally.runs(), "run")
-            + (tally.known() == 0
+            + Units.count(tally.runs, "run")
+            + (tally.known == 0
                 ? "."
-                : "; the ledger had " + Units.count(tally.known()) + " already.");
+                : "; the ledger had " + Units.count(tally.known) + " already.");
     List<Block> blocks = new ArrayList<>();
     String leftOut =
         Stream.of(Omission.values())
@@ -38,22 +38,32 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
     if (!leftOut.isEmpty()) {
       blocks.add(new Block.Paragraph("Left out: " + leftOut + "."));
     }
-    if (tally.described() > 0) {
+    if (tally.described > 0) {
       blocks.add(
           new Block.Paragraph(
               "Added "
-                  + Units.count(tally.described(), "run")
+                  + Units.count(tally.described, "run")
                   + " to jobs that the ledger had already."));
     }
     blocks.add(new Block.Paragraph("Ledger: " + store));
-    if (tally.imported() > 0) {
+    if (tally.imported > 0) {
       blocks.add(
           new Block.Paragraph(
               "Next: furlong audit says what to change. See also furlong forecast and furlong trend."));
     }
-    List<String> caveats = new ArrayList<>();
-    tally.shortLists().stream().limit(MOST_NAMED).map(ImportReport::missing).forEach(caveats::add);
-    if (tally.shortLists().size() > MOST_NAMED) {
+    List<String> caveats = new ArrayList<>(unlisted(tally));
+    if (tally.unread > 0) {
+      caveats.add(
+          "The jobs of "
+              + Units.count(tally.unread, "run")
+              + " are not read yet, so audit and forecast estimate them from the others. "
+              + (tally.atReserve
+                  ? "The rest of this hour's requests is left to other workflows. "
+                  : "")
+              + "The same command goes on from here.");
+    }
+    tally.shortLists.stream().limit(MOST_NAMED).map(ImportReport::missing).forEach(caveats::add);
+    if (tally.shortLists.size() > MOST_NAMED) {
       caveats.add(
           "More lists are cut short. In all, "
               + Units.count(missing(false), "job")
@@ -61,17 +71,17 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
               + Units.count(missing(true), "run")
               + " are missing.");
     }
-    if (tally.withoutRuns() > 0) {
+    if (tally.withoutRuns > 0) {
       caveats.add(
           "No run was given for "
-              + Units.count(tally.withoutRuns(), "job")
+              + Units.count(tally.withoutRuns, "job")
               + ", so a pull request from a fork's main may pass for the default branch. Import the runs too, now or later.");
     }
     if (fromFiles && tally.leftOut(Omission.JOBLESS_RUN) > 0) {
       caveats.add(
           "A saved run holds no jobs. Give the answer at its jobs_url too, or import from the API.");
     }
-    if (!fromFiles && tally.runs() == 0) {
+    if (!fromFiles && tally.runs + tally.known + tally.imported == 0 && tally.unlisted.isEmpty()) {
       caveats.add("No run began in that time. --since looks further back.");
     }
     return new Document("Import", headline, blocks, caveats);
@@ -84,10 +94,14 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
             .createObjectNode()
             .put("schema", "furlong-import/1")
             .put("store", store.toString());
-    json.put("runs", tally.runs())
-        .put("imported", tally.imported())
-        .put("alreadyImported", tally.known());
-    json.put("withoutRuns", tally.withoutRuns());
+    json.put("runs", tally.runs)
+        .put("imported", tally.imported)
+        .put("alreadyImported", tally.known);
+    json.put("withoutRuns", tally.withoutRuns)
+        .put("unreadRuns", tally.unread)
+        .put("requests", tally.requests);
+    tally.unlisted.forEach(json.putArray("unlisted")::add);
+    tally.partlyListed.forEach(json.putArray("partlyListed")::add);
     json.putObject("missing").put("jobs", missing(false)).put("runs", missing(true));
     ObjectNode leftOut = json.putObject("leftOut");
     Stream.of(Omission.values())
@@ -98,21 +112,41 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
   @Override
   public Sheet sheet() {
     Map<String, Number> counts = new LinkedHashMap<>();
-    counts.put("runs", tally.runs());
-    counts.put("imported", tally.imported());
-    counts.put("alreadyImported", tally.known());
+    counts.put("runs", tally.runs);
+    counts.put("imported", tally.imported);
+    counts.put("alreadyImported", tally.known);
     Stream.of(Omission.values()).forEach(reason -> counts.put(reason.key(), tally.leftOut(reason)));
-    counts.put("withoutRuns", tally.withoutRuns());
+    counts.put("withoutRuns", tally.withoutRuns);
     counts.put("missingJobs", missing(false));
     counts.put("missingRuns", missing(true));
+    counts.put("unreadRuns", tally.unread);
+    counts.put("requests", tally.requests);
     return Sheet.of(counts.entrySet().stream())
         .column("what", Map.Entry::getKey)
         .column("count", Map.Entry::getValue)
         .build();
   }
 
+  /** What the listing did not reach, before the requests ran out or because GitHub refused. */
+  static List<String> unlisted(Tally tally) {
+    List<String> caveats = new ArrayList<>();
+    if (!tally.unlisted.isEmpty()) {
+      caveats.add(
+          "No runs were listed for "
+              + Units.firstFew(tally.unlisted, MOST_NAMED)
+              + ", as the requests ran out or GitHub refused.");
+    }
+    if (!tally.partlyListed.isEmpty()) {
+      caveats.add(
+          "Only the newest runs were listed for "
+              + Units.firstFew(tally.partlyListed, MOST_NAMED)
+              + ". A further import lists older ones.");
+    }
+    return caveats;
+  }
+
   private long missing(boolean runs) {
-    return tally.shortLists().stream()
+    return tally.shortLists.stream()
         .filter(list -> list.ofRuns() == runs)
         .mapToLong(list -> list.total() - list.given())
         .sum();

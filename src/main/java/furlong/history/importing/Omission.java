@@ -8,6 +8,7 @@ enum Omission {
   CARRIED_OVER("carriedOver", "carried-over job"),
   UNTIMED("untimed", "untimed job"),
   FILTERED("filtered", "filtered-out job"),
+  SKIPPED_RUN("skippedRuns", "skipped run"),
   UNFINISHED_RUN("unfinishedRuns", "unfinished run"),
   JOBLESS_RUN("runsWithoutJobs", "jobless run"),
   UNREADABLE_RUN("unreadableRuns", "unreadable run"),

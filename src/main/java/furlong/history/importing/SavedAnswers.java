@@ -13,14 +13,20 @@ import furlong.support.input.Names;
 import furlong.support.input.Problems;
 import furlong.support.time.Days;
 import java.io.CharConversionException;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * Reads and checks the runs and jobs in files of the API's answers and of webhook events, and keeps
@@ -33,6 +39,8 @@ final class SavedAnswers {
 
   private static final List<String> STATUSES =
       List.of("completed", "in_progress", "pending", "queued", "requested", "waiting");
+
+  private static final byte[] GZIP = {0x1f, (byte) 0x8b};
 
   private final Receiver receiver;
   private final Problems problems;
@@ -61,7 +69,8 @@ final class SavedAnswers {
       problems.add(name, "larger than the limit of 64 MiB; split it into several files");
       return;
     }
-    try (JsonParser parser = Json.MAPPER.createParser(Files.newInputStream(file))) {
+    try (InputStream in = unpacked(file);
+        JsonParser parser = Json.MAPPER.createParser(in)) {
       if (parser.nextToken() == null) {
         problems.add(name, "the file is empty; " + REMEDY);
       }
@@ -78,7 +87,35 @@ final class SavedAnswers {
           name + (at == null ? "" : ":" + at.getLineNr()), JsonFault.of(e) + "; " + REMEDY);
     } catch (CharConversionException e) {
       problems.add(name, "not text; " + REMEDY);
+    } catch (ZipException | EOFException e) {
+      problems.add(name, "its gzip is damaged or cut short; get the file again");
+    } catch (TooLargeException e) {
+      problems.add(
+          name, "larger than the limit of 64 MiB once it is unpacked; split it into several files");
     }
+  }
+
+  /** A file is known to be gzipped by its first bytes, since standard input has no name. */
+  private static InputStream unpacked(Path file) throws IOException {
+    byte[] head;
+    try (InputStream in = Files.newInputStream(file)) {
+      head = in.readNBytes(2);
+    }
+    if (!Arrays.equals(head, GZIP)) {
+      return Files.newInputStream(file);
+    }
+    return BoundedInputStream.builder()
+        .setInputStream(new GZIPInputStream(Files.newInputStream(file), 1 << 16))
+        .setMaxCount(MOST_BYTES + 1L)
+        .setOnMaxCount(
+            (most, count) -> {
+              throw new TooLargeException();
+            })
+        .get();
+  }
+
+  private static final class TooLargeException extends IOException {
+    private static final long serialVersionUID = 1L;
   }
 
   private void take(JsonNode answer, String file, String where)

@@ -8,46 +8,42 @@ import java.util.Map;
 /** What an import did. */
 final class Tally {
   private final Map<Omission, Long> leftOut = new EnumMap<>(Omission.class);
+
+  /** The records added. */
   long imported;
+
+  /** The jobs that the ledger had already. */
   long known;
+
+  /** The runs that were seen. */
   long runs;
+
+  /** The jobs added of whose runs nothing was given. */
   long withoutRuns;
+
+  /** The runs that were described for jobs that the ledger had already. */
   long described;
+
+  /** The listed runs whose jobs are still to be read. */
+  long unread;
+
+  long requests;
+
+  /** Whether it stopped to leave requests to other workflows. */
+  boolean atReserve;
+
   final List<ShortList> shortLists = new ArrayList<>();
+
+  /** The repositories of which only the newest runs were listed. */
+  final List<String> partlyListed = new ArrayList<>();
+
+  /** The repositories of which no run was listed. */
+  final List<String> unlisted = new ArrayList<>();
 
   /**
    * A saved listing that holds fewer jobs of a run, or fewer runs, than its {@code total_count}.
    */
   record ShortList(String file, boolean ofRuns, long given, long total) {}
-
-  /** The records added. */
-  long imported() {
-    return imported;
-  }
-
-  /** The jobs that the ledger had already. */
-  long known() {
-    return known;
-  }
-
-  /** The runs that were seen. */
-  long runs() {
-    return runs;
-  }
-
-  /** The jobs added of whose runs nothing was given. */
-  long withoutRuns() {
-    return withoutRuns;
-  }
-
-  /** The runs that were described for jobs that the ledger had already. */
-  long described() {
-    return described;
-  }
-
-  List<ShortList> shortLists() {
-    return shortLists;
-  }
 
   long leftOut(Omission reason) {
     return leftOut.getOrDefault(reason, 0L);

@@ -180,7 +180,7 @@ final class ActionsRoutes {
   }
 
   /** GitHub's search syntax for times: {@code >=A}, {@code <=B} or {@code A..B}, both included. */
-  private static Predicate<Instant> created(String filter) {
+  static Predicate<Instant> created(String filter) {
     String[] ends =
         filter.replaceFirst("^>=(.*)", "$1..*").replaceFirst("^<=", "*..").split("\\.\\.");
     Instant from = bound(ends[0], Instant.MIN, "T00:00:00Z");

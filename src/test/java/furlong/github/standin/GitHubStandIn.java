@@ -154,6 +154,11 @@ public final class GitHubStandIn implements AutoCloseable {
                 : Router.NOT_FOUND);
   }
 
+  /** Serves the repositories of an organisation from answers that were recorded or made up. */
+  public synchronized HistoryRoutes history(String organisation) {
+    return new HistoryRoutes(router, organisation);
+  }
+
   public synchronized void inject(Fault value) {
     fault = value;
   }

@@ -32,6 +32,11 @@ final class Router {
     routes.add(new Route(method, Pattern.compile("/repos/" + repository + path), handler));
   }
 
+  /** Serves a path from the API's root, before any route that was added earlier. */
+  void addFirst(String path, BiFunction<Request, Matcher, Reply> handler) {
+    routes.add(0, new Route("GET", Pattern.compile(path), handler));
+  }
+
   Reply serve(Request request) {
     for (Route route : routes) {
       Matcher match = route.path().matcher(request.path());

@@ -39,7 +39,7 @@ class BillingTest {
 
   private static Spend spend(Billing billing, Waiver waiver, int seconds, String labels) {
     Usage usage = new Usage();
-    usage.add(billing.tariff(List.of(labels.split(",")), waiver), seconds);
+    usage.add(billing.tariff(List.of(labels.split(",")), waiver), seconds, null);
     return usage.spend();
   }
 
@@ -56,6 +56,12 @@ class BillingTest {
             Map.entry("ubuntu-slim", "0.002"),
             Map.entry("windows-2022", "0.010"),
             Map.entry("macos-14", "0.062"),
+            Map.entry("xcode-27", "0.062"),
+            Map.entry("xcode-27-xlarge", "0.102"),
+            Map.entry("windows-11-vs2026-arm", "0.010"),
+            Map.entry("windows-11-arm64-16core", "0.050"),
+            Map.entry("ubuntu-24.04-4core-gpu", "0.052"),
+            Map.entry("windows-2025-gpu-t4-4-core", "0.102"),
             Map.entry("macos-14-large", "0.077"),
             Map.entry("macos-15-xlarge", "0.102"),
             Map.entry("ubuntu-24.04-64core", "0.162"),

@@ -9,9 +9,7 @@ import furlong.github.standin.PlayedRun;
 import furlong.github.standin.Reply;
 import furlong.github.standin.RunPlan;
 import furlong.github.standin.Trigger;
-import furlong.history.analysis.Coverage;
 import furlong.ledger.Ledger;
-import furlong.model.Filter;
 import furlong.model.Measurement;
 import furlong.testing.Cli;
 import furlong.testing.VirtualPacer;
@@ -146,44 +144,11 @@ class ApiImportTest {
   }
 
   @Test
-  void aStoppedImportHasTheNewestRunsAndSaysHowFarBackItGot() throws IOException {
-    IntStream.rangeClosed(1, 240)
-        .forEach(
-            hour -> seed("CI", "push", "main", Duration.ofHours(hour), job("test", "success")));
-    AtomicInteger asked = new AtomicInteger();
-    github.inject(
-        (request, serve) ->
-            request.is("GET", "/jobs") && asked.incrementAndGet() == 73
-                ? Reply.error(403, "No")
-                : serve.get());
-
-    importJobs().refuses("72 jobs imported so far");
-    assertThat(github.requests())
-        .as("no further page is listed first")
-        .noneMatch(request -> "2".equals(request.query().get("page")));
-    assertThat(covered("CI")).isCloseTo(Duration.ofHours(72), Duration.ofMinutes(5));
-
-    importJobs().succeeds();
-    assertThat(covered("CI")).isCloseTo(Duration.ofDays(30), Duration.ofMinutes(5));
-  }
-
-  @Test
-  void anImportOfOneWorkflowCoversNoOther() throws IOException {
-    seed("CI", "push", "main", Duration.ofDays(1), job("test", "success"));
-    seed("Docs", "push", "main", Duration.ofDays(20), job("build", "success"));
-
-    importJobs("--since", "7d").succeeds();
-    importJobs("--since", "60d", "--workflow", "Docs.yml").succeeds();
-
-    assertThat(covered("CI").toDays()).isEqualTo(7);
-    assertThat(covered("Docs").toDays()).isEqualTo(60);
-  }
-
-  @Test
   void jobsThatAnOlderVersionStoredGetTheirRunsWithNoRequestForEach() throws IOException {
     seed("CI", "pull_request", "topic", Duration.ofDays(1), job("test", "success"));
     importJobs().succeeds();
     user.write("ledger.jsonl", user.read("ledger.jsonl").replaceFirst(",\"event\":.*", "}}}"));
+    user.write("ledger.jsonl.runs", "\n" + github.runs().all().get(0).id() + "/1 1;\n");
     assertThat(records().get(0).job().run().event()).isNull();
     int before = github.requests().size();
 
@@ -192,12 +157,6 @@ class ApiImportTest {
     assertThat(records()).map(record -> record.job().run().event()).containsExactly("pull_request");
     assertThat(github.requests().stream().skip(before))
         .noneMatch(request -> request.is("GET", "/jobs"));
-  }
-
-  private Duration covered(String workflow) throws IOException {
-    Coverage coverage = new Coverage(Filter.of("", NOW, List.of(), ""));
-    records().forEach(coverage::add);
-    return coverage.of(records().get(0).subject().repository().name(), workflow);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package furlong.history.importing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,13 +12,17 @@ import furlong.model.WorkflowRun;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -183,8 +188,8 @@ class FileImportTest {
       importFiles("run.json").succeeds();
     }
 
-    assertThat(user.read("ledger.jsonl")).isEqualTo(stored);
-    assertThat(user.read("ledger.jsonl.late-runs").lines()).hasSize(1);
+    assertThat(user.read("ledger.jsonl")).startsWith(stored).hasLineCount(2);
+    assertThat(user.path("")).isDirectoryNotContaining("glob:**ledger.jsonl.*");
     assertThat(onlyRun())
         .extracting(
             WorkflowRun::defaultBranch,
@@ -202,6 +207,28 @@ class FileImportTest {
     importFiles("old.json", "new.json").succeeds();
 
     assertThat(user.read("ledger.jsonl").lines()).singleElement().asString().contains("Upload");
+  }
+
+  @Test
+  void aGzippedFileIsReadAndADamagedOrEndlessOneIsNamed() throws IOException {
+    gzip("job.json.gz", JOB);
+    gzip("bomb.gz", " ".repeat(SavedAnswers.MOST_BYTES) + JOB);
+    byte[] whole = Files.readAllBytes(user.path("job.json.gz"));
+    Files.write(user.path("torn.gz"), Arrays.copyOf(whole, whole.length / 2));
+    Files.write(user.path("head.gz"), Arrays.copyOf(whole, 4));
+
+    importFiles("torn.gz", "head.gz", "bomb.gz")
+        .refuses(
+            "torn.gz: its gzip is damaged",
+            "head.gz: its gzip is damaged",
+            "bomb.gz: larger than the limit");
+    assertThat(importFiles("job.json.gz").succeeds().json().path("imported").asInt()).isEqualTo(1);
+  }
+
+  private void gzip(String name, String text) throws IOException {
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(user.path(name)))) {
+      out.write(text.getBytes(UTF_8));
+    }
   }
 
   private WorkflowRun onlyRun() throws Exception {

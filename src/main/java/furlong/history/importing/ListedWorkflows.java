@@ -1,6 +1,7 @@
 package furlong.history.importing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.git.Snapshot;
 import furlong.github.GitHubRepository;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
@@ -13,11 +14,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A repository's workflows, which are asked for only once something needs them. */
-final class Workflows {
+final class ListedWorkflows {
   private final GitHubRepository repository;
   private @Nullable List<JsonNode> listed;
 
-  Workflows(GitHubRepository repository) {
+  /**
+   * @param id the file name or number by which the API knows it
+   */
+  record Chosen(String id, String path) {}
+
+  ListedWorkflows(GitHubRepository repository) {
     this.repository = repository;
   }
 
@@ -32,19 +38,21 @@ final class Workflows {
                 || typed.equals(fileName(path).replaceFirst("\\.ya?ml$", ""))));
   }
 
-  /**
-   * The ids or file names by which the API knows what the user typed. Workflows can share a name.
-   */
-  List<String> resolve(String typed) throws IOException, InterruptedException {
-    if (typed.matches("\\d+|.*\\.ya?ml")) {
-      return List.of(fileName(typed));
+  /** The workflows that the user means, of which there are several where they share a name. */
+  List<Chosen> resolve(String typed) throws IOException, InterruptedException {
+    // A file that has been deleted is not listed, and may still have runs.
+    if (typed.matches(".*\\.ya?ml")) {
+      return List.of(new Chosen(fileName(typed), Snapshot.WORKFLOWS + fileName(typed)));
     }
-    List<String> ids =
+    List<Chosen> chosen =
         all().stream()
-            .filter(each -> isMeant(typed, each.path("name").asText(), each.path("path").asText()))
-            .map(each -> each.path("id").asText())
+            .filter(
+                each ->
+                    typed.equals(each.path("id").asText())
+                        || isMeant(typed, each.path("name").asText(), each.path("path").asText()))
+            .map(each -> new Chosen(each.path("id").asText(), each.path("path").asText()))
             .toList();
-    if (ids.isEmpty()) {
+    if (chosen.isEmpty()) {
       throw new BadInputException(
           repository.name()
               + ": "
@@ -53,7 +61,7 @@ final class Workflows {
                   typed,
                   all().stream().map(each -> each.path("name").asText()).toList()));
     }
-    return ids;
+    return chosen;
   }
 
   /**
