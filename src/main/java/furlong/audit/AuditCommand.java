@@ -3,6 +3,7 @@ package furlong.audit;
 import static java.util.Objects.requireNonNull;
 
 import furlong.history.BillingOptions;
+import furlong.history.importing.RemoteOptions;
 import furlong.ledger.StoreOption;
 import furlong.model.Filter;
 import furlong.output.ReportOptions;
@@ -29,19 +30,22 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "audit",
     description =
-        "Say what to change in your CI and what each change saves, from the jobs that `import` put in the ledger.",
+        "Say what to change in your CI and what each change saves, from the jobs in the ledger. If it has none of this repository, a sample is imported first.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong audit --example",
-      "  furlong import && furlong audit",
+      "  furlong audit",
+      "  furlong audit --org acme",
       "  furlong audit --out audit.html",
       "  furlong audit --patch superseded-ci | git apply"
     })
 public final class AuditCommand implements Action {
   /** These change how an audit is shown, and not what it finds. */
-  private static final Set<String> SHOWING = Set.of("--format", "--out", "--public", "--patch");
+  private static final Set<String> SHOWING =
+      Set.of("--format", "--out", "--public", "--patch", "--max-requests");
 
   @Spec private @Nullable CommandSpec spec;
+  @Mixin private RemoteOptions remote = new RemoteOptions();
   @Mixin private StoreOption store = new StoreOption();
   @Mixin private BillingOptions billing = new BillingOptions();
   @Mixin private ReportOptions report = new ReportOptions();
@@ -88,12 +92,22 @@ public final class AuditCommand implements Action {
   public int run(Environment environment) throws IOException, InterruptedException {
     ParseResult given = requireNonNull(spec).commandLine().getParseResult();
     refuseWith(given, "--patch", "prints a diff of your files", "--public");
-    refuseWith(given, "--example", "has a history of its own", "--store", "--since", "--race");
+    refuseWith(
+        given,
+        "--example",
+        "has a history of its own",
+        "--store",
+        "--since",
+        "--race",
+        "--repo",
+        "--org",
+        "--max-requests");
     report.check(environment);
     AuditRequest request =
         new AuditRequest(
             example ? null : store.toRead(environment),
             Filter.of(since, environment.pacer().now(), List.of(), ""),
+            remote.remote(),
             billing.terms(),
             races,
             ignored,

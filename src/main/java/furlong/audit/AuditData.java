@@ -2,7 +2,6 @@ package furlong.audit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.RedShare;
@@ -101,10 +100,10 @@ final class AuditData {
         .column("monthly_saving", action -> plain(action.saving().month()))
         .column(
             "monthly_saving_low",
-            action -> action.basis() == ActionBasis.RACED ? plain(action.least().month()) : null)
+            action -> action.hasInterval() ? plain(action.least().month()) : null)
         .column(
             "monthly_saving_high",
-            action -> action.basis() == ActionBasis.RACED ? plain(action.most().month()) : null)
+            action -> action.hasInterval() ? plain(action.most().month()) : null)
         .column("wait_saved_s", action -> Math.round(action.saving().waitSeconds()))
         .column("runner_saved_s", action -> Math.round(action.saving().runnerSeconds()))
         .column("patch", action -> !action.edits().isEmpty())
@@ -131,7 +130,7 @@ final class AuditData {
         .put("action", action.advice())
         .put("reason", action.reason());
     put(json, action.saving());
-    if (action.basis() == ActionBasis.RACED) {
+    if (action.hasInterval()) {
       json.put("monthlySavingLow", plain(action.least().month()))
           .put("monthlySavingHigh", plain(action.most().month()))
           .put("waitSavedSecondsLow", Math.round(action.least().waitSeconds()))
@@ -150,10 +149,11 @@ final class AuditData {
         .put("monthlyListValueSaved", plain(saving.listValue()))
         .put("runnerSavedSeconds", Math.round(saving.runnerSeconds()))
         .put("waitSavedSeconds", Math.round(saving.waitSeconds()));
+    Intervals.put(json, saving);
   }
 
   /** Without trailing zeros, and without an exponent. */
-  private static BigDecimal plain(BigDecimal amount) {
+  static BigDecimal plain(BigDecimal amount) {
     BigDecimal stripped = amount.stripTrailingZeros();
     return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
   }

@@ -9,6 +9,7 @@ import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.Ranking;
 import furlong.audit.analysis.RedShare;
 import furlong.audit.analysis.Saving;
+import furlong.audit.changes.CommitEffect;
 import furlong.history.BillWording;
 import furlong.history.analysis.Spend;
 import furlong.output.Block;
@@ -42,8 +43,15 @@ final class AuditReport implements Report {
    * Where an audit's history came from, and who may read it.
    *
    * @param otherRepositories how many of the ledger's were left out
+   * @param changes what the commits to the checkout's workflows did
+   * @param caveats what could not be read from GitHub
    */
-  record Source(boolean madeUp, int otherRepositories, boolean published) {}
+  record Source(
+      boolean madeUp,
+      int otherRepositories,
+      boolean published,
+      List<CommitEffect> changes,
+      List<String> caveats) {}
 
   AuditReport(Audit audit, Source source) {
     this.audit = audit;
@@ -62,6 +70,9 @@ final class AuditReport implements Report {
   @Override
   public Object json() {
     ObjectNode json = AuditData.json(audit, actions, shown(audit.tooSmall(), actions.size()));
+    new Intervals(audit).put(json);
+    json.set("byRepository", new RepositoryBlocks(audit).json());
+    json.set("changes", new ChangeBlocks(source.changes(), source.published()).json());
     json.put("headline", headline());
     caveats().forEach(json.putArray("caveats")::add);
     return source.madeUp() ? json.put("madeUp", true) : json;
@@ -79,7 +90,7 @@ final class AuditReport implements Report {
         "CI audit"
             + (repositories.size() == 1 && !source.published() ? " of " + repositories.get(0) : "");
     if (repositories.isEmpty()) {
-      return new Document(title, headline(), List.of(), List.of());
+      return new Document(title, headline(), List.of(), source.caveats());
     }
     return new Document(title, headline(), new Layout(), caveats());
   }
@@ -87,6 +98,7 @@ final class AuditReport implements Report {
   /** The actions come first, and then the bill and the wait that they are measured against. */
   private final class Layout implements Document.Body {
     private final SpendingBlocks spending = new SpendingBlocks(audit, bill);
+    private final ChangeBlocks changes = new ChangeBlocks(source.changes(), source.published());
 
     @Override
     public List<Block> plain() {
@@ -96,6 +108,7 @@ final class AuditReport implements Report {
           (more, rest) -> new Block.Paragraph("And " + more + ", which every other format lists."));
       blocks.addAll(red());
       blocks.addAll(background());
+      blocks.addAll(changes.blocks());
       blocks.add(checked());
       return blocks;
     }
@@ -106,6 +119,7 @@ final class AuditReport implements Report {
       addCards(blocks, Block.Details::new);
       blocks.addAll(red());
       blocks.add(new Block.Details("The bill and the wait today", background()));
+      blocks.addAll(changes.blocks());
       blocks.add(checked());
       return blocks;
     }
@@ -133,6 +147,7 @@ final class AuditReport implements Report {
         blocks.add(new Block.Heading("The default branch"));
       }
       blocks.addAll(red());
+      blocks.addAll(changes.blocks());
       blocks.add(checked());
       return blocks;
     }
@@ -187,7 +202,9 @@ final class AuditReport implements Report {
     }
 
     private List<Block> opening() {
-      return new ArrayList<>(List.of(new Block.Paragraph(basis()), figures()));
+      List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(basis()), figures()));
+      blocks.addAll(new RepositoryBlocks(audit).blocks());
+      return blocks;
     }
 
     /** Adds the first cards, and one block that stands for the others. */
@@ -254,6 +271,7 @@ final class AuditReport implements Report {
     return (source.madeUp() ? "In this made-up example: " : "")
         + answer
         + bestBound()
+        + new Intervals(audit).sentence(bill)
         + bill.unpricedWarning()
         + (bill.isShort() ? " The month is scaled from only " + bill.covered() + "." : "");
   }
@@ -375,8 +393,9 @@ final class AuditReport implements Report {
     List<String> caveats = new ArrayList<>();
     if (source.madeUp()) {
       caveats.add(
-          "This repository and its history are made up. For your own, run `furlong import` and then `furlong audit` in its checkout.");
+          "This repository and its history are made up. For your own, run `furlong audit` in its checkout.");
     }
+    caveats.addAll(source.caveats());
     caveats.addAll(bill.caveats());
     if (audit.history().workflows().stream().noneMatch(workflow -> !workflow.isInferred())
         && !audit.history().workflows().isEmpty()) {

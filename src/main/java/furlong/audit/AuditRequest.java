@@ -6,15 +6,18 @@ import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.audit.analysis.AuditScope;
 import furlong.audit.analysis.Auditor;
+import furlong.audit.analysis.JoinedAudits;
+import furlong.audit.changes.CommitEffects;
 import furlong.audit.example.ExampleRepository;
 import furlong.audit.example.MadeUpRun;
 import furlong.git.TextDiff;
-import furlong.history.OwnHistory;
 import furlong.history.OwnTerms;
 import furlong.history.analysis.Billing;
 import furlong.history.analysis.Clone;
+import furlong.history.analysis.History;
 import furlong.history.analysis.HistoryCollector;
 import furlong.history.analysis.RaceEvidence;
+import furlong.history.importing.RemoteOptions;
 import furlong.ledger.Ledger;
 import furlong.ledger.results.PastRaces;
 import furlong.model.Filter;
@@ -31,6 +34,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +43,8 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An audit of a ledger and of the checkout that the user stands in.
+ * An audit of a ledger, and of the checkout that the user stands in or the repositories that they
+ * name.
  *
  * @param ledger absent for the made-up example
  * @param races result files, besides those of the user's own races
@@ -48,6 +54,7 @@ import org.jspecify.annotations.Nullable;
 record AuditRequest(
     @Nullable Ledger ledger,
     Filter filter,
+    RemoteOptions.Remote remote,
     OwnTerms terms,
     List<Path> races,
     List<String> ignored,
@@ -60,16 +67,30 @@ record AuditRequest(
       throws IOException, InterruptedException {
     BinaryOperator<String> alias =
         published ? new Aliases(BundledNames.of(environment))::of : (kind, name) -> name;
-    OwnHistory own = read(alias, environment);
+    AuditSource.Found found = read(true, alias, environment);
+    History first = found.histories().get(0);
+    RaceEvidence evidence = evidence(first, environment);
+    List<Audit> audits = audits(found, evidence);
     return new AuditReport(
-        audit(own, environment),
-        new AuditReport.Source(ledger == null, own.otherRepositories(), published));
+        audits.size() == 1
+            ? audits.get(0)
+            : JoinedAudits.of(
+                audits,
+                new AuditScope(new Replay(History.together(found.histories()), evidence), command)),
+        new AuditReport.Source(
+            ledger == null,
+            found.otherRepositories(),
+            published,
+            found.checkout() == null
+                ? List.of()
+                : CommitEffects.of(first, evidence, found.checkout()),
+            found.caveats()));
   }
 
   /** The text of a pull request that makes one action's edit. */
   Report pullRequest(List<String> ids, Environment environment)
       throws IOException, InterruptedException {
-    Audit audit = audit(read((kind, name) -> name, environment), environment);
+    Audit audit = auditWith(ids, environment);
     List<AuditAction> actions = chosen(ids, audit);
     if (actions.size() > 1) {
       throw new BadInputException(
@@ -80,8 +101,8 @@ record AuditRequest(
 
   /** One diff for all these actions. */
   byte[] patch(List<String> ids, Environment environment) throws IOException, InterruptedException {
-    OwnHistory own = read((kind, name) -> name, environment);
-    List<AuditAction> actions = chosen(ids, audit(own, environment));
+    Audit audit = auditWith(ids, environment);
+    List<AuditAction> actions = chosen(ids, audit);
     List<Edit> edits = new ArrayList<>();
     ByteArrayOutputStream patch = new ByteArrayOutputStream();
     for (AuditAction action : actions) {
@@ -90,7 +111,7 @@ record AuditRequest(
     }
     Map<String, String> before = new HashMap<>();
     Map<String, String> after = new HashMap<>();
-    Edit.applyToTexts(edits, own.history().files())
+    Edit.applyToTexts(edits, audit.history().files())
         .orElseThrow(
             () ->
                 new BadInputException(
@@ -105,32 +126,69 @@ record AuditRequest(
     return patch.toByteArray();
   }
 
-  private OwnHistory read(BinaryOperator<String> alias, Environment environment)
+  private AuditSource.Found read(
+      boolean mayImport, BinaryOperator<String> alias, Environment environment)
       throws IOException, InterruptedException {
     Billing billing = terms.billing(environment);
     if (ledger != null) {
-      return OwnHistory.read(
-          new OwnHistory.Request(ledger, filter, billing, true, null, alias), environment);
+      return new AuditSource(ledger, filter, remote, mayImport, billing, alias, environment).read();
     }
     HistoryCollector collector = new HistoryCollector(filter);
     ExampleRepository.history(collector);
-    return new OwnHistory(
-        collector.finish(
-            billing,
-            name -> true,
-            Clone.of(MadeUpRun.REPOSITORY, ExampleRepository.workflows()),
-            alias),
-        0);
+    return new AuditSource.Found(
+        List.of(
+            collector.finish(
+                billing,
+                name -> true,
+                Clone.of(MadeUpRun.REPOSITORY, ExampleRepository.workflows()),
+                alias)),
+        null,
+        0,
+        List.of());
   }
 
-  private Audit audit(OwnHistory own, Environment environment) throws IOException {
-    RaceEvidence evidence =
-        new RaceEvidence(
-            ledger == null ? List.of() : PastRaces.read(races, environment),
-            own.history().billing());
-    return Auditor.audit(
-        new AuditScope(new Replay(own.history(), evidence), command),
-        id -> ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase));
+  /** The audit of the repository that these actions are in. */
+  private Audit auditWith(List<String> ids, Environment environment)
+      throws IOException, InterruptedException {
+    AuditSource.Found found = read(false, (kind, name) -> name, environment);
+    List<Audit> audits = audits(found, evidence(found.histories().get(0), environment));
+    List<Audit> named =
+        audits.stream()
+            .filter(
+                audit ->
+                    audit.actions().stream()
+                        .anyMatch(
+                            action ->
+                                ids.stream()
+                                    .map(String::strip)
+                                    .anyMatch(action.id()::equalsIgnoreCase)))
+            .toList();
+    if (named.size() > 1) {
+      throw new BadInputException(
+          "--patch: these actions are in several repositories; name those of one");
+    }
+    return named.isEmpty()
+        ? Collections.max(audits, Comparator.comparing(audit -> audit.actions().size()))
+        : named.get(0);
+  }
+
+  /** One for each history. */
+  private List<Audit> audits(AuditSource.Found found, RaceEvidence evidence) {
+    return (found.histories().size() == 1
+            ? found.histories()
+            : JoinedAudits.asParts(found.histories()))
+        .stream()
+            .map(
+                history ->
+                    Auditor.audit(
+                        new AuditScope(new Replay(history, evidence), command),
+                        id -> ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase)))
+            .toList();
+  }
+
+  private RaceEvidence evidence(History history, Environment environment) throws IOException {
+    return new RaceEvidence(
+        ledger == null ? List.of() : PastRaces.read(races, environment), history.billing());
   }
 
   private static List<AuditAction> chosen(List<String> ids, Audit audit) {

@@ -9,6 +9,7 @@ import furlong.forecast.analysis.Forecast.Bill;
 import furlong.forecast.analysis.Forecast.Line;
 import furlong.forecast.analysis.Forecast.Money;
 import furlong.forecast.analysis.Range;
+import furlong.history.BillWording;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.RaceVerdict;
 import furlong.history.analysis.Spend;
@@ -48,6 +49,7 @@ final class ForecastData {
                 history.addObject().put("repository", repository).put("days", days(time)));
     root.put("unpricedShare", forecast.month().unpricedShare())
         .put("freeMinutes", forecast.history().billing().freeMinutes());
+    BillWording.putSample(forecast.history().sample(), root);
     ObjectNode waived = root.putObject("monthlyWaived");
     forecast
         .month()

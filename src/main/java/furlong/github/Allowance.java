@@ -30,6 +30,12 @@ public final class Allowance {
     most = requests;
   }
 
+  /** The same, less a share of what is left of them, which a later call gives back. */
+  public void keepBack(long requests, double share) {
+    most = requests;
+    most = sent + (long) Math.ceil((1 - share) * left());
+  }
+
   /** Stops before the hourly quota is empty, and so never waits for it to fill. */
   void keepReserve() {
     keepsReserve = true;

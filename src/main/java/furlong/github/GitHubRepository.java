@@ -144,6 +144,13 @@ public final class GitHubRepository {
         : Optional.of(GitData.content(client.require(answer, Permission.READ_CONTENTS).body()));
   }
 
+  /** A file of the default branch. A directory is there, and has no bytes. */
+  public Optional<byte[]> file(String path) throws IOException, InterruptedException {
+    return client
+        .find("/contents/" + Client.encode(path), Permission.READ_CONTENTS)
+        .map(GitData::content);
+  }
+
   /**
    * The paths of the files in a directory of the default branch; none if there is no such
    * directory.

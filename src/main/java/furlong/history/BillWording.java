@@ -2,6 +2,7 @@ package furlong.history;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastWorkflow;
@@ -32,6 +33,17 @@ public record BillWording(History history, Spend month) {
 
   private static final int MOST_NAMED = 3;
   private static final double WORTH_A_MENTION = 0.005;
+
+  /** Adds the key {@code sample} to a report, unless every listed run was read. */
+  public static void putSample(Sample sample, ObjectNode json) {
+    if (sample.isPartial()) {
+      json.putObject("sample")
+          .put("runsListed", sample.runsListed())
+          .put("runsRead", sample.runsRead())
+          .put("runsEstimated", sample.runsEstimated())
+          .put("runsLeftOut", sample.runsLeftOut());
+    }
+  }
 
   public String money(BigDecimal amount) {
     return Units.money(amount, history.billing().currency());

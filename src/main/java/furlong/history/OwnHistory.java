@@ -11,6 +11,7 @@ import furlong.history.analysis.History;
 import furlong.history.analysis.HistoryCollector;
 import furlong.ledger.Ledger;
 import furlong.model.Filter;
+import furlong.model.ListedRuns;
 import furlong.support.process.Environment;
 import furlong.workflow.Workflows;
 import java.io.IOException;
@@ -27,13 +28,17 @@ import org.jspecify.annotations.Nullable;
  * A ledger's imported jobs, with the checkout that the user stands in.
  *
  * @param otherRepositories how many of the ledger's were left out
+ * @param checkout absent unless it is of one of the ledger's repositories
  */
-public record OwnHistory(History history, int otherRepositories) {
-  /** The end of a remote's address, whatever its host is called: SSH aliases have any name. */
+public record OwnHistory(History history, int otherRepositories, @Nullable Checkout checkout) {
+  /**
+   * This finds owner/name at the end of a remote's address. It ignores the host, since an SSH alias
+   * can have any name.
+   */
   private static final Pattern REMOTE = Pattern.compile("([\\w.-]+/[\\w.-]+?)(\\.git)?/*$");
 
   /**
-   * How to read it.
+   * What to read, and how to price and name it.
    *
    * @param onlyHere whether a checkout's repository is the only one that is kept
    * @param workflows absent for the working files
@@ -50,11 +55,17 @@ public record OwnHistory(History history, int otherRepositories) {
   public static OwnHistory read(Request request, Environment environment)
       throws IOException, InterruptedException {
     HistoryCollector collector = new HistoryCollector(request.filter());
-    collector.complete(request.ledger().read(collector));
+    ListedRuns listed = request.ledger().read(collector);
+    collector.complete(listed);
     Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
     Set<String> repositories = collector.repositories();
     String here =
-        repositoryHere(checkout == null ? List.of() : remotes(checkout), repositories).orElse(null);
+        repositoryHere(
+                checkout == null
+                    ? List.of()
+                    : remotes(checkout).stream().map(listed::currentName).toList(),
+                repositories)
+            .orElse(null);
     // A repository that was renamed is known by its commits.
     for (String name :
         here == null && checkout != null ? new TreeSet<>(repositories) : Set.<String>of()) {
@@ -79,7 +90,10 @@ public record OwnHistory(History history, int otherRepositories) {
             !request.onlyHere() || here == null ? name -> true : here::equals,
             clone,
             request.alias());
-    return new OwnHistory(history, repositories.size() - history.repositories().size());
+    return new OwnHistory(
+        history,
+        repositories.size() - history.repositories().size(),
+        here == null ? null : checkout);
   }
 
   private static Clone clone(String repository, Workflows workflows, Checkout checkout)
@@ -110,7 +124,10 @@ public record OwnHistory(History history, int otherRepositories) {
         .toList();
   }
 
-  /** A fork's remote has another owner. A checkout with no remote can be of a ledger's only one. */
+  /**
+   * The known repository that the checkout is of. Its owner need not match, since a fork has
+   * another, and a checkout with no remote is of the only one that is known.
+   */
   private static Optional<String> repositoryHere(List<String> remotes, Set<String> known) {
     List<String> fitting =
         known.stream()

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import furlong.git.Checkout;
 import furlong.git.Snapshot;
+import furlong.github.Allowance;
+import furlong.github.GitHubRepository;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.workflow.Workflows;
@@ -15,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Reads a repository's workflows from its working files, or from a commit. */
+/** Reads a repository's workflows from its working files, from a commit or from GitHub. */
 public final class WorkflowSources {
   private WorkflowSources() {}
 
@@ -97,6 +100,38 @@ public final class WorkflowSources {
                                 commit,
                                 path.replaceFirst("^(\\./)+", "").replaceFirst("/+$", "")))),
         problems);
+  }
+
+  /**
+   * The default branch's files, through the API. Any other file that cannot be read, as when the
+   * requests have run out, is taken to be absent.
+   */
+  static Workflows of(GitHubRepository repository, BiConsumer<String, BadInputException> problems)
+      throws IOException, InterruptedException {
+    Map<String, byte[]> texts = new HashMap<>();
+    for (String path : repository.filesIn(Snapshot.WORKFLOWS.replaceFirst("/$", ""))) {
+      if (Snapshot.isWorkflow(path)) {
+        repository.file(path).ifPresent(text -> texts.put(path, text));
+      }
+    }
+    Map<String, Optional<byte[]>> others = new HashMap<>();
+    return Workflows.read(
+        texts,
+        path ->
+            others.computeIfAbsent(
+                path.replaceFirst("^(\\./)+", "").replaceFirst("/+$", ""),
+                inner -> Unchecked.get(() -> read(repository, inner))),
+        problems);
+  }
+
+  private static Optional<byte[]> read(GitHubRepository repository, String path)
+      throws IOException, InterruptedException {
+    try {
+      // A workflow's text chooses the path, and must not lead the token to another part of the API.
+      return List.of(path.split("/", -1)).contains("..") ? Optional.empty() : repository.file(path);
+    } catch (Allowance.SpentException | BadInputException e) {
+      return Optional.empty();
+    }
   }
 
   private static Optional<byte[]> read(Path root, String path) {

@@ -1,6 +1,5 @@
 package furlong.replay;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import furlong.workflow.Leg;
@@ -11,7 +10,9 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.ToDoubleBiFunction;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,13 @@ final class Likeness {
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
   private static final Pattern BETWEEN_ARGUMENTS = Pattern.compile("[\\s\"'=;]+");
+
+  /**
+   * A new step is held against every step of the repository, so each one's words are kept for as
+   * long as it is.
+   */
+  private static final Map<String, Set<String>> ARGUMENTS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Likeness() {}
 
@@ -32,21 +40,23 @@ final class Likeness {
 
   /** A path counts as one word, so that two scripts are not alike for lying in one folder. */
   private static Set<String> arguments(String commands) {
-    return BETWEEN_ARGUMENTS
-        .splitAsStream(commands)
-        .map(word -> word.replaceFirst("^\\./", ""))
-        .filter(word -> !word.isEmpty())
-        .collect(toSet());
+    return ARGUMENTS.computeIfAbsent(
+        commands,
+        unseen ->
+            BETWEEN_ARGUMENTS
+                .splitAsStream(commands)
+                .map(word -> word.replaceFirst("^\\./", ""))
+                .filter(word -> !word.isEmpty())
+                .collect(toSet()));
   }
 
   /** The words of the commands that do a leg's work, or of all its steps if none is work. */
   static Set<String> workOf(Leg leg) {
     boolean works = leg.steps().stream().anyMatch(Step::isWork);
-    return arguments(
-        leg.steps().stream()
-            .filter(step -> !works || step.isWork())
-            .map(Step::content)
-            .collect(joining(" ")));
+    return leg.steps().stream()
+        .filter(step -> !works || step.isWork())
+        .flatMap(step -> arguments(step.content()).stream())
+        .collect(toSet());
   }
 
   static double of(Set<String> one, Set<String> other) {

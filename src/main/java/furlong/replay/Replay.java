@@ -88,10 +88,19 @@ public final class Replay {
 
   /** Prices a change, and finds what it loses. */
   public Prediction of(Change change) {
+    return of(change, true);
+  }
+
+  /** Only prices a change, which is much quicker. Its losses are left empty. */
+  public Prediction priceOf(Change change) {
+    return of(change, false);
+  }
+
+  private Prediction of(Change change, boolean withLosses) {
     Difference difference = new Difference(history, change.files(), graphs, this::changedFiles);
     Pass middle = pass(change, End.MIDDLE);
     Replayed replayed = run(middle, difference);
-    List<Loss> losses = losses(middle, difference);
+    List<Loss> losses = withLosses ? losses(middle, difference) : List.of();
     boolean ranged = change.ranged() || !middle.notes().estimates().isEmpty();
     Prediction prediction =
         new Prediction(

@@ -8,6 +8,7 @@ import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
+import furlong.history.analysis.SampleError;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -242,7 +243,12 @@ public final class Waits {
     double[] quantiles = QUANTILE.evaluate(waits, 0.5, 0.9);
     double month =
         IntStream.range(0, waits.length).mapToDouble(i -> waits[i] * pushes.get(i).toMonth()).sum();
-    return Optional.of(new Wait(waits.length, quantiles[0], quantiles[1], month));
+    SampleError error =
+        history.sample().isPartial()
+            ? SampleError.of(
+                waits.length, i -> lastOf(pushes.get(i)), i -> waits[i] * pushes.get(i).toMonth())
+            : SampleError.NONE;
+    return Optional.of(new Wait(waits.length, quantiles[0], quantiles[1], month, error));
   }
 
   private List<CriticalJob> critical(Stream<JobFamily> jobs, Map<JobSeries, Sum> sums) {

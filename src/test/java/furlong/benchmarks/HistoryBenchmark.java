@@ -19,8 +19,9 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * What importing costs in requests, counted by the stand-in; then the figures of trend and
- * forecast.
+ * What importing costs in requests, counted by the stand-in, how good a sample is, and which
+ * commits are credited; then the figures of trend and forecast. Its argument is the directory of
+ * clones that {@link ReplayBenchmark} takes.
  */
 public final class HistoryBenchmark {
   private static final int RUNS = 10_000;
@@ -33,6 +34,16 @@ public final class HistoryBenchmark {
     Path home = Files.createTempDirectory("furlong-history");
     try {
       measureImport(home, scorecard);
+      SampleFigures.organisation(home, scorecard);
+      if (arguments.length == 0) {
+        scorecard.note(
+            "NO CLONES: name their directory to measure the sample and the changes on real history");
+      } else {
+        Path clones = Path.of(arguments[0]).toAbsolutePath();
+        RealHistory history = new RealHistory(clones);
+        SampleFigures.realMonth(history, clones, home, scorecard);
+        ChangeFigures.measure(history, clones, home, scorecard);
+      }
     } finally {
       Disk.remove(home);
     }

@@ -1,6 +1,7 @@
 package furlong.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import furlong.model.Stretch;
 import furlong.support.input.Json;
 import furlong.testing.Cli;
 import furlong.testing.OutsideData;
@@ -29,7 +30,18 @@ final class RealHistory {
     this.clones = clones;
   }
 
-  /** Imports the chosen runs that were created between two moments, both included. */
+  /** The runs that were created between two moments, both included. */
+  List<JsonNode> runs(String repository, Instant from, Instant to) throws IOException {
+    if (!runs.containsKey(repository)) {
+      read(repository);
+    }
+    return runs.get(repository).stream()
+        .filter(
+            run -> new Stretch(from, to).contains(Instant.parse(run.get("created_at").asText())))
+        .toList();
+  }
+
+  /** Imports those of them that are chosen. */
   void importInto(
       Cli user,
       String repository,
@@ -37,19 +49,8 @@ final class RealHistory {
       Instant to,
       BiPredicate<JsonNode, List<JsonNode>> chosen)
       throws IOException {
-    if (!runs.containsKey(repository)) {
-      read(repository);
-    }
     List<JsonNode> taken =
-        runs.get(repository).stream()
-            .filter(
-                run -> {
-                  Instant created = Instant.parse(run.get("created_at").asText());
-                  return !created.isBefore(from)
-                      && !created.isAfter(to)
-                      && chosen.test(run, jobsOf(run));
-                })
-            .toList();
+        runs(repository, from, to).stream().filter(run -> chosen.test(run, jobsOf(run))).toList();
     user.write("runs.json", Json.MAPPER.writeValueAsString(Map.of("workflow_runs", taken)));
     user.write(
         "jobs.json",
@@ -66,7 +67,7 @@ final class RealHistory {
     return runs.get(repository).stream().flatMap(run -> jobsOf(run).stream()).toList();
   }
 
-  private List<JsonNode> jobsOf(JsonNode run) {
+  List<JsonNode> jobsOf(JsonNode run) {
     return jobs.getOrDefault(run.get("id").asLong(), List.of());
   }
 

@@ -69,7 +69,11 @@ public final class AnsweredRun {
 
   /** Adds a job that is made with the attempt, waits five seconds and succeeds. */
   public AnsweredRun job(String name, String label, long seconds) {
-    Instant end = began.plusSeconds(5 + seconds);
+    return job(name, label, 5, seconds);
+  }
+
+  public AnsweredRun job(String name, String label, long queue, long seconds) {
+    Instant end = began.plusSeconds(queue + seconds);
     ObjectNode job =
         Json.MAPPER
             .createObjectNode()
@@ -84,7 +88,7 @@ public final class AnsweredRun {
         .putArray("labels")
         .add(label);
     job.put("created_at", began.toString())
-        .put("started_at", began.plusSeconds(5).toString())
+        .put("started_at", began.plusSeconds(queue).toString())
         .put("completed_at", end.toString());
     jobs.add(job);
     if (end.isAfter(Instant.parse(run.get("updated_at").asText()))) {

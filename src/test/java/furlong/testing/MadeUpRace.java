@@ -37,6 +37,7 @@ public record MadeUpRace(String job, String baseline, String arm, int percent, O
             null,
             List.of(),
             runs,
+            List.of(),
             RaceFacts.NONE.withActions(List.of(actions)));
     Disk.write(
         user.home().resolve("state/furlong/races/" + name + ".json"),

@@ -49,6 +49,11 @@ public record AuditAction(
     Map<String, Object> details)
     implements AuditActionBuilder.With {
 
+  /** Whether a race or a sample gives its saving an interval. */
+  public boolean hasInterval() {
+    return basis == ActionBasis.RACED || saving.margins() != null;
+  }
+
   /** Whether the total counts it: its saving is no upper bound, and it gives nothing up. */
   public boolean isCertain() {
     return basis != ActionBasis.NEEDS_RACE && losses.isEmpty();

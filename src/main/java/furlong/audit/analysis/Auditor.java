@@ -6,6 +6,7 @@ import furlong.history.analysis.Costs;
 import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.RaceVerdict.End;
+import furlong.history.analysis.SampleError;
 import furlong.history.analysis.Spend;
 import furlong.replay.Assumption;
 import furlong.replay.Change;
@@ -176,12 +177,21 @@ public final class Auditor {
   private Saving saving(Replayed replayed, boolean ofBill, boolean ofWait) {
     Costs saved = ofBill ? replayed.saved() : Costs.NONE;
     Wait wait = ofWait ? replayed.waitAfter() : null;
+    BigDecimal offBill = due.subtract(scope.billing().due(all.month().minus(saved.month())));
     return new Saving(
         saved.history().cost(),
-        due.subtract(scope.billing().due(all.month().minus(saved.month()))),
+        offBill,
         saved.month().listValue(),
         saved.month().seconds(),
-        wait == null ? 0 : monthWait - wait.monthSeconds());
+        wait == null ? 0 : monthWait - wait.monthSeconds(),
+        scope.history().sample().isPartial()
+            ? Saving.Margins.of(
+                saved.month(),
+                offBill,
+                wait == null
+                    ? SampleError.NONE
+                    : scope.waits().today().orElseThrow().monthError().minus(wait.monthError()))
+            : null);
   }
 
   private AuditAction action(String id, Proposal proposal, Kind kind, Prediction prediction) {
@@ -211,8 +221,8 @@ public final class Auditor {
         proposal.advice,
         proposal.reason,
         middle,
-        saving.apply(End.HIGH),
-        saving.apply(End.LOW),
+        saving.apply(End.HIGH).least(),
+        saving.apply(End.LOW).most(),
         prediction.middle().evidence(),
         prediction.losses(),
         Stream.of(List.of(kind.risk()), prediction.unknown(), prediction.estimates())

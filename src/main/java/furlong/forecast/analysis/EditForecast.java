@@ -13,6 +13,7 @@ import furlong.replay.Replayed;
 import furlong.replay.Wait;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.Workflows;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,15 +45,21 @@ public record EditForecast(Forecast today, Prediction prediction) {
   /** What comes off a month's bill, after a plan's free minutes; below 0, the edit adds. */
   public Range monthlySaving() {
     Billing billing = today.history().billing();
-    return Range.over(
-        end ->
-            billing
-                .due(today.month())
-                .subtract(billing.due(today.month().minus(prediction.at(end).saved().month()))));
+    Range saving =
+        Range.over(
+            end ->
+                billing
+                    .due(today.month())
+                    .subtract(
+                        billing.due(today.month().minus(prediction.at(end).saved().month()))));
+    return saving.widenedBy(prediction.middle().saved().month().marginOf(saving.value()));
   }
 
   public Range monthlyRunnerSecondsSaved() {
-    return range(replayed -> replayed.saved().month().seconds());
+    return range(replayed -> replayed.saved().month().seconds())
+        .widenedBy(
+            BigDecimal.valueOf(
+                Math.round(prediction.middle().saved().month().errors().seconds().margin())));
   }
 
   /** The median wait after the edit; absent if the history has none. */

@@ -186,7 +186,8 @@ public final class Forecaster {
     return new Forecast.Figures(
         new Forecast.Money(
             costs.history().cost(),
-            Range.over(end -> due.apply(month(jobs.stream(), end))),
+            Range.over(end -> due.apply(month(jobs.stream(), end)))
+                .widenedBy(costs.month().marginOf(due.apply(costs.month()))),
             costs.month().listValue(),
             costs.monthRounding().cost(),
             jobs.stream()
@@ -199,14 +200,11 @@ public final class Forecaster {
   /** What is saved if just the chosen moves are made. */
   private static Range saving(
       List<Move> moves, Predicate<Move> chosen, Function<Spend, BigDecimal> due) {
-    BigDecimal now = due.apply(month(moves.stream().map(Move::from), End.MIDDLE));
-    return Range.over(
-        end ->
-            now.subtract(
-                due.apply(
-                    month(
-                        moves.stream().map(move -> chosen.test(move) ? move.to() : move.from()),
-                        end))));
+    Spend now = month(moves.stream().map(Move::from), End.MIDDLE);
+    Function<End, Spend> then =
+        end -> month(moves.stream().map(move -> chosen.test(move) ? move.to() : move.from()), end);
+    Range saving = Range.over(end -> due.apply(now).subtract(due.apply(then.apply(end))));
+    return saving.widenedBy(now.minus(then.apply(End.MIDDLE)).marginOf(saving.value()));
   }
 
   private static Spend month(Stream<Placement> jobs, End end) {

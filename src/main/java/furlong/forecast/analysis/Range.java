@@ -28,6 +28,20 @@ public record Range(BigDecimal value, BigDecimal low, BigDecimal high) {
         end -> BigDecimal.valueOf(figure.applyAsDouble(end)).setScale(3, RoundingMode.HALF_EVEN));
   }
 
+  /**
+   * The range with a sample's margin at each end. A bill, or a saving that no run reverses, stays
+   * above 0.
+   */
+  Range widenedBy(BigDecimal margin) {
+    if (margin.signum() == 0) {
+      return this;
+    }
+    return new Range(
+        value,
+        low.signum() < 0 ? low.subtract(margin) : low.subtract(margin).max(BigDecimal.ZERO),
+        high.add(margin));
+  }
+
   public boolean isExact() {
     return low.compareTo(high) == 0;
   }

@@ -77,6 +77,10 @@ public final class Billing {
     return currency;
   }
 
+  public Billing withFreeMinutes(long minutes) {
+    return new Billing(prices, arms, today, minutes, currency);
+  }
+
   public long freeMinutes() {
     return freeMinutes;
   }

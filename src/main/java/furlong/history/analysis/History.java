@@ -100,6 +100,24 @@ public record History(
         .withRules(rules);
   }
 
+  /**
+   * The histories of several repositories as one, for their bill and their wait. It has no workflow
+   * files, so no edit can be replayed in it.
+   */
+  public static History together(List<History> parts) {
+    return parts
+        .get(0)
+        .with()
+        .workflows(parts.stream().flatMap(part -> part.workflows.stream()).toList())
+        .families(parts.stream().flatMap(part -> part.families.stream()).toList())
+        .checkout(Clone.NONE)
+        .files(Workflows.NONE)
+        .rules(null)
+        .knowsVisibility(parts.stream().allMatch(History::knowsVisibility))
+        .sample(parts.stream().map(History::sample).reduce(Sample.NONE, Sample::plus))
+        .build();
+  }
+
   public Stream<JobSeries> series() {
     return workflows.stream().flatMap(workflow -> workflow.series().stream());
   }

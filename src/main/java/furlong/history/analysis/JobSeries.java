@@ -268,6 +268,11 @@ public final class JobSeries {
         : graph.find(name, labels);
   }
 
+  /** The legs that its name and labels fit in any version of its workflow's file. */
+  public List<JobGraph.Place> placesByName(JobGraph graph) {
+    return graph.find(name, labels);
+  }
+
   /** Its leg in its workflow's graph; empty if the file no longer has such a job. */
   public Optional<Leg> leg() {
     return Optional.ofNullable(place).map(JobGraph.Place::leg);

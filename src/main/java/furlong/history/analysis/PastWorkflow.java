@@ -125,8 +125,8 @@ public final class PastWorkflow {
     return part;
   }
 
-  /** Its {@link WorkflowRun#workflowKey}. */
-  String key() {
+  /** The {@link WorkflowRun#workflowKey} of its runs, which is not a name to show. */
+  public String key() {
     return path.isEmpty() ? name : path;
   }
 
@@ -158,6 +158,10 @@ public final class PastWorkflow {
         && (racedFile == null || path().isEmpty()
             ? racedName.equals(name) || (!inferred && racedName.equals(graph().file().name()))
             : racedFile.equals(path()) || racedFile.equals(path));
+  }
+
+  public boolean isOfUnknownRepository() {
+    return repository.isEmpty();
   }
 
   public String repository() {

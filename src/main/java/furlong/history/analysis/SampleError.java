@@ -1,9 +1,8 @@
 package furlong.history.analysis;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import org.apache.commons.statistics.distribution.TDistribution;
 
 /**
@@ -28,14 +27,13 @@ public final class SampleError {
     this.differences = differences;
   }
 
-  /** The error of a sum to which each of some runs adds an amount. */
-  public static <T> SampleError of(
-      List<T> items, Function<T, PastRun> run, ToDoubleFunction<T> amount) {
+  /** The error of a sum of so many amounts, each of which comes from some run. */
+  public static SampleError of(int count, IntFunction<PastRun> run, IntToDoubleFunction amount) {
     double[] differences = new double[PLACES];
-    for (T item : items) {
-      PastRun.Draw draw = run.apply(item).draw();
+    for (int i = 0; i < count; i++) {
+      PastRun.Draw draw = run.apply(i).draw();
       if (draw != null) {
-        differences[draw.place()] += draw.contrast() * amount.applyAsDouble(item);
+        differences[draw.place()] += draw.contrast() * amount.applyAsDouble(i);
       }
     }
     return new SampleError(differences);

@@ -64,6 +64,16 @@ public record Spend(
     return waived.values().stream().reduce(cost, BigDecimal::add);
   }
 
+  /**
+   * How far the sample may put an amount off that is this spend's cost less any free minutes. Where
+   * those leave nothing, it is 0.
+   */
+  public BigDecimal marginOf(BigDecimal due) {
+    return due.signum() == 0
+        ? BigDecimal.ZERO
+        : BigDecimal.valueOf(errors.cost().margin()).setScale(6, RoundingMode.HALF_EVEN);
+  }
+
   public double unpricedShare() {
     return seconds > 0 ? unpricedSeconds / seconds : 0;
   }

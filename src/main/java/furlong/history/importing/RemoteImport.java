@@ -77,9 +77,13 @@ public final class RemoteImport {
     }
   }
 
-  /** What the import could not list, as sentences for a report. */
-  public List<String> caveats() {
-    return ImportReport.unlisted(tally);
+  /**
+   * Warns of the repositories that could not be listed in full, and gives the number of those that
+   * were not listed at all.
+   */
+  public int warnOfUnlisted() {
+    ImportReport.unlisted(tally).forEach(caveat -> progress.say("warning: " + caveat));
+    return tally.unlisted.size();
   }
 
   Tally tally() {
