@@ -16,19 +16,26 @@ import java.util.stream.Stream;
 
 /** Words each action: what it gains, how sure that is, and the commands that come next. */
 record ActionCards(BillWording bill, boolean billed) {
+  /** Below a checkout's root, a plain {@code git apply} skips the workflows and says nothing. */
+  private static final String APPLY = "git -C \"$(git rev-parse --show-toplevel)\" apply";
+
   /** Less than this in a month is not worth a mention. */
   private static final double LEAST_SECONDS = 60;
 
-  Block.Card card(int rank, AuditAction action) {
+  /** A made-up repository has no checkout, so its patches can only be read. */
+  Block.Card card(int rank, AuditAction action, boolean madeUp) {
     List<Block.Card.Step> steps = new ArrayList<>();
-    if (action.race() != null) {
+    if (action.race() != null && !madeUp) {
       steps.add(
           new Block.Card.Step(
               action.race().startsWith("git diff") ? "Edit, then measure" : "Measure",
               action.race()));
     }
     if (action.printPatch() != null) {
-      steps.add(new Block.Card.Step("Apply", action.printPatch() + " | git apply"));
+      steps.add(
+          madeUp
+              ? new Block.Card.Step("The patch", action.printPatch())
+              : new Block.Card.Step("Apply", action.printPatch() + " | " + APPLY));
     }
     return new Block.Card(
         rank + ". " + action.advice(),

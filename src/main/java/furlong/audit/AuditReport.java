@@ -212,7 +212,7 @@ final class AuditReport implements Report {
       ActionCards cards = new ActionCards(bill, audit.isBilled());
       List<Block> all =
           IntStream.range(0, actions.size())
-              .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i)))
+              .<Block>mapToObj(i -> cards.card(i + 1, actions.get(i), source.madeUp()))
               .toList();
       blocks.addAll(all.subList(0, Math.min(Ranking.FIRST_SCREEN, all.size())));
       if (all.size() > Ranking.FIRST_SCREEN) {
@@ -242,7 +242,8 @@ final class AuditReport implements Report {
     String answer;
     if (firm > 0) {
       answer =
-          Units.count(firm, "change")
+          (firm < actions.size() ? firm + " of these " : "")
+              + Units.count(actions.size(), "change")
               + " would "
               + gains()
               + "."
@@ -311,9 +312,25 @@ final class AuditReport implements Report {
           (total.waitSeconds() > 0 ? "cut" : "lengthen")
               + " the total wait by "
               + ActionCards.hours(total.waitSeconds())
-              + " a month");
+              + " a month"
+              + contraryMedian(total.waitSeconds() > 0));
     }
     return gains.isEmpty() ? "cancel each other out" : String.join(", and ", gains);
+  }
+
+  /** A few long waits that end can lower the total while the usual wait grows, and the reverse. */
+  private String contraryMedian(boolean totalFalls) {
+    Wait after = audit.waitAfter();
+    long rise =
+        wait.isEmpty() || after == null
+            ? 0
+            : Math.round(after.medianSeconds()) - Math.round(wait.get().today().medianSeconds());
+    return rise == 0 || (rise < 0) == totalFalls
+        ? ""
+        : ", though the median wait "
+            + (totalFalls ? "rises" : "falls")
+            + " by "
+            + WaitReport.time((double) Math.abs(rise));
   }
 
   private String today() {
@@ -337,10 +354,11 @@ final class AuditReport implements Report {
       leftOut.add("actions that give something up");
     }
     return "This rests on "
-        + Units.count(audit.history().jobCount(), "job")
-        + " over "
-        + bill.covered()
+        + bill.source()
         + "."
+        + (actions.stream().anyMatch(action -> action.basis() == ActionBasis.REPLAYED)
+            ? " A replayed saving comes from putting those runs through the edited workflows, with their recorded times."
+            : "")
         + (actions.size() < 2
             ? ""
             : " The total counts no minute twice"

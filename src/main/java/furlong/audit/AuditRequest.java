@@ -24,7 +24,7 @@ import furlong.model.Filter;
 import furlong.output.Aliases;
 import furlong.output.Report;
 import furlong.replay.Replay;
-import furlong.suite.BundledNames;
+import furlong.suite.RunnerLabels;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Names;
 import furlong.support.input.Problems;
@@ -66,7 +66,7 @@ record AuditRequest(
   Report report(boolean published, Environment environment)
       throws IOException, InterruptedException {
     BinaryOperator<String> alias =
-        published ? new Aliases(BundledNames.of(environment))::of : (kind, name) -> name;
+        published ? new Aliases(RunnerLabels.of(environment))::of : (kind, name) -> name;
     AuditSource.Found found = read(true, alias, environment);
     History first = found.histories().get(0);
     RaceEvidence evidence = evidence(first, environment);

@@ -2,6 +2,7 @@ package furlong.audit;
 
 import static java.util.stream.Collectors.joining;
 
+import furlong.audit.analysis.ActionBasis;
 import furlong.audit.analysis.Audit;
 import furlong.audit.analysis.AuditAction;
 import furlong.history.BillWording;
@@ -9,7 +10,6 @@ import furlong.output.Block;
 import furlong.output.Document;
 import furlong.output.Report;
 import furlong.output.Sheet;
-import furlong.output.Units;
 import furlong.replay.LossWording;
 import furlong.workflow.Edit;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ record PullRequestText(Audit audit, AuditAction action) implements Report {
   @Override
   public Document document() {
     BillWording bill = new BillWording(audit.history(), audit.costs().month());
-    Block.Card card = new ActionCards(bill, audit.isBilled()).card(1, action);
+    Block.Card card = new ActionCards(bill, audit.isBilled()).card(1, action, false);
     List<String> risks =
         Stream.concat(
                 action.losses().isEmpty()
@@ -54,13 +54,7 @@ record PullRequestText(Audit audit, AuditAction action) implements Report {
         new ArrayList<>(
             List.of(
                 new Block.Heading("Evidence"),
-                new Block.Paragraph(
-                    action.reason()
-                        + " This rests on "
-                        + Units.count(audit.history().jobCount(), "job")
-                        + " over "
-                        + bill.covered()
-                        + ".")));
+                new Block.Paragraph(action.reason() + " This rests on " + bill.source() + ".")));
     if (!action.evidence().isEmpty()) {
       blocks.add(new Block.Bullets(action.evidence()));
     }
@@ -81,7 +75,13 @@ record PullRequestText(Audit audit, AuditAction action) implements Report {
                     + ".")));
     return new Document(
         action.advice(),
-        "Expected: " + String.join(", ", card.gains()) + " (" + card.basis() + ").",
+        "Expected: "
+            + String.join(", ", card.gains())
+            + " ("
+            + (action.basis() == ActionBasis.REPLAYED
+                ? "replayed: the past runs went through the edited files"
+                : card.basis())
+            + ").",
         blocks,
         bill.caveats());
   }

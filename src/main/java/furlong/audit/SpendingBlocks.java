@@ -11,6 +11,7 @@ import furlong.output.TableEntry;
 import furlong.output.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,7 +53,9 @@ record SpendingBlocks(Audit audit, BillWording bill) {
             .limit(MOST_ROWS)
             .map(
                 runner ->
-                    audit.history().showRunner(runner.getKey()) + " " + share(runner.getValue()))
+                    audit.history().showRunner(runner.getKey())
+                        + " "
+                        + share(due(runner.getValue(), audit.costs().month())))
             .toList();
     return shares.size() < 2
         ? Optional.empty()
@@ -60,7 +63,7 @@ record SpendingBlocks(Audit audit, BillWording bill) {
   }
 
   private String share(Spend part) {
-    return Units.percent(size(part) / size(audit.costs().month()));
+    return Units.percent(size(part) / size(due(audit.costs().month(), audit.costs().month())));
   }
 
   Chart chart() {
@@ -92,7 +95,7 @@ record SpendingBlocks(Audit audit, BillWording bill) {
   }
 
   private List<Row> rows(int most) {
-    List<Audit.Part> parts = audit.spending();
+    List<Audit.Part> parts = lessFreeMinutes(audit.spending());
     int named = parts.size() > most + 1 ? most : parts.size();
     List<Row> rows = new ArrayList<>();
     for (Audit.Part part : parts.subList(0, named)) {
@@ -108,6 +111,28 @@ record SpendingBlocks(Audit audit, BillWording bill) {
               rest.stream().map(Audit.Part::after).reduce(Spend.NONE, Spend::plus)));
     }
     return rows;
+  }
+
+  /**
+   * Each part gets the share of the free minutes that it could use, so that all add up to the bill.
+   */
+  private List<Audit.Part> lessFreeMinutes(List<Audit.Part> parts) {
+    Spend after = parts.stream().map(Audit.Part::after).reduce(Spend.NONE, Spend::plus);
+    return !audit.isBilled()
+        ? parts
+        : parts.stream()
+            .map(
+                part ->
+                    new Audit.Part(
+                        part.job(),
+                        due(part.today(), audit.costs().month()),
+                        due(part.after(), after)))
+            .sorted(Comparator.comparing(Audit.Part::today, Spend.DEAREST_FIRST))
+            .toList();
+  }
+
+  private Spend due(Spend part, Spend month) {
+    return audit.isBilled() ? audit.history().billing().due(part, month) : part;
   }
 
   private boolean hasSize(Row row) {

@@ -238,7 +238,8 @@ public final class Batch implements Notes, AutoCloseable {
         plan().design(),
         notes,
         measurements(),
-        finishedWarmUps(), raceFacts());
+        finishedWarmUps(),
+        raceFacts());
   }
 
   private List<WarmUp> finishedWarmUps() {

@@ -216,8 +216,7 @@ public final class BatchRunner {
               + ". To go on: furlong resume "
               + batch.id()
               + " "
-              + option
-              + " AMOUNT");
+              + requireNonNull(plan.maxCost()).doubled());
     } else if (tidy) {
       batch.complete();
       if (Continuation.planFor(batch).isPresent()) {

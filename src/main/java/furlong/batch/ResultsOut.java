@@ -49,7 +49,9 @@ public final class ResultsOut {
                 + ownCopy(batch)
                 + ". To write them elsewhere: furlong resume "
                 + batch.id()
-                + " --out FILE",
+                + " --out ~/"
+                + batch.id()
+                + ".json",
             e);
       }
     }

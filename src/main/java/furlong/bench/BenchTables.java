@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** {@code bench report} and {@code bench check} for people. */
@@ -51,6 +52,7 @@ final class BenchTables {
     for (List<GroupSummary> groups : commands.values()) {
       section(groups, minSamples, blocks);
     }
+    source(summary).ifPresent(blocks::add);
     return new Document(
         "Timings",
         Units.count(summary.matched())
@@ -87,7 +89,21 @@ final class BenchTables {
                 + " failed; p95 of the runner total at most "
                 + Durations.format(policy.maxP95RunnerTotal())
                 + "."));
+    source(summary).ifPresent(blocks::add);
     return new Document("Timing check", headline, blocks, List.of());
+  }
+
+  private static Optional<Block> source(LedgerSummary summary) {
+    return summary.first().isAfter(summary.last())
+        ? Optional.empty()
+        : Optional.of(
+            new Block.Paragraph(
+                "Recorded "
+                    + (summary.repositories().isEmpty()
+                        ? ""
+                        : "in " + Units.firstFew(summary.repositories(), 3) + " ")
+                    + Units.period(summary.first(), summary.last())
+                    + "."));
   }
 
   private static Table checks(LedgerSummary summary, Policy policy) {

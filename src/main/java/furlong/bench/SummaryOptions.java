@@ -9,7 +9,7 @@ import furlong.model.Filter;
 import furlong.output.Format;
 import furlong.output.Report;
 import furlong.output.ReportOptions;
-import furlong.suite.BundledNames;
+import furlong.suite.RunnerLabels;
 import furlong.support.process.Environment;
 import java.io.IOException;
 import java.time.Instant;
@@ -50,7 +50,7 @@ final class SummaryOptions {
     Filter filter = filters.filter(now);
     report.check(environment);
     Ledger ledger = store.toRead(environment);
-    PublicBench publication = forPublic ? new PublicBench(BundledNames.of(environment)) : null;
+    PublicBench publication = forPublic ? new PublicBench(RunnerLabels.of(environment)) : null;
     Summarizer summarizer =
         new Summarizer(
             filter, forCheck, now, publication == null ? record -> record : publication::of);

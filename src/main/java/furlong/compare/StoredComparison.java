@@ -11,7 +11,7 @@ import furlong.ledger.NewestRecords;
 import furlong.ledger.results.ResultFile;
 import furlong.model.Measurement;
 import furlong.model.Results;
-import furlong.suite.BundledNames;
+import furlong.suite.RunnerLabels;
 import furlong.support.command.Errors;
 import furlong.support.input.BadInputException;
 import furlong.support.input.Problems;
@@ -42,7 +42,7 @@ record StoredComparison(
     String typed = asked.baseline();
     String baseline = typed == null ? null : baseline(typed, batches);
     if (published) {
-      Publication publication = new Publication(BundledNames.of(environment));
+      Publication publication = new Publication(RunnerLabels.of(environment));
       batches = batches.stream().map(publication::of).toList();
       baseline = baseline == null ? null : publication.arm(baseline);
     }

@@ -153,9 +153,7 @@ record EditReport(EditForecast edit, @Nullable Double margin) implements Report 
     blocks.add(
         new Block.Paragraph(
             "This rests on "
-                + Units.count(edit.today().history().jobCount(), "job")
-                + " over "
-                + bill.covered()
+                + bill.source()
                 + ", run again through the edited files. "
                 + (prediction().isExact()
                     ? "Every time is one that was recorded."

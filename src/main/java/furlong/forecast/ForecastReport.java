@@ -77,7 +77,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
     if (forecast.today().lines().isEmpty()) {
       return "There are no imported jobs to price. Add them with `furlong import`.";
     } else if (money == null) {
-      return "None of these jobs ran on a runner with a known price, so today's bill is unknown. Give each a price with --price LABEL=USD_PER_MINUTE.";
+      return "None of these jobs ran on a runner with a known price, so today's bill is unknown. Give each its price a minute with --price.";
     }
     BigDecimal due = money.monthly().value();
     BillWording bill = wording();
@@ -116,8 +116,7 @@ record ForecastReport(Forecast forecast, @Nullable BillParts parts) implements R
   /** What the bill rests on and pays for, and the wait that goes with it. */
   private String today() {
     List<String> sentences =
-        new ArrayList<>(
-            List.of("A month is 30 days, scaled from " + wording().covered() + " of history."));
+        new ArrayList<>(List.of("A month is 30 days, scaled from " + wording().source() + "."));
     Money money = forecast.today().figures().money();
     if (money != null && forecast.month().cost().signum() > 0) {
       sentences.add(

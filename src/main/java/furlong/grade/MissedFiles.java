@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
  */
 record MissedFiles(String glob, List<Mark<FileChange>> marks) {
   /**
-   * Groups the wrong greens by directory. A deletion is left out: any file may be the next
-   * to be deleted, so no glob would do.
+   * Groups the wrong greens by directory. A deletion is left out: any file may be the next to be
+   * deleted, so no glob would do.
    */
   static List<MissedFiles> of(Grade<FileChange> grade) {
     List<String> caught =

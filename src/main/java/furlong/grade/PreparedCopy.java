@@ -82,7 +82,7 @@ final class PreparedCopy implements AutoCloseable {
 
   /** The diff of the change that was run last. */
   String diff() throws IOException, InterruptedException {
-    return Secrets.redact(job.diff(), workspaces.environment());
+    return Secrets.of(workspaces.environment()).conceal(job.diff());
   }
 
   @Override

@@ -18,6 +18,8 @@ import furlong.support.process.Secrets;
 import furlong.support.process.Words;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,16 +69,14 @@ record RepositoryGrading(
         new ChangeSample.Settings(files, sample.cases(), sample.seed(), sample.way());
     List<RepositoryGrader.Commit> commits = lastCommits(checkout, commit, sample.commits());
     boolean uncommitted = checkout.hasUncommittedChanges();
+    String name = requireNonNullElse(checkout.root().getFileName(), "repository").toString();
     RepositoryGrader.Findings found;
     try (CaseWorkspaces workspaces = new CaseWorkspaces(asInCi(environment), settings);
         Progress progress = new Progress(environment, "grade", 0, commits.size(), false)) {
       UnaryOperator<String> here =
           script -> prefix.isEmpty() ? script : "cd " + Words.quote("./" + prefix) + "\n" + script;
       Fixture project =
-          Fixture.ofCommands(
-              requireNonNullElse(checkout.root().getFileName(), "repository").toString(),
-              install == null ? null : here.apply(install),
-              here.apply(full));
+          Fixture.ofCommands(name, install == null ? null : here.apply(install), here.apply(full));
       found =
           new RepositoryGrader(
                   workspaces, checkout, commit, project, entry.withCommands(here), progress)
@@ -95,7 +95,13 @@ record RepositoryGrading(
             change -> reproduce(change, sample.seed(), suite, prefix, environment));
     return new RepositoryReport(
         grade,
-        new RepositoryReport.Sampling(commit, files.size(), sample.seed(), uncommitted),
+        new RepositoryReport.Sampling(
+            name,
+            LocalDate.ofInstant(environment.pacer().now(), ZoneOffset.UTC),
+            commit,
+            files.size(),
+            sample.seed(),
+            uncommitted),
         prefix,
         found,
         KnownSelector.remedy(entry.command(), grade));

@@ -8,6 +8,7 @@ import furlong.output.Table;
 import furlong.output.TableEntry;
 import furlong.output.Units;
 import furlong.support.command.Action;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -53,7 +54,8 @@ record RepositoryReport(
    * @param files how many files the sample was drawn from
    * @param uncommitted whether the checkout has edits that the commit lacks
    */
-  record Sampling(String commit, int files, long seed, boolean uncommitted) {}
+  record Sampling(
+      String repository, LocalDate day, String commit, int files, long seed, boolean uncommitted) {}
 
   @Override
   public List<Grade<FileChange>> grades() {
@@ -121,6 +123,15 @@ record RepositoryReport(
     if (!commits().all().isEmpty()) {
       blocks.add(new Block.Details("Each replayed commit", List.of(commitsTable())));
     }
+    blocks.add(
+        new Block.Paragraph(
+            "Graded in "
+                + sampling.repository()
+                + " at "
+                + brief(sampling.commit())
+                + ", on "
+                + sampling.day()
+                + "."));
     return new Document(
         "A test selector at commit " + brief(sampling.commit()),
         (soundness() + " " + saving()).strip(),

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.history.analysis.History;
 import furlong.history.analysis.JobSeries;
+import furlong.history.analysis.PastRun;
 import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.Sample;
 import furlong.history.analysis.Spend;
@@ -13,9 +14,11 @@ import furlong.output.Units;
 import furlong.support.process.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,6 +60,31 @@ public record BillWording(History history, Spend month) {
         : Units.count(Math.round(hours / 24), "day");
   }
 
+  /** Such as {@code 612 jobs of acme/shop over 28 days, from 2026-11-03 to 2026-11-30}. */
+  public String source() {
+    LongSummaryStatistics times = history.runs().mapToLong(PastRun::created).summaryStatistics();
+    List<String> repositories =
+        history.workflows().stream()
+            .filter(workflow -> !workflow.isOfUnknownRepository())
+            .map(PastWorkflow::repository)
+            .distinct()
+            .toList();
+    return Units.count(history.jobCount(), "job")
+        + (repositories.isEmpty()
+            ? ""
+            : " of "
+                + (repositories.size() == 1
+                    ? repositories.get(0)
+                    : Units.count(repositories.size()) + " repositories"))
+        + " over "
+        + covered()
+        + (times.getCount() == 0
+            ? ""
+            : ", "
+                + Units.period(
+                    Instant.ofEpochSecond(times.getMin()), Instant.ofEpochSecond(times.getMax())));
+  }
+
   /** Whether a headline must say how little it rests on. */
   public boolean isShort() {
     return shortest().compareTo(WEEK) < 0;
@@ -91,8 +119,8 @@ public record BillWording(History history, Spend month) {
           "Without a price: "
               + String.join("; ", unpriced.subList(0, Math.min(MOST_NAMED, unpriced.size())))
               + (more > 0 ? " and " + more + " more" : "")
-              + ". Give one with --price "
-              + Words.quote(unpriced.get(0) + "=USD_PER_MINUTE")
+              + ". At a cent a minute, add --price "
+              + Words.quote(unpriced.get(0) + "=0.01")
               + ".");
     }
     caveats.addAll(ownPrices());

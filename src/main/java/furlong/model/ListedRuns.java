@@ -70,8 +70,8 @@ public final class ListedRuns {
    * A repository goes by the name in its newest listing. Its number wins over a name, which another
    * repository may have taken since.
    */
-  private Map<RunListing, String> name(List<RunListing> listings) {
-    Map<RunListing, String> names = new IdentityHashMap<>();
+  private IdentityHashMap<RunListing, String> name(List<RunListing> listings) {
+    IdentityHashMap<RunListing, String> names = new IdentityHashMap<>();
     Map<Long, String> byId = new HashMap<>();
     for (RunListing listing :
         listings.stream().sorted(Comparator.comparing(ListedRuns::dateOf).reversed()).toList()) {

@@ -21,7 +21,7 @@ public record Results(
     @Nullable Design design,
     List<String> notes,
     List<Measurement> runs,
-List<WarmUp> warmUps,
+    List<WarmUp> warmUps,
     RaceFacts race)
     implements ResultsBuilder.With {
   /** The note of a batch that Ctrl-C, an error or its limit on spending cut short. */

@@ -118,8 +118,11 @@ public final class Units {
 
   /** Such as {@code from 2026-11-01 to 2026-11-30}, or {@code on 2026-11-01}, in UTC. */
   public static String period(Instant first, Instant last) {
-    LocalDate from = LocalDate.ofInstant(first, ZoneOffset.UTC);
-    LocalDate to = LocalDate.ofInstant(last, ZoneOffset.UTC);
+    return period(
+        LocalDate.ofInstant(first, ZoneOffset.UTC), LocalDate.ofInstant(last, ZoneOffset.UTC));
+  }
+
+  public static String period(LocalDate from, LocalDate to) {
     return from.equals(to) ? "on " + from : "from " + from + " to " + to;
   }
 }

@@ -59,7 +59,7 @@ record RacePlanReport(Race race, UserWorkflow workflow, Plan plan, RaceCost cost
           + rounds
           + ", since a runner "
           + (arms.isEmpty() ? "" : "of arm " + arms + " ")
-          + "has no price; --price LABEL=USD_PER_MINUTE gives one.";
+          + "has no price; --price gives one.";
     }
     return cost.history() == null
         ? "Cost: at least "

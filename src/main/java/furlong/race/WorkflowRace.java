@@ -89,7 +89,8 @@ final class WorkflowRace {
 
   /** What a dry run prints. */
   String copies(Format format, Environment environment) {
-    return Secrets.redact(format == Format.JSON ? report.json() : report.yaml(), environment);
+    // A workflow has keys such as id-token, so only known secrets are masked, and none by its name.
+    return Secrets.of(environment).conceal(format == Format.JSON ? report.json() : report.yaml());
   }
 
   /** Asks, and runs the rounds. */

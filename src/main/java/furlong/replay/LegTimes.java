@@ -1,7 +1,5 @@
 package furlong.replay;
 
-import static java.util.Objects.requireNonNull;
-
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.RaceVerdict.End;
@@ -13,17 +11,14 @@ import furlong.workflow.Job;
 import furlong.workflow.JobGraph;
 import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
-import furlong.workflow.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How long each leg of the edited workflows takes in one attempt of one event, and how it ends. */
@@ -31,15 +26,10 @@ final class LegTimes {
   /** A job or a step that is taken to be like another may differ from it by this much. */
   static final Ratio USUAL = new Ratio(0.8, 1, 1.25);
 
-  /** The seconds of a step that only prepares or reports, where no job has had such a step. */
-  private static final Ratio SHORT_STEP = new Ratio(1, 5, 60);
-
   /**
    * How much of the time between its old limit and its new one a job that was cut off goes on for.
    */
   private static final Ratio BEYOND_LIMIT = new Ratio(0, 0.5, 1);
-
-  private static final double SET_UP_JOB_SECONDS = 3;
 
   /** A job that ends this close to its limit was ended by it. */
   private static final int NEAR_LIMIT_SECONDS = 30;
@@ -47,6 +37,7 @@ final class LegTimes {
   private final Pass pass;
   private final Mapping mapping;
   private final List<RecordedAttempt> recorded;
+  private final StepTimes steps;
   private final boolean whole;
 
   /**
@@ -79,6 +70,7 @@ final class LegTimes {
     this.recorded = recorded;
     this.whole = whole;
     this.uncancelled = uncancelled;
+    this.steps = new StepTimes(pass, mapping, this::attemptOf);
   }
 
   /**
@@ -122,7 +114,9 @@ final class LegTimes {
       }
     } else {
       jobs =
-          pool != null ? fromPool(pool, leg, starts) : starts ? List.of(fromSteps(leg)) : List.of();
+          pool != null
+              ? fromPool(pool, leg, starts)
+              : starts ? List.of(steps.newJob(leg)) : List.of();
     }
     for (ReplayedJob job : jobs) {
       job.tolerated = leg.continuesOnError();
@@ -169,7 +163,7 @@ final class LegTimes {
                 && attempt.followedAFailure(old.job())
                 && old.role() == JobRole.PLUMBING;
       }
-      changeSteps(job, old, leg);
+      steps.change(job, old, leg);
       RunnerMove.apply(job, old, leg, pass);
     }
     return jobs;
@@ -240,152 +234,6 @@ final class LegTimes {
             .map(Leg::job)
             .anyMatch(job -> job.failsFast() && attempt.hadFailed(job, past.completed()))
         && leg.withCallers().map(Leg::job).noneMatch(Job::failsFast);
-  }
-
-  private void changeSteps(ReplayedJob job, Leg old, Leg leg) {
-    StepDiff diff = mapping.diff(old, leg);
-    JobSeries series = job.series;
-    if (series == null || !job.runs || !job.billed) {
-      return;
-    }
-    for (Step step : diff.changed()) {
-      pass.notes()
-          .assume(
-              step.where(),
-              () ->
-                  step.where()
-                      + ": the step "
-                      + Notes.of(step)
-                      + " has changed, and is taken to last and to check as before");
-    }
-    for (Step step : diff.removed()) {
-      int[] steps = series.stepsNamed(step.name());
-      if (steps.length == 0 && step.isWork()) {
-        pass.notes()
-            .unknown(
-                step.where(),
-                () ->
-                    Notes.of(leg)
-                        + " loses the step "
-                        + Notes.of(step)
-                        + ", whose time was not recorded");
-      }
-      double seconds =
-          Math.min(
-              job.seconds,
-              job.past == null ? series.meanSeconds(steps) : job.past.secondsIn(steps));
-      job.seconds -= seconds;
-      job.setUp =
-          Math.min(job.seconds, step.isWork() ? job.setUp : Math.max(0, job.setUp - seconds));
-      job.outcome = job.past != null && job.past.failedIn(steps) ? Outcome.SUCCESS : job.outcome;
-    }
-    for (Step step : diff.tolerated()) {
-      job.outcome =
-          job.past != null && job.past.failedIn(series.stepsNamed(step.name()))
-              ? Outcome.SUCCESS
-              : job.outcome;
-    }
-    for (Map.Entry<Step, Duration> limited : diff.limited()) {
-      double beyond =
-          (job.past == null ? 0 : job.past.secondsIn(series.stepsNamed(limited.getKey().name())))
-              - limited.getValue().toSeconds();
-      if (beyond > 0) {
-        job.seconds -= Math.min(job.seconds, beyond);
-        job.outcome = Outcome.FAILURE;
-        job.stop = ReplayedJob.Stop.TIME_LIMIT;
-      }
-    }
-    if (!diff.added().isEmpty() && job.outcome != Outcome.CANCELLED) {
-      mapping.donationsTo(leg).forEach(donation -> add(donation, job, leg));
-    }
-  }
-
-  private void add(Mapping.Donation donation, ReplayedJob job, Leg leg) {
-    Step step = donation.step();
-    Leg donor = donation.donor();
-    JobSeries series = donor == null ? null : pass.graphs().historyOf(donor).orElse(null);
-    int[] steps =
-        series == null ? new int[0] : series.stepsNamed(requireNonNull(donation.original()).name());
-    RecordedAttempt attempt = donor == null || !donation.moved() ? null : attemptOf(donor);
-    PastJob past =
-        attempt == null
-            ? null
-            : attempt.of(requireNonNull(donor)).stream().findFirst().orElse(null);
-    double seconds = 0;
-    if (past != null && steps.length > 0) {
-      int[] own = past.series().stepsNamed(requireNonNull(donation.original()).name());
-      seconds = past.secondsIn(own);
-      job.outcome = past.failedIn(own) && !step.continuesOnError() ? Outcome.FAILURE : job.outcome;
-      job.covers = Stream.concat(job.covers.stream(), Stream.of(past)).toList();
-    } else if (series != null && steps.length > 0) {
-      pass.notes()
-          .estimate(
-              step.where(),
-              () ->
-                  step.where()
-                      + ": the new step "
-                      + Notes.of(step)
-                      + " is taken to last as long as in "
-                      + series.name());
-      seconds = USUAL.at(pass.end()) * series.meanSeconds(steps);
-    } else if (step.isWork()) {
-      pass.notes()
-          .unknown(
-              step.where(),
-              () ->
-                  Notes.file(leg.job().file().path())
-                      + ": the new step "
-                      + Notes.of(step)
-                      + " has no history");
-    } else {
-      pass.notes()
-          .estimate(
-              step.where(),
-              () ->
-                  step.where()
-                      + ": the new step "
-                      + Notes.of(step)
-                      + " only prepares or reports, and is taken to last up to a minute");
-      seconds = SHORT_STEP.at(pass.end());
-    }
-    job.seconds += seconds;
-    job.setUp += step.isWork() ? 0 : seconds;
-  }
-
-  /**
-   * A new job is the sum of its steps. Where steps were not recorded, it is like the job that has
-   * them.
-   */
-  private ReplayedJob fromSteps(Leg leg) {
-    List<Mapping.Donation> donations = mapping.donationsTo(leg);
-    Leg model =
-        donations.stream()
-            .sorted(Comparator.comparing(each -> !each.step().isWork()))
-            .flatMap(each -> Stream.ofNullable(each.donor()))
-            .findFirst()
-            .orElse(null);
-    JobSeries series = model == null ? null : pass.graphs().historyOf(model).orElse(null);
-    boolean copy =
-        series != null
-            && !series.hasSteps()
-            && donations.stream().allMatch(each -> !each.step().isWork() || each.donor() != null);
-    ReplayedJob job =
-        ReplayedJob.estimated(
-            series,
-            SET_UP_JOB_SECONDS,
-            copy ? USUAL.at(pass.end()) * requireNonNull(series).meanSuccessSeconds() : 0);
-    pass.notes()
-        .estimate(
-            leg,
-            () ->
-                Notes.of(leg)
-                    + " is new, and is taken to be "
-                    + (copy ? "like " + requireNonNull(series).name() : "the sum of its steps"));
-    if (!copy) {
-      donations.forEach(donation -> add(donation, job, leg));
-    }
-    RunnerMove.apply(job, model, leg, pass);
-    return job;
   }
 
   private List<ReplayedJob> fromPool(Pool pool, Leg leg, boolean starts) {

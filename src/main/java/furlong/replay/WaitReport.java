@@ -86,8 +86,8 @@ public record WaitReport(Waits waits, Wait today) {
         .number("Queue", CriticalJob::queueSeconds, WaitReport::entry)
         .number(
             "Set-up", job -> job.series().hasSteps() ? job.setUpSeconds() : null, WaitReport::entry)
-        .number("Work", CriticalJob::workSeconds, WaitReport::entry)
-        .build("The jobs that decide the wait");
+        .number("Rest of the job", CriticalJob::workSeconds, WaitReport::entry)
+        .build("The jobs that decide the wait, with their mean times in those pushes");
   }
 
   /**

@@ -141,7 +141,7 @@ class AuditCommandTest {
     ci.audit("--patch", "hung-ci-test").refuses("has no patch");
     ci.user.git("remote", "set-url", "origin", "https://github.com/my-fork/shop");
     assertThat(ci.audit("--since", "2026-10-01").out())
-        .contains("furlong audit --since 2026-10-01 --patch hung-ci-test | git apply");
+        .contains("furlong audit --since 2026-10-01 --patch hung-ci-test | git -C ");
     ci.audit("--patch", "hung-ci-tset").refuses("hung-ci-test");
 
     ci.user.write(".github/workflows/ci.yml", "jobs: [");

@@ -92,7 +92,9 @@ class GoldenTest {
     String grade =
         "grade --here --full ./test.sh --selector sources --files */* --cases 3 --format ";
     for (String format : FORMATS) {
-      check("grade-here." + format, transcript(user, grade + format));
+      check(
+          "grade-here." + format,
+          transcript(user, grade + format).replaceAll("\\d{4}-\\d\\d-\\d\\d", "TODAY"));
     }
   }
 

@@ -200,6 +200,7 @@ class FormatsTest {
   @ParameterizedTest
   @ValueSource(strings = {"html", "markdown"})
   void sharedFormatsKeepAPathButNotTheHomeDirectory(String format) {
+    user.env("HOME", user.home().toString());
     Recording batch =
         new Recording()
             .note("kept in " + user.home() + "/state")

@@ -128,26 +128,7 @@ final class DearLegs implements ActionFinder {
             .filter(run -> run.isOn("pull_request"))
             .distinct()
             .toList();
-    // A sibling that was cancelled, or did not run, might have failed too.
-    Predicate<PastJob> sibling =
-        other ->
-            !legs.contains(other.series())
-                && other.series().definition().stream()
-                    .flatMap(Leg::withCallers)
-                    .anyMatch(leg -> leg.job().path().equals(job.path()));
-    long alone =
-        runs.stream()
-            .filter(
-                run ->
-                    run.failed()
-                        && !run.failures().isEmpty()
-                        && run.failures().stream()
-                            .allMatch(failure -> legs.contains(failure.series())))
-            .filter(
-                run ->
-                    run.jobs().stream().anyMatch(sibling)
-                        && run.jobs().stream().filter(sibling).allMatch(PastJob::succeeded))
-            .count();
+    long alone = failedAlone(runs, legs, job);
     if (runs.size() < FEWEST_RUNS || alone > SELDOM * runs.size()) {
       return Optional.empty();
     }
@@ -205,5 +186,27 @@ final class DearLegs implements ActionFinder {
 
   private static String literal(JsonNode values) {
     return "'" + values.toString().replace("'", "''") + "'";
+  }
+
+  /** The number of runs in which only these legs failed, while the job's others passed. */
+  private static long failedAlone(List<PastRun> runs, Set<JobSeries> legs, Job job) {
+    // A sibling that was cancelled, or did not run, might have failed too.
+    Predicate<PastJob> sibling =
+        other ->
+            !legs.contains(other.series())
+                && other.series().definition().stream()
+                    .flatMap(Leg::withCallers)
+                    .anyMatch(leg -> leg.job().path().equals(job.path()));
+    return runs.stream()
+        .filter(
+            run ->
+                run.failed()
+                    && !run.failures().isEmpty()
+                    && run.failures().stream().allMatch(failure -> legs.contains(failure.series())))
+        .filter(
+            run ->
+                run.jobs().stream().anyMatch(sibling)
+                    && run.jobs().stream().filter(sibling).allMatch(PastJob::succeeded))
+        .count();
   }
 }

@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A job that decides the wait could be split. */
 final class LongPoles implements ActionFinder {
@@ -221,24 +222,7 @@ final class LongPoles implements ActionFinder {
     Shards shards = Shards.of(family).filter(found -> jobs.size() == 1).orElse(null);
     int count = parts * (shards == null ? 1 : shards.count());
     List<JobSeries> all = jobs.stream().flatMap(each -> each.series().stream()).toList();
-    // Legs whose values have been replaced since stand for those that have their places.
-    List<JobFamily> legs =
-        all.stream()
-            .collect(
-                groupingBy(
-                    each -> each.leg().<Object>map(leg -> leg).orElse(each),
-                    LinkedHashMap::new,
-                    toList()))
-            .values()
-            .stream()
-            .map(
-                same ->
-                    JobFamily.of(
-                        Collections.max(
-                            same,
-                            Comparator.comparingLong(
-                                each -> each.jobs().get(each.jobs().size() - 1).created()))))
-            .toList();
+    List<JobFamily> legs = currentLegs(all);
     List<Edit> edits =
         (shards != null
                 ? shards.resized(count)
@@ -248,25 +232,7 @@ final class LongPoles implements ActionFinder {
     return Optional.of(
         proposal
             .saying(
-                shards != null
-                    ? "Run "
-                        + scope.show(family)
-                        + " in "
-                        + count
-                        + " shards, and not "
-                        + shards.count()
-                    : "Split "
-                        + (legs.size() == 1
-                            ? scope.show(family)
-                            : "each of "
-                                + count(legs.size(), "long job")
-                                + " of "
-                                + (jobs.size() == 1
-                                    ? scope.show(family)
-                                    : scope.show(family.workflow())))
-                        + " into "
-                        + count
-                        + (oneStep ? " shards" : " jobs"),
+                title(jobs, legs.size(), shards, count, oneStep, scope),
                 reason
                     + (untilAnother <= parts
                         ? "With " + count + " even parts, another job starts to decide. "
@@ -378,5 +344,44 @@ final class LongPoles implements ActionFinder {
                     && price.vcpus() > runner.vcpus())
         .min(Comparator.comparingInt(Price::vcpus))
         .map(Price::label);
+  }
+
+  /** One history for each leg: of legs whose values were replaced, the newest stands for all. */
+  private static List<JobFamily> currentLegs(List<JobSeries> all) {
+    return all.stream()
+        .collect(
+            groupingBy(
+                each -> each.leg().<Object>map(leg -> leg).orElse(each),
+                LinkedHashMap::new,
+                toList()))
+        .values()
+        .stream()
+        .map(
+            same ->
+                JobFamily.of(
+                    Collections.max(
+                        same,
+                        Comparator.comparingLong(
+                            each -> each.jobs().get(each.jobs().size() - 1).created()))))
+        .toList();
+  }
+
+  private static String title(
+      List<JobFamily> jobs,
+      int legs,
+      @Nullable Shards shards,
+      int count,
+      boolean oneStep,
+      AuditScope scope) {
+    JobFamily family = jobs.get(0);
+    if (shards != null) {
+      return "Run " + scope.show(family) + " in " + count + " shards, and not " + shards.count();
+    }
+    String owner = jobs.size() == 1 ? scope.show(family) : scope.show(family.workflow());
+    return "Split "
+        + (legs == 1 ? scope.show(family) : "each of " + count(legs, "long job") + " of " + owner)
+        + " into "
+        + count
+        + (oneStep ? " shards" : " jobs");
   }
 }

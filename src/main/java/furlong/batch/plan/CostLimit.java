@@ -91,6 +91,19 @@ public record CostLimit(@JsonIgnore Map<String, BigDecimal> amounts) {
     return amounts.size() == 1 && amounts.containsKey("USD") ? "--max-usd" : "--max-cost";
   }
 
+  /** The arguments that would allow as much again. */
+  public String doubled() {
+    boolean dollars = option().equals("--max-usd");
+    return option()
+        + " "
+        + amounts.entrySet().stream()
+            .map(
+                most ->
+                    most.getValue().add(most.getValue()).stripTrailingZeros().toPlainString()
+                        + (dollars ? "" : most.getKey()))
+            .collect(Collectors.joining(","));
+  }
+
   /** The limit in words, such as {@code 5 EUR or 10 USD}. */
   public String describe() {
     return amounts.entrySet().stream()

@@ -1,6 +1,7 @@
 package furlong.bench.analysis;
 
 import furlong.model.Filter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,9 +10,15 @@ import java.util.List;
  * observations}.
  */
 public record LedgerSummary(
-    Filter filter, long observations, long matched, List<GroupSummary> groups) {
+    Filter filter,
+    long observations,
+    long matched,
+    List<GroupSummary> groups,
+    List<String> repositories,
+    Instant first,
+    Instant last) {
   public LedgerSummary withFilter(Filter shown) {
-    return new LedgerSummary(shown, observations, matched, groups);
+    return new LedgerSummary(shown, observations, matched, groups, repositories, first, last);
   }
 
   /** crabbox's warnings, word for word. */

@@ -9,10 +9,12 @@ import furlong.model.RepositoryName;
 import furlong.model.Subject;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -34,6 +36,9 @@ public final class Summarizer implements Consumer<Measurement> {
   private final Map<List<String>, GroupTally> tallies = new LinkedHashMap<>();
   private long seen;
   private long matched;
+  private final Set<String> repositories = new HashSet<>();
+  private Instant first = Instant.MAX;
+  private Instant last = Instant.MIN;
 
   /** A summarizer that groups as crabbox does, without regard to repositories. */
   public Summarizer(Filter filter) {
@@ -63,6 +68,12 @@ public final class Summarizer implements Consumer<Measurement> {
     if (filter.accepts(stored)) {
       matched++;
       Measurement record = renaming.apply(stored);
+      repositories.add(record.subject().repository().name());
+      Instant moment = stored.endedAt();
+      if (moment != null) {
+        first = moment.isBefore(first) ? moment : first;
+        last = moment.isAfter(last) ? moment : last;
+      }
       tallies
           .computeIfAbsent(key(record), key -> new GroupTally(record.subject(), columns))
           .add(record, commit);
@@ -80,7 +91,10 @@ public final class Summarizer implements Consumer<Measurement> {
         filter,
         seen,
         matched,
-        (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList());
+        (matched < MANY ? each : each.parallel()).flatMap(this::summaries).toList(),
+        repositories.stream().filter(name -> !name.isEmpty()).sorted().toList(),
+        first,
+        last);
   }
 
   /**

@@ -69,7 +69,12 @@ public record Analysis(
           for (CellMeasurements cell : CellMeasurements.of(used, terms, looks)) {
             judged.add(
                 JudgedCell.of(
-                    cell.name(name), part, used, measurements.size(), cell.doubted(doubts.get(name)), terms.onCost()));
+                    cell.name(name),
+                    part,
+                    used,
+                    measurements.size(),
+                    cell.doubted(doubts.get(name)),
+                    terms.onCost()));
           }
         });
     List<CellResult> cells =

@@ -26,7 +26,7 @@ record CellMeasurements(
     Metric time,
     Metric judged,
     EvidenceThreshold threshold,
-boolean borrowsAttempts,
+    boolean borrowsAttempts,
     @Nullable String doubt) {
   /**
    * What the cells of an analysis have in common.
@@ -69,7 +69,8 @@ boolean borrowsAttempts,
     String baseline = terms.insist() || arms.isEmpty() ? terms.baseline() : arms.get(0).name();
     List<CellMeasurements> cells = new ArrayList<>();
     for (Metric metric : judged) {
-      cells.add(new CellMeasurements(arms, baseline, time, metric, threshold, !cells.isEmpty(), null));
+      cells.add(
+          new CellMeasurements(arms, baseline, time, metric, threshold, !cells.isEmpty(), null));
     }
     return cells;
   }
@@ -85,10 +86,10 @@ boolean borrowsAttempts,
   /** The memory of all processes together if every attempt has it, or else of the largest. */
   Metric memory() {
     return memory(arms);
-}
+  }
 
   CellMeasurements doubted(@Nullable String reason) {
- return new CellMeasurements(arms, baseline, time, judged, threshold, borrowsAttempts, reason);
+    return new CellMeasurements(arms, baseline, time, judged, threshold, borrowsAttempts, reason);
   }
 
   /** The attempts of the named arm, which are none if the arm did not run this cell. */

@@ -10,7 +10,6 @@ import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
-import furlong.model.RaceFacts;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,7 +153,11 @@ record Answer(String decision, String certainty, String next) {
             .map(each -> decision.hasWinner() && !each.losesAnywhere(pick.arm()))
             .orElse(true)) {
       steps.add(advice(analysis, overview, pick));
-List<String> staying = analysis.kept().stream().filter(job -> job.arm().equals(pick.arm())).map(job -> quoted(job.job())).toList();
+      List<String> staying =
+          analysis.kept().stream()
+              .filter(job -> job.arm().equals(pick.arm()))
+              .map(job -> quoted(job.job()))
+              .toList();
       if (!staying.isEmpty()) {
         steps.add("leave " + Units.firstFew(staying, MOST_KEPT_JOBS) + " on the baseline's runner");
       }

@@ -96,7 +96,10 @@ final class Entries {
   static TableEntry range(TableEntry least, TableEntry most) {
     Double size = most.number();
     String both =
-        (least.text() + " to " + most.text()).replaceFirst("^(\\S+) (\\S+)( to \\S+ \\2)$", "$1$3");
+        least.text().equals(most.text())
+            ? most.text()
+            : (least.text() + " to " + most.text())
+                .replaceFirst("^(\\S+) (\\S+)( to \\S+ \\2)$", "$1$3");
     return size == null ? TableEntry.ABSENT : TableEntry.number(both, size);
   }
 

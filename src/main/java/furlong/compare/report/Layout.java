@@ -11,9 +11,7 @@ import furlong.output.Table;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -62,6 +60,7 @@ final class Layout implements Document.Body {
         blocks.add(new Block.Paragraph(Method.replay(analysis.setting())));
       }
       addParts.accept(blocks);
+      blocks.add(new Block.Paragraph(Method.source(analysis)));
     }
     return blocks;
   }
@@ -188,18 +187,18 @@ final class Layout implements Document.Body {
   }
 
   private List<Block> findings(List<CellResult> cells) {
-    Map<Boolean, List<CellResult>> byKind =
-        cells.stream().collect(Collectors.groupingBy(CellResult::isFigure));
+    List<CellResult> timed = cells.stream().filter(cell -> !cell.isFigure()).toList();
+    List<CellResult> figures = cells.stream().filter(CellResult::isFigure).toList();
     List<Block> found = new ArrayList<>();
-    if (byKind.containsKey(false)) {
-      Tables tables = new Tables(byKind.get(false), words);
+    if (!timed.isEmpty()) {
+      Tables tables = new Tables(timed, words);
       found.add(tables.times());
       tables
           .costs(analysis.onCost())
           .ifPresent(costs -> found.add(analysis.onCost() ? 0 : 1, costs));
     }
-    if (byKind.containsKey(true)) {
-      found.add(FiguresTable.of(byKind.get(true), words));
+    if (!figures.isEmpty()) {
+      found.add(FiguresTable.of(figures, words));
     }
     return found;
   }

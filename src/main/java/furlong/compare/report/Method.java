@@ -5,6 +5,7 @@ import furlong.compare.analysis.ArmSummary;
 import furlong.compare.analysis.CellResult;
 import furlong.compare.analysis.Comparison;
 import furlong.compare.analysis.Setting;
+import furlong.model.Measurement;
 import furlong.output.Block;
 import furlong.output.Table;
 import furlong.output.TableEntry;
@@ -53,6 +54,19 @@ final class Method {
     return blocks;
   }
 
+  static String source(Analysis analysis) {
+    List<String> repositories =
+        analysis.cells().stream()
+            .map(cell -> cell.name().repo())
+            .filter(name -> !name.isEmpty() && !name.equals(Measurement.UNKNOWN))
+            .distinct()
+            .toList();
+    return "Measured "
+        + (repositories.isEmpty() ? "" : "in " + Units.firstFew(repositories, 3) + " ")
+        + Units.period(analysis.setting().firstDay(), analysis.setting().lastDay())
+        + ".";
+  }
+
   /** What a replay would have saved. */
   static String replay(Setting setting) {
     return "Replayed: the stopping rule uses "
@@ -79,9 +93,6 @@ final class Method {
                 + Units.count(rounds.getMax(), "round")
                 + " each")
         + (setting.batches() == 1 ? "" : ", in " + setting.batches() + " batches")
-        + (setting.firstDay().equals(setting.lastDay())
-            ? ", on " + setting.firstDay()
-            : ", from " + setting.firstDay() + " to " + setting.lastDay())
         + ".";
   }
 

@@ -131,7 +131,7 @@ public final class Publication {
                         each.passed(),
                         each.time()))
             .toList(),
-race(batch.race()));
+        race(batch.race()));
   }
 
   /** The controls come along, since they decide which jobs give a finding. */

@@ -7,6 +7,7 @@ import furlong.model.Measurement;
 import furlong.model.Price;
 import furlong.model.PriceList;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -134,6 +135,15 @@ public final class Billing {
             .map(price -> price.amountFor(Duration.ofMinutes(freeMinutes)))
             .orElse(BigDecimal.ZERO);
     return month.cost().subtract(free.min(month.standard()));
+  }
+
+  /** A part of a month's spend, less its share of the free minutes. */
+  public Spend due(Spend part, Spend month) {
+    BigDecimal free = month.cost().subtract(due(month));
+    return free.signum() == 0
+        ? part
+        : part.lessFree(
+            free.multiply(part.standard()).divide(month.standard(), MathContext.DECIMAL64));
   }
 
   /** The user's own prices for these jobs that are dated after today, and so do not apply yet. */

@@ -155,7 +155,7 @@ public final class PastWorkflow {
   boolean wasRacedIn(Results race, String racedName) {
     String racedFile = race.race().workflow();
     return race.source().repo().equalsIgnoreCase(repository)
-        && (racedFile == null || path().isEmpty()
+        && ((racedFile == null || path().isEmpty())
             ? racedName.equals(name) || (!inferred && racedName.equals(graph().file().name()))
             : racedFile.equals(path()) || racedFile.equals(path));
   }

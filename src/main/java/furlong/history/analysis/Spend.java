@@ -100,6 +100,11 @@ public record Spend(
         errors.plus(other.errors));
   }
 
+  Spend lessFree(BigDecimal free) {
+    return new Spend(
+        cost.subtract(free), standard.subtract(free), waived, seconds, unpricedSeconds, errors);
+  }
+
   public Spend minus(Spend other) {
     return plus(other.map(BigDecimal::negate, -1));
   }

@@ -111,7 +111,10 @@ final class ResultReader {
                 source.text("repo"),
                 source.text("base_commit")),
             design(ours),
-notes, runs, ours.objects("warm_ups").stream().map(ResultReader::warmUp).toList(), race(ours, notes));
+            notes,
+            runs,
+            ours.objects("warm_ups").stream().map(ResultReader::warmUp).toList(),
+            race(ours, notes));
     problems.throwIfAny();
     return results;
   }

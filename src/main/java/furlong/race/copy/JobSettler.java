@@ -132,17 +132,7 @@ final class JobSettler {
     }
     boolean matrixSettled = !head.get("strategy").equals(original.get("strategy"));
     Yaml.Mapping body =
-        legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where);
-    body =
-        FullWork.inJob(
-            Privileges.removedFrom(
-                Yaml.Mapping.from(survey.event.withoutFork(survey.event.withoutPullRefs(body)))));
-    if (original.has("uses")) {
-      Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
-      body =
-          StepSettler.switchedOff(
-              passed.entries().isEmpty() ? body.without("secrets") : body.with("secrets", passed));
-    }
+        forRace(legs.writeInto(ChangeFilters.withoutUnread(settled.get()), matrixSettled, where));
     if (called != null) {
       Yaml with =
           WorkflowInputs.typedFor(
@@ -188,6 +178,20 @@ final class JobSettler {
             caches(steps.keys())));
     return new Settled(
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
+  }
+
+  /** The job with no privilege, no tie to a pull request and nothing that lets it skip work. */
+  private Yaml.Mapping forRace(Yaml.Mapping job) {
+    Yaml.Mapping body =
+        FullWork.inJob(
+            Privileges.removedFrom(
+                Yaml.Mapping.from(survey.event.withoutFork(survey.event.withoutPullRefs(job)))));
+    if (!original.has("uses")) {
+      return body;
+    }
+    Yaml passed = call.secrets().passedBy(original.get("secrets"), body.get("secrets"));
+    return StepSettler.switchedOff(
+        passed.entries().isEmpty() ? body.without("secrets") : body.with("secrets", passed));
   }
 
   private boolean choosesRunners() {

@@ -129,10 +129,10 @@ class StoppingTest {
   void equalRunnersThatDriftSeldomGetAWinnerAndCostFewRounds() {
     List<CellResult> cells =
         APART.cells(
-            400, AUTO, () -> Simulation.drifting(Noise.QUIET.equalArms(2, random), 2, random));
+            2000, AUTO, () -> Simulation.drifting(Noise.QUIET.equalArms(2, random), 2, random));
 
-    // 5% and three standard errors of 400 cells.
-    assertThat(cells.stream().filter(Simulation::hasWinner).count()).isLessThan(34);
+    // The bound is the benchmark's 6%, and three standard errors of 2,000 cells.
+    assertThat(cells.stream().filter(Simulation::hasWinner).count()).isLessThan(152);
     assertThat(
             cells.stream().mapToInt(cell -> cell.times().get(0).rounds()).average().orElseThrow())
         .isLessThan(6);
