@@ -279,7 +279,8 @@ final class AuditReport implements Report {
 
   private String bestBound() {
     return actions.stream()
-        .filter(action -> action.basis() == ActionBasis.NEEDS_RACE)
+        // A red default branch is ranked by its share of the runs, and not by its saving.
+        .filter(action -> action.basis() == ActionBasis.NEEDS_RACE && !action.kind().equals("red"))
         .findFirst()
         .map(
             action ->

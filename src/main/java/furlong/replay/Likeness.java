@@ -22,6 +22,9 @@ final class Likeness {
 
   private static final Pattern BETWEEN_ARGUMENTS = Pattern.compile("[\\s\"'=;]+");
 
+  /** A command does the same work in shards, however short it is without this option. */
+  private static final Pattern SHARD_OPTION = Pattern.compile("( --)? --(shard|partition)[= ]\\S+");
+
   /**
    * A new step is held against every step of the repository, so each one's words are kept for as
    * long as it is.
@@ -44,7 +47,7 @@ final class Likeness {
         commands,
         unseen ->
             BETWEEN_ARGUMENTS
-                .splitAsStream(commands)
+                .splitAsStream(SHARD_OPTION.matcher(commands).replaceAll(""))
                 .map(word -> word.replaceFirst("^\\./", ""))
                 .filter(word -> !word.isEmpty())
                 .collect(toSet()));

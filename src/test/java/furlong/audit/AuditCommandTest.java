@@ -76,6 +76,7 @@ class AuditCommandTest {
     JsonNode audit = ci.json("--free-minutes", "700");
     assertThat(audit.path("monthlyCost").decimalValue()).isEqualByComparingTo("0.42");
     assertThat(audit.path("monthlySaving").decimalValue()).isEqualByComparingTo("0.42");
+    assertThat(ci.audit("--free-minutes", "700").out()).containsPattern("secretjob +\\$0.42 +100%");
     ci.audit("--free-minutes", "-1").refuses("--free-minutes");
   }
 

@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an audit says of the default branch and of schedules. */
 class BranchActionsTest {
@@ -107,5 +109,26 @@ class BranchActionsTest {
     assertThat(action.get("commits").toString()).isEqualTo("[\"0000029aa\",\"0000030aa\"]");
     assertThat(action.get("runnerSavedSeconds").asDouble()).isCloseTo(60 * 300, within(100.0));
     assertThat(ci.audit("--public").out()).contains("Undo the slowdown").doesNotContain("0000029");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    "3.9", "3.10", "3.14", "3.15-dev", "pypy-3.11" | ["3.9","3.14"]
+    "1.26", "1.25"                                 | ["1.26"]
+    "stable", "beta", "1.70"                       | ["stable","1.70"]
+    """)
+  void theNewestReleaseStaysOnPullRequests(String versions, String kept) {
+    ci.user.git("init", "--quiet");
+    ci.write(
+        "CI",
+        "on: [pull_request, push]\njobs:\n  test:\n    runs-on: ubuntu-latest\n    strategy:\n      matrix:\n        v: ["
+            + versions
+            + "]\n    steps: [{name: Test 200, run: make test}]\n");
+    AuditFixture.daily(30, day -> ci.play(ci.pullRequest(day)));
+
+    assertThat(ci.apply("legs-ci-test")).contains("'pull_request' && '" + kept + "'");
   }
 }

@@ -155,7 +155,9 @@ class GraphActionsTest {
 
     assertThat(ci.action("needless-wait-ci-test").get("waitSavedSeconds").asInt())
         .isEqualTo(30 * 122);
-    assertThat(ci.apply("needless-wait-ci-test")).contains("needs: []", "needs: [test, lint]");
+    assertThat(ci.apply("needless-wait-ci-test"))
+        .containsOnlyOnce("needs:")
+        .contains("needs: [test, lint]");
   }
 
   @Test
@@ -258,5 +260,64 @@ class GraphActionsTest {
     assertThat(ci.action("hung-ci-test").get("runnerSavedSeconds").asInt()).isEqualTo(4 * 100 * 60);
     assertThat(ci.apply("hung-ci-test"))
         .contains("timeout-minutes: ${{ (matrix.suite == 'fast') && 20 || 120 }}");
+  }
+
+  private static String oneStep(String name, String step) {
+    return name + ":\n  LINUX\n  steps:\n    - " + step + "\n";
+  }
+
+  @Test
+  void aShortCommandInShardsIsTheSameWork() {
+    ci.user.write("package.json", "{\"scripts\": {\"test\": \"jest\"}}");
+    month(oneStep("unit", "{name: Test 1200, run: npm test}"));
+
+    assertThat(ci.action("long-pole-ci-unit").get("losses")).isEmpty();
+    assertThat(ci.action("long-pole-ci-unit").get("patch").asBoolean()).isTrue();
+    ci.user.write("jest.config.js", "module.exports = {coverageThreshold: {global: {lines: 90}}}");
+    assertThat(ci.action("long-pole-ci-unit").get("patch").asBoolean()).isFalse();
+  }
+
+  @Test
+  void shardsThatAreGatheredByNameGetNoPatch() {
+    month(
+        """
+    test:
+      LINUX
+      strategy: {matrix: {part: [1, 2]}}
+      steps:
+        - {name: Test 900, run: 'npx jest --shard=${{ matrix.part }}/2'}
+        - {uses: actions/upload-artifact@v4, with: {name: 'blob-${{ matrix.part }}', path: out}}
+    merge:
+      needs: test
+      LINUX
+      steps: [{uses: actions/download-artifact@v4, with: {name: blob-1}}]
+    """);
+
+    assertThat(ci.action("long-pole-ci-test").get("patch").asBoolean()).isFalse();
+  }
+
+  @Test
+  void aWaitForUnknownWorkIsNeverDroppedByAPatch() {
+    month(
+        oneStep("migrate", "{name: Seed 300, run: psql -f seed.sql}")
+            + oneStep("api", "{name: Test 300, run: npx jest}")
+            + "  needs: migrate\n");
+
+    JsonNode action = ci.action("needless-wait-ci-api");
+
+    assertThat(action.get("patch").asBoolean()).isFalse();
+    assertThat(action.get("basis").asText()).isEqualTo("needs_race");
+  }
+
+  @Test
+  void theLastNeedGoesWithItsKey() {
+    month(
+        oneStep("lint", "{name: Lint 300, run: npx eslint .}")
+            + oneStep("api", "{name: Test 300, run: npx jest}")
+            + "  needs:\n    - lint\n");
+
+    assertThat(ci.apply("needless-wait-ci-api"))
+        .doesNotContain("needs", "- lint")
+        .endsWith("npx jest}\n");
   }
 }

@@ -38,7 +38,7 @@ class StepActionsTest {
     uncached-ci-maven    | pom.xml           | actions/setup-java@v4         | run: mvn verify               | cache: maven                  | 180
     uncached-ci-docker   | Dockerfile        | docker/setup-buildx-action@v3 | uses: docker/build-push-action@v6 | cache-to: type=gha,mode=max | 480
     uncached-ci-browsers | package-lock.json | actions/checkout@v4           | run: npx playwright install   | ~/.cache/ms-playwright        | 420
-    serial-ci-pytest     | pyproject.toml    | actions/checkout@v4           | run: pytest tests             | PYTEST_ADDOPTS: -n auto       | 300
+    serial-ci-pytest     | requirements.txt  | actions/checkout@v4           | run: pip install -r requirements.txt && pytest | PYTEST_ADDOPTS: -n auto       | 300
     serial-ci-ctest      | CMakeLists.txt    | actions/checkout@v4           | run: ctest                    | CTEST_PARALLEL_LEVEL: 4       | 300
     """)
   void aToolsChangeIsAnUpperBoundWithItsRaceUntilItIsMade(
@@ -99,5 +99,13 @@ class StepActionsTest {
     assertThat(ci.action("repeated-ci-build-300").get("jobs").toString()).isEqualTo("[\"e2e\"]");
     assertThat(ci.action("repeated-ci-lint-90").get("runnerSavedSeconds").asInt())
         .isEqualTo(30 * 2 * 90);
+  }
+
+  @Test
+  void aPluginThatNoStepInstallsGetsNoPatch() {
+    ci.user.write("pyproject.toml", "pytest-xdist");
+    month("test:\n  LINUX\n  steps: [{name: Work 600, run: pytest}]\n");
+
+    assertThat(ci.action("serial-ci-pytest").get("patch").asBoolean()).isFalse();
   }
 }

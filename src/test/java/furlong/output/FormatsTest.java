@@ -248,15 +248,15 @@ class FormatsTest {
     user.write("../config/furlong/arms.toml", "[[arm]]\nname = 'secret-box'\nkind = 'local'\n");
     Recording batch =
         new Recording().repo("secret/repo").note("secret").sequential(8, "secret-box");
-    batch.arm("secret-box", secrets, 9, 8, 9, 8).arm("local-no-jit", secrets, 4, 5, 4, -5);
+    batch.arm("secret-box", secrets, 9, 8, 9, 8).arm("ubuntu-latest", secrets, 4, 5, 4, -5);
     batch
         .cell("make secret", "secret")
         .arm("secret-box", secrets, 4, 4, 4, 4)
-        .arm("local-no-jit", secrets, 9, 9, 8, 9);
+        .arm("ubuntu-latest", secrets, 9, 9, 8, 9);
 
     assertThat(render(batch, "--public", "--baseline", "secret-box", format))
-        .doesNotContain("secret", "c0ffee")
-        .contains("sample", "leaf", "local-no-jit", "arm-1", "fixture-1");
+        .doesNotContain("secret", "c0ffee", "sample", "leaf")
+        .contains("ubuntu-latest", "arm-1", "fixture-1");
   }
 
   @Test

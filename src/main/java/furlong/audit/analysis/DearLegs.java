@@ -20,6 +20,8 @@ import furlong.workflow.Job;
 import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
 import furlong.workflow.Matrix;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +43,12 @@ final class DearLegs implements ActionFinder {
   private static final Pattern VERSION =
       Pattern.compile(
           "(?i)[a-z]*-?\\d+(\\.[\\dx]+)*\\w?(-\\w+)?|\\p{XDigit}{7,40}|(old)?stable|beta|nightly|latest|lts(/.*)?|main|master");
+
+  /** A version that is no preview and no other implementation, as 3.15-dev and pypy-3.11 are. */
+  private static final Pattern RELEASE =
+      Pattern.compile("(?i)(v|py|go)?\\d{1,6}(\\.[\\dx]+)*|stable|latest|lts/\\*");
+
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
@@ -100,11 +108,34 @@ final class DearLegs implements ActionFinder {
       return Stream.concat(Stream.of(foreign), foreign.stream().map(List::of))
           .filter(some -> some.size() < values.size());
     }
-    return !values.stream().allMatch(VERSION.asMatchPredicate())
-        ? Stream.empty()
-        : last > 1
-            ? Stream.of(values.subList(1, last))
-            : Stream.of(values.subList(1, 2), values.subList(0, 1));
+    if (!values.stream().allMatch(VERSION.asMatchPredicate())) {
+      return Stream.empty();
+    }
+    List<String> releases =
+        values.stream()
+            .filter(RELEASE.asMatchPredicate())
+            .sorted(Comparator.comparing(DearLegs::numbers, Arrays::compare))
+            .toList();
+    if (releases.isEmpty()) {
+      return last > 1
+          ? Stream.of(values.subList(1, last))
+          : Stream.of(values.subList(1, 2), values.subList(0, 1));
+    }
+    String newest = releases.get(releases.size() - 1);
+    String oldest = last > 1 ? releases.get(0) : newest;
+    return Stream.of(
+        values.stream().filter(value -> !value.equals(oldest) && !value.equals(newest)).toList());
+  }
+
+  /** A release without a number, such as stable, is the newest. */
+  private static int[] numbers(String release) {
+    int[] parts =
+        NUMBER
+            .matcher(release)
+            .results()
+            .mapToInt(part -> Integer.parseInt(part.group()))
+            .toArray();
+    return parts.length == 0 ? new int[] {Integer.MAX_VALUE} : parts;
   }
 
   private static Optional<Proposal> find(

@@ -97,7 +97,8 @@ record Kind(String name, ActionFinder finder, List<Need> needs, String risk) {
               "queue",
               new LongQueues(),
               "More runners cost money even while they are idle.",
-              Need.PUSHES),
+              Need.PUSHES,
+              Need.QUEUES),
           of(
               "red",
               new RedDefaultBranch(),

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,10 @@ final class LongPoles implements ActionFinder {
 
   /** A step with this share of a job's work is what there is to share out. */
   private static final double MAIN_STEP = 0.7;
+
+  /** A step that waits for something else has no work to share out. */
+  private static final Pattern ONLY_WAITS =
+      Pattern.compile("(?i)^(wait|await|sleep|poll)\\b|^Run (sleep |\\S*wait-(for|on))");
 
   @Override
   public Stream<Proposal> find(AuditScope scope) {
@@ -154,7 +159,10 @@ final class LongPoles implements ActionFinder {
         .toList();
   }
 
-  /** A job that merges the others' reports has no part that could run sooner. */
+  /**
+   * A job that merges the others' reports has no part that could run sooner. It downloads several
+   * artifacts, where one that tests a build downloads one.
+   */
   private static boolean gathers(JobFamily family) {
     return family
         .definition()
@@ -162,7 +170,11 @@ final class LongPoles implements ActionFinder {
             leg ->
                 leg.role() == JobRole.PLUMBING
                     || (leg.role() == JobRole.CHECKS
-                        && leg.steps().stream().anyMatch(Step::downloadsArtifacts)))
+                        && leg.steps().stream()
+                                .filter(Step::downloadsArtifacts)
+                                .mapToInt(step -> step.yaml().get("with").has("name") ? 1 : 2)
+                                .sum()
+                            > 1))
         .isPresent();
   }
 
@@ -194,6 +206,9 @@ final class LongPoles implements ActionFinder {
       return Optional.empty();
     }
     List<String> names = steps.stream().limit(oneStep ? 1 : parts).map(series::stepName).toList();
+    if (oneStep && names.stream().anyMatch(ONLY_WAITS.asPredicate())) {
+      return Optional.empty();
+    }
     Proposal proposal =
         Proposal.ofJob("long_pole", family.workflow(), family.name(), scope)
             .inSteps(names.stream())
@@ -285,7 +300,7 @@ final class LongPoles implements ActionFinder {
                 proposal.settledBy(
                     Stream.concat(
                             series.definition().stream()
-                                .flatMap(leg -> Stream.of("--job", leg.job().top().id())),
+                                .flatMap(leg -> Stream.of("--job", leg.job().path())),
                             Stream.of("--arms", runner))
                         .toList()));
     return proposal

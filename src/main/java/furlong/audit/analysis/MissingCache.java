@@ -64,12 +64,10 @@ record MissingCache(int step, String action, Map<String, String> inputs, List<Ya
                     uses(step).startsWith("actions/checkout@")
                         && step.get("with").entries().keySet().stream()
                             .noneMatch(List.of("path", "repository", "sparse-checkout")::contains));
-    // Corepack may bring another version of the package manager than the action would find.
-    boolean corepackLater = after.stream().anyMatch(step -> runs(step, "corepack"));
+
     if (installs.stream().allMatch(step -> step.has("if"))
         || StepTexts.settings(leg).contains("NO_CACHE")
         || !checkedOut
-        || corepackLater
         || cachesByDefault(steps.get(at), files)
         || installs.stream()
             .anyMatch(step -> runs(step, "\\b(cd|pushd) |--(prefix|cwd|dir|no-cache)"))) {
@@ -107,8 +105,17 @@ record MissingCache(int step, String action, Map<String, String> inputs, List<Ya
         new MissingCache(at, uses(steps.get(at)).replaceFirst("@.*", ""), inputs, installs));
   }
 
+  /**
+   * There are none where Corepack comes later, and may bring another package manager than the
+   * action would find.
+   */
   Stream<Edit> edits(Job job) {
+    boolean corepackLater =
+        job.yaml().get("steps").items().stream()
+            .skip(step)
+            .anyMatch(later -> runs(later, "corepack"));
     return inputs.entrySet().stream()
+        .filter(input -> !corepackLater)
         .map(input -> Edit.inStep(job, step, "with", input.getKey(), input.getValue()));
   }
 

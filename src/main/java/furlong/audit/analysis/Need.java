@@ -13,6 +13,7 @@ enum Need {
   DEFAULT_BRANCH("the history has no runs of the default branch"),
   FILES("no workflow file was read"),
   STEPS("the history has no steps"),
+  QUEUES("the history does not say when its jobs were queued"),
   RACES("there has been no race");
 
   final String lack;
@@ -30,6 +31,7 @@ enum Need {
       case DEFAULT_BRANCH -> history.runs().anyMatch(scope::isOnDefaultBranch);
       case FILES -> history.workflows().stream().anyMatch(workflow -> !workflow.isInferred());
       case STEPS -> history.series().anyMatch(JobSeries::hasSteps);
+      case QUEUES -> history.jobs().anyMatch(job -> job.queueSeconds() > 0);
       case RACES -> history.series().anyMatch(series -> !scope.races().arms(series).isEmpty());
     };
   }

@@ -10,15 +10,20 @@ import furlong.workflow.Job;
 import furlong.workflow.JobRole;
 import furlong.workflow.Leg;
 import furlong.workflow.WorkflowFile;
+import furlong.workflow.yaml.YamlEditor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A job that decides the wait needs another, which hands it nothing. */
 final class NeedlessWaits implements ActionFinder {
   private static final int MOST_TRIED = 6;
+  private static final List<Tool> LINTERS = Tool.all("linters");
+  private static final Pattern CHECK_WORDS =
+      Pattern.compile("(?i)lint|format|fmt|style|type-?check|clippy");
 
   /** A job that takes less than this holds nothing up. */
   private static final double SHORTEST_SECONDS = 30;
@@ -92,12 +97,32 @@ final class NeedlessWaits implements ActionFinder {
                     .naming(found)
                     .editing(edits.stream())
                     .asATrade()
+                    .restingOn(isKnownCheck(gate) ? ActionBasis.REPLAYED : ActionBasis.NEEDS_RACE)
+                    .doubting(
+                        Optional.of(
+                                gate.where()
+                                    + ": "
+                                    + gate.id()
+                                    + " is no known test, build or linter, and may prepare something outside the run")
+                            .filter(why -> !isKnownCheck(gate)))
                     .settledByItsPatch()
                     .detail("needs", family.name()));
   }
 
   static Edit needing(Job job, Stream<Job> needs) {
-    return Edit.set(job, "needs", Edit.list(needs.map(Job::id).distinct().toList()), "runs-on");
+    List<String> ids = needs.map(Job::id).distinct().toList();
+    return Edit.set(job, "needs", ids.isEmpty() ? YamlEditor.NOTHING : Edit.list(ids), "runs-on");
+  }
+
+  private static boolean isKnownCheck(Job gate) {
+    return gate.runnerLegs()
+        .allMatch(
+            leg ->
+                leg.role() != JobRole.CHECKS
+                    || CHECK_WORDS.matcher(leg.name()).find()
+                    || leg.steps().stream()
+                        .anyMatch(
+                            step -> LINTERS.stream().anyMatch(tool -> tool.isWantedBy(step, leg))));
   }
 
   /**
@@ -106,6 +131,7 @@ final class NeedlessWaits implements ActionFinder {
    */
   private static boolean isMereGate(Job gate) {
     return !gate.yaml().has("if")
+        && !gate.yaml().has("environment")
         && gate.runnerLegs()
             .noneMatch(
                 leg ->
@@ -130,8 +156,16 @@ final class NeedlessWaits implements ActionFinder {
     Set<String> read = WorkflowFile.keysRead(job.yaml(), "needs");
     return read.contains("*")
         || read.stream().anyMatch(gate.id()::equalsIgnoreCase)
+        || sharesASecret(job, gate)
         || (mentions(gate, "upload") && mentions(job, "download"))
         || (mentions(gate, "cached: ") && mentions(job, "cached: "));
+  }
+
+  /** Two jobs with the key to one service may hand things over through it. */
+  private static boolean sharesASecret(Job job, Job gate) {
+    return WorkflowFile.keysRead(job.yaml(), "secrets").stream()
+        .filter(name -> !name.matches("(?i)GITHUB_TOKEN|CODECOV_TOKEN"))
+        .anyMatch(WorkflowFile.keysRead(gate.yaml(), "secrets")::contains);
   }
 
   private static boolean mentions(Job job, String word) {

@@ -13,6 +13,7 @@ import furlong.workflow.JobName;
 import furlong.workflow.Leg;
 import furlong.workflow.Step;
 import furlong.workflow.StepKind;
+import furlong.workflow.expression.Template;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -106,18 +107,21 @@ final class RepeatedSteps implements ActionFinder {
   }
 
   private static Optional<Proposal> find(List<TimedStep> same, AuditScope scope) {
-    // The step stays in the job that is most about it.
+    // The step stays in a job that waits for none of the others, and is most about it.
     TimedStep kept =
         Collections.max(
             same,
-            Comparator.comparingDouble(step -> step.seconds() / step.series.meanSuccessSeconds()));
+            Comparator.comparing(
+                    (TimedStep step) ->
+                        same.stream().noneMatch(other -> step.leg.job().waitsFor(other.leg.job())))
+                .thenComparingDouble(step -> step.seconds() / step.series.meanSuccessSeconds()));
     List<TimedStep> again =
         same.stream()
             .filter(
                 step ->
                     step.leg != kept.leg
                         && ranBeside(step, kept)
-                        && (isLinter(step) || !isVariant(step, same)))
+                        && (isLinter(step) || (!isVariant(step, same) && hasToolsOf(step, kept))))
             .toList();
     if (again.isEmpty()) {
       return Optional.empty();
@@ -164,6 +168,25 @@ final class RepeatedSteps implements ActionFinder {
             .distinct()
             .count()
         > 1;
+  }
+
+  /** A build with another version of a tool is there to check that version. */
+  private static boolean hasToolsOf(TimedStep step, TimedStep kept) {
+    Set<String> own = versions(step);
+    Set<String> others = versions(kept);
+    return own.isEmpty() || others.isEmpty() || !Collections.disjoint(own, others);
+  }
+
+  private static Set<String> versions(TimedStep timed) {
+    return timed.leg.steps().stream()
+        .flatMap(step -> step.yaml().get("with").entries().entrySet().stream())
+        .filter(input -> input.getKey().matches(".*-version|toolchain"))
+        .map(
+            input ->
+                input.getKey()
+                    + Template.parse("", input.getValue().text())
+                        .text(timed.leg.scope(), JobName.ANY))
+        .collect(toSet());
   }
 
   /** Jobs for different events repeat nothing. */

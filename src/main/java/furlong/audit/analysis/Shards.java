@@ -72,7 +72,7 @@ record Shards(Job job, String axis, List<String> values) {
             || (matrix.entries().size() == 1
                 && job.yaml().toString().contains("strategy.job-total"));
     int first = values.contains("0") ? 0 : 1;
-    return !told || matrix.has("include") || matrix.has("exclude")
+    return !told || isGatheredByName() || matrix.has("include") || matrix.has("exclude")
         ? Stream.empty()
         : Stream.concat(
             totals.stream(),
@@ -148,6 +148,18 @@ record Shards(Job job, String axis, List<String> values) {
                 + " --shard=${{ matrix.shard }}/${{ strategy.job-total }}",
             ""),
         Edit.set(job.file(), List.of("jobs", gatherer), check, job.id()));
+  }
+
+  /** A job that downloads the shards' artifacts one by one would miss those of new shards. */
+  private boolean isGatheredByName() {
+    return job.runnerLegs()
+            .flatMap(leg -> leg.steps().stream())
+            .anyMatch(step -> step.content().contains("upload-artifact"))
+        && job.graph().jobs().stream()
+            .filter(other -> other.waitsFor(job))
+            .flatMap(Job::runnerLegs)
+            .flatMap(leg -> leg.steps().stream())
+            .anyMatch(step -> step.downloadsArtifacts() && step.yaml().get("with").has("name"));
   }
 
   private Edit inMatrix(String key, String value) {

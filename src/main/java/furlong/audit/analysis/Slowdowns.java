@@ -4,17 +4,22 @@ import static furlong.audit.analysis.AuditScope.about;
 
 import furlong.compare.change.ChangePoints;
 import furlong.compare.change.Confirmation;
+import furlong.history.analysis.JobFamily;
 import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
+import furlong.history.analysis.PastWorkflow;
+import furlong.output.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Median;
 
@@ -31,16 +36,46 @@ final class Slowdowns implements ActionFinder {
    */
   private static final Duration SILENT = Duration.ofDays(7);
 
-  @Override
-  public Stream<Proposal> find(AuditScope scope) {
-    return scope
-        .workflows()
-        .flatMap(workflow -> workflow.series().stream())
-        .filter(series -> series.leg().isPresent() && series.current() == series)
-        .flatMap(series -> find(series, scope).stream());
+  /** One job's slowdown, which began after one of its runs and by another. */
+  private record Slowdown(
+      JobSeries series,
+      double added,
+      String reason,
+      Optional<String> step,
+      PastJob from,
+      PastJob to) {
+    double seconds() {
+      return added * series.jobs().size();
+    }
+
+    boolean coincidesWith(Slowdown other) {
+      return from.run().created() < other.to.run().created()
+          && other.from.run().created() < to.run().created();
+    }
   }
 
-  private static Optional<Proposal> find(JobSeries series, AuditScope scope) {
+  /** Jobs of a workflow that slowed down at the same commits are taken to have one cause. */
+  @Override
+  public Stream<Proposal> find(AuditScope scope) {
+    List<Proposal> proposals = new ArrayList<>();
+    for (PastWorkflow workflow : scope.workflows().toList()) {
+      List<Slowdown> left =
+          workflow.series().stream()
+              .filter(series -> series.leg().isPresent() && series.current() == series)
+              .flatMap(series -> find(series, scope).stream())
+              .sorted(Comparator.comparingDouble(found -> -found.seconds()))
+              .collect(Collectors.toCollection(ArrayList::new));
+      while (!left.isEmpty()) {
+        List<Slowdown> together = new ArrayList<>(List.of(left.remove(0)));
+        left.stream().filter(together.get(0)::coincidesWith).toList().forEach(together::add);
+        left.removeAll(together);
+        proposals.add(propose(together, scope));
+      }
+    }
+    return proposals.stream();
+  }
+
+  private static Optional<Slowdown> find(JobSeries series, AuditScope scope) {
     List<PastJob> jobs =
         series.jobs().stream()
             .filter(
@@ -75,15 +110,11 @@ final class Slowdowns implements ActionFinder {
         worst = point;
       }
     }
-    return worst == null ? Optional.empty() : propose(series, jobs, worst, most, scope);
+    return worst == null ? Optional.empty() : describe(series, jobs, worst, most);
   }
 
-  private static Optional<Proposal> propose(
-      JobSeries series,
-      List<PastJob> jobs,
-      Confirmation.Point point,
-      double ratio,
-      AuditScope scope) {
+  private static Optional<Slowdown> describe(
+      JobSeries series, List<PastJob> jobs, Confirmation.Point point, double ratio) {
     List<PastJob> before = jobs.subList(point.from(), point.at());
     List<PastJob> after = jobs.subList(point.at(), point.to());
     double usual = median(before, PastJob::seconds);
@@ -97,31 +128,53 @@ final class Slowdowns implements ActionFinder {
             .max(Comparator.comparingDouble(growth))
             .filter(found -> growth.applyAsDouble(found) >= added / 2)
             .map(series::stepName);
-    String from = commit(jobs.get(Math.max(0, point.earliest() - 1)), scope);
-    String to = commit(jobs.get(Math.min(jobs.size() - 1, point.latest())), scope);
+    String reason =
+        " took "
+            + about(usual)
+            + " until "
+            + LocalDate.ofInstant(Instant.ofEpochSecond(after.get(0).created()), ZoneOffset.UTC)
+            + ", and has taken "
+            + about(added)
+            + " more since"
+            + step.map(name -> ", mostly in \"" + name + "\"").orElse("")
+            + ". ";
     return Optional.of(
-            Proposal.ofJob("slowdown", series.workflow(), series.name(), scope)
-                .saying(
-                    "Undo the slowdown of " + scope.show(series.workflow(), series.name()),
-                    "It took "
-                        + about(usual)
-                        + " until "
-                        + LocalDate.ofInstant(
-                            Instant.ofEpochSecond(after.get(0).created()), ZoneOffset.UTC)
-                        + ", and has taken "
-                        + about(added)
-                        + " more since"
-                        + step.map(name -> ", mostly in \"" + name + "\"").orElse("")
-                        + ". "
-                        + (from.equals(to)
-                            ? "The commit stayed the same, so suspect the runner or a dependency."
-                            : "Look at the commits " + from + ".." + to + ".")
-                        + " The bound is for a whole month at the new time.")
-                .inSteps(step.stream())
-                .assuming(Stream.of(series), (job, end) -> job.less(added))
-                .restingOn(ActionBasis.NEEDS_RACE)
-                .detail("commits", List.of(from, to)))
+            new Slowdown(
+                series,
+                added,
+                reason,
+                step,
+                jobs.get(Math.max(0, point.earliest() - 1)),
+                jobs.get(Math.min(jobs.size() - 1, point.latest()))))
         .filter(found -> added >= SHORTEST_SECONDS);
+  }
+
+  private static Proposal propose(List<Slowdown> together, AuditScope scope) {
+    Slowdown first = together.get(0);
+    JobSeries series = first.series();
+    String from = commit(first.from(), scope);
+    String to = commit(first.to(), scope);
+    Proposal proposal =
+        Proposal.ofJob("slowdown", series.workflow(), series.name(), scope)
+            .saying(
+                "Undo the slowdown of "
+                    + scope.show(series.workflow(), series.name())
+                    + (together.size() > 1
+                        ? " and " + Units.count(together.size() - 1, "more job")
+                        : ""),
+                (together.size() > 1 ? "The first" : "It")
+                    + first.reason()
+                    + (from.equals(to)
+                        ? "The commit stayed the same, so suspect the runner or a dependency."
+                        : "Look at the commits " + from + ".." + to + ".")
+                    + " The bound is for a whole month at the new time.")
+            .naming(together.stream().map(each -> JobFamily.of(each.series())).toList())
+            .inSteps(together.stream().flatMap(each -> each.step().stream()))
+            .restingOn(ActionBasis.NEEDS_RACE)
+            .detail("commits", List.of(from, to));
+    together.forEach(
+        each -> proposal.assuming(Stream.of(each.series()), (job, end) -> job.less(each.added())));
+    return proposal;
   }
 
   private static String commit(PastJob job, AuditScope scope) {

@@ -9,6 +9,7 @@ import furlong.workflow.Leg;
 import furlong.workflow.Step;
 import furlong.workflow.Workflows;
 import furlong.workflow.yaml.Yaml;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,6 +20,8 @@ final class StepTexts {
   private static final Pattern MAKE_RULE = Pattern.compile("\\bmake (\\w[\\w-]*)");
   private static final Pattern SHELL_SCRIPT =
       Pattern.compile("(?:^|\\s)(?:\\./)?(\\w[\\w./-]*\\.sh)\\b");
+  private static final Pattern PROGRAM_VARIABLE =
+      Pattern.compile("(?m)^ *\\$\\{\\{ *env\\.(\\w+) *}}(.*)");
   private static final int MOST_LEVELS = 2;
 
   private StepTexts() {}
@@ -28,9 +31,18 @@ final class StepTexts {
     return withCalled(
         step.yaml().has("run") && !step.yaml().get("run").text().contains("${{")
             ? step.yaml().get("run").text()
-            : step.content(),
+            : step.content() + byVariablesNames(step),
         files,
         0);
+  }
+
+  /** A variable that holds a program is named after it, as in {@code ${{ env.CARGO }} test}. */
+  private static String byVariablesNames(Step step) {
+    return PROGRAM_VARIABLE
+        .matcher(step.yaml().get("run").text())
+        .results()
+        .map(line -> "\n" + line.group(1).toLowerCase(Locale.ROOT) + line.group(2))
+        .collect(joining());
   }
 
   /** A script of the repository's package.json; empty if it has none of that name. */

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -55,7 +56,7 @@ record Tool(Yaml entry, Pattern command) {
     Job job = leg.job();
     List<Yaml> steps = job.yaml().get("steps").items();
     int at = steps.indexOf(step.yaml());
-    if (at < 0 || (entry.has("requires") && !finds("requires", step, leg))) {
+    if (at < 0 || (entry.has("requires") && !installs(leg))) {
       return Stream.empty();
     } else if (entry.has("cache")) {
       return Stream.of(at)
@@ -90,6 +91,23 @@ record Tool(Yaml entry, Pattern command) {
     Map<String, String> inputs = new LinkedHashMap<>();
     entry.get("with").entries().forEach((input, value) -> inputs.put(input, value.text()));
     return inputs;
+  }
+
+  /**
+   * A file counts only if a command names it, since a project may list what its CI never installs.
+   */
+  private boolean installs(Leg leg) {
+    Workflows files = leg.job().graph().workflows();
+    String commands =
+        leg.steps().stream()
+            .map(step -> StepTexts.commands(step, files))
+            .collect(Collectors.joining("\n"));
+    return Stream.concat(
+            Stream.of(commands, StepTexts.settings(leg)),
+            entry.get("config").texts().stream()
+                .filter(file -> commands.contains("-r " + file))
+                .map(files::read))
+        .anyMatch(Pattern.compile(text("requires")).asPredicate());
   }
 
   private boolean finds(String key, Step step, Leg leg) {

@@ -40,6 +40,9 @@ public final class YamlEditor {
    */
   public static final String BEFORE = "+";
 
+  /** As a value, this takes its key away. */
+  public static final Object NOTHING = Optional.empty();
+
   private static final Pattern COMMENT = Pattern.compile("(?<=\\s)#.*");
 
   private final String text;
@@ -90,7 +93,11 @@ public final class YamlEditor {
   /** The ways to make the edit, the tidiest first. */
   private Stream<String> edits(
       Node node, @Nullable Node key, List<String> path, Object value, String after) {
-    if (path.isEmpty()) {
+    if (path.isEmpty() && value.equals(NOTHING) && key != null) {
+      int lineStart = text.lastIndexOf(newline, start(key));
+      return Stream.of(
+          text.substring(0, Math.max(0, lineStart)) + text.substring(lineEnd(end(node))));
+    } else if (path.isEmpty()) {
       return replaced(node, key, value);
     }
     List<String> rest = path.subList(1, path.size());
@@ -309,6 +316,14 @@ public final class YamlEditor {
 
   /** A tree with a value set, which takes the line of what it replaces or joins. */
   public static Yaml with(Yaml tree, List<String> path, Object value) {
+    if (value.equals(NOTHING)) {
+      int last = path.size() - 1;
+      return changed(
+          tree,
+          path.subList(0, last),
+          tree.line(),
+          (old, line) -> Yaml.Mapping.from(old).without(path.get(last)));
+    }
     Yaml parsed = read("v: " + flow(value)).get("v");
     return changed(tree, path, tree.line(), (old, line) -> onLine(parsed, line));
   }

@@ -8,7 +8,8 @@
 #   bound    is the most of the step's time that the change could save.
 #
 # The edit is `with` (inputs for the step whose action matches `action`), `cache` (paths for a new step, whose key
-# hashes the files in `key`) or `env` (variables for the step). It is made only if `requires` is found as `only` is.
+# hashes the files in `key`) or `env` (variables for the step). It is made only if `requires` is found in the job, or
+# in a `config` file that the job installs with `-r`.
 
 # Dependencies that a set-up action could cache. `action` matches the versions that have a cache which is off by default.
 installs:
@@ -116,7 +117,10 @@ cores:
 
 # Test runners that take `--shard=I/N`.
 shards:
-  - {command: '^((npx|yarn|pnpm( exec)?|bunx) )?(jest|vitest|playwright test)\b[^;&|>]*$', done: 'shard|coverage'}
+  - command: '^((npx|yarn|pnpm( exec)?|bunx) )?(jest|vitest|playwright test)\b[^;&|>]*$'
+    config: [package.json, jest.config.js, jest.config.ts, jest.config.json, jest.config.cjs, jest.config.mjs, vitest.config.ts, vitest.config.js, vitest.config.mts, vite.config.ts]
+    # One shard cannot reach a threshold for the whole suite's coverage.
+    done: 'shard|--coverage|[cC]overageThreshold|collectCoverage\b|thresholds'
 
 # Checks whose result does not depend on the version or the system that a leg has.
 linters:
