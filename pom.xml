@@ -4,7 +4,7 @@
 
   <groupId>furlong</groupId>
   <artifactId>furlong</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Furlong</name>
   <description>Tells you, with evidence, which CI runner is faster and cheaper for your code.</description>
 
