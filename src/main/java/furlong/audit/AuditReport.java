@@ -360,7 +360,7 @@ final class AuditReport implements Report {
         + (actions.stream().anyMatch(action -> action.basis() == ActionBasis.REPLAYED)
             ? " A replayed saving comes from putting those runs through the edited workflows, with their recorded times."
             : "")
-        + (actions.size() < 2
+        + ((actions.size() < 2 || actions.stream().noneMatch(AuditAction::isCertain))
             ? ""
             : " The total counts no minute twice"
                 + (leftOut.isEmpty()

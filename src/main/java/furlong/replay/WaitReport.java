@@ -137,7 +137,7 @@ public record WaitReport(Waits waits, Wait today) {
     return new Chart.Lane(
         name(entry.job().series())
             + (entry.job().attempt() > 1 ? ", re-run" : "")
-            + (entry.job().run().isOn("push") ? ", on push" : ""),
+            + ((waits.ofPullRequests() && entry.job().run().isOn("push")) ? ", on push" : ""),
         time(entry.end() - entry.ready()),
         null,
         marks);
