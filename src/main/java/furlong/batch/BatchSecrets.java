@@ -60,7 +60,9 @@ final class BatchSecrets {
                 .map(
                     each ->
                         new Figure(
-                            secrets.hide(each.name()),
+                            // Benchmarks have names such as token=word, so only known secrets are
+                            // masked.
+                            secrets.conceal(each.name()),
                             each.value(),
                             each.unit(),
                             each.moreIsBetter()))

@@ -83,7 +83,10 @@ final class ChangeSample {
   void learn(Trial trial) {
     FileChange change = trial.change();
     Failure failure = trial.failure();
-    if (failure != null && !change.isDeletion() && WORTH_DELETING.contains(change.kind())) {
+    if (change.isDeletion()) {
+      return;
+    }
+    if (failure != null && WORTH_DELETING.contains(change.kind())) {
       deletable.put(change.file(), trial);
     }
     Deque<FileChange> more = untried.getOrDefault(change.file(), new ArrayDeque<>());

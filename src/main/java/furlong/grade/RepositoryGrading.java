@@ -42,6 +42,9 @@ record RepositoryGrading(
     @Nullable Path selectorsFile,
     @Nullable String prime,
     @Nullable String timeout) {
+  /** GitHub runs a step without pipefail by default, so a pipe may hide the selector's failure. */
+  private static final String AS_A_STEP = "set +o pipefail\n";
+
   /**
    * What to try.
    *
@@ -79,7 +82,12 @@ record RepositoryGrading(
           Fixture.ofCommands(name, install == null ? null : here.apply(install), here.apply(full));
       found =
           new RepositoryGrader(
-                  workspaces, checkout, commit, project, entry.withCommands(here), progress)
+                  workspaces,
+                  checkout,
+                  commit,
+                  project,
+                  entry.withCommands(script -> AS_A_STEP + here.apply(script)),
+                  progress)
               .grade(changes, commits);
     }
     if (found.marks().isEmpty() && sample.cases() > 0 && !found.interrupted()) {

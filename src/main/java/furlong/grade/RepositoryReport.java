@@ -250,7 +250,7 @@ record RepositoryReport(
     } else if (verdict() == Verdict.CANNOT_TELL) {
       return grade.breaking() > 0 || found.interrupted()
           ? "Grade again before you trust its green."
-          : "Check that --full runs the tests and prints the name of one that fails, and choose source that they use with --files.";
+          : "Check that both commands run the tests and print the name of one that fails, and choose source that they use with --files.";
     }
     long untried =
         sampling.files()
@@ -274,12 +274,15 @@ record RepositoryReport(
               + brief(sampling.commit())
               + ".");
     }
+    if (!prefix.isEmpty()) {
+      caveats.add("Files outside " + prefix + " are changed only where --files names them.");
+    }
     if (found.interrupted() && !wrongGreens().isEmpty()) {
       caveats.add("The last check for flaky tests may not have run.");
     }
     if (found.fullRuns().flaky()) {
       caveats.add(
-          "The same files both passed and failed, so a test may be flaky. That is never counted as a wrong green, but it may have been counted as a catch or a needless red.");
+          "The same files both passed and failed, so a test may be flaky. A wrong green then took eight repeats, but a flake may have been counted as a catch or a needless red.");
     }
     if (!commits().timed().isEmpty()) {
       caveats.add("Each commit was timed once, on this machine, without its install or priming.");

@@ -32,7 +32,7 @@ record TestOutput(List<String> lines) {
               // pytest
               "\\bFAILED (\\S+::\\S+)",
               // unittest
-              "^FAIL: (\\w+ \\(.+\\))",
+              "^(?:FAIL|ERROR): (\\w+ \\((?!unittest\\.loader).+\\))",
               // cargo test
               "---- (.+) stdout ----",
               // cargo nextest

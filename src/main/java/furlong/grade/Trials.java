@@ -138,13 +138,18 @@ final class Trials {
       seeHowTheBuildFails(change.file());
     }
     Trial caught = Trial.of(change, Result.OK, "both are red", failure);
-    if (!selector.run(changed).green()) {
-      return caught;
-    } else if (!selector.run(changed).green()) {
-      flaky = true;
-      return Trial.of(change, Result.NOT_COUNTED, "the selector passed, and then failed", null);
+    PreparedCopy.JobResult selected = selector.run(changed);
+    if (selected.green()) {
+      return confirm(caught, 2);
     }
-    return confirm(caught, 2);
+    // A selector with a mistake in it is red without having run a test.
+    return failure.cause() == NAMED_TEST && TestOutput.of(selected.evidence()).failingTest() == null
+        ? Trial.of(
+            change,
+            Result.NOT_COUNTED,
+            "the selector is red, but names no failing test",
+            Failure.NO_TEST)
+        : caught;
   }
 
   /**
@@ -167,11 +172,22 @@ final class Trials {
     }
   }
 
-  /** Repeats the full run until it has failed so many times in all, or passed once. */
+  /**
+   * Repeats both commands until the full run has failed so many times in all, or one changes its
+   * answer.
+   */
   private Trial confirm(Trial trial, int times) throws IOException, InterruptedException {
     FileChange change = trial.change();
     Trial latest = trial;
     for (int red = reds.getOrDefault(change, 1) + 1; red <= times; red++) {
+      PreparedCopy.JobResult selected = selector.run(base.with(change));
+      if (!selected.green()) {
+        flaky = true;
+        // Leaving the change out would drop only misses, and so flatter the selector.
+        throw new CaseException(
+            "the selector passed this change, and then failed it; it or a test is random",
+            selected.evidence());
+      }
       confirmationRuns++;
       PreparedCopy.JobResult run = full.run(base.with(change));
       if (run.green()) {
@@ -181,7 +197,7 @@ final class Trials {
         throw new CaseException("install passed, but failed when run again", run.evidence());
       }
       reds.put(change, red);
-      String detail = "the selector passed twice, and the full run failed " + red + " times";
+      String detail = "the selector passed and the full run failed, " + red + " times each";
       latest =
           new Trial(
               change, Result.WRONG_GREEN, detail, trial.failure(), full.diff(), run.evidence());

@@ -95,7 +95,7 @@ class AbIT {
                 "--format",
                 "json",
                 hold + "100e6",
-                (hold + "60e6 & ").repeat(4) + "wait")
+                (hold + "60e6 & ").repeat(3) + "(" + hold + "60e6 &); wait")
             .succeeds()
             .json();
 

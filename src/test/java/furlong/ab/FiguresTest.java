@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code ab} on the figures that commands print. */
 class FiguresTest {
@@ -131,6 +133,21 @@ class FiguresTest {
   void aFigureThatOneArmLacksIsNeverAPass() {
     ab("--figure", "(?<name>\\w)=(\\d)", "--fail-if", "slower", "echo a=1 b=1", "echo a=1")
         .refuses("b was not judged", "new did not print it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "BenchmarkLex/token=identifier 9 900 ns/op\nBenchmarkLex/token=punctuation 9 %s ns/op\n",
+        "test parse ... bench: %s ns/iter\ntest parse ... bench: 100,000 ns/iter\n",
+        "{\"Output\":\"BenchmarkA-2 \\t\"}\n{\"Output\":\" 9\\t %s ns/op\\n\"}\n"
+      })
+  void noSlowBenchmarkIsLostForItsNameOrItsFormat(String output) {
+    user.write("old", output.formatted(100));
+    user.write("new", output.formatted(900));
+
+    assertThat(rows(ab("--fail-if", "slower", "cat old", "cat new").exits(1).json()))
+        .anyMatch(row -> row.endsWith("slower 9.0"));
   }
 
   private Cli.Result ab(String... arguments) {

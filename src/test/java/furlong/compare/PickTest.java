@@ -227,7 +227,7 @@ class PickTest {
   }
 
   @Test
-  void overallCostIsTheBillAndTheChartFollowsThePick() {
+  void aSmallCellDoesNotWinAgainstALargeOne() {
     Recording batch =
         new Recording()
             .cell("app", "small")
@@ -240,15 +240,23 @@ class PickTest {
 
     assertThat(json.at("/overall/1/ratio").asDouble()).isCloseTo(2.001 / 1.01, within(1e-9));
     assertThat(json.at("/overall/1/finding").asText()).isEqualTo("slower");
-    assertThat(json.at("/pick/arm").asText()).isEqualTo("b");
-    assertThat(json.at("/pick/certain").asBoolean()).isFalse();
+    assertThat(json.at("/pick/arm").asText()).isEqualTo("a");
     assertThat(json.get("summary").asText())
-        .contains(
-            "But on 'app / large', against a, b takes 50% more time",
-            "Over all cells together, against a, b takes 38% more time");
-    assertThat(json.get("next").asText()).isEqualTo("use b only for the cells that it wins.");
+        .startsWith("b is slower than a: it takes 38% more time");
     assertThat(json.at("/arms/1/seconds").asDouble() / json.at("/arms/0/seconds").asDouble())
-        .isCloseTo(Math.sqrt(0.2 * 1.5), within(1e-6));
+        .isCloseTo(15.2 / 11, within(1e-6));
+  }
+
+  @Test
+  void anArmThatCostsNothingIsTheCheapest() {
+    JsonNode json =
+        json(
+            new Recording()
+                .arm("a", costing("0.02", "USD"), STEADY)
+                .arm("free", costing("0", "USD"), times(0.6))
+                .arm("fast", costing("0.03", "USD"), times(0.3)));
+
+    assertThat(json.get("summary").asText()).contains("free measured the cheapest, at $0.00");
   }
 
   @Test
@@ -282,7 +290,7 @@ class PickTest {
     assertThat(
             user.run("compare", file, "--metric", "memory", "--fail-if", "slower").exits(1).out())
         .contains("heavier", "80% more memory")
-        .satisfies(out -> assertThat(out.lines()).hasSizeLessThanOrEqualTo(10));
+        .satisfies(out -> assertThat(out.lines()).hasSizeLessThanOrEqualTo(12));
   }
 
   private static Consumer<MeasurementBuilder> using(long mebibytes) {

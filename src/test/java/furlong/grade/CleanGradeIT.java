@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A clean grade from {@code grade --here} must be evidence. */
 class CleanGradeIT {
@@ -101,6 +103,30 @@ class CleanGradeIT {
             "with src/rate.sh:1 edited, the build passed and \"the rate\" failed",
             "more than 95%",
             "needlessly red on 1 change that the full run passed: README.md broken.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+    git diff --quiet {base} -- src || { echo No module named unitest; false; } # cannot_tell
+    { FULL; } | cat                                                            # wrong_green
+    git diff --quiet {base} || mkdir $OUTSIDE/once || { FULL; }                # cannot_tell
+    """)
+  void aSelectorThatDoesNotShowTheFailureEachTimeIsNotClean(String selector, String verdict) {
+    JsonNode report =
+        grade(FULL, selector.replace("FULL", FULL), "--files=src", "--json").exits(1).json();
+
+    assertThat(report.get("verdict").asText()).isEqualTo(verdict);
+  }
+
+  @Test
+  void aFileIsDeletedOnceAndThenLeftAlone() {
+    cli.write("src/rate.sh", "RATE=$((10 + 10))\n");
+
+    assertThat(cases(grade(FULL, FULL, "--files=src", "--json").succeeds().json()))
+        .containsExactly("src/rate.sh edited ok", "src/rate.sh deleted not_counted");
   }
 
   @Test

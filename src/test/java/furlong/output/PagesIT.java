@@ -112,7 +112,7 @@ class PagesIT {
                   + Units.ratio(found.get("high").asDouble()),
               summary.get("passed") + "/" + summary.get("attempts"),
               Units.seconds(summary.get("median").asDouble()),
-              Units.seconds(summary.get("p95").asDouble()));
+              Units.seconds(summary.get("mean").asDouble()));
     }
   }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Compares arms over the cells that they share in one repository. Time is the geometric mean of the
- * cells' ratios. Cost is the ratio of the sums over the cells: the bill for running each once.
+ * cells' ratios, unless that names a winner whose total is no less. Cost is the ratio of the sums
+ * over the cells: the bill for running each once.
  */
 final class AcrossCells {
   private final SharedCells cells;
@@ -102,8 +103,16 @@ final class AcrossCells {
             .max(Comparator.comparingInt(EvidenceThreshold::mostRounds))
             .orElseThrow()
             .sharedBy(pairs.size());
-    LogRatio estimate = estimate(counted, threshold.sequential());
-    RatioEvidence evidence = evidence(counted, estimate);
+    LogRatio usual = estimate(counted, threshold.sequential(), cost);
+    double total =
+        evidence(counted, usual, cost).armMean() / evidence(counted, usual, cost).baselineMean();
+    // People wait for the sum, so small cells must not win against a large one.
+    boolean ofTotals =
+        cost
+            || (usual.high(threshold) < 1 && total >= 1)
+            || (usual.low(threshold) > 1 && total <= 1);
+    LogRatio estimate = estimate(counted, threshold.sequential(), ofTotals);
+    RatioEvidence evidence = evidence(counted, estimate, ofTotals);
     Judgement judgement;
     if (entries.size() == 1 && objection(first.judgement.finding(), entries, counted) == null) {
       return Comparison.of(
@@ -133,13 +142,14 @@ final class AcrossCells {
   }
 
   /**
-   * The cells' estimates as one. For time, every cell has the same weight. For cost, a cell's error
-   * is weighted by its share of the bill, on the arm where that share is larger.
+   * The cells' estimates as one. In a geometric mean, every cell has the same weight. In a ratio of
+   * totals, a cell's error is weighted by its share of the total, on the arm where that share is
+   * larger.
    */
-  private LogRatio estimate(List<Entry> counted, boolean stoppedEarly) {
+  private static LogRatio estimate(List<Entry> counted, boolean stoppedEarly, boolean ofTotals) {
     List<LogRatio> parts = counted.stream().map(Entry::estimate).toList();
     double[] weights = new double[parts.size()];
-    if (!cost) {
+    if (!ofTotals) {
       Arrays.fill(weights, 1.0 / parts.size());
       double mean = parts.stream().mapToDouble(LogRatio::mean).sum() / parts.size();
       return LogRatio.across(mean, parts, weights, stoppedEarly);
@@ -157,7 +167,7 @@ final class AcrossCells {
    * The cells' evidence as one. It counts all their rounds, but only the days of the cell that ran
    * on the fewest.
    */
-  private RatioEvidence evidence(List<Entry> counted, LogRatio estimate) {
+  private static RatioEvidence evidence(List<Entry> counted, LogRatio estimate, boolean ofTotals) {
     List<RatioEvidence> parts = counted.stream().map(Entry::evidence).toList();
     RatioEvidence least =
         parts.stream().min(Comparator.comparingInt(part -> part.byDay().days())).orElseThrow();
@@ -173,7 +183,7 @@ final class AcrossCells {
         false,
         figures ? estimate.ratio() : parts.stream().mapToDouble(RatioEvidence::armMean).sum(),
         figures ? 1 : parts.stream().mapToDouble(RatioEvidence::baselineMean).sum(),
-        cost);
+        ofTotals);
   }
 
   private static long currencies(List<Entry> counted) {

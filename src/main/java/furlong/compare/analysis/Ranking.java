@@ -1,5 +1,6 @@
 package furlong.compare.analysis;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +59,16 @@ final class Ranking {
         }
       }
     }
+    // Nothing can be divided by a cost of 0, but no arm is cheaper.
+    names.stream()
+        .filter(
+            arm -> cost && cells.stream().allMatch(cell -> isFree(cell.measurements().arm(arm))))
+        .forEach(arm -> ratios.putIfAbsent(arm, 0.0));
+  }
+
+  private static boolean isFree(ArmMeasurements arm) {
+    double[] costs = arm.values(Metric.COST);
+    return costs.length > 0 && Arrays.stream(costs).allMatch(each -> each == 0);
   }
 
   List<Comparison> againstBaselines() {
@@ -100,7 +111,7 @@ final class Ranking {
    * The arm's ratio, if all arms' ratios are over the same cells, so that it can scale a figure.
    */
   @Nullable Double scale(String arm) {
-    return shared.inCommon() ? ratio(arm) : null;
+    return shared.inCommon() && reference != null ? ratio(arm) : null;
   }
 
   /** The contenders that have a ratio. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param flakiness the cell in which it fails most often, if that is too often for a cell by itself
  */
 public record WeakSpots(@Nullable Loss loss, @Nullable Flakiness flakiness) {
-  static final WeakSpots NONE = new WeakSpots(null, null);
+  public static final WeakSpots NONE = new WeakSpots(null, null);
 
   /** The pick against the arm that beats it in one cell. */
   public record Loss(CellName cell, Comparison comparison) {}

@@ -10,6 +10,7 @@ import furlong.compare.analysis.Decision;
 import furlong.compare.analysis.Overview;
 import furlong.compare.analysis.Pick;
 import furlong.compare.analysis.Reliability;
+import furlong.compare.analysis.WeakSpots;
 import furlong.output.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,8 +124,8 @@ record Answer(String decision, String certainty, String next) {
           + ", as "
           + arm
           + " shows no gain that matters";
-    } else if (Headline.losesInAll(overview)) {
-      return "use " + arm + " only for the cells that it wins";
+    } else if (overview.cells().size() > 1 && !overview.weakSpots().equals(WeakSpots.NONE)) {
+      return "use " + arm + ", but not for the cell that it loses or fails";
     }
     Pick best = overview.best(cost).pick();
     boolean byOther = !decision.hasWinner() || (best != null && !best.arm().equals(pick.arm()));

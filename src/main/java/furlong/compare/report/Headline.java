@@ -59,14 +59,6 @@ final class Headline {
     return words.repository(overview) + String.join(". ", sentences) + ".";
   }
 
-  /** Whether the pick wins on the mean of the cells' ratios, but not on their total. */
-  static boolean losesInAll(Overview overview) {
-    Comparison main = overview.decision().main();
-    return main != null
-        && overview.decision().hasWinner()
-        && (main.finding() == Finding.FASTER) != (requireNonNull(main.totalRatio()) < 1);
-  }
-
   private String answer() {
     Pick pick = decision.pick();
     Comparison main = decision.main();
@@ -147,15 +139,7 @@ final class Headline {
                   quoted(found.arm()),
                   Wording.size(found)));
     }
-    Comparison main = decision.main();
-    if (main != null && losesInAll(overview)) {
-      sentences.add(
-          "Over all cells together, against %s, %s %s"
-              .formatted(
-                  quoted(main.baseline()),
-                  quoted(main.arm()),
-                  Wording.size(main.withRatio(main.totalRatio()))));
-    }
+
     WeakSpots.Flakiness flaky = overview.weakSpots().flakiness();
     if (flaky != null) {
       sentences.add(

@@ -43,8 +43,9 @@ record OtherSide(Analysis analysis, Overview overview) {
             saved(overview.arm(pick.arm()), overview.arm(other))
                 .map(
                     amount ->
-                        "Of the arms that tie, %s is the %s: it saves %s a run, at %s against %s for %s"
+                        "Of the arms that tie%s, %s is the %s: it saves %s a run, at %s against %s for %s"
                             .formatted(
+                                rival(pick).isPresent() ? " with " + quoted(best) : "",
                                 quoted(pick.arm()),
                                 superlative(),
                                 amount,

@@ -2,12 +2,15 @@ package furlong.machines.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import furlong.batch.plan.FigureSearch;
 import furlong.model.Figure;
+import furlong.support.input.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +49,7 @@ final class FigureReader extends OutputStream {
   private final @Nullable Pattern pattern;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final Map<Name, DoubleSummaryStatistics> readings = new LinkedHashMap<>();
+  private final Map<String, Integer> rustNames = new HashMap<>();
   private String goPackage = "";
   private @Nullable String goName;
   private String lineBefore = "";
@@ -114,6 +118,8 @@ final class FigureReader extends OutputStream {
     String text = raw.indexOf('\033') < 0 ? raw : COLOUR.matcher(raw).replaceAll("");
     if (pattern != null) {
       readOwn(pattern.matcher(text));
+    } else if (text.startsWith("{") && text.contains("\"Output\":")) {
+      readGoEvent(text);
     } else if (!text.isBlank()) {
       readGo(text);
       readRust(text);
@@ -137,6 +143,24 @@ final class FigureReader extends OutputStream {
     }
   }
 
+  /** {@code go test -json} wraps each piece of its usual output in an event. */
+  private void readGoEvent(String event) {
+    try {
+      Json.MAPPER.readTree(event).path("Output").asText().lines().forEach(this::readGo);
+    } catch (JsonProcessingException notAnEvent) {
+      readGo(event);
+    }
+  }
+
+  /**
+   * Two files of a crate may have a benchmark of one name, and their output does not tell them
+   * apart.
+   */
+  private Name rustName(String text) {
+    int count = rustNames.merge(text, 1, Integer::sum);
+    return new Name("", count == 1 ? text : text + " (" + count + ")", false);
+  }
+
   private void readGo(String text) {
     if (text.startsWith("pkg: ")) {
       goPackage = text.substring("pkg: ".length()).strip();
@@ -157,13 +181,13 @@ final class FigureReader extends OutputStream {
     if (text.contains(" ns/iter")) {
       Matcher libtest = LIBTEST.matcher(text);
       if (libtest.lookingAt()) {
-        add(new Name("", libtest.group(1), false), libtest.group(2), 1);
+        add(rustName(libtest.group(1)), libtest.group(2), 1);
       }
     } else if (text.contains(" time: ")) {
       Matcher criterion = CRITERION.matcher(text);
       if (criterion.lookingAt()) {
         String name = criterion.group(1).isBlank() ? lineBefore : criterion.group(1);
-        add(new Name("", name.strip(), false), criterion.group(2), nanoseconds(criterion.group(3)));
+        add(rustName(name.strip()), criterion.group(2), nanoseconds(criterion.group(3)));
       }
     }
     lineBefore = text.startsWith("Benchmarking ") ? lineBefore : text;

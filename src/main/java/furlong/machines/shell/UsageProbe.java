@@ -44,8 +44,8 @@ final class UsageProbe {
 
   /**
    * The script that adds up the memory of this shell's descendants every 10 ms, on Linux. A page
-   * that several of them share counts once. The loop starts no process, so a busy machine seldom
-   * delays it.
+   * that several of them share counts once. An orphan is known by its process group. The loop
+   * starts no process, so a busy machine seldom delays it.
    */
   private static final String SAMPLER =
       """
@@ -54,13 +54,16 @@ final class UsageProbe {
         {
           exec 7<> <(:)
           most=0
+          read -r stat </proc/$$/stat; fields=(${stat##*) ? }); group=${fields[1]}
           while [ -d /proc/$$ ]; do
             sum=0
             for process in /proc/[0-9]*; do
               pid=${process#/proc/}
               if [ -z "${parent[pid]}" ] && read -r stat <$process/stat; then
                 stat=${stat##*) ? }
-                parent[pid]=${stat%% *}
+                fields=($stat)
+                parent[pid]=${fields[0]}
+                ((fields[1] == group && pid > $$ && fields[0] < $$)) && parent[pid]=$$
               fi
               for ((up = pid; up > 1 && up != $$ && up != BASHPID; up = parent[up])); do :; done
               if ((up == $$ && pid != $$)) && mapfile sizes <$process/smaps_rollup; then

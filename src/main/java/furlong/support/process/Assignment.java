@@ -18,7 +18,7 @@ record Assignment(String name, int from, int to, String value) {
 
   /** Logs are masked while a command is timed, so a name is looked at only before one of these. */
   private static final Pattern SEPARATOR =
-      Pattern.compile("=|:(?:[ \\t]++|(?=\"))|(?<=[dnty]) (?=[^-])");
+      Pattern.compile("=|:(?:[ \\t]++|(?=\"))|(?<=[dnsty]) (?=[^-])");
 
   private static final String UP_TO_A_QUOTE = "[^'\\n]*+(?:'\\\\''[^'\\n]*+)*+";
 
@@ -64,7 +64,7 @@ record Assignment(String name, int from, int to, String value) {
     while (start > 0 && end - start < LONGEST_NAME && isInName(text.charAt(start - 1))) {
       start--;
     }
-    if (sign == ' ' && !text.startsWith("--", start)) {
+    if (sign == ' ' && !text.startsWith("-", start)) {
       return null;
     }
     String name = text.substring(start, end);
@@ -89,7 +89,7 @@ record Assignment(String name, int from, int to, String value) {
     String written = value.group(group);
     String plain = group <= 2 ? written.replace("'\\''", "'") : written.replaceAll("\\\\(.)", "$1");
     boolean reference =
-        plain.matches("(?s)(\\$[A-Z_{(]|\\*{3}|~/|\\.\\.?/).*")
+        plain.matches("(?s)(\\$([{(]|[A-Z_][A-Z_\\d]*+(?![a-z]))|\\*{3}|~/|\\.\\.?/).*")
             || (group == 4 && written.startsWith("$"));
     return reference || !Secrets.mayBeOne(name, plain)
         ? null

@@ -5,6 +5,7 @@ import java.util.regex.Pattern;
 
 /** What well-known tokens look like, wherever they came from. */
 final class TokenShapes {
+  private static final String PASSWORD = "[^\\s'\"$*][^\\s'\"]{7,200}+";
   private static final List<Shape> SHAPES =
       List.of(
           token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "\\w{20,}+(?:\\.[\\w-]{10,}+)*"),
@@ -17,7 +18,16 @@ final class TokenShapes {
           token("sk_live_ rk_live_ sk_test_", "\\w{16,}"),
           token("sk-", "(?:(?:ant|proj|svcacct)-[\\w-]{20,}|[A-Za-z0-9]{32,})"),
           token("eyJ", "[\\w-]{8,4000}+\\.eyJ[\\w-]{8,}+\\.[\\w-]{8,}"),
-          after("://", "://[^\\s/:@]{0,200}+:", "[^\\s/@$*][^\\s/@]{2,500}+(?=@)"),
+          // A password may hold @ or /, but digits before a slash are a port.
+          after(
+              "://",
+              "://[^\\s/:@]{0,200}+:",
+              "(?![\\d${}]+/)[^\\s/@$*](?:[^\\s/]{2,500}|[^\\s@'\"]{2,100})(?=@)"),
+          after("@tcp(", "\\w:", "[^\\s:$*]{8,200}(?=@tcp\\()"),
+          after("curl ", "\\s(?:-u|--user) ['\"]?[^\\s:]{1,200}+:", PASSWORD),
+          after("mysql", "\\bmysql[^|;&\\n]{0,200} -p['\"]?", PASSWORD),
+          after("sshpass ", "sshpass -p ?['\"]?", PASSWORD),
+          after("assword>", "<\\w{0,20}[pP]assword>", "[^\\s<$*][^<\\n]{7,200}+(?=</)"),
           after(
               "://",
               "https?://",

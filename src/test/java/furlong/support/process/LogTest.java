@@ -65,14 +65,33 @@ class LogTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "DBPASS=%s make", "AccountName=shop;AccountKey=%s;Suffix=core", "signingKey: %s",
-            "{\"apiKey\":\"%s\"}",
-        "git clone https://%s@host/x", "https://%s:***@host/x", "mysql --password %s db",
-            "+ env 'TOKEN=%s' make",
-        "sh -c 'TOKEN=%s make all'", "PASSWORD=\"%s\" make", "GET /x?access_token=%s&page=2"
+        "DBPASS=%s make",
+        "AccountName=shop;AccountKey=%s;Suffix=core",
+        "signingKey: %s",
+        "{\"apiKey\":\"%s\"}",
+        "git clone https://%s@host/x",
+        "https://%s:***@host/x",
+        "mysql --password %s db",
+        "+ env 'TOKEN=%s' make",
+        "sh -c 'TOKEN=%s make all'",
+        "PASSWORD=\"%s\" make",
+        "GET /x?access_token=%s&page=2",
+        "curl -u bob:%s host",
+        "mysql -u app -p%s db",
+        "sshpass -p %s ssh",
+        "app:%s@tcp(db)/x",
+        "<password>%s</password>",
+        "keytool -storepass %s"
       })
   void soIsAValueBesideASecretsName(String line) throws IOException {
     assertThat(logged(line.formatted(BODY), 9)).isEqualTo(line.formatted("***"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Tr0ub@dor3Horse", "Zq9/kLm2wXv7"})
+  void aPasswordInAnAddressMayHoldItsSeparators(String password) throws IOException {
+    assertThat(logged("pg://app:" + password + "@db/x http://host:4873/@acme/pkg", 9))
+        .isEqualTo("pg://app:***@db/x http://host:4873/@acme/pkg");
   }
 
   @Test
