@@ -320,4 +320,14 @@ class GraphActionsTest {
         .doesNotContain("needs", "- lint")
         .endsWith("npx jest}\n");
   }
+
+  @Test
+  void anUnknownActionMayHandOverAnArtifact() {
+    month(
+        oneStep("build", "{name: Package 300, uses: acme/build-and-inspect@v2}")
+            + oneStep("test", "{uses: actions/download-artifact@v4}")
+            + "    - {name: Test 300, run: npx jest}\n  needs: build\n");
+
+    assertThat(ci.ids()).isNotEmpty().noneMatch(id -> id.startsWith("needless-wait"));
+  }
 }

@@ -201,6 +201,14 @@ final class DearLegs implements ActionFinder {
                         "")))
             .givingUp(Loss.Kind.UNTESTED, Loss.Kind.CHECK_GONE, Loss.Kind.MISSED_FAILURE)
             .doubting(
+                Artifacts.consumerOf(job)
+                    .map(
+                        other ->
+                            other.where()
+                                + ": "
+                                + other.id()
+                                + " may need the files that these legs upload"))
+            .doubting(
                 Optional.of(
                         job.where()
                             + ": only pull requests run this workflow, so these legs would never run")

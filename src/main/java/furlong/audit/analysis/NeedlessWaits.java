@@ -144,6 +144,7 @@ final class NeedlessWaits implements ActionFinder {
   /** A job that publishes, or that reports for the others, must still wait for all. */
   private static boolean isFinal(Job job) {
     return job.runsAfter(Job.After.FAILURE) != Certainty.NO
+        || JobRole.isNamedForPublishing(job.id(), job.yaml())
         || job.runnerLegs()
             .anyMatch(
                 leg ->
@@ -157,8 +158,8 @@ final class NeedlessWaits implements ActionFinder {
     return read.contains("*")
         || read.stream().anyMatch(gate.id()::equalsIgnoreCase)
         || sharesASecret(job, gate)
-        || (mentions(gate, "upload") && mentions(job, "download"))
-        || (mentions(gate, "cached: ") && mentions(job, "cached: "));
+        || Artifacts.mayPass(gate, job)
+        || (Artifacts.mentions(gate, "cached: ") && Artifacts.mentions(job, "cached: "));
   }
 
   /** Two jobs with the key to one service may hand things over through it. */
@@ -166,9 +167,5 @@ final class NeedlessWaits implements ActionFinder {
     return WorkflowFile.keysRead(job.yaml(), "secrets").stream()
         .filter(name -> !name.matches("(?i)GITHUB_TOKEN|CODECOV_TOKEN"))
         .anyMatch(WorkflowFile.keysRead(gate.yaml(), "secrets")::contains);
-  }
-
-  private static boolean mentions(Job job, String word) {
-    return job.runnerLegs().anyMatch(leg -> StepTexts.settings(leg).contains(word));
   }
 }

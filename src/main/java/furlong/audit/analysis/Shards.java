@@ -152,9 +152,7 @@ record Shards(Job job, String axis, List<String> values) {
 
   /** A job that downloads the shards' artifacts one by one would miss those of new shards. */
   private boolean isGatheredByName() {
-    return job.runnerLegs()
-            .flatMap(leg -> leg.steps().stream())
-            .anyMatch(step -> step.content().contains("upload-artifact"))
+    return Artifacts.mentions(job, "upload-artifact")
         && job.graph().jobs().stream()
             .filter(other -> other.waitsFor(job))
             .flatMap(Job::runnerLegs)
