@@ -1,6 +1,7 @@
 package furlong.race;
 
 import furlong.git.Snapshot;
+import furlong.race.copy.Remark;
 import furlong.race.copy.SurveyedJob;
 import furlong.support.input.Problems;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class ArmContents {
     Problems problems = new Problems();
     for (RaceArm raceArm : List.of(unchanged, edited)) {
       for (SurveyedJob job : (raceArm.equals(edited) ? unchanged : edited).copies().raced()) {
-        String why = raceArm.copies().leftOut().get(job.id());
+        Remark why = raceArm.copies().leftOut().get(job.id());
         if (why != null) {
           problems.add(
               path,
@@ -56,7 +57,7 @@ final class ArmContents {
                   + " would be left out on arm "
                   + raceArm.name()
                   + " alone, which would then seem faster, since there it "
-                  + why
+                  + why.text()
                   + "; name the jobs to race with --job");
         }
       }

@@ -246,7 +246,10 @@ final class Race {
                                         .map(Price::currency))));
   }
 
-  /** The main work is the tests, or else the build, or else whatever is no plumbing. */
+  /**
+   * The jobs as the batch stores them. Those with the most important role, usually the tests, are
+   * the race's main work.
+   */
   private List<RacedJob> described(List<SurveyedJob> jobs) {
     JobRole main =
         jobs.stream().map(SurveyedJob::role).min(Comparator.naturalOrder()).orElseThrow();
@@ -338,7 +341,9 @@ final class Race {
 
   /** Why each of the others will not, by id. */
   Map<String, String> leftOut() {
-    return raceArms.get(0).copies().leftOut();
+    Map<String, String> reasons = new LinkedHashMap<>();
+    raceArms.get(0).copies().leftOut().forEach((id, why) -> reasons.put(id, why.text()));
+    return reasons;
   }
 
   RaceDescription description() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import furlong.batch.plan.Work;
 import furlong.output.Units;
 import furlong.race.copy.Copies;
+import furlong.race.copy.Remark;
 import furlong.race.copy.SurveyedJob;
 import furlong.race.copy.Target;
 import furlong.workflow.RunsOn;
@@ -220,14 +221,10 @@ final class RaceDescription {
   }
 
   /** A sentence for each job that is left out, or one for many jobs that have the same reason. */
-  private static List<String> aboutLeftOut(Map<String, String> reasons) {
+  private static List<String> aboutLeftOut(Map<String, Remark> reasons) {
     Map<String, List<String>> byReason = new LinkedHashMap<>();
     reasons.forEach(
-        (id, why) ->
-            byReason
-                .computeIfAbsent(
-                    why.replaceFirst(" \\([^()]*\\)$", ""), unused -> new ArrayList<>())
-                .add(id));
+        (id, why) -> byReason.computeIfAbsent(why.words(), unused -> new ArrayList<>()).add(id));
     List<String> notes = new ArrayList<>();
     byReason.forEach(
         (why, ids) -> {
@@ -239,7 +236,14 @@ final class RaceDescription {
                     + String.join(", ", ids)
                     + ".");
           } else {
-            ids.forEach(id -> notes.add("Job " + id + " is left out: it " + reasons.get(id) + "."));
+            ids.forEach(
+                id ->
+                    notes.add(
+                        "Job "
+                            + id
+                            + " is left out: it "
+                            + requireNonNull(reasons.get(id)).text()
+                            + "."));
           }
         });
     return notes;

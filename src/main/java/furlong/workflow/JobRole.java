@@ -17,7 +17,7 @@ public enum JobRole {
 
   private static final Pattern TEST_WORDS = words("\\w*tests?|testing|specs?|e2e|unit|integration");
   private static final Pattern BUILD_WORDS = words("build|builds|compile|ci");
-  private static final Pattern SHIP_WORDS =
+  private static final Pattern PUBLISH_WORDS =
       words("deploy\\w*|publish\\w*|release|preview|upload|push");
   private static final Pattern GATE_WORDS =
       words(
@@ -91,7 +91,7 @@ public enum JobRole {
   }
 
   public static boolean isNamedForPublishing(String key, Yaml job) {
-    return names(SHIP_WORDS, key, job);
+    return names(PUBLISH_WORDS, key, job);
   }
 
   public static Set<StepKind> kinds(Yaml steps) {

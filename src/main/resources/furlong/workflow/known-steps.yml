@@ -145,10 +145,9 @@ slim:
 # What ties a step to x64. Each is looked for in its keys and values, as "key: value".
 x64:
   - '(architecture|arch): (x64|x86|x86_64|amd64)\b'
-  - GOARCH[:=] ?amd64
+  - GOARCH[:=] ?(amd64|386)\b
   - (linux[-_.](amd64|x64|x86_64)|(amd64|x86_64)[-_.](unknown-)?linux)(?=\S*\.(tar|tgz|zip|deb|gz|xz|sh)\b)
-  - android-emulator-runner|browser-actions/setup-chrome|google-chrome|playwright install.* chrome\b
-  - GOARCH[:=] ?386\b
+  - android-emulator-runner|browser-actions/setup-chrome|google-chrome|puppeteer/install|puppeteer browsers install chrome|ANDROID_NDK|playwright install.* chrome\b
   - (curl|wget) .*(linux[-_.](amd64|x64|x86_64))\b
   - cargo (test|build|run|nextest run) .*--target[ =](x86_64|i686)-unknown-linux
   - '(?m)(^|run: |&& )cross (test|build|run)\b|tool: (\S+,)?cross\b|use-cross: true'
@@ -179,6 +178,10 @@ caches:
     maven: ['**/pom.xml']
     gradle: ['**/*.gradle*']
     sbt: ['**/*.sbt']
+  # These caches hold what one leg compiled or fetched, so each leg gets its own: by the action, or by a cached path.
+  per-leg:
+    hashed: '[^/]+/setup-(go|java)'
+    paths: '(?i)go-?(build|cache)|ccache|\btarget\b|\.m2\b|\.gradle\b'
   # The variable that these put before their keys.
   variables:
     gradle/(actions/setup-gradle|gradle-build-action): GRADLE_BUILD_ACTION_CACHE_KEY_PREFIX

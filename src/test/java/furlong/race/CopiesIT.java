@@ -77,7 +77,7 @@ class CopiesIT {
   }
 
   @Test
-  void aPairRunsUnderActEachOnItsOwnRunnerAndShipsNothing() throws IOException {
+  void aPairRunsUnderActEachOnItsOwnRunnerAndPublishesNothing() throws IOException {
     Shop shop = new Shop(home);
     shop.workflow(
         "ci",

@@ -29,18 +29,22 @@ class EqualWorkTest {
   private static final String ARM = "ubuntu-24.04-arm";
 
   /**
-   * A step, then what the copy has. KEY stands for the arm's prefix, and FILES for the lines that
-   * name its key file.
+   * A step, then what the copy has. KEY stands for the arm's prefix, FILES for the lines that name
+   * its key file, LEG for a leg's name and LEGS for the lines that name a leg's key file.
    */
   private static final String STEPS =
       """
       {uses: actions/cache@v4, with: {key: a-1, restore-keys: "a-\\n  ${{ vars.A ||\\n 'b' }}\\n"}} => {uses: actions/cache@v4, with: {key: "KEYa-1", restore-keys: "KEYa-\\n  KEY${{ vars.A ||\\n 'b' }}\\n"}}
       {uses: actions/cache/restore@v4, with: {path: elsewhere, key: a}} => {uses: actions/cache@v4, with: {path: elsewhere, key: "KEYa"}}
       {uses: buildjet/cache/save@v4, with: {key: "${{ steps.r.outputs.cache-primary-key }}"}} => same
-      uses: actions/setup-go@v6 => {uses: actions/setup-go@v6, with: {cache-dependency-path: "go.mod\\ngo.sum\\nFILES"}}
+      uses: actions/setup-go@v6 => {uses: actions/setup-go@v6, with: {cache-dependency-path: "go.mod\\ngo.sum\\nFILES\\nLEGS"}}
       {uses: actions/setup-go@v6, with: {cache: false}} => same
       uses: actions/setup-node@v4 => same
-      {uses: actions/setup-java@v5, with: {cache: gradle, cache-dependency-path: app/x}} => {uses: actions/setup-java@v5, with: {cache: gradle, cache-dependency-path: "app/x\\nFILES"}}
+      {uses: actions/setup-java@v5, with: {cache: gradle, cache-dependency-path: app/x}} => {uses: actions/setup-java@v5, with: {cache: gradle, cache-dependency-path: "app/x\\nFILES\\nLEGS"}}
+      {uses: actions/setup-node@v6, with: {cache: npm, cache-dependency-path: x}} => {uses: actions/setup-node@v6, with: {cache: npm, cache-dependency-path: "x\\nFILES"}}
+      {uses: actions/cache@v4, with: {path: ~/.cache/go-build, key: "${{ runner.arch }}"}} => {uses: actions/cache@v4, with: {path: ~/.cache/go-build, key: "KEY${{ runner.arch }}-LEG", restore-keys: "KEY${{ runner.arch }}"}}
+      {uses: Swatinem/rust-cache@v2, with: {cache-workspace-crates: true}} => {uses: Swatinem/rust-cache@v2, with: {cache-workspace-crates: false, prefix-key: "TAG-LEG"}}
+      {uses: Swatinem/rust-cache@v2, with: {shared-key: all}} => {uses: Swatinem/rust-cache@v2, with: {shared-key: all, prefix-key: TAG}}
       {uses: astral-sh/setup-uv@v7, with: {cache-suffix: a}} => {uses: astral-sh/setup-uv@v7, with: {cache-suffix: TAG-a}}
       uses: golangci/golangci-lint-action@v9 => {uses: golangci/golangci-lint-action@v9, with: {skip-cache: true}}
       {uses: docker/build-push-action@v6, with: {cache-from: "shop:cache\\ntype=gha,scope=a"}} => {uses: docker/build-push-action@v6, with: {cache-from: "type=gha,scope=TAG-a"}}
@@ -79,6 +83,7 @@ class EqualWorkTest {
     JsonNode plan = plan(jobs.toString()).json();
 
     String file = ".github/furlong-cache-key.yml";
+    String legFile = ".github/furlong-cache-keys/LEG.yml";
     SoftAssertions.assertSoftly(
         softly -> {
           for (String[] each : cases) {
@@ -86,6 +91,8 @@ class EqualWorkTest {
                 (each[1].equals("same") ? each[0] : each[1])
                     .replace("KEY", "TAG-${{ runner.arch }}-")
                     .replace("FILES", file + "\\n*/" + file)
+                    .replace("LEGS", legFile + "\\n*/" + legFile)
+                    .replace("LEG", "${{ github.job }}-${{ strategy.job-index }}")
                     .replace("BRANCH", plan.at("/copies/1/branch").asText());
             softly
                 .assertThat(
@@ -98,6 +105,61 @@ class EqualWorkTest {
     assertThat(plan.findValuesAsText(file)).hasSize(2).doesNotHaveDuplicates();
     assertThat(plan.path("notes").toString())
         .contains("Before a real move to " + ARM, "ci.yml:6, .github/workflows/ci.yml:10.");
+  }
+
+  @Test
+  void legsThatWouldShareACacheOfCompiledCodeEachGetAKeyFile() {
+    JsonNode files =
+        plan("""
+          lint: {runs-on: ubuntu-latest, steps: [{uses: actions/setup-go@v6}, {run: go vet}]}
+          test: {runs-on: ubuntu-latest, strategy: {matrix: {flags: ['', -race]}}, steps: [{uses: actions/setup-go@v6}, {run: 'go test ${{ matrix.flags }}'}]}
+          web: {runs-on: ubuntu-latest, steps: [{uses: actions/setup-node@v6}, {run: npm test}]}
+        """)
+            .json()
+            .at("/copies/1/workflows");
+
+    assertThat(keys(files))
+        .filteredOn(path -> path.startsWith(".github/furlong-cache-keys/"))
+        .map(path -> path.replaceFirst(".*/", "") + " " + files.path(path).asText().strip())
+        .containsExactlyInAnyOrder(
+            "lint-0.yml key: lint-0", "test-0.yml key: test-0", "test-1.yml key: test-1");
+  }
+
+  @Test
+  void testsThatDependOnTheArchitectureStayUnlessNamed() {
+    Shop shop =
+        shop(
+            """
+          made: {runs-on: ubuntu-latest, steps: [{run: make test}]}
+          scripted: {runs-on: ubuntu-latest, steps: [{run: ./ci/tests.sh}]}
+          guarded: {runs-on: ubuntu-latest, steps: [{if: runner.arch == 'X64', run: pytest}]}
+          inline: {runs-on: ubuntu-latest, steps: [{run: 'if [ $(uname -m) = x86_64 ]; then pytest; fi'}]}
+          installs: {runs-on: ubuntu-latest, steps: [{run: sh ci/install.sh}, {if: runner.arch == 'X64', run: echo hello}, {run: pytest}]}
+        """);
+    shop.user.write("Makefile", "include common.mk\n");
+    shop.user.write("common.mk", "# Flags\nifeq ($(GOHOSTARCH),amd64)\n  flags := -race\nendif\n");
+    shop.user.write("ci/tests.sh", "pytest\nif [ $ARCH != arm64 ]; then\n  pytest slow\nfi\n");
+    shop.user.write(
+        "ci/install.sh", "if [ $ARCH = arm64 ]; then\n  test -f a || file=b\nfi\npytest\n");
+
+    Cli.Result result = shop.commit().dryRun("ci", "--arms", ARM).succeeds();
+
+    assertThat(copy(result.json()).findValuesAsText("runs-on"))
+        .containsExactly(Shop.TODAY, Shop.TODAY, Shop.TODAY, Shop.TODAY, ARM);
+    assertThat(result.err())
+        .contains("to judge by common.mk:2; --job made races it", "to judge by ci/tests.sh:2");
+    assertThat(shop.dryRun("ci", "--arms", ARM, "--job", "made").succeeds().err())
+        .contains("WARNING: job made may run other tests");
+    assertThat(copy(shop.dryRun("ci").succeeds().json()).findValuesAsText("runs-on"))
+        .containsOnly(Shop.OTHER);
+  }
+
+  @Test
+  void thePlanNamesTheSecretToPassAndDoesNotMaskThatName() {
+    assertThat(
+            plan("  test: {runs-on: ubuntu-latest, steps: [{run: make test, env: {A: '${{ secrets.TURBO_TOKEN }}'}}]}\n")
+                .err())
+        .contains("--secret TURBO_TOKEN would pass it");
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +23,11 @@ import org.snakeyaml.engine.v2.common.ScalarStyle;
  * the default branch's entries. With the original keys, today's runner would hit an old entry and
  * never save, while another arm would miss and save the raced commit's own build, or be handed
  * files of the wrong architecture.
+ *
+ * <p>Where legs share a key, the first to finish saves it, and chance may pick another leg on each
+ * arm. That leg would then start warm in every round of one arm only. So a cache whose contents
+ * depend on the leg, such as Go's compiled packages, gets a key for each leg. One that a lock file
+ * determines stays shared, since its copies would push real runs' caches out.
  */
 final class CacheKeys {
   /**
@@ -30,8 +36,15 @@ final class CacheKeys {
    */
   static final String KEY_FILE = ".github/furlong-cache-key.yml";
 
+  /** Tells the legs of a run apart. It works in a composite action too, whichever job uses that. */
+  private static final String LEG = "${{ github.job }}-${{ strategy.job-index }}";
+
+  private static final String LEG_FILE = ".github/furlong-cache-keys/%s.yml";
   private static final Yaml KNOWN = KnownSteps.section("caches");
+  private static final Yaml PER_LEG = KNOWN.get("per-leg");
+  private static final Pattern COMPILED = Pattern.compile(PER_LEG.get("paths").text());
   private static final String PATHS = "cache-dependency-path";
+  private static final String OWN_CRATES = "cache-workspace-crates";
 
   /** One line of an input, in which an expression may span line ends. */
   private static final Pattern LINE = Pattern.compile("(?=\\S)(?:\\$\\{\\{(?s:.*?)\\}\\}|.)++");
@@ -53,11 +66,26 @@ final class CacheKeys {
   private final Set<String> unknownActions = new LinkedHashSet<>();
   private final Set<String> hashingActions = new LinkedHashSet<>();
   private boolean restoresByKey;
+  private boolean hashesLegFile;
   private boolean checksOutOtherFiles;
 
   CacheKeys(WorkflowFile file, String tag) {
     this.file = file;
     this.tag = tag;
+  }
+
+  /** A file for each of a job's legs, by path, which gives a set-up action's key the leg's name. */
+  static Map<String, String> legFiles(SurveyedJob job) {
+    Map<String, String> files = new TreeMap<>();
+    for (int index = 0; index < job.runners().size(); index++) {
+      String leg = job.id().substring(job.id().lastIndexOf('/') + 1) + "-" + index;
+      files.put(LEG_FILE.formatted(leg), "key: " + leg + "\n");
+    }
+    return files;
+  }
+
+  boolean hashesLegFile() {
+    return hashesLegFile;
   }
 
   /** The places of the caches that x64 and Arm runners would share after a real move. */
@@ -88,6 +116,7 @@ final class CacheKeys {
     unknownActions.addAll(action.unknownActions);
     hashingActions.addAll(action.hashingActions);
     restoresByKey |= action.restoresByKey;
+    hashesLegFile |= action.hashesLegFile;
   }
 
   /** A settled step, with the arm's tag in the key of any cache that it has. */
@@ -109,7 +138,7 @@ final class CacheKeys {
     Optional<Yaml> inputs = entry("keyed", action);
     Optional<Yaml> offSwitch = entry("results", action);
     if (inputs.isPresent()) {
-      return keyed(step, inputs.get().texts());
+      return forEachLeg(withoutOwnBuild(keyed(step, inputs.get().texts())));
     } else if (action.matches(KNOWN.get("hashed").text())) {
       return isCaching(step) ? hashed(step) : step;
     } else if (offSwitch.isPresent()) {
@@ -158,6 +187,33 @@ final class CacheKeys {
     return keyed;
   }
 
+  /** rust-cache can keep the project's own crates, which would spare every round its build. */
+  private static Yaml.Mapping withoutOwnBuild(Yaml.Mapping step) {
+    return step.get("with").has(OWN_CRATES)
+        ? withInput(step, OWN_CRATES, Scope.toYaml(BooleanNode.FALSE))
+        : step;
+  }
+
+  /**
+   * A step whose cache of compiled code has the leg in its key. The key without the leg is tried
+   * next, since a job may be meant to take another's files over.
+   */
+  private static Yaml.Mapping forEachLeg(Yaml.Mapping step) {
+    Yaml with = step.get("with");
+    String action = KnownSteps.action(step);
+    if (action.endsWith("/rust-cache") && !with.has("shared-key")) {
+      return withInput(step, "prefix-key", Yaml.of(with.get("prefix-key").text() + "-" + LEG));
+    } else if (action.endsWith("/cache") && COMPILED.matcher(with.get("path").text()).find()) {
+      String shared = with.get("key").text().strip();
+      String fallbacks = (shared + "\n" + with.get("restore-keys").text()).strip();
+      return withInput(
+          withInput(step, "key", Yaml.of(shared + "-" + LEG)),
+          "restore-keys",
+          new Yaml.Scalar(fallbacks, ScalarStyle.LITERAL, 0));
+    }
+    return step;
+  }
+
   /**
    * Whether a key is one that a restoring step reported, in this job or through another's output.
    */
@@ -198,8 +254,12 @@ final class CacheKeys {
                             : KnownSteps.action(step).replaceFirst(".*-", ""))
                     .texts()
                 : List.of(with.get(PATHS).text().strip()));
-    // The second pattern finds the file where the job checks the repository out into a folder.
-    paths.addAll(List.of(KEY_FILE, "*/" + KEY_FILE));
+    boolean perLeg = KnownSteps.action(step).matches(PER_LEG.get("hashed").text());
+    hashesLegFile |= perLeg;
+    for (String keyFile : perLeg ? List.of(KEY_FILE, LEG_FILE.formatted(LEG)) : List.of(KEY_FILE)) {
+      // The second pattern finds the file where the job checks the repository out into a folder.
+      paths.addAll(List.of(keyFile, "*/" + keyFile));
+    }
     return withInput(
         step, PATHS, new Yaml.Scalar(String.join("\n", paths), ScalarStyle.LITERAL, 0));
   }

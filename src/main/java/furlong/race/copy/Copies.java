@@ -73,7 +73,14 @@ public final class Copies {
     this.tree =
         target == null
             ? today
-            : moved(today, new Move(survey, target, today.graph(actions, event)), target);
+            : moved(
+                today,
+                new Move(
+                    survey,
+                    target,
+                    today.graph(actions, event),
+                    new ArchitectureBranches(snapshot)),
+                target);
     this.lock = snapshot.read(ActionsLock.PATH);
   }
 
@@ -131,6 +138,9 @@ public final class Copies {
     if (files.values().stream().anyMatch(text -> text.contains(CacheKeys.KEY_FILE))) {
       files.put(CacheKeys.KEY_FILE, "key: " + tag + "\n");
     }
+    raced().stream()
+        .filter(job -> job.caches().hashesLegFile())
+        .forEach(job -> files.putAll(CacheKeys.legFiles(job)));
     return files;
   }
 
@@ -145,8 +155,8 @@ public final class Copies {
   }
 
   /** The reasons by id, each completing "the job ...", apart from jobs that were not asked for. */
-  public Map<String, String> leftOut() {
-    Map<String, String> reasons = new LinkedHashMap<>();
+  public Map<String, Remark> leftOut() {
+    Map<String, Remark> reasons = new LinkedHashMap<>();
     for (String id : originals.keySet()) {
       if (survey.leftOut.containsKey(id) && !unasked.contains(id)) {
         reasons.put(id, survey.leftOut.get(id).reason());
@@ -254,7 +264,11 @@ public final class Copies {
     for (String id : leftOut().keySet()) {
       LeftOut why = requireNonNull(survey.leftOut.get(id));
       problems.add(
-          "  " + id + " " + why.reason() + (why.remedy().isEmpty() ? "" : "; " + why.remedy()));
+          "  "
+              + id
+              + " "
+              + why.reason().text()
+              + (why.remedy().isEmpty() ? "" : "; " + why.remedy()));
     }
     if (named.isEmpty() && !raced.isEmpty()) {
       problems.add(

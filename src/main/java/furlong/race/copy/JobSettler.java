@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Settles one job, takes its power away, and judges whether it is to be raced. */
+/** Settles one job, removes its privileges, and decides whether it is raced or left out. */
 final class JobSettler {
   private static final Set<String> KEYS =
       Set.of(
@@ -87,14 +87,14 @@ final class JobSettler {
   /**
    * Records what it finds in the survey.
    *
-   * @param said the outputs of earlier jobs that are settled
+   * @param earlierOutputs the outputs of earlier jobs that are settled
    */
-  Settled settle(Scope said) throws IOException, InterruptedException {
-    List<Scope> events = call.eventsFor(original, said, survey, choosesRunners());
+  Settled settle(Scope earlierOutputs) throws IOException, InterruptedException {
+    List<Scope> events = call.eventsFor(original, earlierOutputs, survey, choosesRunners());
     if (events.isEmpty()) {
       return skipped();
     }
-    Scope scope = call.scope(events.get(0)).with(said);
+    Scope scope = call.scope(events.get(0)).with(earlierOutputs);
     List<Scope> calls = call.eachInputs().stream().map(scope::with).toList();
     Yaml.Mapping head =
         Constants.inOwner(original.without("steps").without("if"), scope).orElseThrow();
@@ -104,7 +104,7 @@ final class JobSettler {
       return leaveOut(
           new LeftOut(
               LeftOut.Kind.SKIPPED,
-              "has a matrix with no legs " + survey.event.words() + at("strategy")),
+              at("strategy", "has a matrix with no legs " + survey.event.words())),
           List.of());
     }
     WorkflowFile called = original.has("uses") ? survey.calls.of(file, original).file() : null;
@@ -114,7 +114,7 @@ final class JobSettler {
       return leaveOut(
           new LeftOut(
               LeftOut.Kind.BYPASSED,
-              "is for another operating system" + at("runs-on"),
+              at("runs-on", "is for another operating system"),
               "name arms of its system"),
           legs.foreign());
     }
@@ -145,7 +145,7 @@ final class JobSettler {
         original.has("uses")
             ? unread()
             : new PublishingCheck(file, key, id, body, steps)
-                .objection(named, !trusted && hadPower())
+                .objection(named, !trusted && losesPrivileges())
                 .or(() -> selfHosted(runners));
     JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
     objection.or(() -> unmeasurable(steps, role)).ifPresent(why -> survey.leftOut.put(id, why));
@@ -173,6 +173,7 @@ final class JobSettler {
             Stream.concat(
                     steps.dropped().keySet().stream(),
                     PublishingCheck.snapshot(file, original).stream())
+                .map(Remark::text)
                 .toList(),
             publishes,
             caches(steps.keys())));
@@ -206,13 +207,17 @@ final class JobSettler {
    * A job whose time would say nothing of its runner is left out, unless {@code --job} names it.
    */
   private Optional<LeftOut> unmeasurable(StepSettler steps, JobRole role) {
-    Optional<String> obstacle =
+    Optional<Remark> obstacle =
         steps.obstacles().stream().findFirst().filter(why -> role != JobRole.PLUMBING);
     obstacle.ifPresent(
         why ->
             survey.note(
                 id,
-                "WARNING: job " + id + " " + why + ", so its time may say little of its runner."));
+                "WARNING: job "
+                    + id
+                    + " "
+                    + why.text()
+                    + ", so its time may say little of its runner."));
     return obstacle
         .filter(why -> !survey.options.names(id, original))
         .map(
@@ -223,7 +228,9 @@ final class JobSettler {
   private SurveyedJob.Caches caches(CacheKeys keys) {
     boolean takesOver = keys.restoresByKey() && (original.has("needs") || !call.prefix().isEmpty());
     return new SurveyedJob.Caches(
-        List.copyOf(keys.withoutArchitecture()), takesOver ? List.of() : keys.unknownActions());
+        List.copyOf(keys.withoutArchitecture()),
+        takesOver ? List.of() : keys.unknownActions(),
+        keys.hashesLegFile());
   }
 
   private Set<String> secretsRead(StepSettler steps) {
@@ -233,7 +240,7 @@ final class JobSettler {
     return secrets;
   }
 
-  private boolean hadPower() {
+  private boolean losesPrivileges() {
     Yaml permissions = permissions();
     return call.secrets().withholdsFrom(original)
         || (permissions != null && Permissions.write(permissions));
@@ -243,7 +250,7 @@ final class JobSettler {
     return leaveOut(
         new LeftOut(
             LeftOut.Kind.SKIPPED,
-            "does not run " + survey.event.words() + at("if"),
+            at("if", "does not run " + survey.event.words()),
             "race a commit in which its if lets it, or give --input or --repo what it looks for"),
         List.of());
   }
@@ -337,7 +344,7 @@ final class JobSettler {
       return Optional.of(
           new LeftOut(
               LeftOut.Kind.BLOCKED,
-              "calls " + uses + ", which was not read, and is named for publishing" + at("uses")));
+              at("uses", "calls " + uses + ", which was not read, and is named for publishing")));
     }
     if (survey.calls.of(file, original).failure()
         instanceof CalledWorkflows.Remote.Unasked unasked) {
@@ -353,7 +360,7 @@ final class JobSettler {
     return Optional.of(
         new LeftOut(
             roleOfUnread() == JobRole.PLUMBING ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
-            "calls " + uses + ", which the token cannot read" + at("uses")));
+            at("uses", "calls " + uses + ", which the token cannot read")));
   }
 
   private JobRole roleOfUnread() {
@@ -373,10 +380,11 @@ final class JobSettler {
             runner ->
                 new LeftOut(
                     LeftOut.Kind.BLOCKED,
-                    "runs on "
-                        + runner.display()
-                        + ", which may be self-hosted, and no pull request runs it"
-                        + at("runs-on"),
+                    at(
+                        "runs-on",
+                        "runs on "
+                            + runner.display()
+                            + ", which may be self-hosted, and no pull request runs it"),
                     "a pull_request trigger brings it in"));
   }
 
@@ -398,7 +406,7 @@ final class JobSettler {
         .toList();
   }
 
-  private String at(String part) {
-    return " (" + file.where(original.has(part) ? original.get(part) : original) + ")";
+  private Remark at(String part, String words) {
+    return new Remark(words, file.where(original.has(part) ? original.get(part) : original));
   }
 }

@@ -6,9 +6,13 @@ package furlong.race.copy;
  * @param reason completes "the job ..."
  * @param remedy how the user can bring it in; empty if there is no way
  */
-record LeftOut(Kind kind, String reason, String remedy) {
-  LeftOut(Kind kind, String reason) {
+record LeftOut(Kind kind, Remark reason, String remedy) {
+  LeftOut(Kind kind, Remark reason) {
     this(kind, reason, "");
+  }
+
+  LeftOut(Kind kind, String reason) {
+    this(kind, new Remark(reason, ""));
   }
 
   /**

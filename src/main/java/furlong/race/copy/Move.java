@@ -11,6 +11,7 @@ import furlong.workflow.Leg;
 import furlong.workflow.Requirements;
 import furlong.workflow.RunsOn;
 import furlong.workflow.yaml.Yaml;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -34,14 +35,18 @@ final class Move {
   /** Why each leg stays, completing "the job ...". */
   private final Map<Leg, String> staying = new HashMap<>();
 
-  Move(Survey survey, Target target, JobGraph graph) {
+  Move(Survey survey, Target target, JobGraph graph, ArchitectureBranches branches)
+      throws IOException, InterruptedException {
     this.survey = survey;
     this.target = target;
     this.legsByJob = KeptLegs.byJob(graph);
-    legsByJob
-        .values()
-        .forEach(
-            legs -> legs.forEach(leg -> tie(leg, legs).ifPresent(why -> staying.put(leg, why))));
+    for (List<Leg> legs : legsByJob.values()) {
+      for (Leg leg : legs) {
+        Optional<String> tie = tie(leg, legs);
+        (tie.isPresent() ? tie : unequalTests(leg, branches))
+            .ifPresent(why -> staying.put(leg, why));
+      }
+    }
     for (Deque<Leg> open = new ArrayDeque<>(graph.legs().filter(staying::containsKey).toList());
         !open.isEmpty(); ) {
       Leg leg = open.removeFirst();
@@ -96,7 +101,10 @@ final class Move {
         .toList();
   }
 
-  /** A macOS runner on Arm runs x64 programs too, so nothing ties a leg there. */
+  /**
+   * Why a leg needs the architecture that it has today. Nothing ties a leg on macOS, whose Arm
+   * runners run x64 programs too.
+   */
   private Optional<String> tie(Leg leg, List<Leg> siblings) {
     List<Target> arms = survey.options.targets();
     if (target.system() == OperatingSystem.MACOS) {
@@ -111,6 +119,28 @@ final class Move {
             || siblings.stream().anyMatch(other -> !other.runsOn().isArm());
     return Optional.of("is there to run on Arm")
         .filter(why -> onPurpose && !arms.stream().allMatch(Target::arm));
+  }
+
+  /**
+   * Why a leg would not run the same tests on every arm. A job that {@code --job} names moves all
+   * the same, with a warning.
+   */
+  private Optional<String> unequalTests(Leg leg, ArchitectureBranches branches)
+      throws IOException, InterruptedException {
+    String id = leg.job().path();
+    if (surveyed(id).role() != JobRole.TESTS
+        || survey.options.targets().stream().allMatch(arm -> arm.arm() == leg.runsOn().isArm())) {
+      return Optional.empty();
+    }
+    Optional<String> why =
+        branches
+            .in(leg)
+            .map(place -> "may run other tests on another architecture, to judge by " + place);
+    if (survey.options.names(id, leg.job().yaml())) {
+      why.ifPresent(words -> survey.note(id, "WARNING: job " + id + " " + words + "."));
+      return Optional.empty();
+    }
+    return why.map(words -> words + "; --job " + id + " races it all the same");
   }
 
   private void noteStaying(List<Leg> legs, Leg first, boolean whole) {

@@ -48,7 +48,7 @@ public final class Pruner {
     failed.forEach(id -> leftOut.put(id, new LeftOut(LeftOut.Kind.FAILED, "failed")));
     JobTree rest = new Pruner(leftOut).prune(JobTree.read(WorkflowFile.RACE_COPY, copies), "");
     Map<String, String> dependents = new LinkedHashMap<>();
-    leftOut.forEach((id, why) -> dependents.put(id, why.reason()));
+    leftOut.forEach((id, why) -> dependents.put(id, why.reason().text()));
     dependents.keySet().removeAll(failed);
     return new Pruned(rest.jobs().isEmpty() ? Map.of() : rest.write(), dependents);
   }

@@ -22,44 +22,43 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
       "a race never publishes, so give its build or tests a job of their own";
 
   /**
-   * Why it must be left out, if it must.
+   * The reason to leave the job out, if there is one.
    *
-   * @param keepsEnvironment whether the user said that it may
-   * @param lostPower whether it has lost a secret or a write permission
+   * @param keepsEnvironment whether {@code --keep-permissions} covers the job
+   * @param lostPrivileges whether the job has lost a secret or a write permission
    */
-  Optional<LeftOut> objection(boolean keepsEnvironment, boolean lostPower) {
+  Optional<LeftOut> objection(boolean keepsEnvironment, boolean lostPrivileges) {
     Yaml original = file.root().get("jobs").get(key);
     if (!keepsEnvironment && isEnvironment(body.get("environment"))) {
-      // A job that only waits for approval is there to hold back strangers, and a race is the
-      // owner's own.
+      // A job that only waits for approval holds back strangers' code. A race runs the owner's
+      // own, so the jobs behind it can run without it.
       boolean approves = key.matches("(?i).*(authori[sz]|approv).*") && !doesWork();
       return Optional.of(
           new LeftOut(
               approves ? LeftOut.Kind.BYPASSED : LeftOut.Kind.BLOCKED,
-              "has an environment (" + file.where(original.get("environment")) + ")",
+              new Remark("has an environment", file.where(original.get("environment"))),
               "--job " + id + " --keep-permissions brings it in"));
     }
     boolean tests = steps.kept().contains(StepKind.TEST);
     boolean namedForWork = JobRole.isNamedForWork(key, original);
     boolean namedForPublishing = JobRole.isNamedForPublishing(key, original);
     boolean hasOwnWork = namedForWork ? doesWork() || hasScript() : tests && !namedForPublishing;
-    Optional<String> publishes =
+    Optional<Remark> publishes =
         dropped(StepKind.PUBLISH)
             .or(() -> dropped(StepKind.CLUSTER))
             .or(() -> snapshot(file, original));
     if (publishes.isPresent() && !hasOwnWork) {
-      boolean forTests = IMAGE_PUSH.matcher(publishes.get()).find() && isNeededByTests();
+      boolean forTests = IMAGE_PUSH.matcher(publishes.get().words()).find() && isNeededByTests();
       if (forTests && steps.looksUpImage()) {
-        // It pushes the tests' image only if that is missing, which on most commits it is not.
+        // The job pushes the tests' image only if that is missing, which on most commits it is not.
         return Optional.empty();
       }
-      // Where another job's output decides whether it pushes, the tests are written to run without
-      // it.
+      // If another job's output decides whether this one runs, the tests can run without it.
       boolean optional = forTests && original.get("if").text().contains(".outputs.");
       return Optional.of(
           new LeftOut(
               optional ? LeftOut.Kind.SKIPPED : LeftOut.Kind.BLOCKED,
-              "is there to publish, with " + publishes.get(),
+              publishes.get().after("is there to publish, with "),
               SPLIT_IT));
     }
     boolean mergesReports =
@@ -71,24 +70,24 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
       return Optional.of(
           new LeftOut(
               LeftOut.Kind.BYPASSED,
-              "is there to report, with " + dropped(StepKind.REPORT).get(),
+              dropped(StepKind.REPORT).get().after("is there to report, with "),
               SPLIT_IT));
     }
-    return namedForPublishing && lostPower && !namedForWork && !tests
+    return namedForPublishing && lostPrivileges && !namedForWork && !tests
         ? Optional.of(
             new LeftOut(
                 LeftOut.Kind.BLOCKED,
-                "is there to publish, to judge by its name and its credentials ("
-                    + file.where(original)
-                    + ")",
+                new Remark(
+                    "is there to publish, to judge by its name and its credentials",
+                    file.where(original)),
                 SPLIT_IT))
         : Optional.empty();
   }
 
-  /** The key that saves the runner as an image, in words with its place. */
-  static Optional<String> snapshot(WorkflowFile file, Yaml job) {
+  /** A job's {@code snapshot} key, which publishes its runner as an image. */
+  static Optional<Remark> snapshot(WorkflowFile file, Yaml job) {
     return job.has("snapshot")
-        ? Optional.of("snapshot (" + file.where(job.get("snapshot")) + ")")
+        ? Optional.of(new Remark("snapshot", file.where(job.get("snapshot"))))
         : Optional.empty();
   }
 
@@ -115,7 +114,7 @@ record PublishingCheck(WorkflowFile file, String key, String id, Yaml body, Step
         && !JobRole.isNamedForPublishing(key, body);
   }
 
-  private Optional<String> dropped(StepKind kind) {
+  private Optional<Remark> dropped(StepKind kind) {
     return steps.dropped().entrySet().stream()
         .filter(step -> step.getValue() == kind)
         .map(Map.Entry::getKey)

@@ -44,9 +44,9 @@ final class StepSettler implements Constants.StepRule {
   private final boolean ownCluster;
 
   private final Set<StepKind> kept = EnumSet.noneOf(StepKind.class);
-  private final Map<String, StepKind> dropped = new LinkedHashMap<>();
+  private final Map<Remark, StepKind> dropped = new LinkedHashMap<>();
   private final Set<String> secretsRead = new TreeSet<>();
-  private final List<String> obstacles = new ArrayList<>();
+  private final List<Remark> obstacles = new ArrayList<>();
   private final List<String> unfiltered = new ArrayList<>();
   private boolean looksUpImage;
 
@@ -78,8 +78,8 @@ final class StepSettler implements Constants.StepRule {
     return kept;
   }
 
-  /** The steps and commands that were dropped, in words with their place. */
-  Map<String, StepKind> dropped() {
+  /** The steps and commands that were dropped, with what each does. */
+  Map<Remark, StepKind> dropped() {
     return dropped;
   }
 
@@ -93,7 +93,7 @@ final class StepSettler implements Constants.StepRule {
   }
 
   /** Why a race could not time the steps' work, each completing "the job ...". */
-  List<String> obstacles() {
+  List<Remark> obstacles() {
     return obstacles;
   }
 
@@ -124,7 +124,7 @@ final class StepSettler implements Constants.StepRule {
     Optional<Yaml.Mapping> step =
         settled.flatMap(
             each -> each.has("uses") ? action(original, each, unwanted) : script(each, unwanted));
-    // A login is dropped for want of its secret, which is then what the job lacks.
+    // A dropped login's secret counts as read, so that the plan can say how to pass it.
     if (step.isPresent()
         || (settled.isPresent()
             && KnownSteps.ofAction(KnownSteps.action(original)) == StepKind.LOGIN)) {
@@ -152,21 +152,20 @@ final class StepSettler implements Constants.StepRule {
     KnownSteps.find("elsewhere", whole)
         .ifPresent(
             words ->
-                obstacles.add("hands its work to other machines, with " + placed(words, step)));
+                obstacles.add(
+                    placed(words, step).after("hands its work to other machines, with ")));
     KnownSteps.find("only-changed", whole)
         .ifPresent(
             words ->
                 obstacles.add(
-                    "works only on changed files, of which a round has none, with "
-                        + placed(words, step)));
+                    placed(words, step)
+                        .after("works only on changed files, of which a round has none, with ")));
     return keys.own(whole);
   }
 
-  private String placed(String words, Yaml step) {
-    return words.replaceFirst("^(\\S+) .{30,} (\\S+)$", "$1 ... $2")
-        + " ("
-        + file.where(step)
-        + ")";
+  /** The words of a command, without the middle of a long one, at their step's line. */
+  private Remark placed(String words, Yaml step) {
+    return new Remark(words.replaceFirst("^(\\S+) .{30,} (\\S+)$", "$1 ... $2"), file.where(step));
   }
 
   private static Yaml withEventVariables(Yaml step) {

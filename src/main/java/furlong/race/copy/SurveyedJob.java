@@ -37,8 +37,10 @@ public record SurveyedJob(
    * @param hiddenIn the remote actions whose caches, if they have any, keep their keys. There are
    *     none for a job that takes files over from another through a cache, since its first run must
    *     restore.
+   * @param hashesLegFile whether a key hashes one of {@link CacheKeys#legFiles}
    */
-  public record Caches(List<String> withoutArchitecture, List<String> hiddenIn) {
-    static final Caches NONE = new Caches(List.of(), List.of());
+  public record Caches(
+      List<String> withoutArchitecture, List<String> hiddenIn, boolean hashesLegFile) {
+    static final Caches NONE = new Caches(List.of(), List.of(), false);
   }
 }

@@ -57,12 +57,12 @@ record WorkflowCall(
    * request, which has no secrets, as the copies have none. The team's own comes first if the job
    * is passed a secret, or if a fork's would wait for approval or skip the tests.
    *
-   * @param said the outputs of earlier jobs that are settled
+   * @param earlierOutputs the outputs of earlier jobs that are settled
    * @param choosesRunners whether the job's outputs name other jobs' runners, which must be the
    *     team's
    */
-  List<Scope> eventsFor(Yaml job, Scope said, Survey survey, boolean choosesRunners) {
-    UnaryOperator<Scope> whole = event -> scope(event).with(said);
+  List<Scope> eventsFor(Yaml job, Scope earlierOutputs, Survey survey, boolean choosesRunners) {
+    UnaryOperator<Scope> whole = event -> scope(event).with(earlierOutputs);
     Predicate<Scope> runs = event -> whole.apply(event).condition(job).mayBeTrue();
     List<Scope> found = new ArrayList<>(events.stream().filter(runs).toList());
     if (choosesRunners || !Collections.disjoint(secrets.readBy(job), survey.options.secrets())) {

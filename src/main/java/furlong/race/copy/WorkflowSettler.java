@@ -53,10 +53,10 @@ final class WorkflowSettler {
     Gates gates = new Gates(file);
     Map<String, Yaml> jobs = new LinkedHashMap<>(file.jobs());
     Map<String, JobTree> called = new HashMap<>();
-    Scope said = Scope.EMPTY;
+    Scope earlierOutputs = Scope.EMPTY;
     Scope returned = call.scopes().get(0);
     for (String key : file.order()) {
-      JobSettler.Settled job = new JobSettler(survey, file, call, key).settle(said);
+      JobSettler.Settled job = new JobSettler(survey, file, call, key).settle(earlierOutputs);
       jobs.put(key, job.body());
       if (job.called() != null) {
         called.put(key, job.called());
@@ -78,10 +78,11 @@ final class WorkflowSettler {
                   key,
                   output.getKey(),
                   output.getValue().text(),
-                  call.scopes().stream().map(said::with).toList());
+                  call.scopes().stream().map(earlierOutputs::with).toList());
         }
         if (value.isPresent()) {
-          said = said.settling("needs." + key + ".outputs." + output.getKey(), value.get());
+          earlierOutputs =
+              earlierOutputs.settling("needs." + key + ".outputs." + output.getKey(), value.get());
           returned = returned.settling("jobs." + key + ".outputs." + output.getKey(), value.get());
         }
       }
@@ -182,7 +183,8 @@ final class WorkflowSettler {
         survey.leftOut.putIfAbsent(
             id,
             new LeftOut(
-                LeftOut.Kind.BYPASSED, "only decides what runs, which the copies have settled"));
+                LeftOut.Kind.BYPASSED,
+                "only decides which jobs run, and the race needs no such decision"));
       }
     }
   }

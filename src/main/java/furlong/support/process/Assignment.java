@@ -34,6 +34,9 @@ record Assignment(String name, int from, int to, String value) {
   /** Alone, these words name a sort key or a test's result far more often than a secret. */
   private static final Pattern EVERYDAY = Pattern.compile("(?i)-*key=|(key|token|pass|auth|pat):");
 
+  /** The option {@code --secret} of {@code race} takes a secret's name, and not its value. */
+  private static final Pattern SECRETS_NAME = Pattern.compile("[A-Z]+(\\d*_[A-Z\\d_]+)?[.,;]?");
+
   static List<Assignment> in(String text) {
     List<Assignment> found = new ArrayList<>();
     Matcher separator = SEPARATOR.matcher(text);
@@ -90,7 +93,8 @@ record Assignment(String name, int from, int to, String value) {
     String plain = group <= 2 ? written.replace("'\\''", "'") : written.replaceAll("\\\\(.)", "$1");
     boolean reference =
         plain.matches("(?s)(\\$([{(]|[A-Z_][A-Z_\\d]*+(?![a-z]))|\\*{3}|~/|\\.\\.?/).*")
-            || (group == 4 && written.startsWith("$"));
+            || (group == 4 && written.startsWith("$"))
+            || (name.equals("--secret") && SECRETS_NAME.matcher(plain).matches());
     return reference || !Secrets.mayBeOne(name, plain)
         ? null
         : new Assignment(name, value.start(group), value.end(group), plain);
