@@ -339,7 +339,7 @@ final class Race {
     return description.raced().stream().map(SurveyedJob::id).toList();
   }
 
-  /** Why each of the others will not, by id. */
+  /** Why each job that is left out will not run, by id. */
   Map<String, String> leftOut() {
     Map<String, String> reasons = new LinkedHashMap<>();
     raceArms.get(0).copies().leftOut().forEach((id, why) -> reasons.put(id, why.text()));

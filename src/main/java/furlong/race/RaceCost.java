@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * What a race is likely to cost, at list prices and by currency.
  *
  * @param history absent where none is imported
- * @param round of one run on every arm: from the history, or else the billing minimums; none if an
- *     arm has no price
- * @param whole of every round that may run
+ * @param round the cost of one run on every arm: from the history, or else the billing minimums;
+ *     none if an arm has no price
+ * @param whole the cost of every round that may run
  */
 record RaceCost(
     RaceEstimator.@Nullable Estimate history,

@@ -100,7 +100,6 @@ record RacePlanReport(Race race, UserWorkflow workflow, Plan plan, RaceCost cost
   }
 
   String json() {
-
     ObjectNode json =
         Json.MAPPER
             .createObjectNode()

@@ -31,7 +31,7 @@ record RacedChange(String arm, String note, List<String> actions, Maker maker) {
     Snapshot makeIn(EditedCopy copy) throws IOException, InterruptedException;
   }
 
-  /** From {@code --edit} or {@code --patch}, if one is given. */
+  /** The change that {@code --edit} or {@code --patch} asks for, if either is given. */
   static Optional<RacedChange> of(
       @Nullable String edit, @Nullable Path patch, Environment environment) throws IOException {
     if (edit != null && patch != null) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Keeps a race's {@link RaceFacts} in the batch's notes, from where they go into its results. */
 record RecordedFacts(Notes notes, UserWorkflow workflow) {
-  /** Sees to it that the facts which the plan knew are recorded. */
+  /** Records the raced file and the patch's actions, unless they are recorded already. */
   void begin() throws IOException {
     save(notes.raceFacts().withWorkflow(workflow.path()).withActions(workflow.actions()));
   }

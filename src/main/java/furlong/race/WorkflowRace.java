@@ -93,7 +93,7 @@ final class WorkflowRace {
     return Secrets.of(environment).conceal(format == Format.JSON ? report.json() : report.yaml());
   }
 
-  /** Asks, and runs the rounds. */
+  /** Asks for consent, and runs the rounds. */
   Optional<BatchRunner.Ended> run(Environment environment)
       throws IOException, InterruptedException {
     BatchRunner.Consent consent =

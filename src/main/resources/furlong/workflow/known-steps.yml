@@ -181,6 +181,7 @@ caches:
   # These caches hold what one leg compiled or fetched, so each leg gets its own: by the action, or by a cached path.
   per-leg:
     hashed: '[^/]+/setup-(go|java)'
+    inputs: {'[^/]+/rust-cache': prefix-key, astral-sh/setup-uv: cache-suffix}
     paths: '(?i)go-?(build|cache)|ccache|\btarget\b|\.m2\b|\.gradle\b'
   # The variable that these put before their keys.
   variables:

@@ -45,7 +45,7 @@ class EqualWorkTest {
       {uses: actions/cache@v4, with: {path: ~/.cache/go-build, key: "${{ runner.arch }}"}} => {uses: actions/cache@v4, with: {path: ~/.cache/go-build, key: "KEY${{ runner.arch }}-LEG", restore-keys: "KEY${{ runner.arch }}"}}
       {uses: Swatinem/rust-cache@v2, with: {cache-workspace-crates: true}} => {uses: Swatinem/rust-cache@v2, with: {cache-workspace-crates: false, prefix-key: "TAG-LEG"}}
       {uses: Swatinem/rust-cache@v2, with: {shared-key: all}} => {uses: Swatinem/rust-cache@v2, with: {shared-key: all, prefix-key: TAG}}
-      {uses: astral-sh/setup-uv@v7, with: {cache-suffix: a}} => {uses: astral-sh/setup-uv@v7, with: {cache-suffix: TAG-a}}
+      {uses: astral-sh/setup-uv@v7, with: {cache-suffix: a}} => {uses: astral-sh/setup-uv@v7, with: {cache-suffix: "TAG-a-LEG"}}
       uses: golangci/golangci-lint-action@v9 => {uses: golangci/golangci-lint-action@v9, with: {skip-cache: true}}
       {uses: docker/build-push-action@v6, with: {cache-from: "shop:cache\\ntype=gha,scope=a"}} => {uses: docker/build-push-action@v6, with: {cache-from: "type=gha,scope=TAG-a"}}
       run: docker buildx build --cache-from shop:cache --cache-to type=gha . => run: docker buildx build --cache-to type=gha,scope=TAG .

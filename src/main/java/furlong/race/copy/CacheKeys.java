@@ -135,8 +135,8 @@ final class CacheKeys {
     if (uses.matches(KNOWN.get("same-key").text()) && isCaching(step)) {
       withoutArchitecture.add(file.where(step));
     }
-    Optional<Yaml> inputs = entry("keyed", action);
-    Optional<Yaml> offSwitch = entry("results", action);
+    Optional<Yaml> inputs = entry(KNOWN.get("keyed"), action);
+    Optional<Yaml> offSwitch = entry(KNOWN.get("results"), action);
     if (inputs.isPresent()) {
       return forEachLeg(withoutOwnBuild(keyed(step, inputs.get().texts())));
     } else if (action.matches(KNOWN.get("hashed").text())) {
@@ -148,7 +148,7 @@ final class CacheKeys {
         || KNOWN.get("none").texts().stream().noneMatch(action::matches)) {
       unknownActions.add(action);
     }
-    return entry("variables", action)
+    return entry(KNOWN.get("variables"), action)
         .filter(variable -> !(step.get("env") instanceof Yaml.Scalar))
         .map(
             variable ->
@@ -201,8 +201,10 @@ final class CacheKeys {
   private static Yaml.Mapping forEachLeg(Yaml.Mapping step) {
     Yaml with = step.get("with");
     String action = KnownSteps.action(step);
-    if (action.endsWith("/rust-cache") && !with.has("shared-key")) {
-      return withInput(step, "prefix-key", Yaml.of(with.get("prefix-key").text() + "-" + LEG));
+    Optional<String> input = entry(PER_LEG.get("inputs"), action).map(Yaml::text);
+    if (input.isPresent() && !with.has("shared-key")) {
+      return withInput(
+          step, input.get(), Yaml.of(with.get(input.get()).text().strip() + "-" + LEG));
     } else if (action.endsWith("/cache") && COMPILED.matcher(with.get("path").text()).find()) {
       String shared = with.get("key").text().strip();
       String fallbacks = (shared + "\n" + with.get("restore-keys").text()).strip();
@@ -298,8 +300,8 @@ final class CacheKeys {
                         : cache.group().replace("type=gha", "type=gha,scope=" + tag)));
   }
 
-  private static Optional<Yaml> entry(String list, String action) {
-    return KNOWN.get(list).entries().entrySet().stream()
+  private static Optional<Yaml> entry(Yaml byAction, String action) {
+    return byAction.entries().entrySet().stream()
         .filter(entry -> action.matches(entry.getKey()))
         .map(Map.Entry::getValue)
         .findFirst();

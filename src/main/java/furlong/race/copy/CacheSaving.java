@@ -19,7 +19,7 @@ public final class CacheSaving {
   private final Scope merge;
 
   /**
-   * For the steps of one file.
+   * Prepares to edit the steps of one workflow or action.
    *
    * @param merge a push to the default branch
    */
@@ -61,7 +61,7 @@ public final class CacheSaving {
     }
     if (with.has("cache-to")) {
       Yaml onMerge = Constants.in(with.get("cache-to"), scope.with(merge));
-      // Any other destination, such as a registry, is shared with real runs.
+      // A copy may not write to a registry or a bucket, which real runs read.
       with =
           onMerge.text().matches("(?s).*type=(registry|s3|azblob).*")
                   || !onMerge.text().contains("type=")

@@ -28,7 +28,7 @@ final class Constants {
 
   private Constants() {}
 
-  /** What becomes of a step. */
+  /** Decides whether a step stays in the copy, and in which form. */
   interface StepRule {
     StepRule AS_IT_IS = Constants::inOwner;
 
@@ -37,9 +37,9 @@ final class Constants {
   }
 
   /**
-   * Steps, settled.
+   * The steps that stay, settled.
    *
-   * @param after knows which of them are gone
+   * @param after the scope for what follows the steps, in which the dropped ones count as skipped
    */
   record Steps(List<Yaml> kept, Scope after) {
     /** The steps, or one that does nothing, since a job or an action must have a step. */
@@ -165,7 +165,8 @@ final class Constants {
     if (settled.text().equals(template.text())) {
       return scalar;
     }
-    // In a script the braces stay, and show what was put in. The other keys may not be left empty.
+    // These keys keep the braces around a constant: a script so shows what was put in, and the
+    // others may not be left empty.
     if (Set.of("if", "run", "value", "image").contains(key)) {
       return scalar.with(settled.text());
     }

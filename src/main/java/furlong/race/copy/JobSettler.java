@@ -85,7 +85,7 @@ final class JobSettler {
   record Settled(Yaml body, @Nullable JobTree called, Map<String, Yaml> outputs) {}
 
   /**
-   * Records what it finds in the survey.
+   * Settles the job, and records in the survey whether it is raced and what it does.
    *
    * @param earlierOutputs the outputs of earlier jobs that are settled
    */
@@ -126,7 +126,9 @@ final class JobSettler {
             file, original.get("steps"), survey.event, call.secrets(), survey.actions, each);
     Optional<Yaml.Mapping> settled =
         Constants.inJob(
-            original, ChangeFilters.settle(original, legs.vanished(original, scope)), steps);
+            original,
+            ChangeFilters.settle(original, legs.withoutRemovedKeys(original, scope)),
+            steps);
     if (settled.isEmpty()) {
       return skipped();
     }
@@ -143,7 +145,7 @@ final class JobSettler {
         original.has("uses") ? List.of() : each.stream().map(placing::today).toList();
     Optional<LeftOut> objection =
         original.has("uses")
-            ? unread()
+            ? unreadCall()
             : new PublishingCheck(file, key, id, body, steps)
                 .objection(named, !trusted && losesPrivileges())
                 .or(() -> selfHosted(runners));
@@ -337,8 +339,11 @@ final class JobSettler {
     return new Settled(withKeptPermissions(body), inner.tree(), inner.outputs());
   }
 
-  /** A remote workflow that was not read is never run. A dry run only shows the call. */
-  private Optional<LeftOut> unread() throws IOException, InterruptedException {
+  /**
+   * Why a call of a remote workflow that was not read is left out: it could publish. A dry run that
+   * could not reach GitHub keeps the call, and says so.
+   */
+  private Optional<LeftOut> unreadCall() throws IOException, InterruptedException {
     String uses = original.get("uses").text();
     if (JobRole.isNamedOnlyForPublishing(key, original)) {
       return Optional.of(

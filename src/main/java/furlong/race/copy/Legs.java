@@ -29,8 +29,8 @@ record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsO
   }
 
   /**
-   * Keeps the legs that have nothing foreign, or no more than every leg has: a called workflow may
-   * have a Windows job whatever it is given.
+   * Keeps the legs that take no runner of another system. A called workflow may have a Windows job
+   * whatever its inputs are, so of a call's legs those with the fewest such runners are kept.
    *
    * @param foreignOf the runners for another system that a leg would take
    */
@@ -64,7 +64,7 @@ record Legs(JsonNode matrix, List<JsonNode> all, List<JsonNode> kept, List<RunsO
    * A scope in which the matrix keys that only removed legs had are empty, since they are no longer
    * defined.
    */
-  Scope vanished(Yaml job, Scope before) {
+  Scope withoutRemovedKeys(Yaml job, Scope before) {
     Scope scope = before;
     for (String path :
         kept.size() == all.size() || Matrix.isComputed(matrix)

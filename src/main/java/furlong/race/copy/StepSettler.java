@@ -51,7 +51,7 @@ final class StepSettler implements Constants.StepRule {
   private boolean looksUpImage;
 
   /**
-   * For one list of steps.
+   * Prepares to settle one list of steps.
    *
    * @param legs the scope of each leg, so that a command which comes from the matrix is recognised
    *     too

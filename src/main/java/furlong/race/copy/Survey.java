@@ -10,7 +10,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** All that is learnt while one arm's workflows are settled, and what that draws on. */
+/**
+ * The state that the settlers of one arm's workflows share: the race's options and event, and what
+ * they have found of each job.
+ */
 final class Survey {
   private static final int MOST_JOBS = 1000;
   private static final int MOST_LEGS = 10_000;
@@ -20,7 +23,7 @@ final class Survey {
   final LocalActions actions;
   final CalledWorkflows calls;
 
-  /** By id. */
+  /** The jobs that have been settled so far, by id. */
   final Map<String, SurveyedJob> jobs = new HashMap<>();
 
   final Map<String, LeftOut> leftOut = new HashMap<>();
