@@ -198,10 +198,16 @@ public final class RaceBenchmark {
                 .filter(finding -> finding.matches("faster|slower"))
                 .count(),
         0);
+    // A race whose control withholds its answer has no winner either, and would prove nothing.
+    card.atLeast(
+        project.name() + ": comparisons with an interval",
+        (double) report.path("comparisons").valueStream().filter(each -> each.has("low")).count(),
+        1);
     card.note(
-        "%s: medians of %s s. %s",
+        "%s: medians of %s s. %s %s",
         project.name(),
         report.at("/cells/0/arms").findValuesAsText("median"),
+        report.path("summary").asText(),
         report.path("certainty").asText(""));
   }
 
