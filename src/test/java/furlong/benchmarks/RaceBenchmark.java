@@ -3,6 +3,9 @@ package furlong.benchmarks;
 import com.fasterxml.jackson.databind.JsonNode;
 import furlong.github.standin.ActRunner;
 import furlong.github.standin.GitHubStandIn;
+import furlong.github.standin.JobPlan;
+import furlong.github.standin.RunPlan;
+import furlong.github.standin.Trigger;
 import furlong.support.process.Disk;
 import furlong.testing.Act;
 import furlong.testing.Cli;
@@ -10,6 +13,7 @@ import furlong.testing.VirtualPacer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -149,16 +153,8 @@ public final class RaceBenchmark {
                 project.command()));
     commit(user);
     // The second run on the default branch shows that this project's cache does replay its test.
-    for (int run = 0; run < 2; run++) {
-      Act.run(
-              user,
-              "push",
-              "-P",
-              "ubuntu-24.04=-self-hosted",
-              "--local-repository",
-              project.action() + "=" + CACHE_ACTION)
-          .succeeds();
-    }
+    runOnDefaultBranch(project, user);
+    runOnDefaultBranch(project, user);
     card.atMost(
         project.name() + ": of two runs without Furlong, those that ran the test",
         Files.readAllLines(trace).size(),
@@ -166,8 +162,26 @@ public final class RaceBenchmark {
 
     user.write(project.test(), user.read(project.test()).replace("COMMIT", "raced"));
     commit(user);
+    // The new commit's own run, from the stale cache, is the history that the race is held against.
+    Duration usual = runOnDefaultBranch(project, user);
+    Files.writeString(trace, "");
     github.connect(user);
     github.push(user);
+    JobPlan job =
+        new JobPlan(
+            "test",
+            List.of("ubuntu-24.04"),
+            Duration.ZERO,
+            Duration.ZERO,
+            List.of(JobPlan.Step.of("Test", (int) usual.toSeconds())),
+            "success");
+    github
+        .runs()
+        .seed(
+            clock.now().minus(Duration.ofHours(1)),
+            new RunPlan("CI", WORKFLOW, List.of(job)),
+            new Trigger("pull_request", "topic", "c0ffee", "Change", Map.of()));
+    user.run("import", "--repo", GitHubStandIn.REPO).succeeds();
     ActRunner runner = new ActRunner(github, clock, Files.createDirectory(home.resolve("act")));
     runner.actions.put(project.action(), CACHE_ACTION);
     JsonNode report =
@@ -204,11 +218,25 @@ public final class RaceBenchmark {
         (double) report.path("comparisons").valueStream().filter(each -> each.has("low")).count(),
         1);
     card.note(
-        "%s: medians of %s s. %s %s",
+        "%s: a real commit takes %d s, and the arms' medians are %s s. %s %s",
         project.name(),
+        usual.toSeconds(),
         report.at("/cells/0/arms").findValuesAsText("median"),
         report.path("summary").asText(),
         report.path("certainty").asText(""));
+  }
+
+  private static Duration runOnDefaultBranch(Project project, Cli user) {
+    long start = System.nanoTime();
+    Act.run(
+            user,
+            "push",
+            "-P",
+            "ubuntu-24.04=-self-hosted",
+            "--local-repository",
+            project.action() + "=" + CACHE_ACTION)
+        .succeeds();
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   private static void commit(Cli user) {
