@@ -128,11 +128,7 @@ final class SampleFigures {
                 .forEach(same -> saving.add(same, key, action.path(key).asDouble()));
           }
         }
-        if (Boolean.getBoolean("debug")) {
-          java.nio.file.Files.writeString(
-              Path.of("/tmp/bill/a" + seed + ".json"), audit.toPrettyString());
-          java.nio.file.Files.writeString(Path.of("/tmp/bill/a0.json"), whole.toPrettyString());
-        }
+
       } finally {
         Disk.remove(home);
       }

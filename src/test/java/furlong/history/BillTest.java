@@ -161,6 +161,22 @@ class BillTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {LINUX, LARGE})
+  void inACheckoutTheFileSaysWhereAJobRuns(String label) {
+    IntStream.rangeClosed(3, 30).forEach(day -> add("CI", daysAgo(day)).job("test", LINUX, 600));
+    IntStream.rangeClosed(1, 2)
+        .forEach(
+            day -> add("CI", daysAgo(day)).on("pull_request", "trial").job("test", LARGE, 600));
+    fromFiles(AnsweredRun.runs(runs), AnsweredRun.jobs(runs));
+    user.git("init", "--quiet");
+    user.write(
+        ".github/workflows/ci.yml",
+        "on: [push, pull_request]\njobs: {test: {runs-on: " + label + ", steps: [{run: make}]}}\n");
+
+    assertThat(bill()).isCloseTo(30 * 10 * PER_MINUTE.getOrDefault(label, 0.0), within(1e-4));
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aRenamedRepositoryIsOne(boolean hasId) {
     daily(40, -10);

@@ -87,16 +87,8 @@ public record AuditScope(Replay replay, String command, List<Edit> taken) {
         .stream();
   }
 
-  /**
-   * Whether a run is of its repository's default branch. Where nothing tells which that is, it is
-   * main or master.
-   */
   boolean isOnDefaultBranch(PastRun run) {
-    if (run.checksPullRequest() || run.onDefaultBranch() != null) {
-      return Boolean.TRUE.equals(run.onDefaultBranch()) && !run.checksPullRequest();
-    }
-    String main = history().checkout().defaultBranch();
-    return main.isEmpty() ? run.branch().matches("main|master") : run.branch().equals(main);
+    return history().isOnDefaultBranch(run);
   }
 
   /** The name to show for any other text of the user's, such as a value of a matrix. */

@@ -34,27 +34,28 @@ final class BeforeAndAfter {
 
   private final List<Observation> observations;
   private final List<Sides> kinds;
-  private final boolean medians;
+  private final boolean isWait;
 
   /**
    * One run, or all the runs of one commit.
    *
    * @param kind only observations of one kind are compared, so that a change in their mix is no
    *     effect
-   * @param value the part of the {@code whole} that is allowed to differ
+   * @param touched the part of the {@code whole} that is in the jobs which the commit touched
    * @param weight how many it stands for
    */
   record Observation(
-      Object kind, boolean after, String commit, double value, double whole, double weight) {}
+      Object kind, boolean after, String commit, double touched, double whole, double weight) {}
 
   private record Sides(List<Observation> before, List<Observation> after) {}
 
   /**
    * The observations come in the order of time.
    *
-   * @param medians whether the figure is a median, and not a mean
+   * @param isWait whether the figure is the median of the wholes, since a wait's parts do not add
+   *     up; otherwise it is a mean, of which only the touched part may differ
    */
-  BeforeAndAfter(List<Observation> all, boolean medians) {
+  BeforeAndAfter(List<Observation> all, boolean isWait) {
     Map<Object, Sides> byKind = new LinkedHashMap<>();
     for (Observation each : all) {
       Sides sides =
@@ -72,14 +73,15 @@ final class BeforeAndAfter {
             .filter(each -> byKind.containsKey(each.kind()))
             .sorted(Comparator.comparing(Observation::after))
             .toList();
-    this.medians = medians;
+    this.isWait = isWait;
   }
 
   /**
    * The commit is credited only with a difference that is wholly beyond the margin, and whose step
    * is at the commit. Where the replay predicts at least half of it, the commit has to be among the
-   * places that the step may be at. Otherwise it has to be the likeliest place, and if the replay
-   * predicts nothing, the first run after the step has to be the commit's own.
+   * places that the step may be at. Otherwise it has to be the likeliest place, and the touched
+   * jobs have to show at least half of it. If the replay predicts nothing, the first run after the
+   * step also has to be the commit's own.
    */
   Effect effect(String commit, @Nullable Ratio predicted, double margin) {
     Ratio seen = ratio();
@@ -90,12 +92,15 @@ final class BeforeAndAfter {
     // How far the prediction goes that way, and how far the difference surely does.
     double foreseen = predicted == null ? 0 : less ? 1 - predicted.low() : predicted.high() - 1;
     double least = less ? 1 - seen.high() : seen.low() - 1;
+    double ofTouched = ratio(UnaryOperator.identity(), Observation::touched);
+    double shown = less ? 1 - ofTouched : ofTouched - 1;
     int own = (int) observations.stream().filter(each -> !each.after()).count();
     double behindBest = behindBestPlace(own);
     boolean atCommit =
         least <= 2 * foreseen
             ? behindBest <= WITHIN_RANGE
             : behindBest == 0
+                && least <= 2 * shown
                 && (foreseen > margin || observations.get(own).commit().equals(commit));
     return new Effect(
         predicted,
@@ -107,7 +112,7 @@ final class BeforeAndAfter {
     double middle =
         Math.min(effectiveCount(false), effectiveCount(true)) < FEWEST
             ? Double.NaN
-            : ratio(UnaryOperator.identity());
+            : ratio(UnaryOperator.identity(), this::figure);
     if (!Double.isFinite(middle)) {
       return null;
     }
@@ -117,7 +122,8 @@ final class BeforeAndAfter {
                 () ->
                     ratio(
                         side ->
-                            random.ints(side.size(), 0, side.size()).mapToObj(side::get).toList()))
+                            random.ints(side.size(), 0, side.size()).mapToObj(side::get).toList(),
+                        this::figure))
             .limit(RESAMPLES)
             .map(each -> Double.isFinite(each) ? each : middle)
             .sorted()
@@ -140,21 +146,25 @@ final class BeforeAndAfter {
   }
 
   /** Each kind counts by how much of it there was before. */
-  private double ratio(UnaryOperator<List<Observation>> draw) {
+  private double ratio(
+      UnaryOperator<List<Observation>> draw, ToDoubleFunction<Observation> figure) {
     double change = 0;
     double whole = 0;
     for (Sides sides : kinds) {
       double weight = sides.before().stream().mapToDouble(Observation::weight).sum();
       List<Observation> before = draw.apply(sides.before());
-      double was = typical(before, Observation::value);
-      change += weight * (typical(draw.apply(sides.after()), Observation::value) - was);
-      whole += weight * (medians ? was : typical(before, Observation::whole));
+      change += weight * (typical(draw.apply(sides.after()), figure) - typical(before, figure));
+      whole += weight * typical(before, Observation::whole);
     }
     return Math.max(0, 1 + change / whole);
   }
 
+  private double figure(Observation each) {
+    return isWait ? each.whole() : each.touched();
+  }
+
   private double typical(List<Observation> side, ToDoubleFunction<Observation> figure) {
-    if (medians) {
+    if (isWait) {
       return Median.withDefaults().evaluate(side.stream().mapToDouble(figure).toArray());
     }
     double sum = 0;
@@ -171,7 +181,7 @@ final class BeforeAndAfter {
    * Each kind is taken on its own scale.
    */
   private double behindBestPlace(int own) {
-    ToDoubleFunction<Observation> value = each -> medians ? Math.log1p(each.value()) : each.value();
+    ToDoubleFunction<Observation> value = each -> isWait ? Math.log1p(figure(each)) : figure(each);
     Map<Object, Double> means =
         observations.stream()
             .collect(groupingBy(Observation::kind, Collectors.averagingDouble(value)));

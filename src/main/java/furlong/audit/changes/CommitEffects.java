@@ -15,6 +15,7 @@ import furlong.history.analysis.PastWorkflow;
 import furlong.history.analysis.RaceEvidence;
 import furlong.history.analysis.RaceVerdict.End;
 import furlong.history.analysis.RaceVerdict.Ratio;
+import furlong.model.Stretch;
 import furlong.replay.Change;
 import furlong.replay.Prediction;
 import furlong.replay.Replay;
@@ -123,7 +124,11 @@ public final class CommitEffects {
       return List.of();
     }
     CommitEffects effects =
-        new CommitEffects(history, races, runs, new DefaultBranch(checkout.git(), tip.get(), runs));
+        new CommitEffects(
+            history,
+            races,
+            runs,
+            new DefaultBranch(checkout.git(), tip.get(), runs, history::isOnDefaultBranch));
     List<Predicted> all = new ArrayList<>();
     for (WorkflowCommit commit : effects.branch.workflowCommits()) {
       all.add(effects.predict(commit, all));
@@ -256,22 +261,14 @@ public final class CommitEffects {
         both.stream()
             .filter(run -> run.passed() || run.jobs().stream().anyMatch(PastJob::failed))
             .map(
-                run -> {
-                  double wait =
-                      (double)
-                          (run.attempts().get(0).stream()
-                                  .mapToLong(PastJob::completed)
-                                  .max()
-                                  .orElseThrow()
-                              - run.created());
-                  return new Observation(
-                      kind(run, predicted.touched()),
-                      branch.isAfter(run, commit),
-                      run.commit(),
-                      wait,
-                      wait,
-                      1);
-                })
+                run ->
+                    new Observation(
+                        kind(run, predicted.touched()),
+                        branch.isAfter(run, commit),
+                        run.commit(),
+                        busy(run, predicted.touched()),
+                        waitOf(run),
+                        1))
             .toList();
     return new CommitEffect(
         commit.id(),
@@ -379,5 +376,28 @@ public final class CommitEffects {
         .filter(job -> counts.test(job.series()))
         .mapToDouble(PastJob::seconds)
         .sum();
+  }
+
+  private static double waitOf(PastRun run) {
+    return (double)
+        (run.attempts().get(0).stream().mapToLong(PastJob::completed).max().orElseThrow()
+            - run.created());
+  }
+
+  /** For how long in a run's first attempt some touched job was queued or running. */
+  private static double busy(PastRun run, TouchedJobs touched) {
+    return (double)
+        Stretch.union(
+                run.attempts().get(0).stream()
+                    .filter(job -> touched.has(job.series()))
+                    .map(
+                        job ->
+                            new Stretch(
+                                Instant.ofEpochSecond(
+                                    job.completed() - job.seconds() - job.queueSeconds()),
+                                Instant.ofEpochSecond(job.completed()))))
+            .stream()
+            .mapToLong(stretch -> stretch.length().toSeconds())
+            .sum();
   }
 }

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,57 +40,91 @@ final class DefaultBranch {
   private final String since;
   private final LongSummaryStatistics span;
   private final Map<String, Long> firstPushes = new HashMap<>();
+
+  /** The commits that the branch has stood at, newest first, and each one's place among them. */
+  private final List<String> line = new ArrayList<>();
+
   private final Map<String, Integer> ages = new HashMap<>();
   private final Map<String, byte[]> blobs = new HashMap<>();
 
   /** The tip is a commit, and there must be a run. */
-  DefaultBranch(Git git, String tip, List<PastRun> runs) throws IOException, InterruptedException {
+  DefaultBranch(Git git, String tip, List<PastRun> runs, Predicate<PastRun> isOnIt)
+      throws IOException, InterruptedException {
     this.git = git;
     this.tip = tip;
     this.span = runs.stream().mapToLong(PastRun::created).summaryStatistics();
     this.since = "--since=" + Instant.ofEpochSecond(span.getMin()).minus(LONGEST_UNPUSHED);
     runs.stream()
-        .filter(run -> run.isOn("push") && !Boolean.FALSE.equals(run.onDefaultBranch()))
+        .filter(run -> run.isOn("push") && isOnIt.test(run))
         .forEach(run -> firstPushes.merge(run.commit(), run.created(), Math::min));
-    git.run("rev-list", "--first-parent", since, tip)
-        .lines()
-        .forEach(commit -> ages.put(commit, ages.size()));
+    Map<String, String> previous = previousCommits();
+    for (String commit = tip; commit != null; commit = previous.get(commit)) {
+      ages.put(commit, line.size());
+      line.add(commit);
+    }
   }
 
-  /** Those that landed between the history's first run and its last, oldest first. */
+  /**
+   * Where the branch stood before each commit. That is usually the first parent, but a branch that
+   * merged the default one and was then pushed to it has that history as its second. So it is the
+   * parent that holds the latest push.
+   */
+  private Map<String, String> previousCommits() throws IOException, InterruptedException {
+    Map<String, String> previous = new HashMap<>();
+    Map<String, Long> latestPush = new HashMap<>();
+    for (String entry :
+        git.run("rev-list", "--parents", "--topo-order", "--reverse", since, tip)
+            .lines()
+            .toList()) {
+      List<String> ids = List.of(entry.split(" "));
+      long latest = -1;
+      for (String parent : ids.subList(1, ids.size())) {
+        if (latestPush.getOrDefault(parent, 0L) > latest) {
+          latest = latestPush.getOrDefault(parent, 0L);
+          previous.put(ids.get(0), parent);
+        }
+      }
+      latestPush.put(ids.get(0), Math.max(latest, firstPushes.getOrDefault(ids.get(0), 0L)));
+    }
+    return previous;
+  }
+
+  /**
+   * The commits to a workflow that landed between the history's first run and its last, oldest
+   * first.
+   */
   List<WorkflowCommit> workflowCommits() throws IOException, InterruptedException {
     List<WorkflowCommit> commits = new ArrayList<>();
     String log =
         git.run(
             "log",
-            "--first-parent",
+            "--full-history",
+            "--topo-order",
             "--no-show-signature",
             "--format=%H%x00%ct%x00%s",
             since,
             tip,
             "--",
             Snapshot.WORKFLOWS);
-    for (String line : log.lines().toList()) {
-      String[] fields = line.split("\0", 3);
-      long landed =
-          fields.length < 3 ? 0 : firstPushes.getOrDefault(fields[0], Long.parseLong(fields[1]));
+    for (String entry : log.lines().toList()) {
+      String[] fields = entry.split("\0", 3);
+      Integer age = fields.length < 3 ? null : ages.get(fields[0]);
+      // The first commit of a shallow clone has no parent here, and only seems to add every file.
+      if (age == null || age + 1 == line.size()) {
+        continue;
+      }
+      long landed = firstPushes.getOrDefault(fields[0], Long.parseLong(fields[1]));
       if (landed < span.getMin() || landed > span.getMax() || commits.size() == MOST_COMMITS) {
         continue;
       }
-      // The first commit of a shallow clone has no parent here, and only seems to add every file.
-      Map<String, String> before = files(fields[0] + "^").orElse(null);
-      Map<String, String> after = files(fields[0]).orElseThrow();
-      if (before != null && !before.equals(after)) {
+      Map<String, String> before = files(line.get(age + 1));
+      Map<String, String> after = files(fields[0]);
+      if (!before.equals(after)) {
         Set<String> paths = related(before, after);
         commits.add(
             0,
             new WorkflowCommit(
-                fields[0],
-                fields[2],
-                landed,
-                ages.getOrDefault(fields[0], 0),
-                read(before, paths),
-                read(after, paths)));
+                fields[0], fields[2], landed, age, read(before, paths), read(after, paths)));
       }
     }
     return commits;
@@ -105,19 +140,13 @@ final class DefaultBranch {
   }
 
   /** The id of each workflow's content, by its path. */
-  private Optional<Map<String, String>> files(String commit)
-      throws IOException, InterruptedException {
-    return git.ask("ls-tree", "-z", "--full-tree", commit, Snapshot.WORKFLOWS)
-        .map(
-            listing ->
-                Stream.of(listing.split("\0", -1))
-                    .map(entry -> entry.split("[ \t]", 4))
-                    .filter(
-                        entry ->
-                            entry.length == 4
-                                && entry[1].equals("blob")
-                                && Snapshot.isWorkflow(entry[3]))
-                    .collect(Collectors.toMap(entry -> entry[3], entry -> entry[2])));
+  private Map<String, String> files(String commit) throws IOException, InterruptedException {
+    return Stream.of(
+            git.run("ls-tree", "-z", "--full-tree", commit, Snapshot.WORKFLOWS).split("\0", -1))
+        .map(entry -> entry.split("[ \t]", 4))
+        .filter(
+            entry -> entry.length == 4 && entry[1].equals("blob") && Snapshot.isWorkflow(entry[3]))
+        .collect(Collectors.toMap(entry -> entry[3], entry -> entry[2]));
   }
 
   /**

@@ -185,4 +185,16 @@ public record History(
                     legs))
         .toList();
   }
+
+  /**
+   * Whether a run is of its repository's default branch. Where nothing tells which that is, it is
+   * main or master.
+   */
+  public boolean isOnDefaultBranch(PastRun run) {
+    if (run.checksPullRequest() || run.onDefaultBranch() != null) {
+      return Boolean.TRUE.equals(run.onDefaultBranch()) && !run.checksPullRequest();
+    }
+    String main = checkout().defaultBranch();
+    return main.isEmpty() ? run.branch().matches("main|master") : run.branch().equals(main);
+  }
 }

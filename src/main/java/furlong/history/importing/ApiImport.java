@@ -151,7 +151,7 @@ final class ApiImport {
         progress.say("warning: " + refused.getMessage());
         continue;
       }
-      progress.listed(tally.runs);
+      progress.listed(tally.runs.size());
       if (source.hasNext()) {
         turns.add(source);
       }

@@ -30,7 +30,7 @@ final class FileImport {
   private final @Nullable String workflow;
   private final Tally tally = new Tally();
   private final SavedRuns saved = new SavedRuns();
-  private final Set<Long> withJobs = new HashSet<>();
+
   private final Set<Long> races = new HashSet<>();
   private final List<FoundJob> found = new ArrayList<>();
   private final List<Path> copies = new ArrayList<>();
@@ -80,7 +80,7 @@ final class FileImport {
   private void take(RunJob job, JsonNode event, Importer importer)
       throws IOException, InterruptedException {
     RunFacts run = saved.runOf(job, importer.listed()).in(event);
-    withJobs.add(job.runId());
+    tally.runs.add(job.runId());
     if (run.isRace()) {
       races.add(job.runId());
     } else if (!isWanted(job, run.run())) {
@@ -119,14 +119,14 @@ final class FileImport {
     races.forEach(race -> tally.leaveOut(Omission.RACE_RUN));
     saved
         .latest()
-        .filter(run -> withJobs.add(run.run().id()) && importer.count(run.run().id()) == 0)
+        .filter(run -> tally.runs.add(run.run().id()) && importer.count(run.run().id()) == 0)
         .forEach(
             run ->
                 tally.leaveOut(
                     !run.completed()
                         ? Omission.UNFINISHED_RUN
                         : run.run().wasSkipped() ? Omission.SKIPPED_RUN : Omission.JOBLESS_RUN));
-    tally.runs = withJobs.size();
+
     tally.shortLists.addAll(saved.shortLists());
   }
 

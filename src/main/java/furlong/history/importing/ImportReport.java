@@ -25,7 +25,7 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
         "Imported "
             + Units.count(tally.imported, "job")
             + " from "
-            + Units.count(tally.runs, "run")
+            + Units.count(tally.runs.size(), "run")
             + (tally.known == 0
                 ? "."
                 : "; the ledger had " + Units.count(tally.known) + " already.");
@@ -81,7 +81,9 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
       caveats.add(
           "A saved run holds no jobs. Give the answer at its jobs_url too, or import from the API.");
     }
-    if (!fromFiles && tally.runs + tally.known + tally.imported == 0 && tally.unlisted.isEmpty()) {
+    if (!fromFiles
+        && tally.runs.size() + tally.known + tally.imported == 0
+        && tally.unlisted.isEmpty()) {
       caveats.add("No run began in that time. --since looks further back.");
     }
     return new Document("Import", headline, blocks, caveats);
@@ -94,7 +96,7 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
             .createObjectNode()
             .put("schema", "furlong-import/1")
             .put("store", store.toString());
-    json.put("runs", tally.runs)
+    json.put("runs", tally.runs.size())
         .put("imported", tally.imported)
         .put("alreadyImported", tally.known);
     json.put("withoutRuns", tally.withoutRuns)
@@ -112,7 +114,7 @@ record ImportReport(Tally tally, Path store, boolean fromFiles) implements Repor
   @Override
   public Sheet sheet() {
     Map<String, Number> counts = new LinkedHashMap<>();
-    counts.put("runs", tally.runs);
+    counts.put("runs", tally.runs.size());
     counts.put("imported", tally.imported);
     counts.put("alreadyImported", tally.known);
     Stream.of(Omission.values()).forEach(reason -> counts.put(reason.key(), tally.leftOut(reason)));

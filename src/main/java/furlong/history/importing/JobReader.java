@@ -128,6 +128,7 @@ final class JobReader {
     }
     List<FoundJob> jobs = answer.get().stream().map(job -> new FoundJob(job, run)).toList();
     found.addAll(jobs);
+    tally.runs.add(run.id());
     if (jobs.isEmpty()) {
       tally.leaveOut(Omission.JOBLESS_RUN);
     }

@@ -156,7 +156,7 @@ final class RepositoryListing {
               .named(repository.name(), workflows.nameOf(listed.path()))
               .in(facts.defaultBranch(), !facts.isPrivate());
       oldest = Collections.min(List.of(oldest, requireNonNullElse(listed.createdAt(), oldest)));
-      tally.runs++;
+      tally.runs.add(listed.id());
       if (run.isRace()) {
         tally.leaveOut(Omission.RACE_RUN);
         continue;

@@ -2,8 +2,10 @@ package furlong.history.importing;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What an import did. */
 final class Tally {
@@ -15,8 +17,8 @@ final class Tally {
   /** The jobs that the ledger had already. */
   long known;
 
-  /** The runs that were seen. */
-  long runs;
+  /** The runs that were listed, given or read. */
+  final Set<Long> runs = new HashSet<>();
 
   /** The jobs added of whose runs nothing was given. */
   long withoutRuns;
