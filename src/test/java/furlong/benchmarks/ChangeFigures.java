@@ -29,8 +29,7 @@ final class ChangeFigures {
 
   private ChangeFigures() {}
 
-  static void measure(RealHistory history, Path clones, Path scratch, Scorecard card)
-      throws IOException {
+  static void measure(RealHistory history, Path scratch, Scorecard card) throws IOException {
     Map<String, List<CSVRecord>> byCommit;
     try (CSVParser rows =
         CSVFormat.TDF
@@ -50,18 +49,28 @@ final class ChangeFigures {
       String commit = each.getKey();
       CSVRecord row = each.getValue().get(0);
       Cli user = new Cli(scratch.resolve(commit));
+      // One commit is no longer on its default branch, which was rewritten; another branch still
+      // has it.
+      history.cloneInto(
+          user,
+          row.get("repository"),
+          history.git(
+              user,
+              row.get("repository"),
+              "for-each-ref",
+              "--contains",
+              commit,
+              "--sort=-symref",
+              "--count=1",
+              "--format=%(objectname)",
+              "refs/remotes/origin"));
       history.importInto(
           user,
           row.get("repository"),
           times(each.getValue(), "before_from").min(Comparator.naturalOrder()).orElseThrow(),
           times(each.getValue(), "after_to").max(Comparator.naturalOrder()).orElseThrow(),
           (run, jobs) -> true);
-      JsonNode changes =
-          user.in(clones.resolve(row.get("repository")))
-              .run("audit", "--format", "json")
-              .succeeds()
-              .json()
-              .path("changes");
+      JsonNode changes = user.run("audit", "--format", "json").succeeds().json().path("changes");
       JsonNode change =
           changes
               .valueStream()

@@ -39,10 +39,9 @@ public final class HistoryBenchmark {
         scorecard.note(
             "NO CLONES: name their directory to measure the sample and the changes on real history");
       } else {
-        Path clones = Path.of(arguments[0]).toAbsolutePath();
-        RealHistory history = new RealHistory(clones);
-        SampleFigures.realMonth(history, clones, home, scorecard);
-        ChangeFigures.measure(history, clones, home, scorecard);
+        RealHistory history = new RealHistory(Path.of(arguments[0]).toAbsolutePath());
+        SampleFigures.realMonth(history, home, scorecard);
+        ChangeFigures.measure(history, home, scorecard);
       }
     } finally {
       Disk.remove(home);

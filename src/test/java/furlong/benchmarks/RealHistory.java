@@ -98,4 +98,29 @@ final class RealHistory {
     }
     runs.put(repository, found);
   }
+
+  /**
+   * Makes the user's directory a clone of a repository's {@code .github}, whose default branch
+   * stands at a commit.
+   */
+  void cloneInto(Cli user, String repository, String tip) {
+    user.git(
+        "clone",
+        "--quiet",
+        "--shared",
+        "--no-checkout",
+        clones.resolve(repository).toString(),
+        ".");
+    user.git("sparse-checkout", "set", ".github");
+    user.git("update-ref", "refs/remotes/origin/HEAD", tip);
+    user.git("checkout", "--quiet", "--detach", tip);
+    user.git("remote", "set-url", "origin", "https://127.0.0.1/" + repository);
+  }
+
+  /** Runs git in a repository's own clone. */
+  String git(Cli user, String repository, String... arguments) {
+    return user.git(
+        Stream.concat(Stream.of("-C", clones.resolve(repository).toString()), Stream.of(arguments))
+            .toArray(String[]::new));
+  }
 }

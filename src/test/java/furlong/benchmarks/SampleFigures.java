@@ -68,18 +68,13 @@ final class SampleFigures {
   /**
    * One {@code audit} in a clone of which the ledger knows nothing, against that of a whole import.
    */
-  static void realMonth(RealHistory history, Path clones, Path scratch, Scorecard card)
-      throws IOException {
+  static void realMonth(RealHistory history, Path scratch, Scorecard card) throws IOException {
     Cli owner = new Cli(scratch.resolve("clone"));
-    owner.git(
-        "clone", "--quiet", "--shared", "--no-checkout", clones.resolve(REAL).toString(), ".");
-    owner.git("sparse-checkout", "set", ".github");
-    owner.git(
-        "checkout",
-        "--quiet",
-        "--detach",
-        owner.git("rev-list", "--first-parent", "-1", "--before=" + APRIL, "origin/HEAD"));
-    owner.git("remote", "set-url", "origin", "https://127.0.0.1/" + REAL);
+    history.cloneInto(
+        owner,
+        REAL,
+        history.git(
+            owner, REAL, "rev-list", "--first-parent", "-1", "--before=" + APRIL, "origin/HEAD"));
     List<JsonNode> runs = history.runs(REAL, MARCH.minus(Duration.ofDays(1)), APRIL);
     JsonNode whole = null;
     Estimates time = new Estimates();
