@@ -2,9 +2,13 @@ package furlong;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.github.standin.GitHubStandIn;
 import furlong.testing.Act;
 import furlong.testing.Cli;
+import furlong.testing.MadeUpOrganisation;
 import furlong.testing.Suites;
+import furlong.testing.VirtualPacer;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,6 +92,62 @@ class ActionIT {
     assertThat(result.out())
         .contains("Summary", "ubuntu-latest", "broken")
         .doesNotContain("marked-token-1234");
+  }
+
+  @Test
+  void itAuditsFromASampleWithTheJobsToken() throws IOException {
+    Cli user = new Cli(home);
+    user.write(
+        ".github/workflows/audit.yml",
+        """
+        on: workflow_dispatch
+        jobs:
+          audit:
+            runs-on: ubuntu-latest
+            steps:
+              - run: test "$GITHUB_API_URL" = "$STAND_IN" && cp -a "$ACTION" furlong
+              - uses: ./furlong
+                with:
+                  command: audit
+                  arguments: --repo acme/shop --store ${{ env.TRACE }}/history.jsonl --max-requests 40
+                  token: %s
+        """
+            .formatted(GitHubStandIn.TOKEN));
+    user.git("init", "-q");
+    user.git("add", ".");
+    user.git("commit", "-qm", "first");
+    try (GitHubStandIn github =
+        new GitHubStandIn(home.resolve("github"), new VirtualPacer(MadeUpOrganisation.NOW))) {
+      new MadeUpOrganisation(github.history("acme"), 1).repository("shop", 240);
+
+      Cli.Result result =
+          act(
+                  user,
+                  "workflow_dispatch",
+                  "--env",
+                  "GITHUB_API_URL=" + github.url(),
+                  "--env",
+                  "STAND_IN=" + github.url())
+              .succeeds();
+
+      assertThat(result.out())
+          .contains("Summary", "By a sample of")
+          .doesNotContain(GitHubStandIn.TOKEN);
+      assertThat(github.requests()).hasSizeBetween(30, 40);
+      assertThat(home.resolve("history.jsonl")).isNotEmptyFile();
+    }
+  }
+
+  @Test
+  void aFreshCopyOfTheSameSourcesTakesTheKeptBuild() {
+    Cli user = new Cli(home);
+    user.exec("bash", action.resolve("src/action/build").toString()).succeeds();
+    user.git("clone", "--quiet", action.toString(), "fresh");
+
+    Cli.Result result = user.exec("bash", "fresh/src/action/build").succeeds();
+
+    assertThat(result.out()).containsIgnoringCase("furlong");
+    assertThat(result.err()).doesNotContain("Building");
   }
 
   /**

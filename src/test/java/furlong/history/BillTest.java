@@ -194,6 +194,31 @@ class BillTest {
   }
 
   @Test
+  void aWeeklyAuditAddsItsWeekToTheSample() {
+    daily(40, -14);
+    serve();
+    for (int week = 0; week < 3; week++) {
+      JsonNode audit =
+          user.run(
+                  "audit",
+                  "--repo",
+                  "acme/shop",
+                  "--since",
+                  "30d",
+                  "--max-requests",
+                  "20",
+                  "--format",
+                  "json")
+              .succeeds()
+              .json();
+
+      assertThat(audit.at("/sample/runsListed").asInt()).isEqualTo(60);
+      assertThat(audit.path("monthlyCost").asDouble()).isCloseTo(108, within(0.1));
+      clock.advance(Duration.ofDays(7));
+    }
+  }
+
+  @Test
   void runsThatGitHubHasDeletedAreNoQuietTime() {
     daily(30, 0);
     serve();

@@ -42,7 +42,7 @@ final class ApiDescription {
                     .path()
                     .matches(
                         template
-                            .replaceAll("\\{(ref|branch)}$", ".+")
+                            .replaceAll("\\{(ref|branch|path)}$", ".+")
                             .replaceAll("\\{[^}]+}", "[^/]+")))
         .max(Comparator.comparingInt(template -> template.replaceAll("\\{[^}]+}", "").length()))
         .map(template -> request.method() + " " + template);

@@ -8,12 +8,16 @@ import furlong.github.GitData;
 import furlong.github.GitHubRepository;
 import furlong.github.standin.GitHubStandIn;
 import furlong.github.standin.GitHubStandIn.Exchange;
+import furlong.github.standin.HistoryRoutes;
 import furlong.github.standin.JobPlan;
 import furlong.github.standin.Reply;
 import furlong.github.standin.Request;
 import furlong.suite.Tree;
 import furlong.support.input.Json;
+import furlong.testing.AnsweredRun;
 import furlong.testing.Cli;
+import furlong.testing.MadeUpOrganisation;
+import furlong.testing.VirtualPacer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -25,6 +29,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Furlong and its stand-in could agree on a mistake, so GitHub's description judges both. */
 class OpenApiIT {
@@ -68,6 +73,35 @@ class OpenApiIT {
     assertThat(log.stream().map(exchange -> description.operation(exchange.request())).distinct())
         .as("each operation that the stand-in serves")
         .hasSize(26);
+  }
+
+  @Test
+  void soDoThoseOfAnOrganisationsAudit(@TempDir Path home) throws IOException {
+    try (GitHubStandIn github =
+        new GitHubStandIn(home.resolve("github"), new VirtualPacer(MadeUpOrganisation.NOW))) {
+      HistoryRoutes acme = github.history("acme");
+      new MadeUpOrganisation(acme, 1).repository("shop", 12);
+      new AnsweredRun(1, "CI", MadeUpOrganisation.NOW.minus(Duration.ofDays(2)))
+          .job("test", "ubuntu-latest", 60)
+          .serveFrom(acme.repository("young"));
+      acme.repository("young").showsRetention = true;
+      Cli user = github.connect(new Cli(home));
+
+      user.run("import", "--repo", "acme/young").succeeds();
+      user.run("audit", "--org", "acme").succeeds();
+
+      assertThat(
+              github.log().stream()
+                  .flatMap(exchange -> description.problems(exchange).stream())
+                  .distinct())
+          .isEmpty();
+      assertThat(github.requests())
+          .extracting(Request::path)
+          .contains(
+              "/orgs/acme/repos",
+              "/repos/acme/shop/contents/.github/workflows/ci.yml",
+              "/repos/acme/young/actions/permissions/artifact-and-log-retention");
+    }
   }
 
   private void callWhatOnlyRacesAndImportsUse() throws Exception {
