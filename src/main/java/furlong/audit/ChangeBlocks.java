@@ -88,12 +88,17 @@ record ChangeBlocks(List<CommitEffect> effects, boolean published) {
     Ratio predicted = effect.predicted();
     return (seen == null
             ? "too few runs"
-            : effect.credit() == Effect.Credit.UNDECIDED ? "undecided" : change(seen))
-        + (predicted == null ? "" : " (predicted " + change(predicted) + ")");
+            : effect.credit() == Effect.Credit.UNDECIDED ? "undecided" : change(seen.middle()))
+        + (predicted == null ? "" : " (predicted " + range(predicted) + ")");
   }
 
-  private static String change(Ratio ratio) {
-    long percent = Math.round(100 * (ratio.middle() - 1));
+  /** The replay gives a range where it has to guess at a job's time. */
+  private static String range(Ratio ratio) {
+    return Stream.of(change(ratio.low()), change(ratio.high())).distinct().collect(joining(" to "));
+  }
+
+  private static String change(double ratio) {
+    long percent = Math.round(100 * (ratio - 1));
     return (percent > 0 ? "+" : "") + percent + "%";
   }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The wait of a history's pushes, as parts of a report. */
 public record WaitReport(Waits waits, Wait today) {
@@ -28,12 +29,22 @@ public record WaitReport(Waits waits, Wait today) {
   }
 
   public static ObjectNode json(Wait wait) {
-    return Json.MAPPER
-        .createObjectNode()
-        .put("pushes", wait.pushes())
-        .put("medianSeconds", Math.round(wait.medianSeconds()))
-        .put("p90Seconds", Math.round(wait.p90Seconds()))
-        .put("monthlySeconds", Math.round(wait.monthSeconds()));
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("pushes", wait.pushes())
+            .put("medianSeconds", Math.round(wait.medianSeconds()))
+            .put("p90Seconds", Math.round(wait.p90Seconds()))
+            .put("monthlySeconds", Math.round(wait.monthSeconds()));
+    Wait.Ends median = wait.medianEnds();
+    if (median != null) {
+      double margin = wait.monthError().margin();
+      json.put("medianSecondsLow", Math.round(median.low()))
+          .put("medianSecondsHigh", Math.round(median.high()))
+          .put("monthlySecondsLow", Math.round(Math.max(0, wait.monthSeconds() - margin)))
+          .put("monthlySecondsHigh", Math.round(wait.monthSeconds() + margin));
+    }
+    return json;
   }
 
   /** Today's wait, with its critical path. */
@@ -74,9 +85,17 @@ public record WaitReport(Waits waits, Wait today) {
             + time(today.medianSeconds())
             + " (median of "
             + Units.count(today.pushes())
-            + " pushes); one in ten waits over "
+            + " pushes"
+            + interval(today.medianEnds())
+            + "); one in ten waits over "
             + time(today.p90Seconds())
             + ".";
+  }
+
+  private static String interval(Wait.@Nullable Ends ends) {
+    return ends == null
+        ? ""
+        : ", which the sample puts from " + time(ends.low()) + " to " + time(ends.high());
   }
 
   public Table criticalPath() {

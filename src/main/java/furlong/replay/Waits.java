@@ -9,6 +9,7 @@ import furlong.history.analysis.JobSeries;
 import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
 import furlong.history.analysis.SampleError;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,6 +36,10 @@ public final class Waits {
   private final Map<PastRun, PastEvent> eventOf = new HashMap<>();
   private final BiFunction<PastEvent, PastRun, ReplayedRun> asItRan;
   private final double[] seconds;
+
+  /** The run that decided each push's wait. */
+  private final List<PastRun> lastRuns = new ArrayList<>();
+
   private final Checks checks;
   private final List<CriticalJob> criticalJobs;
   private final List<CriticalJob> criticalLegs;
@@ -92,6 +97,7 @@ public final class Waits {
     for (int i = 0; i < seconds.length; i++) {
       Push push = pushes.get(i);
       PastRun last = lastOf(push);
+      lastRuns.add(last);
       seconds[i] = waitFor(push, last);
       for (Entry entry : entries(push, last, true)) {
         if (entry.critical()) {
@@ -243,12 +249,30 @@ public final class Waits {
     double[] quantiles = QUANTILE.evaluate(waits, 0.5, 0.9);
     double month =
         IntStream.range(0, waits.length).mapToDouble(i -> waits[i] * pushes.get(i).toMonth()).sum();
+    if (!history.sample().isPartial()) {
+      return Optional.of(
+          new Wait(waits.length, quantiles[0], quantiles[1], month, SampleError.NONE, null));
+    }
     SampleError error =
-        history.sample().isPartial()
-            ? SampleError.of(
-                waits.length, i -> lastOf(pushes.get(i)), i -> waits[i] * pushes.get(i).toMonth())
-            : SampleError.NONE;
-    return Optional.of(new Wait(waits.length, quantiles[0], quantiles[1], month, error));
+        SampleError.of(waits.length, lastRuns::get, i -> waits[i] * pushes.get(i).toMonth());
+    // The median's interval is Woodruff's: that of the share of the waits below it, read off as
+    // quantiles.
+    double share =
+        Math.min(
+            0.5,
+            SampleError.of(
+                        waits.length, lastRuns::get, i -> Math.signum(waits[i] - quantiles[0]) / 2)
+                    .margin()
+                / waits.length);
+    double[] ends = QUANTILE.evaluate(waits, 0.5 - share, 0.5 + share);
+    return Optional.of(
+        new Wait(
+            waits.length,
+            quantiles[0],
+            quantiles[1],
+            month,
+            error,
+            new Wait.Ends(ends[0], ends[1])));
   }
 
   private List<CriticalJob> critical(Stream<JobFamily> jobs, Map<JobSeries, Sum> sums) {

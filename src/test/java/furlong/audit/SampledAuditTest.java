@@ -12,6 +12,8 @@ import furlong.testing.VirtualPacer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,6 +64,7 @@ class SampledAuditTest {
   @Test
   void theIntervalHoldsTheBillAndClosesAsTheImportGoesOn() {
     double width = Double.MAX_VALUE;
+    List<JsonNode> medians = new ArrayList<>();
     for (int step = 1; step <= 3; step++) {
       JsonNode audit = audit("--repo", "acme/shop", "--max-requests", "50");
       double low = audit.path("monthlyCostLow").asDouble();
@@ -77,11 +80,20 @@ class SampledAuditTest {
       assertThat(audit.path("actions"))
           .isNotEmpty()
           .allMatch(action -> action.has("monthlySavingLow"));
+      medians.add(audit.path("wait"));
       width = high - low;
     }
     user.run("import", "--repo", "acme/shop").succeeds();
 
-    assertThat(audit().path("monthlyCost").asDouble()).isCloseTo(acme.cost(), within(0.01));
+    JsonNode whole = audit();
+    assertThat(whole.path("monthlyCost").asDouble()).isCloseTo(acme.cost(), within(0.01));
+    assertThat(medians)
+        .allSatisfy(
+            wait ->
+                assertThat(whole.at("/wait/medianSeconds").asInt())
+                    .isBetween(
+                        wait.path("medianSecondsLow").asInt(),
+                        wait.path("medianSecondsHigh").asInt()));
   }
 
   @Test

@@ -122,8 +122,7 @@ final class ChangeFigures {
         + " to "
         + effect.path("high")
         + "), predicted "
-        + effect.path("predicted")
-        + ", "
+        + effect.path("predictedLow") + " to " + effect.path("predictedHigh") + ", "
         + effect.path("finding").asText();
   }
 }

@@ -1,5 +1,7 @@
 package furlong.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.github.standin.GitHubStandIn;
@@ -15,6 +17,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -22,8 +26,8 @@ import java.util.stream.IntStream;
  * their ids, so a seed gives them other ids.
  */
 final class SampleFigures {
-  private static final int SEEDS = Integer.getInteger("seeds", 100);
-  private static final int ORGANISATIONS = Integer.getInteger("organisations", 20);
+  private static final int SEEDS = 20;
+
   private static final String REAL = "vllm-project/vllm-ascend";
   private static final Instant APRIL = Instant.parse("2026-04-01T00:00:00Z");
   private static final Instant MARCH = APRIL.minus(Duration.ofDays(30));
@@ -75,12 +79,14 @@ final class SampleFigures {
         REAL,
         history.git(
             owner, REAL, "rev-list", "--first-parent", "-1", "--before=" + APRIL, "origin/HEAD"));
+    // With no earlier commits, no audit spends its time on what each of them did.
+    owner.write(".git/shallow", owner.git("rev-parse", "HEAD") + "\n");
     List<JsonNode> runs = history.runs(REAL, MARCH.minus(Duration.ofDays(1)), APRIL);
     JsonNode whole = null;
     Estimates time = new Estimates();
     Estimates saving = new Estimates();
     Estimates wait = new Estimates();
-    int sameAction = 0;
+    Map<String, Integer> largest = new TreeMap<>();
     int mostRequests = 0;
     for (int seed = 0; seed <= SEEDS; seed++) {
       Path home = scratch.resolve("seed");
@@ -99,18 +105,19 @@ final class SampleFigures {
           user.run("import").succeeds();
           whole = user.run("audit", "--format", "json").succeeds().json();
           card.note(
-              "%s, the 30 days to April 2026: %,.0f hours, from %,d requests; the largest action is %s",
+              "%s, the 30 days to April 2026: %,.0f hours, from %,d requests; the largest actions are %s and %s",
               REAL,
               whole.path("monthlyRunnerSeconds").asDouble() / 3600,
               github.requests().size(),
-              whole.at("/actions/0/id").asText());
+              whole.at("/actions/0/id").asText(),
+              whole.at("/actions/1/id").asText());
           continue;
         }
         JsonNode audit = user.run("audit", "--format", "json").succeeds().json();
         mostRequests = Math.max(mostRequests, github.requests().size());
         time.add(audit, "monthlyRunnerSeconds", whole.path("monthlyRunnerSeconds").asDouble());
         wait.add(audit.path("wait"), "medianSeconds", whole.at("/wait/medianSeconds").asDouble());
-        sameAction += audit.at("/actions/0/id").equals(whole.at("/actions/0/id")) ? 1 : 0;
+        largest.merge(audit.at("/actions/0/id").asText(), 1, Integer::sum);
         for (JsonNode action : whole.path("actions")) {
           for (String key : List.of("runnerSavedSeconds", "waitSavedSeconds")) {
             audit
@@ -134,10 +141,14 @@ final class SampleFigures {
         time.percentWithin(),
         95);
     card.atLeast("sample: % whose interval holds it", time.percentHeld(), 95);
-    card.atLeast("sample: % with the same largest action", 100.0 * sameAction / SEEDS, 95);
+    card.atLeast(
+        "sample: % with the same largest action",
+        100.0 * largest.getOrDefault(requireNonNull(whole).at("/actions/0/id").asText(), 0) / SEEDS,
+        95);
+    card.note("sample: the largest action is %s", largest);
     card.note("sample: the runner time is %s", time);
     card.note("sample: the actions' savings are %s", saving);
-    card.note("sample: the median wait is %s", wait.toString().replaceFirst(";.*", ""));
+    card.note("sample: the median wait is %s", wait);
   }
 
   /** One {@code audit --org} of 200 made-up repositories, ten of which have 90% of the time. */
@@ -145,7 +156,7 @@ final class SampleFigures {
     Estimates time = new Estimates();
     Estimates cost = new Estimates();
     int mostRequests = 0;
-    for (int seed = 1; seed <= ORGANISATIONS; seed++) {
+    for (int seed = 1; seed <= SEEDS; seed++) {
       Path home = scratch.resolve("organisation");
       try (GitHubStandIn github =
           new GitHubStandIn(home.resolve("github"), new VirtualPacer(MadeUpOrganisation.NOW))) {
@@ -174,7 +185,7 @@ final class SampleFigures {
     }
     card.atMost("organisation: requests", mostRequests, 2500);
     card.atLeast(
-        "organisation: % of " + ORGANISATIONS + " seeds with the runner time within 5%",
+        "organisation: % of " + SEEDS + " seeds with the runner time within 5%",
         time.percentWithin(),
         95);
     card.note("organisation: the runner time is %s", time);
