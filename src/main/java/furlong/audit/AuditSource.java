@@ -41,10 +41,13 @@ record AuditSource(
     Billing billing,
     BinaryOperator<String> alias,
     Environment environment) {
-  /** These take about two minutes, and leave an Actions token a fifth of its quota. */
+  /**
+   * A repository's sample gets this many requests, which take about two minutes and leave an
+   * Actions token a fifth of its quota.
+   */
   private static final long REQUESTS = 800;
 
-  /** An organisation gets these for each repository, and the others on top. */
+  /** An organisation gets this many requests for each repository, on top of a fixed number. */
   private static final long REQUESTS_A_MEMBER = 10;
 
   private static final long REQUESTS_OF_AN_ORGANISATION = 500;

@@ -1,5 +1,7 @@
 package furlong.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import furlong.audit.changes.CommitEffect;
@@ -12,6 +14,7 @@ import furlong.output.Units;
 import furlong.support.input.Json;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +95,7 @@ record ChangeBlocks(List<CommitEffect> effects, boolean published) {
         + (predicted == null ? "" : " (predicted " + range(predicted) + ")");
   }
 
-  /** The replay gives a range where it has to guess at a job's time. */
+  /** A prediction is a range where the replay has to guess at a job's time. */
   private static String range(Ratio ratio) {
     return Stream.of(change(ratio.low()), change(ratio.high())).distinct().collect(joining(" to "));
   }
