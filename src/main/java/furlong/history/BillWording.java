@@ -192,7 +192,7 @@ public record BillWording(History history, Spend month) {
                   sample.runsRead() + sample.runsEstimated() + sample.runsLeftOut(), "run")
               + " that were not skipped. The month's runner time is good to "
               + Units.percent(month.errors().seconds().margin() / Math.max(1, month.seconds()))
-              + ", with 95% confidence. Counts of runs and jobs include those that were estimated. `furlong import` reads more.");
+              + ", with 95% confidence; a saving is less sure than its interval says. Counts of runs and jobs include those that were estimated. `furlong import` reads more.");
     }
     if (sample.leftOutShare() > WORTH_A_MENTION) {
       caveats.add(
