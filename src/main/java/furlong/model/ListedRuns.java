@@ -43,7 +43,7 @@ public final class ListedRuns {
   private record Known(WorkflowRun run, String listedUnder, @Nullable Instant listedAt) {}
 
   public ListedRuns(List<RunListing> listings) {
-    Map<RunListing, String> names = name(listings);
+    IdentityHashMap<RunListing, String> names = name(listings);
     for (RunListing listing : listings) {
       String name = requireNonNull(names.get(listing));
       byRepository.computeIfAbsent(name, unseen -> new ArrayList<>()).add(listing);

@@ -122,7 +122,10 @@ final class ChangeFigures {
         + " to "
         + effect.path("high")
         + "), predicted "
-        + effect.path("predictedLow") + " to " + effect.path("predictedHigh") + ", "
+        + effect.path("predictedLow")
+        + " to "
+        + effect.path("predictedHigh")
+        + ", "
         + effect.path("finding").asText();
   }
 }

@@ -12,8 +12,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * The ledger's speed and memory, beside {@code jq empty} and DuckDB on the same file. The arguments, both
- * optional, are the number of records and the seed.
+ * The ledger's speed and memory, beside {@code jq empty} and DuckDB on the same file. The
+ * arguments, both optional, are the number of records and the seed.
  */
 public final class LedgerBenchmark {
   private static final int MOST_MEBIBYTES = 390;
@@ -21,9 +21,9 @@ public final class LedgerBenchmark {
   private static final int APPENDS = 21;
 
   /** Two times are level if they differ by no more than this machine's noise. */
-private static final double LEVEL = 1.1;
+  private static final double LEVEL = 1.1;
 
-private LedgerBenchmark() {}
+  private LedgerBenchmark() {}
 
   public static void main(String[] args) throws Exception {
     int records = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
@@ -90,10 +90,20 @@ private LedgerBenchmark() {}
         jq.seconds(), report.seconds(), check.seconds(), tenth.seconds());
     card.atLeast("bench report, times as fast as jq", jq.seconds() / report.seconds(), 4.5);
     card.atLeast("bench check, times as fast as jq", jq.seconds() / check.seconds(), 4.5);
-    Reading duck = Stopwatch.median(5, Exits.ZERO, user, "duckdb", "-bail", "-csv", "-f", Path.of("src/test/resources/ledger-report.sql").toAbsolutePath().toString());
+    Reading duck =
+        Stopwatch.median(
+            5,
+            Exits.ZERO,
+            user,
+            "duckdb",
+            "-bail",
+            "-csv",
+            "-f",
+            Path.of("src/test/resources/ledger-report.sql").toAbsolutePath().toString());
     card.note("DuckDB %.2f s, %.0f MiB", duck.seconds(), duck.mebibytes());
     card.atMost("bench report, time over DuckDB's", report.seconds() / duck.seconds(), LEVEL);
-    card.atMost("bench report, memory over DuckDB's", report.mebibytes() / duck.mebibytes(), 1 / 3.0);
+    card.atMost(
+        "bench report, memory over DuckDB's", report.mebibytes() / duck.mebibytes(), 1 / 3.0);
     card.atMost("bench report, peak MiB", report.mebibytes(), MOST_MEBIBYTES);
     card.atMost("bench check, peak MiB", check.mebibytes(), MOST_MEBIBYTES);
     Reading compare =
