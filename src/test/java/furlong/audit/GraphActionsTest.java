@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The kinds of action that change the shape of a workflow's graph. Each history is 30 pull requests
@@ -321,13 +323,14 @@ class GraphActionsTest {
         .endsWith("npx jest}\n");
   }
 
-  @Test
-  void anUnknownActionMayHandOverAnArtifact() {
+  @ParameterizedTest
+  @CsvSource({"uses: acme/build-and-inspect@v2, false", "run: npx tsc, true"})
+  void anUnknownActionMayHandOverAnArtifact(String work, boolean needless) {
     month(
-        oneStep("build", "{name: Package 300, uses: acme/build-and-inspect@v2}")
+        oneStep("build", "{name: Package 300, " + work + "}")
             + oneStep("test", "{uses: actions/download-artifact@v4}")
             + "    - {name: Test 300, run: npx jest}\n  needs: build\n");
 
-    assertThat(ci.ids()).isNotEmpty().noneMatch(id -> id.startsWith("needless-wait"));
+    assertThat(ci.ids().contains("needless-wait-ci-test")).isEqualTo(needless);
   }
 }

@@ -200,7 +200,12 @@ public final class RaceBenchmark {
                 "json")
             .succeeds()
             .json();
+    score(project, report, trace, usual, card);
+  }
 
+  private static void score(
+      Project project, JsonNode report, Path trace, Duration usual, Scorecard card)
+      throws IOException {
     card.atLeast(
         project.name() + ": runs that ran the test",
         Collections.frequency(Files.readAllLines(trace), "raced"),

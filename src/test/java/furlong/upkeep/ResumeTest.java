@@ -156,7 +156,7 @@ class ResumeTest {
                     "r.json")
                 .exits(1)
                 .err())
-        .contains("--max-usd AMOUNT");
+        .contains("--max-usd 10");
     assertThat(Suites.runs(user, "r.json")).hasSize(4);
     user.run("resume", "--max-usd", "6").succeeds();
     assertThat(Suites.runs(user, "r.json")).hasSize(6);

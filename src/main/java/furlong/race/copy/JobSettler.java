@@ -151,13 +151,7 @@ final class JobSettler {
                 .or(() -> selfHosted(runners));
     JobRole role = original.has("uses") ? roleOfUnread() : JobRole.of(key, body, steps.kept());
     objection.or(() -> unmeasurable(steps, role)).ifPresent(why -> survey.leftOut.put(id, why));
-    steps
-        .unfiltered()
-        .forEach(
-            place ->
-                survey.note(
-                    id,
-                    "The command at " + place + " does all of its work, whichever files changed."));
+    noteUnfiltered(steps);
     boolean publishes =
         JobRole.isNamedForPublishing(key, original)
             || (objection.isPresent() && !steps.dropped().isEmpty() && role != JobRole.TESTS);
@@ -181,6 +175,13 @@ final class JobSettler {
             caches(steps.keys())));
     return new Settled(
         withKeptPermissions(body.without("snapshot")), null, body.get("outputs").entries());
+  }
+
+  private void noteUnfiltered(StepSettler steps) {
+    for (String place : steps.unfiltered()) {
+      survey.note(
+          id, "The command at " + place + " does all of its work, whichever files changed.");
+    }
   }
 
   /** The job with no privilege, no tie to a pull request and nothing that lets it skip work. */
