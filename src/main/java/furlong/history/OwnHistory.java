@@ -12,6 +12,7 @@ import furlong.history.analysis.HistoryCollector;
 import furlong.ledger.Ledger;
 import furlong.model.Filter;
 import furlong.model.ListedRuns;
+import furlong.support.Unchecked;
 import furlong.support.process.Environment;
 import furlong.workflow.Workflows;
 import java.io.IOException;

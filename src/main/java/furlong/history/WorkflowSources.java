@@ -7,6 +7,7 @@ import furlong.git.Checkout;
 import furlong.git.Snapshot;
 import furlong.github.Allowance;
 import furlong.github.GitHubRepository;
+import furlong.support.Unchecked;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.workflow.Workflows;

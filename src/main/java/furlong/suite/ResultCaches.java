@@ -17,6 +17,7 @@ public final class ResultCaches {
   private static final Map<String, String> SETTINGS =
       Map.of(
           "MOON_CACHE", "off",
+          "MYPY_CACHE_DIR", "/dev/null",
           "NX_SKIP_NX_CACHE", "true",
           "PANTS_TEST_FORCE", "true",
           "RUSH_BUILD_CACHE_ENABLED", "0",
@@ -30,11 +31,12 @@ public final class ResultCaches {
           "GRADLE_OPTS", "-Dorg.gradle.caching=false",
           "MAVEN_OPTS", "-Dmaven.build.cache.enabled=false");
 
-  /** Gradle's flag outranks its variable, and Bazel reads no variable for this. */
+  /** Gradle's flag outranks its variable, and Bazel and ESLint read no variable for this. */
   private static final List<Rewrite> COMMANDS =
       List.of(
           new Rewrite("-Dorg\\.gradle\\.caching=true\\b", "-Dorg.gradle.caching=false"),
           new Rewrite("(?<=\\s)--build-cache(?![\\w=-])", "--no-build-cache"),
+          new Rewrite("(\\beslint\\b[^\\n;&|]{0,500}? )--cache(?![\\w=-])", "$1--no-cache"),
           new Rewrite(
               "\\bbazel(isk)?( +--\\S+){0,20} +(test|coverage)(?= )(?! --nocache_test_results)",
               "$0 --nocache_test_results"));

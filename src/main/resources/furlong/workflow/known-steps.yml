@@ -149,6 +149,7 @@ x64:
   - (linux[-_.](amd64|x64|x86_64)|(amd64|x86_64)[-_.](unknown-)?linux)(?=\S*\.(tar|tgz|zip|deb|gz|xz|sh)\b)
   - android-emulator-runner|browser-actions/setup-chrome|google-chrome|puppeteer/install|puppeteer browsers install chrome|ANDROID_NDK|playwright install.* chrome\b
   - (curl|wget) .*(linux[-_.](amd64|x64|x86_64))\b
+  - '(?m)^(targets?|CARGO_BUILD_TARGET): (x86_64|i[56]86)-unknown-linux\S*'
   - cargo (test|build|run|nextest run) .*--target[ =](x86_64|i686)-unknown-linux
   - '(?m)(^|run: |&& )cross (test|build|run)\b|tool: (\S+,)?cross\b|use-cross: true'
   - '(?m)platforms?[:= ] ?linux/amd64(?![,\w/])'

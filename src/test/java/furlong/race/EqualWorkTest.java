@@ -51,6 +51,7 @@ class EqualWorkTest {
       run: docker buildx build --cache-from shop:cache --cache-to type=gha . => run: docker buildx build --cache-to type=gha,scope=TAG .
       {run: make test, env: {GOFLAGS: -race, TURBO_FORCE: false}} => {run: make test, env: {GOFLAGS: -race -count=1, TURBO_FORCE: 'true'}}
       run: ./gradlew check --build-cache => run: ./gradlew check --no-build-cache
+      run: npx eslint --cache --cache-location c . => run: npx eslint --no-cache --cache-location c .
       run: bazel test //... => run: bazel test --nocache_test_results //...
       run: npx nx affected -t test --base=$(git merge-base a b) --head HEAD && ls => run: npx nx run-many -t test && ls
       run: nx affected:lint --base=${{ vars.BASE }} => run: nx run-many -t lint
@@ -134,8 +135,10 @@ class EqualWorkTest {
           scripted: {runs-on: ubuntu-latest, steps: [{run: ./ci/tests.sh}]}
           guarded: {runs-on: ubuntu-latest, steps: [{if: runner.arch == 'X64', run: pytest}]}
           inline: {runs-on: ubuntu-latest, steps: [{run: 'if [ $(uname -m) = x86_64 ]; then pytest; fi'}]}
+          android: {runs-on: ubuntu-latest, steps: [{run: ./gradlew check}]}
           installs: {runs-on: ubuntu-latest, steps: [{run: sh ci/install.sh}, {if: runner.arch == 'X64', run: echo hello}, {run: pytest}]}
         """);
+    shop.user.write("settings.gradle", "\nif (System.getenv('ANDROID_HOME')) include 'app'\n");
     shop.user.write("Makefile", "include common.mk\n");
     shop.user.write("common.mk", "# Flags\nifeq ($(GOHOSTARCH),amd64)\n  flags := -race\nendif\n");
     shop.user.write("ci/tests.sh", "pytest\nif [ $ARCH != arm64 ]; then\n  pytest slow\nfi\n");
@@ -145,9 +148,12 @@ class EqualWorkTest {
     Cli.Result result = shop.commit().dryRun("ci", "--arms", ARM).succeeds();
 
     assertThat(copy(result.json()).findValuesAsText("runs-on"))
-        .containsExactly(Shop.TODAY, Shop.TODAY, Shop.TODAY, Shop.TODAY, ARM);
+        .containsExactly(Shop.TODAY, Shop.TODAY, Shop.TODAY, Shop.TODAY, Shop.TODAY, ARM);
     assertThat(result.err())
-        .contains("to judge by common.mk:2; --job made races it", "to judge by ci/tests.sh:2");
+        .contains(
+            "to judge by common.mk:2; --job made races it",
+            "to judge by ci/tests.sh:2",
+            "to judge by settings.gradle:2");
     assertThat(shop.dryRun("ci", "--arms", ARM, "--job", "made").succeeds().err())
         .contains("WARNING: job made may run other tests");
     assertThat(copy(shop.dryRun("ci").succeeds().json()).findValuesAsText("runs-on"))
@@ -178,6 +184,48 @@ class EqualWorkTest {
             "unit works only on changed files");
     assertThat(shop.dryRun("ci", "--job", "test").succeeds().err())
         .contains("WARNING: job test hands its work");
+  }
+
+  @Test
+  void aFilterOrACacheInAScriptThatNoCopyEditsLeavesItsJobOut() {
+    Shop shop =
+        shop(
+            """
+          filtered: {runs-on: ubuntu-latest, steps: [{run: 'pnpm run test:pr'}]}
+          cached: {runs-on: ubuntu-latest, steps: [{run: make check}]}
+          whole: {runs-on: ubuntu-latest, steps: [{run: make test}]}
+        """);
+    shop.user.write("package.json", "{\"scripts\": {\"test:pr\": \"nx affected -t test\"}}");
+    shop.user.write("Makefile", "check:\n\tbazel test //...\ntest:\n\tgo test ./...\n");
+
+    JsonNode plan = shop.commit().dryRun("ci").succeeds().json();
+
+    assertThat(keys(plan.path("leftOut"))).containsExactlyInAnyOrder("filtered", "cached");
+  }
+
+  @Test
+  void whatRunsABuildForX64StaysWithIt() {
+    Cli.Result result =
+        plan(
+            """
+          build: {runs-on: ubuntu-22.04, steps: [{uses: acme/setup-cross@v1, with: {target: i686-unknown-linux-gnu}}, {run: cargo build}, {uses: actions/upload-artifact@v4, with: {name: app}}]}
+          smoke: {needs: build, runs-on: ubuntu-22.04, steps: [{uses: actions/download-artifact@v4, with: {name: app}}, {run: ./app}]}
+          test: {runs-on: ubuntu-22.04, steps: [{run: cargo test}]}
+        """);
+
+    assertThat(copy(result.json()).findValuesAsText("runs-on"))
+        .containsExactly("ubuntu-22.04", "ubuntu-22.04", ARM);
+    assertThat(result.err()).contains("downloads the build of build, which stays");
+  }
+
+  @Test
+  void thePlanSaysThatAMoveWouldLeaveOneArchitectureUntested() {
+    assertThat(
+            plan("  test: {runs-on: '${{ matrix.os }}', strategy: {matrix: {os: [ubuntu-24.04, "
+                    + ARM
+                    + "]}}, steps: [{run: go test}]}\n")
+                .err())
+        .contains("a real move would leave it none on x64");
   }
 
   @Test

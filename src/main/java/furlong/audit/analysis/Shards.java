@@ -1,6 +1,7 @@
 package furlong.audit.analysis;
 
 import furlong.history.analysis.JobFamily;
+import furlong.workflow.CalledScripts;
 import furlong.workflow.Edit;
 import furlong.workflow.Job;
 import furlong.workflow.JobName;
@@ -111,7 +112,9 @@ record Shards(Job job, String axis, List<String> values) {
     String command = work.get(0).yaml().get("run").text().strip();
     Matcher script = PACKAGE_SCRIPT.matcher(command);
     String called =
-        script.matches() ? StepTexts.packageScript(script.group(2), job.graph().workflows()) : "";
+        script.matches()
+            ? CalledScripts.packageScript(script.group(2), job.graph().workflows())
+            : "";
     String runner = called.isEmpty() ? command : called;
     if (runner.contains("\n")
         || RUNNERS.stream()

@@ -1,14 +1,11 @@
 package furlong.race.copy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import furlong.git.Snapshot;
 import furlong.workflow.JobName;
 import furlong.workflow.Leg;
 import furlong.workflow.Script;
 import furlong.workflow.Step;
 import furlong.workflow.StepKind;
-import java.io.IOException;
+import furlong.workflow.Workflows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +23,8 @@ import java.util.regex.Pattern;
  * endif
  * </pre>
  *
- * <p>This class reads a step's condition and script, and the Makefiles and scripts that those name.
+ * <p>This class reads a step's condition and script, and the Makefiles, scripts and Gradle settings
+ * that those name.
  */
 final class ArchitectureBranches {
   /** A condition on the architecture, with the lines up to the end of its block. */
@@ -44,17 +42,18 @@ final class ArchitectureBranches {
       Pattern.compile(
           "(?m)(?:^-?include +|(?:^|[;&|]|\\b(?:ba)?sh)[ \\t@]*(?=[\\w.-]+/|[\\w.-]+\\.sh\\b))([\\w./-]+)(?=\\s|$)");
 
+  private static final Pattern ANDROID_SDK = Pattern.compile("ANDROID_(HOME|SDK_ROOT)");
   private static final int MOST_LEVELS = 2;
 
-  private final Snapshot snapshot;
+  private final Workflows files;
   private final Map<String, Optional<String>> byPath = new HashMap<>();
 
-  ArchitectureBranches(Snapshot snapshot) {
-    this.snapshot = snapshot;
+  ArchitectureBranches(Workflows files) {
+    this.files = files;
   }
 
   /** The first place where a leg's tests depend on the architecture, in words. */
-  Optional<String> in(Leg leg) throws IOException, InterruptedException {
+  Optional<String> in(Leg leg) {
     for (Step step : leg.steps().stream().flatMap(Step::leaves).toList()) {
       boolean conditional =
           step.kinds().contains(StepKind.TEST)
@@ -71,13 +70,15 @@ final class ArchitectureBranches {
     return Optional.empty();
   }
 
-  private Optional<String> inFilesOf(String script, int level)
-      throws IOException, InterruptedException {
+  private Optional<String> inFilesOf(String script, int level) {
     List<String> paths = new ArrayList<>();
     MAKE.matcher(script)
         .results()
         .forEach(
             make -> paths.add((make.group(1) == null ? "" : make.group(1) + "/") + "Makefile"));
+    if (script.contains("gradle")) {
+      paths.addAll(List.of("settings.gradle", "settings.gradle.kts"));
+    }
     FILE.matcher(script).results().forEach(file -> paths.add(file.group(1)));
     for (String path : paths) {
       Optional<String> place = inFile(path.replaceFirst("^\\./", ""), level);
@@ -88,17 +89,27 @@ final class ArchitectureBranches {
     return Optional.empty();
   }
 
-  private Optional<String> inFile(String path, int level) throws IOException, InterruptedException {
+  private Optional<String> inFile(String path, int level) {
     Optional<String> place = byPath.get(path);
     if (place == null) {
-      String text = new String(snapshot.read(path).orElse(new byte[0]), UTF_8);
-      place = firstBranch(text).map(line -> path + ":" + line);
+      String text = files.read(path);
+      place =
+          firstBranch(text).or(() -> firstAndroidModule(path, text)).map(line -> path + ":" + line);
       if (place.isEmpty() && level < MOST_LEVELS) {
         place = inFilesOf(text, level + 1);
       }
       byPath.put(path, place);
     }
     return place;
+  }
+
+  /** GitHub's Arm runners have no Android SDK, so a build that looks for one leaves modules out. */
+  private static Optional<Long> firstAndroidModule(String path, String text) {
+    return ANDROID_SDK
+        .matcher(path.startsWith("settings.gradle") ? text : "")
+        .results()
+        .map(found -> text.substring(0, found.end()).lines().count())
+        .findFirst();
   }
 
   /** The line of the first branch on the architecture that runs tests or sets their options. */

@@ -73,14 +73,7 @@ public final class Copies {
     this.tree =
         target == null
             ? today
-            : moved(
-                today,
-                new Move(
-                    survey,
-                    target,
-                    today.graph(actions, event),
-                    new ArchitectureBranches(snapshot)),
-                target);
+            : moved(today, new Move(survey, target, today.graph(actions, event)), target);
     this.lock = snapshot.read(ActionsLock.PATH);
   }
 

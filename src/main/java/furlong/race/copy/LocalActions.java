@@ -1,6 +1,7 @@
 package furlong.race.copy;
 
 import furlong.git.Snapshot;
+import furlong.support.Unchecked;
 import furlong.support.input.BadInputException;
 import furlong.workflow.Scope;
 import furlong.workflow.WorkflowFile;
@@ -28,11 +29,17 @@ final class LocalActions {
   private final RacedEvent event;
   private final Map<String, Optional<StepSettler>> byDirectory = new HashMap<>();
   private final Map<String, String> changed = new TreeMap<>();
-  private final Map<String, byte[]> originals = new HashMap<>();
+  private final Workflows repository;
 
   LocalActions(Snapshot snapshot, RacedEvent event) {
     this.snapshot = snapshot;
     this.event = event;
+    Map<String, Optional<byte[]>> files = new HashMap<>();
+    this.repository =
+        Workflows.read(
+            Map.of(),
+            path -> files.computeIfAbsent(path, unseen -> Unchecked.get(() -> snapshot.read(path))),
+            (path, problem) -> {});
   }
 
   /** The text of each action that had to change, by path. */
@@ -40,10 +47,9 @@ final class LocalActions {
     return changed;
   }
 
-  /** A repository that has the actions which have been read, and no workflow. */
+  /** The commit's actions and other files, without its workflows. */
   Workflows asRepository() {
-    return Workflows.read(
-        Map.of(), path -> Optional.ofNullable(originals.get(path)), (path, problem) -> {});
+    return repository;
   }
 
   /** What the composite action of a step was found to do, once it has been read. */
@@ -77,7 +83,6 @@ final class LocalActions {
     for (String path : WorkflowFile.actionPaths(directory)) {
       Optional<byte[]> bytes = snapshot.read(path);
       if (bytes.isPresent()) {
-        originals.put(path, bytes.get());
         WorkflowFile action = WorkflowFile.action(path, bytes.get());
         return action.root().get("runs").has("steps")
             ? Optional.of(settle(action, level))

@@ -11,7 +11,6 @@ import furlong.workflow.Leg;
 import furlong.workflow.Requirements;
 import furlong.workflow.RunsOn;
 import furlong.workflow.yaml.Yaml;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -22,8 +21,8 @@ import java.util.stream.Stream;
 
 /**
  * Moves the jobs of finished copies to an arm's runner. A leg that is tied to an architecture which
- * one of the race's arms lacks keeps today's runner on every arm, and so does a leg whose artifact
- * it downloads.
+ * one of the race's arms lacks keeps today's runner on every arm, and so do a leg whose artifact it
+ * downloads and a leg that runs its build.
  */
 final class Move {
   private static final int MOST_NAMED = 3;
@@ -35,11 +34,11 @@ final class Move {
   /** Why each leg stays, completing "the job ...". */
   private final Map<Leg, String> staying = new HashMap<>();
 
-  Move(Survey survey, Target target, JobGraph graph, ArchitectureBranches branches)
-      throws IOException, InterruptedException {
+  Move(Survey survey, Target target, JobGraph graph) {
     this.survey = survey;
     this.target = target;
     this.legsByJob = KeptLegs.byJob(graph);
+    ArchitectureBranches branches = new ArchitectureBranches(graph.workflows());
     for (List<Leg> legs : legsByJob.values()) {
       for (Leg leg : legs) {
         Optional<String> tie = tie(leg, legs);
@@ -58,6 +57,7 @@ final class Move {
         }
       }
     }
+    graph.legs().forEach(leg -> keptBuild(leg).ifPresent(why -> staying.putIfAbsent(leg, why)));
   }
 
   /** The copies with each job's new {@code runs-on}. The survey gains notes on what stays. */
@@ -121,12 +121,22 @@ final class Move {
         .filter(why -> onPurpose && !arms.stream().allMatch(Target::arm));
   }
 
+  /** Why a leg that downloads only from builds that stay could not run their programs elsewhere. */
+  private Optional<String> keptBuild(Leg leg) {
+    List<Leg> suppliers =
+        Requirements.suppliersOf(leg).stream().filter(other -> other != leg).toList();
+    return suppliers.stream()
+        .filter(other -> surveyed(other.job().path()).role() == JobRole.BUILDS)
+        .findFirst()
+        .filter(build -> staying.keySet().containsAll(suppliers))
+        .map(build -> "downloads the build of " + build.job().path() + ", which stays");
+  }
+
   /**
    * Why a leg would not run the same tests on every arm. A job that {@code --job} names moves all
    * the same, with a warning.
    */
-  private Optional<String> unequalTests(Leg leg, ArchitectureBranches branches)
-      throws IOException, InterruptedException {
+  private Optional<String> unequalTests(Leg leg, ArchitectureBranches branches) {
     String id = leg.job().path();
     if (surveyed(id).role() != JobRole.TESTS
         || survey.options.targets().stream().allMatch(arm -> arm.arm() == leg.runsOn().isArm())) {
@@ -164,6 +174,15 @@ final class Move {
     String names = names(legs.stream().filter(this::isThereAlready));
     if (!names.isEmpty() && moving().findAny().isPresent()) {
       survey.note(id, "Not compared, for being on " + target.display() + " today: " + names + ".");
+      if (target.arm()
+          && legs.stream().noneMatch(leg -> staying.containsKey(leg) && !leg.runsOn().isArm())
+          && legs.stream().anyMatch(leg -> !leg.runsOn().isArm())) {
+        survey.note(
+            id,
+            "Job "
+                + id
+                + " runs on both architectures today, and a real move would leave it none on x64.");
+      }
     }
   }
 

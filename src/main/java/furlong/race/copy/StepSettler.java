@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import furlong.suite.ResultCaches;
+import furlong.workflow.CalledScripts;
 import furlong.workflow.KnownSteps;
 import furlong.workflow.Scope;
 import furlong.workflow.Script;
@@ -160,7 +162,26 @@ final class StepSettler implements Constants.StepRule {
                 obstacles.add(
                     placed(words, step)
                         .after("works only on changed files, of which a round has none, with ")));
+    outOfReach(whole.get("run").text())
+        .ifPresent(
+            words ->
+                obstacles.add(
+                    placed(words, step)
+                        .after(
+                            "may skip its tests by a filter or a result cache, in a script that calls ")));
     return keys.own(whole);
+  }
+
+  /** A command that would need an edit, in one of the repository's scripts, which no copy edits. */
+  private Optional<String> outOfReach(String script) {
+    return CalledScripts.after(script, actions.asRepository())
+        .substring(script.length())
+        .lines()
+        .map(String::strip)
+        .filter(line -> !ResultCaches.offIn(FullWork.unfiltered(line)).equals(line))
+        .filter(
+            line -> Script.commands(line).stream().anyMatch(each -> each.kind() == StepKind.TEST))
+        .findFirst();
   }
 
   /** The words of a command, without the middle of a long one, at their step's line. */

@@ -1,19 +1,19 @@
-package furlong.history;
+package furlong.support;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 
 /** Lets the analysis, which declares no I/O, ask git for a fact when it turns out to need one. */
-final class Unchecked {
+public final class Unchecked {
   private Unchecked() {}
 
   @FunctionalInterface
-  interface Question<T> {
+  public interface Question<T> {
     T ask() throws IOException, InterruptedException;
   }
 
-  static <T> T get(Question<T> question) {
+  public static <T> T get(Question<T> question) {
     try {
       return question.ask();
     } catch (IOException e) {
