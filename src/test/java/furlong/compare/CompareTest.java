@@ -374,4 +374,51 @@ class CompareTest {
   private double high(Recording batch) {
     return json(batch).at("/comparisons/0/high").asDouble();
   }
+
+  @Test
+  void theTableTheChartAndThePickAreOnOneScale() {
+    Recording batch =
+        new Recording()
+            .arm("a", 600, 601, 602)
+            .arm("b", 550, 551, 552)
+            .arm("c", 200, 201, 202)
+            .cell("web", "cold")
+            .arm("a", 100, 101, 102)
+            .arm("b", 10, 11, 12)
+            .arm("c", 100, 102, 101);
+    JsonNode report = json(batch);
+
+    assertThat(report.at("/pick/arm").asText()).isEqualTo("c");
+    assertThat(report.at("/overall/0/ratio").asDouble()).isCloseTo(562.0 / 702, within(0.01));
+    assertThat(report.at("/overall/1/ratio").asDouble()).isCloseTo(302.0 / 702, within(0.01));
+  }
+
+  @Test
+  void theHeadlineGivesTheTotalWhereSmallCellsMakeTheGain() {
+    Recording batch =
+        new Recording()
+            .arm("a", 600, 601, 602)
+            .arm("b", 590, 591, 592)
+            .cell("web", "cold")
+            .arm("a", 30, 31, 32)
+            .arm("b", 10, 11, 12);
+
+    assertThat(json(batch).get("summary").asText())
+        .contains("over all cells together the ratio is 0.95");
+  }
+
+  @Test
+  void aBaselineThatFailsACellDoesNotHideItFromThePick() {
+    Recording batch =
+        new Recording()
+            .arm("a", -1, -1, -1)
+            .arm("b", 400, 401, 402)
+            .arm("c", 100, 101, 102)
+            .cell("web", "cold")
+            .arm("a", 100, 101, 102)
+            .arm("b", 60, 61, 62)
+            .arm("c", 80, 81, 82);
+
+    assertThat(json(batch).at("/pick/arm").asText()).isEqualTo("c");
+  }
 }

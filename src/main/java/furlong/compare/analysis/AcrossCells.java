@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ final class AcrossCells {
   private final SharedCells cells;
   private final boolean cost;
   private final List<Pair> pairs;
+
+  /** Whether every comparison is one of totals, so that all arms stand on one scale. */
+  private boolean byTotals;
 
   private record Pair(String arm, String baseline) {}
 
@@ -45,6 +49,29 @@ final class AcrossCells {
                         .map(arm -> new Pair(arm, cell.measurements().baseline())))
             .distinct()
             .toList();
+    this.byTotals = cost;
+    if (!cost && pairs.size() > 1 && cells.shared().size() > 1) {
+      this.byTotals = areOutOfOrder(againstBaselines());
+    }
+  }
+
+  /** Whether the geometric means put one arm well ahead of another whose total is less. */
+  private boolean areOutOfOrder(List<Comparison> comparisons) {
+    double margin = cells.all().get(0).measurements().threshold().margin();
+    List<Comparison> ranked =
+        comparisons.stream()
+            .filter(each -> each.ratio() != null && each.totalRatio() != null)
+            .toList();
+    return ranked.stream()
+        .anyMatch(
+            one ->
+                ranked.stream()
+                    .anyMatch(
+                        other ->
+                            requireNonNull(one.ratio()) * (1 + margin)
+                                    < requireNonNull(other.ratio())
+                                && requireNonNull(one.totalRatio())
+                                    > requireNonNull(other.totalRatio())));
   }
 
   List<Comparison> againstBaselines() {
@@ -88,10 +115,14 @@ final class AcrossCells {
     List<String> times = counted.stream().map(e -> e.cell.judged().key()).distinct().toList();
     String metric = cost ? Metric.COST.key() : times.size() == 1 ? times.get(0) : "time";
     Entry first = counted.get(0);
-    if (!used.isEmpty() && cells.isMissedBy(pair.arm, counted.size())) {
+    Optional<String> lacking =
+        Stream.of(pair.arm, pair.baseline)
+            .filter(arm -> cells.isMissedBy(arm, counted.size()))
+            .findFirst();
+    if (!used.isEmpty() && lacking.isPresent()) {
       Judgement none =
           Judgement.withoutInterval(
-              RatioEvidence.NONE, pair.arm + " passed some cells too seldom", true);
+              RatioEvidence.NONE, lacking.get() + " passed some cells too seldom", true);
       return Comparison.of(pair.arm, pair.baseline, metric, 0, none, first.cell.threshold());
     } else if (cells.all().size() == 1 || used.isEmpty()) {
       return Comparison.of(
@@ -108,7 +139,7 @@ final class AcrossCells {
         evidence(counted, usual, cost).armMean() / evidence(counted, usual, cost).baselineMean();
     // People wait for the sum, so small cells must not win against a large one.
     boolean ofTotals =
-        cost
+        byTotals
             || (usual.high(threshold) < 1 && total >= 1)
             || (usual.low(threshold) > 1 && total <= 1);
     LogRatio estimate = estimate(counted, threshold.sequential(), ofTotals);

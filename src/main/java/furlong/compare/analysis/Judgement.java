@@ -101,7 +101,7 @@ record Judgement(
 
   /** Why an arm may not win. */
   static String failedTooOften(String arm, int failures, int attempts) {
-    return arm + " failed " + failures + " of " + attempts + " attempts, so it cannot win";
+    return arm + " failed " + failures + " of " + attempts + " attempts, so it cannot win here";
   }
 
   private static String width(LogRatio estimate, EvidenceThreshold threshold) {

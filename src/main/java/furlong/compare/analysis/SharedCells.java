@@ -64,7 +64,8 @@ record SharedCells(
 
   /**
    * The arms that a cell must have. While two arms may win, one that fails too often does not
-   * count, or its failures would shrink the evidence about those two.
+   * count, or its failures would shrink the evidence about those two. A baseline counts unless it
+   * failed a whole cell.
    */
   private static List<String> deciding(List<JudgedCell> cells) {
     List<String> passing =
@@ -81,7 +82,9 @@ record SharedCells(
         : passing.stream()
             .filter(
                 arm ->
-                    contenders.contains(arm) || arm.equals(cells.get(0).measurements().baseline()))
+                    contenders.contains(arm)
+                        || (arm.equals(cells.get(0).measurements().baseline())
+                            && Reliability.of(arm, cells).failedCells().isEmpty()))
             .toList();
   }
 }

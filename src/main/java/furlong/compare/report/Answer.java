@@ -119,11 +119,9 @@ record Answer(String decision, String certainty, String next) {
     } else if (overview.isBaseline(pick.arm())) {
       return "keep " + arm + (open != null && !decision.hasWinner() ? " for now" : "");
     } else if (!overview.advisesPick(cost) && main != null && main.arm().equals(pick.arm())) {
-      return "change nothing"
-          + (open == null ? "" : " yet")
-          + ", as "
-          + arm
-          + " shows no gain that matters";
+      return open == null
+          ? "change nothing, as " + arm + " shows no gain that matters"
+          : "change nothing yet, as no gain of " + arm + " is shown so far";
     } else if (overview.cells().size() > 1 && !overview.weakSpots().equals(WeakSpots.NONE)) {
       return "use " + arm + ", but not for the cell that it loses or fails";
     }

@@ -126,6 +126,17 @@ final class Headline {
               : "These figures are over only %d of the %d cells, as the others have too few passed rounds of %s"
                   .formatted(overview.sharedCells(), cells, Wording.list(overview.lacking())));
     }
+    Comparison main = decision.main();
+    if (cells > 1
+        && main != null
+        && main.matters()
+        && main.ratio() != null
+        && main.totalRatio() != null
+        && Math.abs(main.totalRatio() - main.ratio()) > analysis.margin()) {
+      sentences.add(
+          "That is in the typical cell; over all cells together the ratio is "
+              + Units.ratio(main.totalRatio()));
+    }
     WeakSpots.Loss loss = overview.weakSpots().loss();
     if (loss != null) {
       Comparison found = loss.comparison();
