@@ -10,7 +10,6 @@ import furlong.output.ReportOptions;
 import furlong.support.command.Action;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
-import furlong.support.process.Words;
 import furlong.support.time.Since;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +36,7 @@ import picocli.CommandLine.Spec;
       "  furlong audit",
       "  furlong audit --org acme",
       "  furlong audit --out audit.html",
-      "  furlong audit --patch superseded-ci | git apply"
+      "  furlong audit --patch superseded-ci --out superseded.patch"
     })
 public final class AuditCommand implements Action {
   /** These change how an audit is shown, and not what it finds. */
@@ -130,9 +129,9 @@ public final class AuditCommand implements Action {
     }
   }
 
-  /** The command that finds the same actions. */
-  private static String again(ParseResult given) {
-    List<String> words = new ArrayList<>(List.of("furlong", "audit"));
+  /** The options that find the same actions. */
+  private static List<String> again(ParseResult given) {
+    List<String> words = new ArrayList<>();
     for (OptionSpec option : given.matchedOptionsSet()) {
       String name = option.longestName();
       if (option.typeInfo().isBoolean() && !SHOWING.contains(name)) {
@@ -141,6 +140,6 @@ public final class AuditCommand implements Action {
         option.originalStringValues().forEach(value -> words.addAll(List.of(name, value)));
       }
     }
-    return Words.join(words);
+    return words;
   }
 }

@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * @param ledger absent for the made-up example
  * @param races result files, besides those of the user's own races
  * @param ignored the ids of actions to leave out
- * @param command the command line that asks for the same audit
+ * @param options those that ask for the same audit
  */
 record AuditRequest(
     @Nullable Ledger ledger,
@@ -58,7 +58,7 @@ record AuditRequest(
     OwnTerms terms,
     List<Path> races,
     List<String> ignored,
-    String command) {
+    List<String> options) {
 
   /** Begins a line above a patch, which tells {@code race} what it is racing. */
   static final String ACTION_HEADER = "Furlong-Action: ";
@@ -76,7 +76,7 @@ record AuditRequest(
             ? audits.get(0)
             : JoinedAudits.of(
                 audits,
-                new AuditScope(new Replay(History.together(found.histories()), evidence), command)),
+                new AuditScope(new Replay(History.together(found.histories()), evidence), options)),
         new AuditReport.Source(
             ledger == null,
             found.otherRepositories(),
@@ -181,7 +181,7 @@ record AuditRequest(
             .map(
                 history ->
                     Auditor.audit(
-                        new AuditScope(new Replay(history, evidence), command),
+                        new AuditScope(new Replay(history, evidence), options),
                         id -> ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase)))
             .toList();
   }

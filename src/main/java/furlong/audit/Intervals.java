@@ -18,7 +18,7 @@ record Intervals(Audit audit) {
   /** Adds {@code sample}, and the ends of the bill and of the runner time. */
   void put(ObjectNode json) {
     Sample sample = audit.history().sample();
-    BillWording.putSample(sample, json);
+    BillWording.putSource(audit.history(), json);
     if (sample.isPartial()) {
       put(json, audit.costs().month(), audit.monthlyCost(), sample.leftOutShare());
     }

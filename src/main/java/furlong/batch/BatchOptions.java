@@ -59,7 +59,7 @@ public final class BatchOptions {
       names = "--timeout",
       paramLabel = "DURATION",
       description =
-          "How long one attempt may take, such as 90s or 1h30m. Default: 60m for a fixture, none for a command.")
+          "How long one attempt may take, such as 90s or 1h30m. Default: 60m for a fixture, 6h for a race, none for a command.")
   private @Nullable String timeout;
 
   @Mixin private CostOptions cost;

@@ -64,7 +64,7 @@ final class BenchTables {
         blocks,
         List.of(
             "n counts successes, and only they give times. Sync, Command and Runner are medians; Runner includes obtaining the machine.",
-            "These are local observations, not a ranking of providers. For a finding with its interval, use: furlong compare --store"));
+            "These are local observations, not a ranking of providers. For a finding with its interval, give this ledger to the --store option of compare."));
   }
 
   static Document check(LedgerSummary summary, Policy policy) {

@@ -49,7 +49,7 @@ final class ForecastData {
                 history.addObject().put("repository", repository).put("days", days(time)));
     root.put("unpricedShare", forecast.month().unpricedShare())
         .put("freeMinutes", forecast.history().billing().freeMinutes());
-    BillWording.putSample(forecast.history().sample(), root);
+    BillWording.putSource(forecast.history(), root);
     ObjectNode waived = root.putObject("monthlyWaived");
     forecast
         .month()

@@ -76,7 +76,7 @@ record OtherRunners(Forecast forecast) {
         .text("Runner", Bill::runner)
         .numberEntry("Bill a month", this::monthlyBill)
         .numberEntry("Saving a month", bill -> today.test(bill) ? null : saving(bill))
-        .numberEntry("Median PR wait", OtherRunners::medianWait)
+        .numberEntry("Median wait", OtherRunners::medianWait)
         .text("Jobs moved", bill -> today.test(bill) ? null : basis(bill))
         .build("If every job that can move does");
   }

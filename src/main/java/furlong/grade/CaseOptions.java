@@ -33,14 +33,15 @@ final class CaseOptions {
   @Option(
       names = "--jobs",
       paramLabel = "N",
-      description = "Cases at a time. Default: one for each CPU, up to 8. With --here, always one.")
+      description =
+          "Cases at a time. Default: one for each CPU, up to 8. For grade --here, always one.")
   private @Nullable Integer jobs;
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description =
-          "The limit for each command. Default: 600, and with --here more for slow tests.")
+          "The limit for each command. Default: 600, and for grade --here more for slow tests.")
   @Nullable String timeout;
 
   @Option(

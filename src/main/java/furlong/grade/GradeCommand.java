@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
       "  furlong grade --here --install 'npm ci' --full 'npx jest' \\",
       "      --command 'npx jest --changedSince {base}'",
       "  furlong grade --selector vitest-changed",
-      "  furlong grade --selector go-test-cache,control-leaf --fixture adv-go --out grid.html",
+      "  furlong grade --selector go-test-cache --fixture adv-go --out grid.html",
       "  furlong grade --results acme.json --json"
     })
 public final class GradeCommand implements Action {

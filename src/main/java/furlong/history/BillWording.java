@@ -37,8 +37,14 @@ public record BillWording(History history, Spend month) {
   private static final int MOST_NAMED = 3;
   private static final double WORTH_A_MENTION = 0.005;
 
-  /** Adds the key {@code sample} to a report, unless every listed run was read. */
-  public static void putSample(Sample sample, ObjectNode json) {
+  /** Adds the times of the first and the last run, and {@code sample} unless every run was read. */
+  public static void putSource(History history, ObjectNode json) {
+    LongSummaryStatistics times = history.runs().mapToLong(PastRun::created).summaryStatistics();
+    if (times.getCount() > 0) {
+      json.put("from", Instant.ofEpochSecond(times.getMin()).toString())
+          .put("to", Instant.ofEpochSecond(times.getMax()).toString());
+    }
+    Sample sample = history.sample();
     if (sample.isPartial()) {
       json.putObject("sample")
           .put("runsListed", sample.runsListed())
@@ -76,7 +82,7 @@ public record BillWording(History history, Spend month) {
                 + (repositories.size() == 1
                     ? repositories.get(0)
                     : Units.count(repositories.size()) + " repositories"))
-        + " over "
+        + (repositories.size() > 1 ? " over at least " : " over ")
         + covered()
         + (times.getCount() == 0
             ? ""

@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  furlong race ci.yml --arms ubuntu-24.04-arm --dry-run",
-      "  furlong race ci.yml --arms today,ubuntu-24.04-arm,depot-ubuntu-24.04 --job test",
+      "  furlong race ci.yml --arms today,depot-ubuntu-24.04 --job test",
       "  furlong race ci.yml --patch add-cache.patch"
     })
 public final class RaceCommand implements Action {

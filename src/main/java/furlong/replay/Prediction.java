@@ -32,4 +32,8 @@ public record Prediction(
   public boolean isExact() {
     return low == middle;
   }
+
+  public Prediction withLosses(List<Loss> others) {
+    return new Prediction(low, middle, high, others, estimates, assumptions, unknown);
+  }
 }

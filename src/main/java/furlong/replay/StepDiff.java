@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * repository's own actions count as their steps, so that moving steps into one changes nothing.
  *
  * @param changed the new version of each step that does work with another command or other
- *     variables than before
+ *     variables than before, or that has other inputs
  * @param tolerated the old version of each step whose failure no longer counts
  * @param limited the old version of each step that has a shorter time limit, with that limit
  */
@@ -63,11 +63,12 @@ record StepDiff(
                 .filter(each -> each.leaves().anyMatch(was::equals))
                 .findFirst()
                 .orElseThrow();
-        if (step.isWork()
-            && (!isSame(step, was)
-                || (old.allValues().equals(leg.allValues())
-                    && !step.variables().equals(was.variables())
-                    && step.yaml().get("run").text().equals(was.yaml().get("run").text())))) {
+        if (!step.yaml().get("with").hasContentOf(was.yaml().get("with"))
+            || (step.isWork()
+                && (!isSame(step, was)
+                    || (old.allValues().equals(leg.allValues())
+                        && !step.variables().equals(was.variables())
+                        && step.yaml().get("run").text().equals(was.yaml().get("run").text()))))) {
           diff.changed.add(step);
         }
         if ((step.continuesOnError() || outer.continuesOnError())

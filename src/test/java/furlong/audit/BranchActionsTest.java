@@ -131,4 +131,34 @@ class BranchActionsTest {
 
     assertThat(ci.apply("legs-ci-test")).contains("'pull_request' && '" + kept + "'");
   }
+
+  @Test
+  void aSlowdownThatWasUndoneIsNotBlamedForALaterOne() {
+    daily(
+        90,
+        i -> {
+          MadeUpRun run = ci.run("push", "main", i, at(0, 28_800L * i));
+          run.facts.commit(HistoryJob.commit(i));
+          job(run, "test", (i >= 20 && i < 40 ? 950 : i >= 65 ? 900 : 600) + i % 3);
+        });
+
+    assertThat(ci.action("slowdown-ci-test").get("commits").toString())
+        .isEqualTo("[\"0000064aa\",\"0000065aa\"]");
+    assertThat(ci.furlong("trend").out()).contains("50% slower on");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3600, true", "1500, false"})
+  void aLongPoleThatWasShortenedSinceIsLeftAlone(int now, boolean split) {
+    daily(
+        60,
+        i -> {
+          MadeUpRun run = ci.run("push", "main", i, at(0, 43_200L * i));
+          job(run, "test", (i < 45 ? 3600 : now) + i % 3);
+          job(run, "other", 1800);
+        });
+
+    assertThat(ci.json().path("actions").findValuesAsText("id").contains("long-pole-ci-test"))
+        .isEqualTo(split);
+  }
 }

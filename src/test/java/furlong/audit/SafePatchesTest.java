@@ -2,9 +2,11 @@ package furlong.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import furlong.model.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -175,5 +177,35 @@ class SafePatchesTest {
     Files.delete(ci.user.path(".github/workflows/ci.yml"));
 
     assertThat(ci.ids()).isEmpty();
+  }
+
+  @Test
+  void twoActionsThatTogetherLoseATestAreNotBothInTheTotal() {
+    ci.write(
+        "CI",
+        """
+        on: [push, pull_request]
+        jobs:
+          test:
+            runs-on: ubuntu-latest
+            strategy: {fail-fast: false, matrix: {length: [100, 3000]}}
+            steps: [{name: 'Test ${{ matrix.length }}', run: 'make test N=${{ matrix.length }}'}]
+        """);
+    AuditFixture.daily(
+        20,
+        day -> {
+          for (String event : List.of("push", "pull_request")) {
+            ci.play(
+                ci.run(event, "topic-" + day, day, AuditFixture.at(day, 0)),
+                leg ->
+                    day % 2 == 0 && leg.name().contains("100") ? Outcome.FAILURE : Outcome.SUCCESS);
+          }
+          ci.play(ci.run("push", "main", 100 + day, AuditFixture.at(day, 9000)));
+        });
+
+    assertThat(ci.action("duplicate-ci").get("losses")).isEmpty();
+    assertThat(ci.action("fail-fast-ci").get("reason").asText()).contains("loses nothing alone");
+    assertThat(ci.json().get("monthlySaving"))
+        .isEqualTo(ci.action("duplicate-ci").get("monthlySaving"));
   }
 }

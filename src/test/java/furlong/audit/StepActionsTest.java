@@ -108,4 +108,22 @@ class StepActionsTest {
 
     assertThat(ci.action("serial-ci-pytest").get("patch").asBoolean()).isFalse();
   }
+
+  @Test
+  void aStepThatEachVersionRepeatsIsOneActionAndItsRaceKeepsThePrices() {
+    month(
+        """
+    test:
+      LINUX
+      strategy: {matrix: {db: [a, b], node: [20, 22]}}
+      steps:
+        - {uses: actions/setup-node@v4, with: {node-version: '${{ matrix.node }}'}}
+        - {name: Test 300, run: npx jest}
+    """);
+
+    assertThat(ci.ids()).filteredOn(id -> id.startsWith("repeated")).hasSize(1);
+    assertThat(ci.audit("--price", "ubuntu-latest=0.01").out())
+        .contains(
+            "2 times in CI, and not 4 times", "furlong race ci.yml --price ubuntu-latest=0.01");
+  }
 }

@@ -51,4 +51,18 @@ class HelpTest {
   void theLaunchersTrainingRunStillWorks() throws IOException {
     assertThat(ClassArchiveTraining.rehearse(home)).doesNotContain(Action.BAD_INPUT);
   }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void noExampleIsWrappedWithoutABackslash(String command) {
+    String help =
+        new Cli(home).run((command + " --help").substring("furlong ".length()).split(" ")).out();
+
+    assertThat(
+            help.substring(help.indexOf("Examples:\n"))
+                .lines()
+                .skip(1)
+                .takeWhile(line -> !line.isEmpty()))
+        .allMatch(line -> line.startsWith("  "));
+  }
 }

@@ -332,4 +332,11 @@ class EditForecastTest {
     assertThat(change.at("/workflows/0/after")).isEqualTo(change.at("/workflows/0/before"));
     assertThat(change.get("monthlySaving").decimalValue()).isZero();
   }
+
+  @Test
+  void anotherInputOfAnActionIsListedAsAssumed() {
+    edit("uses: actions/checkout@v4}", "uses: actions/checkout@v4, with: {fetch-depth: 0}}");
+
+    assertThat(forecast().succeeds().out()).contains("has changed, and is taken to last");
+  }
 }

@@ -13,26 +13,41 @@ import furlong.history.analysis.RaceEvidence;
 import furlong.replay.Replay;
 import furlong.replay.Wait;
 import furlong.replay.Waits;
+import furlong.support.process.Words;
 import furlong.workflow.Edit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * All that an audit knows.
  *
- * @param command the one that gives this audit again, for the commands that it suggests
+ * @param options those that give this audit again, for the commands that it suggests
  * @param taken the edits of the actions that have been found so far
  */
-public record AuditScope(Replay replay, String command, List<Edit> taken) {
+public record AuditScope(Replay replay, List<String> options, List<Edit> taken) {
   static final String ON_PULL_REQUESTS = "${{ github.event_name == 'pull_request' }}";
 
   private static final int FEWEST_PUSHES = 5;
 
-  public AuditScope(Replay replay, String command) {
-    this(replay, command, new ArrayList<>());
+  public AuditScope(Replay replay, List<String> options) {
+    this(replay, options, new ArrayList<>());
+  }
+
+  String command() {
+    return ("furlong audit " + Words.join(options)).strip();
+  }
+
+  /** A race needs the same history and prices, for its cost and its control. */
+  String raceOptions() {
+    return IntStream.range(1, options.size())
+        .filter(i -> options.get(i - 1).matches("--store|--price"))
+        .mapToObj(i -> " " + Words.join(options.subList(i - 1, i + 1)))
+        .collect(Collectors.joining());
   }
 
   History history() {

@@ -10,11 +10,11 @@ import furlong.history.analysis.SampleError;
 import furlong.history.analysis.Spend;
 import furlong.replay.Assumption;
 import furlong.replay.Change;
+import furlong.replay.Loss;
 import furlong.replay.Prediction;
 import furlong.replay.Replayed;
 import furlong.replay.Wait;
 import furlong.workflow.Edit;
-import furlong.workflow.Workflows;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,10 +67,10 @@ public final class Auditor {
   private final List<AuditAction> tooSmall = new ArrayList<>();
   private final Set<String> ids = new HashSet<>();
 
-  /** The edits and assumptions of the certain actions. */
-  private final List<Edit> edits = new ArrayList<>();
+  /** The actions that are certain, each taken alone. */
+  private final List<Certain> certain = new ArrayList<>();
 
-  private final Map<JobSeries, Assumption> assumptions = new HashMap<>();
+  private record Certain(AuditAction action, Proposal proposal, Kind kind) {}
 
   private Auditor(AuditScope scope) {
     this.scope = scope;
@@ -86,7 +86,6 @@ public final class Auditor {
   }
 
   private Audit audit(Predicate<String> ignored) {
-    Workflows files = scope.history().files();
     List<String> checked = new ArrayList<>();
     Map<String, String> notChecked = new LinkedHashMap<>();
     for (Kind kind : Kind.ALL) {
@@ -97,9 +96,7 @@ public final class Auditor {
         kind.finder().find(scope).toList().forEach(proposal -> consider(proposal, kind, ignored));
       }
     }
-    // All the certain actions are replayed together, so that no minute is saved twice.
-    Replayed total =
-        scope.replay().of(new Change(Edit.apply(edits, files), assumptions, false)).middle();
+    Replayed total = total();
     Comparator<Spend> largestFirst =
         Comparator.comparing((Spend spend) -> due.signum() > 0 ? spend.cost() : BigDecimal.ZERO)
             .thenComparing(Spend::seconds)
@@ -149,10 +146,52 @@ public final class Auditor {
     actions.add(action);
     scope.taken().addAll(proposal.edits);
     if (action.isCertain()) {
-      edits.addAll(proposal.edits);
-      proposal.assumptions.forEach(
+      certain.add(new Certain(action, proposal, kind));
+    }
+  }
+
+  /**
+   * Replays the certain actions together, so that no minute is saved twice. Two of them may each
+   * remove one of two runs that test the same commit. The later one is then given that loss.
+   */
+  private Replayed total() {
+    Prediction total = together(certain);
+    if (total.losses().isEmpty()) {
+      return total.middle();
+    }
+    List<Certain> safe = new ArrayList<>();
+    for (Certain next : certain) {
+      safe.add(next);
+      List<Loss> losses = together(safe).losses();
+      if (!losses.isEmpty()) {
+        safe.remove(safe.size() - 1);
+        AuditAction losing =
+            action(
+                next.action.id(),
+                next.proposal,
+                next.kind,
+                together(List.of(next)).withLosses(losses));
+        actions.set(
+            actions.indexOf(next.action),
+            losing.withReason(
+                losing.reason()
+                    + " It loses nothing alone, but does beside the actions in the total."));
+      }
+    }
+    return together(safe).middle();
+  }
+
+  private Prediction together(List<Certain> chosen) {
+    List<Edit> edits = new ArrayList<>();
+    Map<JobSeries, Assumption> assumptions = new HashMap<>();
+    for (Certain each : chosen) {
+      edits.addAll(each.proposal.edits);
+      each.proposal.assumptions.forEach(
           (series, assumption) -> assumptions.merge(series, assumption, Assumption::and));
     }
+    return scope
+        .replay()
+        .of(new Change(Edit.apply(edits, scope.history().files()), assumptions, false));
   }
 
   private double billShare(Saving saving) {
@@ -208,7 +247,7 @@ public final class Auditor {
         Math.max(
             billShare(middle) + waitShare(middle),
             Math.max(billShare(middle), waitShare(middle)) / 4);
-    boolean certain = proposal.basis != ActionBasis.NEEDS_RACE && prediction.losses().isEmpty();
+    boolean counted = proposal.basis != ActionBasis.NEEDS_RACE && prediction.losses().isEmpty();
     return new AuditAction(
         id,
         proposal.kind,
@@ -228,11 +267,11 @@ public final class Auditor {
         Stream.of(List.of(kind.risk()), prediction.unknown(), prediction.estimates())
             .flatMap(List::stream)
             .toList(),
-        Math.max(proposal.leastWorth, certain ? worth : UNCERTAIN * worth),
+        Math.max(proposal.leastWorth, counted ? worth : UNCERTAIN * worth),
         heldBack,
         patch ? List.copyOf(proposal.edits) : List.of(),
         printPatch,
-        proposal.race(printPatch),
+        proposal.race(printPatch, scope.raceOptions()),
         proposal.details);
   }
 

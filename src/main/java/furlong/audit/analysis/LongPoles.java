@@ -81,6 +81,7 @@ final class LongPoles implements ActionFinder {
     for (CriticalJob job :
         critical.stream()
             .filter(each -> each.share() * each.workSeconds() >= LEAST_SHARE * wait)
+            .filter(each -> !wasSpedUp(each, scope))
             .limit(MOST_TRIED)
             .toList()) {
       for (List<JobFamily> pole :
@@ -104,6 +105,15 @@ final class LongPoles implements ActionFinder {
       }
     }
     return proposals.stream();
+  }
+
+  /**
+   * Whether the leg that decided most of the month is now much shorter, so that the advice is late.
+   */
+  private static boolean wasSpedUp(CriticalJob job, AuditScope scope) {
+    return scope.waits().criticalLegs().stream()
+        .filter(leg -> job.job().series().contains(leg.series()) && leg.share() > job.share() / 2)
+        .anyMatch(leg -> Slowdowns.hasSpedUp(leg.series(), scope));
   }
 
   /**

@@ -195,14 +195,15 @@ final class Proposal {
   }
 
   /** The command that would measure it, if there is one, given that which prints its patch. */
-  @Nullable String race(@Nullable String printPatch) {
+  @Nullable String race(@Nullable String printPatch, String options) {
     if (raceArguments == null
         || (raceArguments.isEmpty() && printPatch == null && basis != ActionBasis.NEEDS_RACE)) {
       return null;
     }
     String race =
         "furlong race "
-            + Words.quote(workflow.path().isEmpty() ? workflow.name() : fileName(workflow));
+            + Words.quote(workflow.path().isEmpty() ? workflow.name() : fileName(workflow))
+            + options;
     String patch = id + ".patch";
     return raceArguments.isEmpty()
         ? requireNonNullElse(printPatch, "git diff")

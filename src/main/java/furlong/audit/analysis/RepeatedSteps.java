@@ -27,6 +27,9 @@ final class RepeatedSteps implements ActionFinder {
   private static final double SHORTEST_SECONDS = 20;
   private static final List<Tool> LINTERS = Tool.all("linters");
 
+  /** A step that stays, and those that do its work again. */
+  private record Repeats(TimedStep kept, List<TimedStep> again) {}
+
   @Override
   public Stream<Proposal> find(AuditScope scope) {
     return scope
@@ -44,7 +47,16 @@ final class RepeatedSteps implements ActionFinder {
                     .collect(groupingBy(RepeatedSteps::work, LinkedHashMap::new, toList()))
                     .values()
                     .stream())
-        .flatMap(same -> find(same, scope).stream());
+        .map(RepeatedSteps::repeats)
+        .filter(found -> !found.again().isEmpty())
+        .collect(
+            groupingBy(
+                found -> List.of(found.kept().family, found.kept().name()),
+                LinkedHashMap::new,
+                toList()))
+        .values()
+        .stream()
+        .flatMap(alike -> propose(alike, scope).stream());
   }
 
   /**
@@ -106,7 +118,7 @@ final class RepeatedSteps implements ActionFinder {
         .toList();
   }
 
-  private static Optional<Proposal> find(List<TimedStep> same, AuditScope scope) {
+  private static Repeats repeats(List<TimedStep> same) {
     // The step stays in a job that waits for none of the others, and is most about it.
     TimedStep kept =
         Collections.max(
@@ -123,9 +135,13 @@ final class RepeatedSteps implements ActionFinder {
                         && ranBeside(step, kept)
                         && (isLinter(step) || (!isVariant(step, same) && hasToolsOf(step, kept))))
             .toList();
-    if (again.isEmpty()) {
-      return Optional.empty();
-    }
+    return new Repeats(kept, again);
+  }
+
+  /** One action for one step of a matrix, though it stays once for each version of a tool. */
+  private static Optional<Proposal> propose(List<Repeats> alike, AuditScope scope) {
+    TimedStep kept = alike.get(0).kept();
+    List<TimedStep> again = alike.stream().flatMap(each -> each.again().stream()).toList();
     boolean builds = kept.step.builds();
     Proposal proposal =
         Proposal.ofPart("repeated", kept.family.workflow(), kept.name(), scope)
@@ -137,10 +153,11 @@ final class RepeatedSteps implements ActionFinder {
                         + count(again.size(), "other job")
                     : "Run \""
                         + kept.name()
-                        + "\" once in "
+                        + (alike.size() == 1 ? "\" once" : "\" " + alike.size() + " times")
+                        + " in "
                         + scope.show(kept.family.workflow())
                         + ", and not "
-                        + (again.size() + 1)
+                        + (again.size() + alike.size())
                         + " times",
                 "Each takes "
                     + about(TimedStep.meanSeconds(again))

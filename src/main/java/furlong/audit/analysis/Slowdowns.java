@@ -76,16 +76,7 @@ final class Slowdowns implements ActionFinder {
   }
 
   private static Optional<Slowdown> find(JobSeries series, AuditScope scope) {
-    List<PastJob> jobs =
-        series.jobs().stream()
-            .filter(
-                job ->
-                    job.succeeded()
-                        && job.seconds() > 0
-                        && job.run().isRead()
-                        && scope.isOnDefaultBranch(job.run()))
-            .sorted(Comparator.comparingLong(job -> job.run().created()))
-            .toList();
+    List<PastJob> jobs = passes(series, scope);
     List<PastRun> runs = series.workflow().runs();
     if (jobs.isEmpty()
         || jobs.get(jobs.size() - 1).created()
@@ -94,23 +85,42 @@ final class Slowdowns implements ActionFinder {
     }
     Confirmation.Point worst = null;
     double most = 1 + MARGIN;
-    double sinceThen = 1;
-    List<Confirmation.Point> points =
-        ChangePoints.find(
-            jobs.stream().mapToInt(job -> 1000 * Math.min(job.seconds(), 2_000_000)).toArray(),
-            jobs.stream()
-                .mapToInt(job -> (int) Duration.ofSeconds(job.completed()).toDays())
-                .toArray(),
-            MARGIN);
+    List<Confirmation.Point> points = changes(jobs);
+    double[] lasting = ChangePoints.lasting(points);
     for (int i = points.size() - 1; i >= 0; i--) {
-      Confirmation.Point point = points.get(i);
-      sinceThen *= point.shift().ratio();
-      if (point.shift().ratio() > 1 && Math.min(sinceThen, point.shift().ratio()) >= most) {
-        most = Math.min(sinceThen, point.shift().ratio());
-        worst = point;
+      if (points.get(i).shift().ratio() > 1 && lasting[i] >= most) {
+        most = lasting[i];
+        worst = points.get(i);
       }
     }
     return worst == null ? Optional.empty() : describe(series, jobs, worst, most);
+  }
+
+  /** Whether a job on the default branch is now a fifth shorter than it was at first. */
+  static boolean hasSpedUp(JobSeries series, AuditScope scope) {
+    return changes(passes(series, scope)).stream()
+            .mapToDouble(point -> point.shift().ratio())
+            .reduce(1, (one, other) -> one * other)
+        <= 1 - 2 * MARGIN;
+  }
+
+  private static List<PastJob> passes(JobSeries series, AuditScope scope) {
+    return series.jobs().stream()
+        .filter(
+            job ->
+                job.succeeded()
+                    && job.seconds() > 0
+                    && job.run().isRead()
+                    && scope.isOnDefaultBranch(job.run()))
+        .sorted(Comparator.comparingLong(job -> job.run().created()))
+        .toList();
+  }
+
+  private static List<Confirmation.Point> changes(List<PastJob> jobs) {
+    return ChangePoints.find(
+        jobs.stream().mapToInt(job -> 1000 * Math.min(job.seconds(), 2_000_000)).toArray(),
+        jobs.stream().mapToInt(job -> (int) Duration.ofSeconds(job.completed()).toDays()).toArray(),
+        MARGIN);
   }
 
   private static Optional<Slowdown> describe(

@@ -91,4 +91,22 @@ public final class ChangePoints {
     }
     return cuts;
   }
+
+  /**
+   * For each change, the ratio of which no later level has taken anything back. With changes of
+   * 1.2, 0.85 and 1.2, that is 1.02 for the first and 1.2 for the last, which is the one to look
+   * into.
+   */
+  public static double[] lasting(List<Confirmation.Point> points) {
+    double[] lasting = new double[points.size()];
+    double lowest = 1;
+    double highest = 1;
+    for (int i = points.size() - 1; i >= 0; i--) {
+      double ratio = points.get(i).shift().ratio();
+      lowest = ratio * Math.min(1, lowest);
+      highest = ratio * Math.max(1, highest);
+      lasting[i] = ratio > 1 ? lowest : highest;
+    }
+    return lasting;
+  }
 }

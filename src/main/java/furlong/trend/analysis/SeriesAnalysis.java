@@ -68,10 +68,11 @@ final class SeriesAnalysis {
       levels.add(new Level(run(from), run(to - 1), median(from, to)));
     }
     Change[] changes = new Change[points.size()];
+    double[] lasting = ChangePoints.lasting(points);
     double sinceThen = 1;
     for (int i = points.size() - 1; i >= 0; i--) {
       sinceThen *= points.get(i).shift().ratio();
-      changes[i] = change(points.get(i), sinceThen);
+      changes[i] = change(points.get(i), sinceThen, lasting[i]);
     }
     int stretches = Math.min(OUTLINE, times.length);
     int sampled = Math.min(MOST_SAMPLED, times.length);
@@ -90,7 +91,7 @@ final class SeriesAnalysis {
   }
 
   /** {@code sinceThen} is the level now over the level before the change. */
-  private Change change(Confirmation.Point point, double sinceThen) {
+  private Change change(Confirmation.Point point, double sinceThen, double lasting) {
     Shift shift = point.shift();
     long beforeMs = median(point.from(), point.at());
     long afterMs = median(point.at(), point.to());
@@ -109,7 +110,7 @@ final class SeriesAnalysis {
         sinceThen,
         point.p(),
         isRecent(point.at()),
-        shift.ratio() > 1 ? sinceThen >= 1 + question.margin() : sinceThen <= 1 - question.margin(),
+        shift.ratio() > 1 ? lasting >= 1 + question.margin() : lasting <= 1 - question.margin(),
         moved(point, beforeMs * (shift.ratio() - 1)));
   }
 

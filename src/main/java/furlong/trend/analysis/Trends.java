@@ -59,7 +59,8 @@ public record Trends(
    * @param ratio after over before, so above 1 is slower
    * @param now the level at the end of the series, over that before the change
    * @param p the chance of so clear a change anywhere in a steady stretch of this length
-   * @param stands whether the series is still beyond the margin, on that side of its earlier level
+   * @param stands whether the series has stayed beyond the margin ever since, on that side of its
+   *     earlier level
    * @param moved the parts that account for it, the largest first
    */
   public record Change(
