@@ -56,7 +56,9 @@ public final class PlantedMonth {
         planted.contains("runner")
             ? LINUX
             : PRICES.keySet().stream().sorted().toList().get(random.nextInt(3));
-    this.testSeconds = planted.contains("long_pole") ? 1500 : 150 + random.nextInt(500);
+    // A race counts only for a job that takes about as long as its rounds did.
+    int least = planted.contains("runner") ? 400 : 150;
+    this.testSeconds = planted.contains("long_pole") ? 1500 : least + random.nextInt(500);
   }
 
   /** Writes the user's ledger, workflow and races, with 4 to 12 pull requests a day. */

@@ -156,7 +156,8 @@ final class DearLegs implements ActionFinder {
         legs.stream()
             .flatMap(series -> series.jobs().stream())
             .map(PastJob::run)
-            .filter(run -> run.isOn("pull_request"))
+            // The copies of a sampled run repeat its luck, and are no further evidence.
+            .filter(run -> run.isOn("pull_request") && run.isRead())
             .distinct()
             .toList();
     long alone = failedAlone(runs, legs, job);

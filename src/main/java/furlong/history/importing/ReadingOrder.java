@@ -76,8 +76,13 @@ final class ReadingOrder {
       this.runs = runs.stream().sorted(ListedRun.SMALLEST_FIRST).toList();
       ratio = new Ratio(workflow);
       this.before = new double[runs.size() + 1];
+      // Which job failed matters as much in a short run as in a long one, and only its jobs tell.
+      double cause =
+          runs.get(0).run().conclusion().equals("failure")
+              ? runs.stream().mapToDouble(ListedRun::size).average().orElseThrow()
+              : 0;
       for (int i = 0; i < runs.size(); i++) {
-        before[i + 1] = before[i] + this.runs.get(i).size();
+        before[i + 1] = before[i] + this.runs.get(i).size() + cause;
       }
     }
 
