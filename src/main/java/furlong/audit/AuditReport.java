@@ -236,7 +236,7 @@ final class AuditReport implements Report {
 
   private String headline() {
     if (audit.history().workflows().isEmpty()) {
-      return "There are no imported jobs to audit. Add them with `furlong import`, or try `furlong audit --example`.";
+      return "There are no imported jobs to audit. Name a repository with --repo, add them with `furlong import`, or try `furlong audit --example`.";
     }
     long firm = actions.stream().filter(AuditAction::isCertain).count();
     String answer;
@@ -274,7 +274,7 @@ final class AuditReport implements Report {
         + bestBound()
         + new Intervals(audit).sentence(bill)
         + bill.unpricedWarning()
-        + (bill.isShort() ? " The month is scaled from only " + bill.covered() + "." : "");
+        + bill.shortWarning();
   }
 
   private String bestBound() {

@@ -96,6 +96,26 @@ public record BillWording(History history, Spend month) {
     return shortest().compareTo(WEEK) < 0;
   }
 
+  /** A sentence for a headline, with a space before it; empty unless the history is short. */
+  public String shortWarning() {
+    List<String> repositories =
+        history.workflows().stream()
+            .filter(workflow -> workflow.covered().compareTo(WEEK) < 0)
+            .map(PastWorkflow::repository)
+            .distinct()
+            .toList();
+    boolean some =
+        history.workflows().stream()
+            .anyMatch(workflow -> !repositories.contains(workflow.repository()));
+    return isShort()
+        ? " The month"
+            + (some ? " of " + Units.firstFew(repositories, MOST_NAMED) : "")
+            + " is scaled from only "
+            + covered()
+            + "."
+        : "";
+  }
+
   /** A sentence for a headline, with a space before it; empty unless much has no price. */
   public String unpricedWarning() {
     return month.isMuchUnpriced() && !month.isUnpriced()
@@ -206,6 +226,13 @@ public record BillWording(History history, Spend month) {
               + " of workflows of which none was read are in no figure. They may add "
               + Units.percent(sample.leftOutShare())
               + ".");
+    }
+    long reRun =
+        history.runs().filter(run -> run.isRead() && run.jobs().get(0).attempt() > 1).count();
+    if (reRun > 0 && sample.runsListed() == 0) {
+      caveats.add(
+          Units.count(reRun, "re-run")
+              + " came without a first attempt, which is in no figure. Save jobs with filter=all, or import from the API.");
     }
     if (sample.savedWithoutJobs() > 0) {
       caveats.add(

@@ -298,6 +298,43 @@ class BillTest {
   }
 
   @Test
+  void aRenamedWorkflowInAFileOfItsOwnIsNotBilledTwice() {
+    IntStream.rangeClosed(1, 30)
+        .forEach(day -> add(day > 10 ? "CI" : "Build", daysAgo(day)).job("test", LINUX, 600));
+    for (List<AnsweredRun> own : List.of(runs.subList(0, 10), runs.subList(10, 30))) {
+      fromFiles(AnsweredRun.runs(own), AnsweredRun.jobs(own));
+    }
+
+    assertThat(bill()).isCloseTo(sum(runs), within(1e-4));
+  }
+
+  @Test
+  void aFewOldRunsDoNotStandForTheMonthsBetweenThem() {
+    daily(30, 0);
+    serve();
+    fromApi().succeeds();
+    double month = bill();
+    for (int day : List.of(40, 70, 100)) {
+      List<AnsweredRun> old = List.of(add("CI", daysAgo(day)));
+      old.get(0).job("test", LINUX, 18_000);
+      fromFiles(AnsweredRun.runs(old), AnsweredRun.jobs(old));
+    }
+
+    assertThat(bill()).isCloseTo(month, withinPercentage(10));
+  }
+
+  @Test
+  void aReRunThatWasSavedWithoutItsFirstAttemptIsNamed() {
+    daily(30, 0);
+    runs.get(0).rerunAt(daysAgo(29)).job("test", LINUX, 600);
+    runs.get(0).jobs.remove(0);
+    fromFiles(AnsweredRun.runs(runs), AnsweredRun.jobs(runs));
+
+    assertThat(audit().path("caveats").toString())
+        .contains("1 re-run came without a first attempt");
+  }
+
+  @Test
   void aNewWorkflowInAListOfAllCostsWhatItDid() {
     daily(30, 0);
     IntStream.rangeClosed(1, 4).forEach(day -> add("New", daysAgo(day)).job("all", LINUX, 6000));

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -97,19 +98,23 @@ public final class CommitEffects {
                             seconds(run, job -> true),
                             run.standsFor()))
                 .toList();
-    List<Observation> waits =
+    List<PastRun> ended =
         both.stream()
             .filter(run -> run.passed() || run.jobs().stream().anyMatch(PastJob::failed))
-            .map(
-                run ->
-                    new Observation(
-                        kind(run, predicted.touched()),
-                        branch.isAfter(run, commit),
-                        run.commit(),
-                        busy(run, predicted.touched()),
-                        waitOf(run),
-                        1))
             .toList();
+    List<Observation> waits =
+        (predicted.changesRuns() ? longestOfEachCommit(ended) : ended)
+            .stream()
+                .map(
+                    run ->
+                        new Observation(
+                            predicted.changesRuns() ? "" : kind(run, predicted.touched()),
+                            branch.isAfter(run, commit),
+                            run.commit(),
+                            busy(run, predicted.touched()),
+                            waitOf(run),
+                            1))
+                .toList();
     return new CommitEffect(
         commit.id(),
         commit.subject(),
@@ -131,7 +136,7 @@ public final class CommitEffects {
       around.ofAll(predicted, after, all).stream()
           .collect(
               groupingBy(
-                  run -> run.commit().isEmpty() ? "run " + run.id() : run.commit(),
+                  CommitEffects::commitOf,
                   LinkedHashMap::new,
                   Collectors.summingDouble(
                       run ->
@@ -143,6 +148,23 @@ public final class CommitEffects {
                   observations.add(new Observation("", after, commit, seconds, seconds, 1)));
     }
     return observations;
+  }
+
+  /** A job that moves to a workflow of its own shortens its old run, and not the commit's wait. */
+  private static List<PastRun> longestOfEachCommit(List<PastRun> runs) {
+    return List.copyOf(
+        runs.stream()
+            .collect(
+                Collectors.toMap(
+                    CommitEffects::commitOf,
+                    run -> run,
+                    BinaryOperator.maxBy(Comparator.comparingDouble(CommitEffects::waitOf)),
+                    LinkedHashMap::new))
+            .values());
+  }
+
+  private static String commitOf(PastRun run) {
+    return run.commit().isEmpty() ? "run " + run.id() : run.commit();
   }
 
   /**

@@ -70,22 +70,28 @@ record Predictor(History history, RaceEvidence races, RunsAround around) {
                                 .filter(PastWorkflow::isInferred)
                                 .map(workflow -> workflow.graph().file())
                                 .toList())));
+    boolean changesRuns =
+        prediction.middle().workflows().values().stream()
+                .mapToInt(both -> both.after().count() - both.before().count())
+                .sum()
+            != 0;
+    // The lengths of single runs say nothing of the wait where a commit gets other runs than
+    // before.
     return new Predicted(
         commit,
         touched,
         workflows,
         ratio(prediction, weights, (both, side) -> side.runnerSeconds()),
-        ratio(
-            prediction,
-            weights,
-            (both, side) ->
-                both.after().count() == 0
-                    ? 0
-                    : both.before().count() * requireNonNullElse(side.medianSeconds(), 0.0)),
-        prediction.middle().workflows().values().stream()
-                .mapToInt(both -> both.after().count() - both.before().count())
-                .sum()
-            != 0);
+        changesRuns
+            ? null
+            : ratio(
+                prediction,
+                weights,
+                (both, side) ->
+                    both.after().count() == 0
+                        ? 0
+                        : both.before().count() * requireNonNullElse(side.medianSeconds(), 0.0)),
+        changesRuns);
   }
 
   /**

@@ -14,8 +14,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,6 +51,7 @@ final class Coverage {
 
   private final List<RunListing> listings;
   private final Instant since;
+  private final Collection<PastWorkflow> workflows;
   private final List<Stretch> inferred;
   private final long newestRun;
 
@@ -56,18 +59,17 @@ final class Coverage {
   Coverage(List<RunListing> listings, Collection<PastWorkflow> workflows, @Nullable Instant since) {
     this.listings = listings.stream().filter(listing -> listing.covered() != null).toList();
     this.since = requireNonNullElse(since, Instant.MIN);
-    SortedMap<Long, LongSummaryStatistics> byDay = new TreeMap<>();
-    for (PastWorkflow workflow : workflows) {
-      List<Stretch> asked = Stretch.union(listed(workflow, true));
-      times(workflow)
-          .filter(time -> !isNear(asked, time))
-          .forEach(
-              time ->
-                  byDay
-                      .computeIfAbsent(time / DAY_SECONDS, unseen -> new LongSummaryStatistics())
-                      .accept(time));
-    }
-    this.inferred = inferred(List.copyOf(byDay.values()));
+    this.workflows = workflows;
+    LongStream saved =
+        workflows.stream()
+            .flatMapToLong(
+                workflow -> {
+                  List<Stretch> asked = Stretch.union(listed(workflow, true));
+                  return times(workflow).filter(time -> !isNear(asked, time));
+                });
+    this.inferred =
+        inferred(
+            days(saved), usualSilence(days(workflows.stream().flatMapToLong(Coverage::times))));
     this.newestRun = workflows.stream().flatMapToLong(Coverage::times).max().orElse(0);
   }
 
@@ -110,7 +112,26 @@ final class Coverage {
     Duration own =
         Duration.ofSeconds(
             Math.max(1, span + Math.min(longestSilence, DAY_SECONDS - span % DAY_SECONDS)));
-    return Optional.of(own).filter(part -> Bunching.isBeyondChance(times, part, whole));
+    return Optional.of(own)
+        .filter(
+            part ->
+                Bunching.isBeyondChance(times, part, whole)
+                    && !isRenamed(workflow, times[0], longestSilence));
+  }
+
+  /** Whether another workflow with one of its jobs stopped as it began, and so holds its past. */
+  private boolean isRenamed(PastWorkflow workflow, long first, long longestSilence) {
+    Set<String> jobs = workflow.series().stream().map(JobSeries::name).collect(Collectors.toSet());
+    return workflows.stream()
+        .filter(
+            other ->
+                other != workflow
+                    && other.series().stream().anyMatch(job -> jobs.contains(job.name())))
+        .mapToLong(other -> times(other).max().orElse(0))
+        .anyMatch(
+            last ->
+                Math.abs(last - first) <= Math.max(DAY_SECONDS, longestSilence)
+                    && last < newestRun - DAY_SECONDS);
   }
 
   private Stream<Stretch> listed(PastWorkflow workflow, boolean fromApi) {
@@ -135,17 +156,32 @@ final class Coverage {
     return workflow.runs().stream().mapToLong(PastRun::created);
   }
 
-  private static List<Stretch> inferred(List<LongSummaryStatistics> days) {
-    long[] silences =
-        IntStream.range(1, days.size())
-            .mapToLong(day -> days.get(day).getMin() - days.get(day - 1).getMax())
-            .toArray();
-    long usual =
-        Arrays.stream(silences)
-            .sorted()
-            .skip(Math.max(0, silences.length - 1) / 2)
-            .findFirst()
-            .orElse(0);
+  private static List<LongSummaryStatistics> days(LongStream times) {
+    SortedMap<Long, LongSummaryStatistics> byDay = new TreeMap<>();
+    times.forEach(
+        time ->
+            byDay
+                .computeIfAbsent(time / DAY_SECONDS, unseen -> new LongSummaryStatistics())
+                .accept(time));
+    return List.copyOf(byDay.values());
+  }
+
+  private static long[] silences(List<LongSummaryStatistics> days) {
+    return IntStream.range(1, days.size())
+        .mapToLong(day -> days.get(day).getMin() - days.get(day - 1).getMax())
+        .toArray();
+  }
+
+  private static long usualSilence(List<LongSummaryStatistics> days) {
+    return Arrays.stream(silences(days))
+        .sorted()
+        .skip(Math.max(0, days.size() - 2) / 2)
+        .findFirst()
+        .orElse(0);
+  }
+
+  private static List<Stretch> inferred(List<LongSummaryStatistics> days, long usual) {
+    long[] silences = silences(days);
     long hole =
         Math.min(CERTAIN_HOLE.toSeconds(), Math.max(SHORTEST_HOLE.toSeconds(), UNUSUAL * usual));
     List<Stretch> stretches = new ArrayList<>();

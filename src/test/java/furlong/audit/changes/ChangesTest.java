@@ -128,6 +128,30 @@ class ChangesTest {
         .isEmpty();
   }
 
+  @Test
+  void aJobThatMovesToAFileOfItsOwnShortensNoWait() {
+    String start = user.git("rev-parse", "HEAD");
+    user.write(
+        ".github/workflows/test.yml",
+        WORKFLOW.replace("CI", "Test").replaceFirst("(?s)  lint:.*?(?=  test:)", ""));
+    String commit = commit(WORKFLOW.substring(0, WORKFLOW.indexOf("  test:")), "Move", EDIT);
+    List<AnsweredRun> runs = new ArrayList<>();
+    for (int i = 0; i < RUNS; i++) {
+      String tested = i == 0 ? start : i == EDIT ? commit : "%040d".formatted(i);
+      runs.add(new AnsweredRun(runs.size() + 1, "CI", time(i)).commit(tested));
+      runs.get(runs.size() - 1).job("lint", LINUX, 100);
+      if (i >= EDIT) {
+        runs.add(new AnsweredRun(runs.size() + 1, "Test", time(i)).commit(tested));
+      }
+      for (String leg : List.of("a", "b")) {
+        runs.get(runs.size() - 1).job("test (" + leg + ")", LINUX, 600 + random.nextInt(20));
+      }
+    }
+    user.stdin(AnsweredRun.runs(runs) + AnsweredRun.jobs(runs)).run("import", "-").succeeds();
+
+    assertThat(onlyChange().at("/wait/ratio").asDouble()).isCloseTo(1, within(0.05));
+  }
+
   private String dropALeg() {
     return history(
         ONE_LEG,
