@@ -21,6 +21,9 @@ final class StoredListings {
   /** Within a JSON string these quotes would be escaped, so this text is always a key. */
   private static final String KEY = '"' + ListingCodec.KEY + '"';
 
+  /** A search for the key's rarest letter is many times quicker than one that begins at a quote. */
+  private static final int RARE = KEY.indexOf('L');
+
   private StoredListings() {}
 
   static List<RunListing> in(Path store) throws IOException {
@@ -30,9 +33,13 @@ final class StoredListings {
       LineBuffer block = new LineBuffer();
       while (blocks.fill(block) >= 0) {
         String text = block.text();
-        for (int at = text.indexOf(KEY); at >= 0; at = text.indexOf(KEY, at + 1)) {
-          int end = text.indexOf('\n', at);
-          listings.addAll(read(text.substring(at, end < 0 ? text.length() : end)));
+        for (int rare = text.indexOf(KEY.charAt(RARE));
+            rare >= 0;
+            rare = text.indexOf(KEY.charAt(RARE), rare + 1)) {
+          if (text.startsWith(KEY, rare - RARE)) {
+            int end = text.indexOf('\n', rare);
+            listings.addAll(read(text.substring(rare - RARE, end < 0 ? text.length() : end)));
+          }
         }
       }
     } catch (NoSuchFileException e) {

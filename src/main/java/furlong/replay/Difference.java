@@ -13,6 +13,7 @@ import furlong.workflow.Leg;
 import furlong.workflow.WorkflowFile;
 import furlong.workflow.Workflows;
 import furlong.workflow.yaml.Yaml;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +41,8 @@ final class Difference {
   private final Map<List<List<JobGraph>>, Mapping> mappings = new HashMap<>();
   private final Map<List<String>, Boolean> sameTriggers = new HashMap<>();
   private @Nullable List<Leg> allLegs;
+  private @Nullable Groups groups;
+  private boolean doubtsFilter;
 
   Difference(
       History history,
@@ -89,19 +92,37 @@ final class Difference {
     return false;
   }
 
+  /** The groups for one pass. Each end of a range has the same, unless a filter is in doubt. */
+  Groups groups(List<PastEvent> events, Pass pass) {
+    if (groups == null || doubtsFilter) {
+      groups = new Groups();
+      for (PastEvent event : changesGroups() ? events : List.<PastEvent>of()) {
+        EventReplay.Setting setting = setting(event, pass.end(), pass.notes());
+        if (setting != null) {
+          groups.add(
+              event,
+              setting.runs().stream().map(setting::graphOf).toList(),
+              setting.mapping().after);
+        }
+      }
+    }
+    groups.releaseAll();
+    return groups;
+  }
+
   /** Whether any {@code concurrency} may differ, without which no group need be followed. */
-  boolean changesGroups() {
+  private boolean changesGroups() {
     Function<List<WorkflowFile>, List<String>> starts =
         files ->
             files.stream()
                 .map(file -> file.path() + file.name() + file.root().get("on").content())
                 .toList();
-    List<Object> groups = groups(edited, after);
-    return !groups.equals(groups(history.files(), before))
-        || (!groups.isEmpty() && !starts.apply(before).equals(starts.apply(after)));
+    List<Object> keys = groupKeys(edited, after);
+    return !keys.equals(groupKeys(history.files(), before))
+        || (!keys.isEmpty() && !starts.apply(before).equals(starts.apply(after)));
   }
 
-  private static List<Object> groups(Workflows files, List<WorkflowFile> callers) {
+  private static List<Object> groupKeys(Workflows files, List<WorkflowFile> callers) {
     return callers.stream()
         .flatMap(file -> files.withCalled(file).stream())
         .flatMap(file -> Stream.concat(Stream.of(file.root()), file.jobs().values().stream()))
@@ -118,19 +139,20 @@ final class Difference {
 
   /** The event in the touched workflows; absent if it starts none of them, before or after. */
   EventReplay.@Nullable Setting setting(PastEvent event, End end, Notes notes) {
-    List<PastRun> runs = event.runs.stream().filter(this::touches).toList();
-    List<WorkflowFile> starting =
-        after.stream().filter(file -> starts(file, event, runs, end, notes)).toList();
+    // This runs for each event in each replay, where loops are much quicker than streams.
+    List<PastRun> runs = new ArrayList<>(event.runs);
+    runs.removeIf(run -> !touches(run));
+    List<WorkflowFile> starting = new ArrayList<>(after);
+    starting.removeIf(file -> !starts(file, event, runs, end, notes));
     if (runs.isEmpty() && starting.isEmpty()) {
       return null;
     }
     EventReplay.Setting setting =
         new EventReplay.Setting(event, runs, mapping(starting, event.event));
     // Where a workflow that would have started has no run, the history has a gap and not a saving.
-    List<WorkflowFile> known = starting.stream().filter(file -> !isInGap(file, setting)).toList();
-    return known.size() == starting.size()
-        ? setting
-        : new EventReplay.Setting(event, runs, mapping(known, event.event));
+    return starting.removeIf(file -> isInGap(file, setting))
+        ? new EventReplay.Setting(event, runs, mapping(starting, event.event))
+        : setting;
   }
 
   /**
@@ -138,15 +160,15 @@ final class Difference {
    * ever called is no source of legs.
    */
   Mapping mapping(List<WorkflowFile> starting, Event event) {
-    return mapping(
-        before.stream()
-            .filter(
-                file ->
-                    file.events().containsKey(event.name())
-                        || !graphs.workflowsAt(file.path()).isEmpty())
-            .map(file -> graphs.of(history.files(), file, event))
-            .toList(),
-        starting.stream().map(file -> graphs.of(edited, file, event)).toList());
+    List<JobGraph> old = new ArrayList<>(before.size());
+    for (WorkflowFile file : before) {
+      if (!graphs.workflowsAt(file.path()).isEmpty() || file.events().containsKey(event.name())) {
+        old.add(graphs.of(history.files(), file, event));
+      }
+    }
+    List<JobGraph> now = new ArrayList<>(starting.size());
+    starting.forEach(file -> now.add(graphs.of(edited, file, event)));
+    return mapping(old, now);
   }
 
   Mapping mapping(List<JobGraph> old, List<JobGraph> now) {
@@ -220,6 +242,7 @@ final class Difference {
                   + ": the filter of "
                   + event.name()
                   + " cannot be applied to runs whose commits or default branch this checkout lacks; fetch them, with refs/pull/*/head");
+      doubtsFilter = true;
       return end == End.MIDDLE ? ran : end == End.HIGH;
     }
     return starts != Certainty.NO
@@ -241,10 +264,11 @@ final class Difference {
 
   private boolean isInGap(WorkflowFile file, EventReplay.Setting setting) {
     PastEvent past = setting.event();
+    if (!past.startsSeveral() || history.files().file(file.path()).isPresent()) {
+      return false;
+    }
     JobGraph graph = graphs.of(edited, file, past.event);
-    return past.startsSeveral()
-        && history.files().file(file.path()).isEmpty()
-        && EventReplay.sourceOf(graph, setting) == null
+    return EventReplay.sourceOf(graph, setting) == null
         && graph
             .legs()
             .flatMap(leg -> setting.mapping().modelOf(leg).stream())

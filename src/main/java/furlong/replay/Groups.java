@@ -88,18 +88,24 @@ final class Groups {
 
   /** The claims of an edited workflow's run that the history does not reflect. */
   List<Claim> newClaims(PastEvent event, JobGraph graph) {
-    return claims.getOrDefault(event.event, List.of()).stream()
-        .filter(
-            claim ->
-                claim.graph == graph
-                    && !claim.old
-                    && (claim.isNew || (claim.next != null && claim.next.isNew)))
-        .toList();
+    List<Claim> all = claims.get(event.event);
+    return all == null
+        ? List.of()
+        : all.stream()
+            .filter(
+                claim ->
+                    claim.graph == graph
+                        && !claim.old
+                        && (claim.isNew || (claim.next != null && claim.next.isNew)))
+            .toList();
   }
 
   /** The old graphs whose runs a newer one cancelled by a group that the edit takes away. */
   Set<JobGraph> uncancelled(PastEvent event) {
-    List<Claim> all = claims.getOrDefault(event.event, List.of());
+    List<Claim> all = claims.get(event.event);
+    if (all == null) {
+      return Set.of();
+    }
     return all.stream()
         .filter(
             claim ->
@@ -144,6 +150,11 @@ final class Groups {
 
   void release(Claim claim, double end) {
     heldUntil.merge(claim.group.group(), end, Math::max);
+  }
+
+  /** Frees every group, so that the history can be replayed again. */
+  void releaseAll() {
+    heldUntil.clear();
   }
 
   private static OptionalLong cancelledAt(Claim claim) {

@@ -88,20 +88,25 @@ public final class Replay {
 
   /** Prices a change, and finds what it loses. */
   public Prediction of(Change change) {
-    return of(change, true);
+    return of(change, true, true);
+  }
+
+  /** The same without its range: both ends are the middle. */
+  public Prediction middleOf(Change change) {
+    return of(change, true, false);
   }
 
   /** Only prices a change, which is much quicker. Its losses are left empty. */
   public Prediction priceOf(Change change) {
-    return of(change, false);
+    return of(change, false, true);
   }
 
-  private Prediction of(Change change, boolean withLosses) {
+  private Prediction of(Change change, boolean withLosses, boolean withRange) {
     Difference difference = new Difference(history, change.files(), graphs, this::changedFiles);
     Pass middle = pass(change, End.MIDDLE);
     Replayed replayed = run(middle, difference);
     List<Loss> losses = withLosses ? losses(middle, difference) : List.of();
-    boolean ranged = change.ranged() || !middle.notes().estimates().isEmpty();
+    boolean ranged = withRange && (change.ranged() || !middle.notes().estimates().isEmpty());
     Prediction prediction =
         new Prediction(
             ranged ? run(pass(change, End.LOW), difference) : replayed,
@@ -153,19 +158,16 @@ public final class Replay {
 
   private Replayed run(Pass pass, Difference difference) {
     Replayed replayed = new Replayed(history);
-    List<EventReplay.Setting> edited = settings(difference, pass);
-    Groups groups = new Groups();
-    if (difference.changesGroups()) {
-      edited.forEach(
-          setting ->
-              groups.add(
-                  setting.event(),
-                  setting.runs().stream().map(setting::graphOf).toList(),
-                  setting.mapping().after));
-    }
+    List<PastEvent> edited = eventsOf(difference);
+    Groups groups = difference.groups(edited, pass);
     Waits.After after = waits.after();
     Frequencies frequencies = new Frequencies();
-    for (EventReplay.Setting setting : edited) {
+    // Settings are made as they are needed, since a large history has no room for them all.
+    for (PastEvent event : edited) {
+      EventReplay.Setting setting = difference.setting(event, pass.end(), pass.notes());
+      if (setting == null) {
+        continue;
+      }
       List<RecordedAttempt> recorded = new ArrayList<>(1);
       List<ReplayedRun> runs = EventReplay.replay(setting, groups, pass, recorded::add);
       int copies = frequencies.copies(setting, runs);
@@ -208,8 +210,8 @@ public final class Replay {
     return new EventReplay.Setting(event, List.of(run), none.mapping(graph, graph));
   }
 
-  /** The events that start a touched workflow, with those that only the edit makes matter. */
-  private List<EventReplay.Setting> settings(Difference difference, Pass pass) {
+  /** The events that may start a touched workflow, with those that only the edit makes matter. */
+  private List<PastEvent> eventsOf(Difference difference) {
     if (difference.before.isEmpty() && difference.after.isEmpty()) {
       return List.of();
     }
@@ -222,7 +224,6 @@ public final class Replay {
             events.stream(), implied, Frequencies.newlyScheduled(difference, history, events))
         .flatMap(each -> each)
         .sorted(Comparator.comparingInt(event -> event.index))
-        .flatMap(event -> Stream.ofNullable(difference.setting(event, pass.end(), pass.notes())))
         .toList();
   }
 

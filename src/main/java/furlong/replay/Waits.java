@@ -10,6 +10,7 @@ import furlong.history.analysis.PastJob;
 import furlong.history.analysis.PastRun;
 import furlong.history.analysis.SampleError;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,13 +18,13 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Quantile;
+import org.jspecify.annotations.Nullable;
 
 /** How long people waited for a history's pushes, and which jobs decided that. */
 public final class Waits {
@@ -32,7 +33,7 @@ public final class Waits {
 
   private final History history;
   private final List<Push> pushes;
-  private final Map<PastRun, Integer> pushOf = new HashMap<>();
+  private final Map<PastRun, Place> places = new HashMap<>();
   private final Map<PastRun, PastEvent> eventOf = new HashMap<>();
   private final BiFunction<PastEvent, PastRun, ReplayedRun> asItRan;
   private final double[] seconds;
@@ -51,6 +52,9 @@ public final class Waits {
    */
   public record Entry(
       PastJob job, double ready, double start, double setUpSeconds, double end, boolean critical) {}
+
+  /** The number of a run's push, and its own among the runs of all pushes. */
+  private record Place(int push, int run) {}
 
   private static final class Sum {
     int pushes;
@@ -80,13 +84,13 @@ public final class Waits {
     seconds = new double[pushes.size()];
     for (int i = 0; i < seconds.length; i++) {
       for (PastRun run : pushes.get(i).runs()) {
-        pushOf.put(run, i);
+        places.put(run, new Place(i, places.size()));
       }
     }
     events.forEach(
         event ->
             event.runs.stream()
-                .filter(pushOf::containsKey)
+                .filter(places::containsKey)
                 .forEach(run -> eventOf.put(run, event)));
     Map<JobSeries, Sum> byLeg = new LinkedHashMap<>();
     Map<JobSeries, Sum> byJob = new HashMap<>();
@@ -156,7 +160,7 @@ public final class Waits {
 
   /** Whether somebody waited for this run. */
   public boolean includes(PastRun run) {
-    return pushOf.containsKey(run);
+    return places.containsKey(run);
   }
 
   After after() {
@@ -165,23 +169,26 @@ public final class Waits {
 
   /** The waits, as replayed runs take the places of recorded ones. */
   final class After {
-    private final Set<PastRun> replaced = new HashSet<>();
-    private final Map<Integer, Double> waits = new HashMap<>();
+    /** The runs by their places among the runs of all pushes. A set of a million would be slow. */
+    private final BitSet replaced = new BitSet();
+
+    private final BitSet touched = new BitSet();
+    private final double[] waits = new double[seconds.length];
 
     void replace(EventReplay.Setting setting, List<ReplayedRun> runs) {
       PastEvent event = setting.event();
-      Integer index =
-          (event.startsSeveral()
-                  ? Stream.concat(event.runs.stream(), Stream.of(event.first))
-                  : setting.runs().stream())
-              .map(pushOf::get)
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElse(null);
-      if (index == null) {
+      Place place = firstPlace(event.startsSeveral() ? event.runs : setting.runs());
+      place = place == null && event.startsSeveral() ? places.get(event.first) : place;
+      if (place == null) {
         return;
       }
-      replaced.addAll(setting.runs());
+      int index = place.push();
+      for (PastRun run : setting.runs()) {
+        Place own = places.get(run);
+        if (own != null) {
+          replaced.set(own.run());
+        }
+      }
       double wait = 0;
       for (ReplayedRun run : runs) {
         ReplayedJob last = run.last(checks);
@@ -195,20 +202,33 @@ public final class Waits {
                           .waitingSince(requireNonNullElse(run.source, event.first)));
         }
       }
-      waits.merge(index, wait, Math::max);
+      waits[index] = Math.max(waits[index], wait);
+      touched.set(index);
+    }
+
+    private @Nullable Place firstPlace(List<PastRun> runs) {
+      for (PastRun run : runs) {
+        Place place = places.get(run);
+        if (place != null) {
+          return place;
+        }
+      }
+      return null;
     }
 
     Optional<Wait> summary() {
-      double[] changed = seconds.clone();
-      waits.forEach(
-          (index, replayed) -> {
-            changed[index] = replayed;
-            for (PastRun run : pushes.get(index).runs()) {
-              changed[index] =
-                  Math.max(
-                      changed[index], replaced.contains(run) ? 0 : waitFor(pushes.get(index), run));
-            }
-          });
+      double[] changed = new double[seconds.length];
+      int place = 0;
+      for (int index = 0; index < changed.length; index++) {
+        Push push = pushes.get(index);
+        changed[index] = touched.get(index) ? waits[index] : seconds[index];
+        for (PastRun run : push.runs()) {
+          if (touched.get(index) && !replaced.get(place)) {
+            changed[index] = Math.max(changed[index], waitFor(push, run));
+          }
+          place++;
+        }
+      }
       return Waits.this.summary(changed);
     }
   }

@@ -191,7 +191,7 @@ public final class Auditor {
     }
     return scope
         .replay()
-        .of(new Change(Edit.apply(edits, scope.history().files()), assumptions, false));
+        .middleOf(new Change(Edit.apply(edits, scope.history().files()), assumptions, false));
   }
 
   private double billShare(Saving saving) {

@@ -282,7 +282,7 @@ final class LongPoles implements ActionFinder {
         requireNonNull(
             scope
                 .replay()
-                .of(
+                .middleOf(
                     new Change(
                         scope.history().files(),
                         pole.stream()
