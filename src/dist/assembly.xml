@@ -28,7 +28,11 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
+        <!-- The manual links to these two tables. -->
+        <include>src/main/resources/**/known-steps.yml</include>
+        <include>src/main/resources/**/tools.yml</include>
         <include>docs/**</include>
       </includes>
       <fileMode>0644</fileMode>
