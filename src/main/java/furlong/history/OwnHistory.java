@@ -56,7 +56,7 @@ public record OwnHistory(History history, int otherRepositories, @Nullable Check
   public static OwnHistory read(Request request, Environment environment)
       throws IOException, InterruptedException {
     HistoryCollector collector = new HistoryCollector(request.filter());
-    ListedRuns listed = request.ledger().read(collector);
+    ListedRuns listed = request.ledger().read(collector).get();
     collector.complete(listed);
     Checkout checkout = Checkout.around(environment.directory(), environment).orElse(null);
     Set<String> repositories = collector.repositories();

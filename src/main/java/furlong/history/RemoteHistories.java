@@ -43,7 +43,7 @@ public final class RemoteHistories {
   /** Reads the ledger. */
   public RemoteHistories(Ledger ledger, Filter filter) throws IOException, InterruptedException {
     collector = new HistoryCollector(filter);
-    listed = ledger.read(collector);
+    listed = ledger.read(collector).get();
     collector.complete(listed);
   }
 

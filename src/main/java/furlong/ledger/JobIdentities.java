@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,8 @@ final class JobIdentities {
    */
   private static final long LEAST_RUN_ID = 1000;
 
-  private final ListedRuns listed;
+  private final Supplier<ListedRuns> listings;
+  private @Nullable ListedRuns listed;
   private final Map<List<String>, String> namesOfFiles = new HashMap<>();
   private final Set<List<String>> takenNames = new HashSet<>();
   private final Map<List<String>, CommandId> commands = new HashMap<>();
@@ -43,8 +45,16 @@ final class JobIdentities {
   private String lastId = "";
   private @Nullable Pattern lastIdPattern;
 
-  JobIdentities(ListedRuns listed) {
-    this.listed = listed;
+  JobIdentities(Supplier<ListedRuns> listings) {
+    this.listings = listings;
+  }
+
+  /** The listings are read at the first need, since a store without imported jobs has none. */
+  ListedRuns listed() {
+    if (listed == null) {
+      listed = listings.get();
+    }
+    return listed;
   }
 
   Measurement settle(Measurement record) {
@@ -54,7 +64,7 @@ final class JobIdentities {
     }
     if (lastSettled == null || !stored.run().equals(lastStored)) {
       lastStored = stored.run();
-      listed.noteJobOf(stored.run().id());
+      listed().noteJobOf(stored.run().id());
       lastSettled = named(described(stored.run()));
       lastId = Long.toString(stored.run().id());
       lastIdPattern = null;
@@ -86,9 +96,9 @@ final class JobIdentities {
    * its run.
    */
   private WorkflowRun described(WorkflowRun stored) {
-    WorkflowRun known = listed.find(stored).orElse(null);
+    WorkflowRun known = listed().find(stored).orElse(null);
     if (known == null) {
-      return stored.withRepository(listed.currentName(stored.repository()));
+      return stored.withRepository(listed().currentName(stored.repository()));
     }
     WorkflowRunBuilder run = stored.with();
     if (stored.event() == null && known.event() != null) {
@@ -100,13 +110,13 @@ final class JobIdentities {
     }
     run.repository(
         known.repository().isEmpty()
-            ? listed.currentName(stored.repository())
+            ? listed().currentName(stored.repository())
             : known.repository());
     run.defaultBranch(
         known.defaultBranch() == null ? stored.defaultBranch() : known.defaultBranch());
     run.isPublic(known.isPublic() == null ? stored.isPublic() : known.isPublic());
     // What 0.2.0 took an import to cover was a guess, which a listing replaces.
-    run.covered(listed.isFromApi(stored.id()) ? null : run.covered());
+    run.covered(listed().isFromApi(stored.id()) ? null : run.covered());
     return run.build();
   }
 

@@ -11,6 +11,7 @@ import furlong.model.ListedRuns;
 import furlong.model.Measurement;
 import furlong.model.RunListing;
 import furlong.model.WorkflowRun;
+import furlong.support.Unchecked;
 import furlong.support.input.BadInputException;
 import furlong.support.process.Environment;
 import furlong.support.process.Words;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.TeeInputStream;
 
@@ -98,9 +100,10 @@ public final class Ledger {
    * other invalid line is bad input. Stores may have been joined, so an attempt or a job is handed
    * over only the first time.
    *
-   * @return the runs that imports have listed
+   * @return the runs that imports have listed, which take another pass over the file to find
    */
-  public ListedRuns read(Consumer<Measurement> each) throws IOException, InterruptedException {
+  public Supplier<ListedRuns> read(Consumer<Measurement> each)
+      throws IOException, InterruptedException {
     if (OtherFiles.isResultFile(path)) {
       throw new BadInputException(OtherFiles.problem(path).orElseThrow());
     } else if (Files.isRegularFile(path) || !Files.exists(path)) {
@@ -115,7 +118,8 @@ public final class Ledger {
           path,
           warning -> {},
           record -> {});
-      return read(copy, each);
+      ListedRuns listed = read(copy, each).get();
+      return () -> listed;
     } finally {
       Files.delete(copy);
     }
@@ -131,7 +135,7 @@ public final class Ledger {
   public void readTimings(Filter filter, boolean gate, Consumer<Measurement> each)
       throws IOException, InterruptedException {
     Map<String, Set<String>> used = new HashMap<>();
-    ListedRuns listed =
+    Supplier<ListedRuns> listings =
         read(
             record -> {
               if (record.job() != null && filter.accepts(record)) {
@@ -140,6 +144,10 @@ public final class Ledger {
               }
               each.accept(record);
             });
+    if (used.isEmpty()) {
+      return;
+    }
+    ListedRuns listed = listings.get();
     Instant since = requireNonNullElse(filter.sinceTime(), Instant.MIN);
     for (List<WorkflowRun> runs :
         listed.toRead().stream()
@@ -206,13 +214,17 @@ public final class Ledger {
         .toList();
   }
 
-  private ListedRuns read(Path file, Consumer<Measurement> each)
+  private Supplier<ListedRuns> read(Path file, Consumer<Measurement> each)
       throws IOException, InterruptedException {
-    ListedRuns listed =
-        new ListedRuns(
-            Stream.concat(lateRuns().stream(), StoredListings.in(file).stream()).toList());
+    List<RunListing> late = lateRuns();
     SeenKeys seen = new SeenKeys();
-    JobIdentities jobs = new JobIdentities(listed);
+    JobIdentities jobs =
+        new JobIdentities(
+            () ->
+                new ListedRuns(
+                    Stream.concat(
+                            late.stream(), Unchecked.get(() -> StoredListings.in(file)).stream())
+                        .toList()));
     try {
       scan(
           Files.newInputStream(file),
@@ -226,7 +238,7 @@ public final class Ledger {
     } catch (NoSuchFileException e) {
       // Nothing has been recorded yet.
     }
-    return listed;
+    return jobs::listed;
   }
 
   private static void scan(

@@ -223,7 +223,7 @@ final class RecordCodec {
       switch (in.key()) {
         case "attempt" -> attempt = in.isObject() ? AttemptCodec.read(in) : null;
         case "job" -> job = in.isObject() ? JobCodec.read(in) : null;
-        // Listings are only checked here. StoredListings has read them already.
+        // Listings are only checked here, since StoredListings reads them.
         case ListingCodec.KEY -> ListingCodec.read(in);
         default -> in.pass();
       }

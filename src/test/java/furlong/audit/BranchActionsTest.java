@@ -161,4 +161,14 @@ class BranchActionsTest {
     assertThat(ci.json().path("actions").findValuesAsText("id").contains("long-pole-ci-test"))
         .isEqualTo(split);
   }
+
+  @Test
+  void aReRunThatCameWithoutItsFirstAttemptIsNamed() {
+    MadeUpRun again = ci.pullRequest(1);
+    again.facts.attempt(2);
+    job(again, "test", 600);
+
+    assertThat(ci.json().path("caveats").toString())
+        .contains("1 re-run came without a first attempt");
+  }
 }

@@ -324,17 +324,6 @@ class BillTest {
   }
 
   @Test
-  void aReRunThatWasSavedWithoutItsFirstAttemptIsNamed() {
-    daily(30, 0);
-    runs.get(0).rerunAt(daysAgo(29)).job("test", LINUX, 600);
-    runs.get(0).jobs.remove(0);
-    fromFiles(AnsweredRun.runs(runs), AnsweredRun.jobs(runs));
-
-    assertThat(audit().path("caveats").toString())
-        .contains("1 re-run came without a first attempt");
-  }
-
-  @Test
   void aNewWorkflowInAListOfAllCostsWhatItDid() {
     daily(30, 0);
     IntStream.rangeClosed(1, 4).forEach(day -> add("New", daysAgo(day)).job("all", LINUX, 6000));
