@@ -217,7 +217,9 @@ public final class AbCommand implements Action {
             variants.commands().prepareByArm(arms),
             warmUps,
             showOutput,
-            settings.sequential() && !options.limitsRepeats() ? ComparedCommands.TIME_LIMIT : null,
+            settings.sequential() && !options.limitsRepeats()
+                ? ComparedCommands.timeLimitOf(lines())
+                : null,
             gate.isOn(),
             outcome.figures(settings.metric()),
             outcome.acceptedCodes(),

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +45,25 @@ public record ComparedCommands(
     boolean resultCachesOff)
     implements Task, Workload, ComparedCommandsBuilder.With {
   /** How long a batch goes on beyond the usual rounds, unless the user limits the rounds. */
-  public static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+
+  private static final Pattern GO_BENCHMARKS = Pattern.compile("\\bgo test\\b.*\\s'?--?bench\\b");
 
   public ComparedCommands {
     prepare = Map.copyOf(prepare);
     acceptedCodes = List.copyOf(acceptedCodes);
+  }
+
+  public static boolean runsGoBenchmarks(String line) {
+    return GO_BENCHMARKS.matcher(line).find();
+  }
+
+  /**
+   * A package's benchmarks share the error rate, so each of them needs more rounds than a command.
+   */
+  public static Duration timeLimitOf(List<String> lines) {
+    return TIME_LIMIT.multipliedBy(
+        lines.stream().anyMatch(ComparedCommands::runsGoBenchmarks) ? 2 : 1);
   }
 
   @Override

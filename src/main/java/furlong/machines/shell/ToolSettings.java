@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The variables that make build tools fit to be measured in many rounds. */
@@ -17,12 +16,10 @@ final class ToolSettings {
   private static final String GOFLAGS = "GOFLAGS";
 
   /**
-   * Go runs each benchmark for a second. Ten short rounds tell more than a long one, since the two
+   * Go runs each benchmark for a second. Many short rounds tell more than a long one, since the two
    * runs of a pair then meet the same machine. The user's own -benchtime comes later, and wins.
    */
-  private static final String SHORT_BENCHMARKS = "-benchtime=100ms ";
-
-  private static final Pattern GO_BENCHMARKS = Pattern.compile("\\bgo test\\b.*\\s'?--?bench\\b");
+  private static final String SHORT_BENCHMARKS = "-benchtime=20ms ";
 
   private ToolSettings() {}
 
@@ -36,7 +33,7 @@ final class ToolSettings {
               .collect(Collectors.toMap(name -> name, name -> "${" + name + "-}"));
       values.putAll(ResultCaches.variables(inherited));
     }
-    if (commands.figures() != null && GO_BENCHMARKS.matcher(line).find()) {
+    if (commands.figures() != null && ComparedCommands.runsGoBenchmarks(line)) {
       values.put(GOFLAGS, SHORT_BENCHMARKS + values.getOrDefault(GOFLAGS, "${GOFLAGS-}"));
     }
     return values.isEmpty()
