@@ -308,7 +308,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 ${test.jvm.args}</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:InitialRAMPercentage=5 ${test.jvm.args}</argLine>
           <forkCount>2</forkCount>
         </configuration>
         <executions>

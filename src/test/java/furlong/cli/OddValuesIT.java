@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * A well-formed file with one odd value gets an answer or a message, from the reader to the report.
  * {@code -Dtries=100000} tries every value in every place.
  */
-class OddValuesTest {
+class OddValuesIT {
   private static final Path RESOURCES = Path.of("src/test/resources");
   private static final Pattern JSON_VALUE = Pattern.compile("(?<=\" ?: ?)(\"[^\"]*\"|[\\w.-]+)");
   private static final Pattern YAML_VALUE = Pattern.compile("(?m)(?<=: |- )[^:\\n]+$");
