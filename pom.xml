@@ -628,6 +628,7 @@
             <version>3.6.1</version>
             <configuration>
               <argLine>${test.jvm.args}</argLine>
+              <forkCount>2</forkCount>
               <environmentVariables>
                 <PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>1</PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>
               </environmentVariables>
