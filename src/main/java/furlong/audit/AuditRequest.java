@@ -39,7 +39,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +74,17 @@ record AuditRequest(
     AuditSource.Found found = read(true, alias, environment);
     History first = found.histories().get(0);
     RaceEvidence evidence = evidence(first, environment);
-    List<Audit> audits = audits(found, evidence);
+    Set<String> met = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<Audit> audits = audits(found, evidence, met::add);
+    // An action goes away once it is taken, so an id that is left over is no error.
+    ignored.stream()
+        .map(String::strip)
+        .filter(id -> !met.contains(id))
+        .forEach(
+            id ->
+                environment
+                    .err()
+                    .println("warning: --ignore: " + Names.unknown("action", id, met)));
     return new AuditReport(
         audits.size() == 1
             ? audits.get(0)
@@ -151,7 +165,7 @@ record AuditRequest(
   private Audit auditWith(List<String> ids, Environment environment)
       throws IOException, InterruptedException {
     AuditSource.Found found = read(false, (kind, name) -> name, environment);
-    List<Audit> audits = audits(found, evidence(found.histories().get(0), environment));
+    List<Audit> audits = audits(found, evidence(found.histories().get(0), environment), id -> {});
     List<Audit> named =
         audits.stream()
             .filter(
@@ -172,8 +186,13 @@ record AuditRequest(
         : named.get(0);
   }
 
-  /** One for each history. */
-  private List<Audit> audits(AuditSource.Found found, RaceEvidence evidence) {
+  /** One for each history. The consumer is given the id of each action that is considered. */
+  private List<Audit> audits(AuditSource.Found found, RaceEvidence evidence, Consumer<String> met) {
+    Predicate<String> isIgnored =
+        id -> {
+          met.accept(id);
+          return ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase);
+        };
     return (found.histories().size() == 1
             ? found.histories()
             : JoinedAudits.asParts(found.histories()))
@@ -181,8 +200,7 @@ record AuditRequest(
             .map(
                 history ->
                     Auditor.audit(
-                        new AuditScope(new Replay(history, evidence), options),
-                        id -> ignored.stream().map(String::strip).anyMatch(id::equalsIgnoreCase)))
+                        new AuditScope(new Replay(history, evidence), options), isIgnored))
             .toList();
   }
 

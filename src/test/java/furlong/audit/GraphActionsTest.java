@@ -229,6 +229,9 @@ class GraphActionsTest {
             "Revert this commit");
     assertThat(ci.json("--ignore", "legs-ci-test").get("actions").findValuesAsText("id"))
         .doesNotContain("legs-ci-test");
+    assertThat(ci.audit("--ignore", "legs-ci-test").succeeds().err()).doesNotContain("--ignore");
+    assertThat(ci.audit("--ignore", "legs-ci-tst").succeeds().err())
+        .contains("warning: --ignore:", "did you mean", "legs-ci-test");
     assertThat(ci.apply("legs-ci-test"))
         .contains(
             "os: ${{ fromJSON(github.event_name == 'pull_request' && '[\"ubuntu-latest\"]' ||");
