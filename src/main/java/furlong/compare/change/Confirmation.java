@@ -39,8 +39,8 @@ public final class Confirmation {
   }
 
   /**
-   * The candidates that hold. Placing one change moves the stretch on which the next is judged, so
-   * they are judged again until all hold.
+   * The candidates that hold with their widened intervals. Placing one change moves the stretch on
+   * which the next is judged, so they are judged again until all hold.
    */
   List<Point> of(List<Integer> candidates) {
     List<Integer> cuts = survivors(candidates);
@@ -49,10 +49,12 @@ public final class Confirmation {
       for (int i = 0; i < cuts.size(); i++) {
         int previous = points.isEmpty() ? 0 : points.get(points.size() - 1).at();
         confirm(previous, cuts.get(i), i + 1 < cuts.size() ? cuts.get(i + 1) : values.length)
+            .map(this::widened)
+            .filter(point -> point.shift().exceeds(margin))
             .ifPresent(points::add);
       }
       if (points.size() == cuts.size()) {
-        return points.stream().map(this::widened).toList();
+        return points;
       }
       cuts = points.stream().map(Point::at).toList();
     }

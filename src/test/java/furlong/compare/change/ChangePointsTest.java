@@ -74,6 +74,21 @@ class ChangePointsTest {
   }
 
   @Test
+  void noChangeHasAnIntervalThatAllowsNone() {
+    Random random = new Random(6);
+
+    assertThat(
+            IntStream.range(0, 1000)
+                .mapToObj(
+                    trial ->
+                        Simulations.changes(
+                            120, run -> Simulations.noisy(random, run < 60 ? 1 : 1.07)))
+                .flatMap(List::stream))
+        .hasSizeGreaterThan(100)
+        .allMatch(change -> change.low() > 1 || change.high() < 1);
+  }
+
+  @Test
   void tellsACommitFromASlowDay() {
     Random random = new Random(5);
     int alarms = 0;
