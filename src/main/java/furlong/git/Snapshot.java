@@ -2,6 +2,7 @@ package furlong.git;
 
 import furlong.support.process.Output;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,25 @@ public record Snapshot(Git git, String tree) {
 
   public static boolean isWorkflow(String path) {
     return path.matches("(?s)\\.github/workflows/[^/]*\\.(?i:ya?ml)");
+  }
+
+  /**
+   * The text files with one of these extensions in which each extended regular expression matches
+   * some line. A file that a partial clone lacks is passed over.
+   */
+  public List<String> search(List<String> extensions, String... patterns)
+      throws IOException, InterruptedException {
+    List<String> words =
+        new ArrayList<>(List.of("grep", "-lzIE", "--no-color", "--full-name", "--all-match"));
+    Stream.of(patterns).forEach(pattern -> words.addAll(List.of("-e", pattern)));
+    words.addAll(List.of(tree, "--"));
+    extensions.forEach(extension -> words.add(":/*." + extension));
+    Output found =
+        git.command(words.toArray(String[]::new)).with(Map.of("GIT_NO_LAZY_FETCH", "1")).capture();
+    return Stream.of(found.text().split("\0", -1))
+        .filter(name -> !name.isEmpty())
+        .map(name -> name.substring(tree.length() + 1))
+        .toList();
   }
 
   /** Whether it has a file, a directory or a submodule at this path. */

@@ -161,6 +161,23 @@ class EqualWorkTest {
   }
 
   @Test
+  void sourceWhoseTestsDependOnTheArchitectureIsNamed() {
+    Shop shop = shop("  test: {runs-on: ubuntu-latest, steps: [{run: go test ./...}]}\n");
+    shop.user.write("sum/sum_amd64_test.go", "func TestSum(t *testing.T) {}\n");
+    shop.user.write(
+        "tests/test_simd.py", "@skipif(platform.machine() == X)\ndef test_add(): ...\n");
+    shop.user.write("sum/sum_amd64.go", "//go:build amd64\nfunc Sum() {}\n");
+    shop.user.write("sum/sum_test.go", "func TestPlain(t *testing.T) {}\n");
+    shop.user.write("vendor/x/x_arm64_test.go", "func TestOther(t *testing.T) {}\n");
+
+    assertThat(shop.commit().dryRun("ci", "--arms", ARM).succeeds().err())
+        .contains(
+            "2 files that may depend on the architecture: sum/sum_amd64_test.go",
+            "tests/test_simd.py");
+    assertThat(shop.dryRun("ci").succeeds().err()).doesNotContain("the same tests");
+  }
+
+  @Test
   void thePlanNamesTheSecretToPassAndDoesNotMaskThatName() {
     assertThat(
             plan("  test: {runs-on: ubuntu-latest, steps: [{run: make test, env: {A: '${{ secrets.TURBO_TOKEN }}'}}]}\n")

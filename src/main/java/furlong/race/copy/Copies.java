@@ -73,11 +73,12 @@ public final class Copies {
     this.tree =
         target == null
             ? today
-            : moved(today, new Move(survey, target, today.graph(actions, event)), target);
+            : moved(today, new Move(survey, target, today.graph(actions, event)), target, snapshot);
     this.lock = snapshot.read(ActionsLock.PATH);
   }
 
-  private JobTree moved(JobTree today, Move move, Target target) {
+  private JobTree moved(JobTree today, Move move, Target target, Snapshot snapshot)
+      throws IOException, InterruptedException {
     JobTree moved = move.apply(today);
     keptRunners.addAll(move.keptRunners());
     if (move.isFutile()) {
@@ -89,6 +90,9 @@ public final class Copies {
               + "; race runners of the architecture that it has today:");
       move.reasons().forEach(reason -> problems.add("  " + reason));
       problems.throwIfAny();
+    }
+    if (move.takesTestsToAnotherArchitecture()) {
+      ArchitectureTests.warning(snapshot).ifPresent(warning -> survey.note("", warning));
     }
     return moved;
   }

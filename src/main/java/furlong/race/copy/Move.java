@@ -89,6 +89,14 @@ final class Move {
         && moving().allMatch(leg -> surveyed(leg.job().path()).role() == JobRole.PLUMBING);
   }
 
+  boolean takesTestsToAnotherArchitecture() {
+    return moving()
+        .anyMatch(
+            leg ->
+                leg.runsOn().isArm() != target.arm()
+                    && surveyed(leg.job().path()).role() == JobRole.TESTS);
+  }
+
   List<RunsOn> keptRunners() {
     return staying.keySet().stream().map(Leg::runsOn).distinct().toList();
   }
