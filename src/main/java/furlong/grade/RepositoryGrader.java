@@ -46,12 +46,14 @@ final class RepositoryGrader {
    * A mark for each change, in their order, with what it took to find them and the replayed
    * commits.
    *
+   * @param failureHidden whether the selector passed although it ran a test that failed
    * @param interrupted whether Ctrl-C cut the work short
    */
   record Findings(
       List<Mark<FileChange>> marks,
       Trials.FullRuns fullRuns,
       ReplayedCommits commits,
+      boolean failureHidden,
       boolean interrupted) {}
 
   /** The project's {@code test} is the full run. */
@@ -142,7 +144,11 @@ final class RepositoryGrader {
       interrupted = true;
     }
     return new Findings(
-        trials.marks(), trials.fullRuns(), new ReplayedCommits(replayed), interrupted);
+        trials.marks(),
+        trials.fullRuns(),
+        new ReplayedCommits(replayed),
+        trials.failureHidden(),
+        interrupted);
   }
 
   private void tryEach(ChangeSample changes, Trials trials, int commits)

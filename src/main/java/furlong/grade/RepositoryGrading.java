@@ -42,8 +42,14 @@ record RepositoryGrading(
     @Nullable Path selectorsFile,
     @Nullable String prime,
     @Nullable String timeout) {
-  /** GitHub runs a step without pipefail by default, so a pipe may hide the selector's failure. */
+  /**
+   * GitHub runs a step without pipefail by default, so a pipe may hide the failure of a command
+   * that is pasted from one. The commands of selectors.toml are written for pipefail.
+   */
   private static final String AS_A_STEP = "set +o pipefail\n";
+
+  private static final String HIDDEN_FAILURE =
+      "Its command printed a failing test and still exited 0, as one does that ends in a pipe or `|| true`. Let it fail. If your step has `shell: bash`, which sets pipefail, begin the command with `set -o pipefail;`.";
 
   /**
    * What to try.
@@ -86,7 +92,8 @@ record RepositoryGrading(
                   checkout,
                   commit,
                   project,
-                  entry.withCommands(script -> AS_A_STEP + here.apply(script)),
+                  entry.withCommands(
+                      script -> (selector == null ? AS_A_STEP : "") + here.apply(script)),
                   progress)
               .grade(changes, commits);
     }
@@ -112,7 +119,7 @@ record RepositoryGrading(
             uncommitted),
         prefix,
         found,
-        KnownSelector.remedy(entry.command(), grade));
+        found.failureHidden() ? HIDDEN_FAILURE : KnownSelector.remedy(entry.command(), grade));
   }
 
   /**

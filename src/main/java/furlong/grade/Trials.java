@@ -40,6 +40,7 @@ final class Trials {
   private final Map<FileChange, Integer> reds = new HashMap<>();
   private int confirmationRuns;
   private boolean flaky;
+  private boolean failureHidden;
 
   /** Whether the build has been seen to name a file that does not compile. */
   private boolean buildNamesFiles;
@@ -116,6 +117,11 @@ final class Trials {
     return new FullRuns(trials.size(), confirmationRuns, flaky);
   }
 
+  /** Whether the selector has passed although it named the test that fails the full run. */
+  boolean failureHidden() {
+    return failureHidden;
+  }
+
   private Trial judge(FileChange change) throws IOException, InterruptedException {
     RepositoryCase changed = base.with(change);
     PreparedCopy.JobResult truth =
@@ -139,11 +145,13 @@ final class Trials {
     }
     Trial caught = Trial.of(change, Result.OK, "both are red", failure);
     PreparedCopy.JobResult selected = selector.run(changed);
+    String named = TestOutput.of(selected.evidence()).failingTest();
     if (selected.green()) {
+      failureHidden |= named != null && named.equals(failure.test());
       return confirm(caught, 2);
     }
     // A selector with a mistake in it is red without having run a test.
-    return failure.cause() == NAMED_TEST && TestOutput.of(selected.evidence()).failingTest() == null
+    return failure.cause() == NAMED_TEST && named == null
         ? Trial.of(
             change,
             Result.NOT_COUNTED,

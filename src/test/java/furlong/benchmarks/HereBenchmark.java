@@ -151,6 +151,8 @@ public final class HereBenchmark {
         files(grade, "wrong_green"));
     String verdict = exitCode == 0 ? "clean" : "wrong_green";
     card.atLeast(title + ", verdicts of " + verdict, is(grade, verdict) ? 1 : 0, 1);
+    // A real selector that catches nothing has been run wrongly.
+    card.atLeast(title + ", changes caught", grade.get("caught").asInt(), 1);
     String baseline = System.getenv("FURLONG_BASELINE");
     if (baseline == null) {
       card.note("%s: set FURLONG_BASELINE to the launcher of 0.2.0 to compare the time", title);

@@ -58,7 +58,7 @@ class CleanGradeIT {
   }
 
   @Test
-  void goTestThatRunsNoTestOfADependentIsExposed() {
+  void goTestThatRunsNoTestOfADependentIsExposedAndItsCacheIsCleared() {
     // With a cold cache, Go would compile its whole library first.
     cli.env("GOCACHE", System.getProperty("user.home") + "/.cache/go-build");
     cli.write("go.mod", "module shop\n\ngo 1.22\n");
@@ -91,6 +91,13 @@ class CleanGradeIT {
     assertThat(report.at("/missed/0/glob").asText()).isEqualTo("tax/**");
     assertThat(report.get("caught").asInt()).isZero();
     assertThat(report.get("breaking").asInt()).isOne();
+    cli.run(
+            "grade",
+            "--here",
+            "--full=go test -count=1 ./...",
+            "--selector=go-test-cache",
+            "--files=tax")
+        .succeeds();
   }
 
   @Test
@@ -111,7 +118,6 @@ class CleanGradeIT {
       textBlock =
           """
     git diff --quiet {base} -- src || { echo No module named unitest; false; } # cannot_tell
-    { FULL; } | cat                                                            # wrong_green
     git diff --quiet {base} || mkdir $OUTSIDE/once || { FULL; }                # cannot_tell
     """)
   void aSelectorThatDoesNotShowTheFailureEachTimeIsNotClean(String selector, String verdict) {
@@ -119,6 +125,17 @@ class CleanGradeIT {
         grade(FULL, selector.replace("FULL", FULL), "--files=src", "--json").exits(1).json();
 
     assertThat(report.get("verdict").asText()).isEqualTo(verdict);
+  }
+
+  @Test
+  void aPipeHidesAFailureOnlyInATypedCommandAndIsBlamedForIt() {
+    String piped = "{ " + FULL + "; } | cat";
+
+    assertThat(grade(FULL, piped, "--files=src", "--json").exits(1).json().get("remedy").asText())
+        .contains("printed a failing test and still exited 0");
+    assertThat(grade(FULL, BUILD, "--files=src", "--json").exits(1).json().get("remedy").asText())
+        .contains("run all tests");
+    cli.run("grade", "--here", "--full", piped, "--selector", "control-all").succeeds();
   }
 
   @Test
