@@ -162,7 +162,8 @@ final class ChangeSample {
 
   /**
    * A file's changes, in order. They depend only on the seed, so that a sample of that file alone
-   * repeats them. Source whose first edit showed nothing is broken, to see whether tests use it.
+   * repeats them. Source or a script whose first edit showed nothing is broken, to see whether
+   * tests use it.
    */
   private List<FileChange> changesTo(String file) throws IOException {
     if (settings.way() == FileChange.Way.DELETED) {
@@ -174,7 +175,9 @@ final class ChangeSample {
     Collections.shuffle(edits, random(file));
     List<FileChange> changes =
         new ArrayList<>(edits.subList(0, Math.min(edits.size(), MOST_EDITS_OF_A_FILE)));
-    if (settings.way() == null && (edits.isEmpty() || FileKind.of(file) == FileKind.SOURCE)) {
+    FileKind kind = FileKind.of(file);
+    if (settings.way() == null
+        && (edits.isEmpty() || kind == FileKind.SOURCE || kind == FileKind.SCRIPT)) {
       changes.add(Math.min(1, edits.size()), FileChange.broken(file));
     }
     return changes;

@@ -13,16 +13,17 @@ enum KnownSelector {
       "Add these files to `test.forceRerunTriggers` in Vitest's configuration, beside its defaults: %s."),
   JEST(
       "jest.*(--changedSince|--onlyChanged|--findRelatedTests|--lastCommit)",
-      "Jest's `dependencyExtractor` can tie a test to a file that it does not import, if `moduleFileExtensions` has the file's extension. Otherwise run all tests when one of these files changes."),
+      "Run all tests when one of these files changes. For data that a test reads, Jest's `dependencyExtractor` can do instead, if `moduleFileExtensions` has the file's extension."),
   TESTMON(
       "--testmon",
       "testmon sees neither data files nor code that runs only at import. Add `--testmon-noselect` when one of these files changes."),
+  /** The cache is all that selects only where it is on, and every test is asked for. */
   GO_TEST(
-      "\\bgo test\\b",
+      "\\bgo test(?!.* -(count|run|skip|short))( -\\S+)* \\./\\.\\.\\.",
       "Add `-count=1` for the packages whose tests use these files, or let a test open them, which puts them in its cache key."),
   CARGO_TEST_CHANGED(
-      "test-changed",
-      "Give cargo-test-changed `--with-dependents`. It has no setting for what that misses, so run all tests when one of these files changes."),
+      "test-changed(?!.*--with-dependents)",
+      "Give cargo-test-changed `--with-dependents`. It has no setting for what that misses, so run all tests when one of those files changes."),
   GIB("-Dgib\\.", "Name the modules that use these files in `gib.forceBuildModules`."),
   NX(
       "\\bnx affected",
@@ -39,6 +40,10 @@ enum KnownSelector {
   private static final String DELETION =
       "Run all tests when a change deletes a file, which is when `git diff --quiet --no-renames --diff-filter=D BASE` fails.";
 
+  /** A command that chooses for itself may never have started the tool that it names. */
+  private static final Pattern OWN_CHOICE =
+      Pattern.compile("(^|[\\s;(|&])(if|case|grep)\\s|\\bgit diff [^\\n;|&]*--(quiet|exit-code)");
+
   private final Pattern command;
   private final String remedy;
 
@@ -53,6 +58,7 @@ enum KnownSelector {
         Stream.of(values())
             .filter(each -> each.command.matcher(command).find())
             .findFirst()
+            .filter(each -> !OWN_CHOICE.matcher(command).find())
             .orElse(null);
     List<String> sentences = new ArrayList<>();
     List<MissedFiles> missed = new ArrayList<>(MissedFiles.of(grade));

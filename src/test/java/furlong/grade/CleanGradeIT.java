@@ -220,7 +220,10 @@ class CleanGradeIT {
   void anEditThatHangsTheTestsIsLeftOut() {
     String full = ". src/rate.sh; test $RATE = 20 || sleep 60";
 
-    JsonNode report = grade(full, "true", "--files=src", "--timeout=1", "--json").exits(1).json();
+    JsonNode report =
+        grade(full, "true", "--files=src", "--change=edited", "--timeout=1", "--json")
+            .exits(1)
+            .json();
 
     assertThat(cases(report)).containsExactly("src/rate.sh edited not_counted");
   }
@@ -234,6 +237,37 @@ class CleanGradeIT {
 
     assertThat(report.get("verdict").asText()).isEqualTo("cannot_tell");
     assertThat(report.get("caught").asInt()).isZero();
+  }
+
+  @Test
+  void aScriptThatNoTestUsesIsGivenUp() {
+    cli.write("scripts/release.sh", "A=1\nB=2\nC=3\nD=4\n");
+
+    assertThat(cases(grade(FULL, FULL, "--files=scripts", "--json").json()))
+        .containsExactly(
+            "scripts/release.sh edited unaffected", "scripts/release.sh broken unaffected");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+    go test -race ./...                                    # -count=1
+    go test -count=1 ./...                                 # Make the selector run all tests
+    go test -run=Quick ./...                               # Make the selector run all tests
+    go test ./cmd                                          # Make the selector run all tests
+    if git diff {base} | grep -q go; then go test ./...; fi # Make the selector run all tests
+    git diff --quiet {base} -- src || vitest --changed     # Make the selector run all tests
+    jest --findRelatedTests $(git diff --name-only {base}) # dependencyExtractor
+    cargo test-changed                                     # --with-dependents
+    cargo test-changed --with-dependents                   # Make the selector run all tests
+    """)
+  void aToolIsAdvisedOnlyWhereItsSettingCouldHelp(String command, String advice) {
+    JsonNode report =
+        grade("grep -q shop README.md", "true # " + command, "--files=README.md", "--json").json();
+
+    assertThat(report.get("remedy").asText()).contains(advice);
   }
 
   @Test
