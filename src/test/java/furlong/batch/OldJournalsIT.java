@@ -26,7 +26,7 @@ class OldJournalsIT {
     }
   }
 
-  /** Its machine has gone since, and a new one is taken. */
+  /** Its machine has gone since, and a new one is taken. The days between count toward no limit. */
   @ParameterizedTest
   @CsvSource({"command-aws, aws", "cells-hetzner, hetzner"})
   void aBatchWithAnOpenLeaseResumes(String name, String provider) throws Exception {

@@ -243,6 +243,10 @@ public final class Leases {
           // another account. Such a lease stays open, and holds up no batch.
           if (entry.account().isEmpty()
               && provider(entry).find(Resource.LEASE, entry.name()).isEmpty()) {
+            // In any account, the bill of a machine that powers itself off ends at its expiry.
+            if (machinesPowerOff() && pacer.now().isAfter(entry.expires())) {
+              meters.stop(entry.name(), pacer.now(), false);
+            }
             continue;
           }
           leaseJournal.claim(entry.abandoned(), provider(entry));
